@@ -1,0 +1,1 @@
+"""Where a lab runs. Internal: the public surface is `schedlab.Lab` and the command line."""

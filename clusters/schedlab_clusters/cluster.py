@@ -1,0 +1,67 @@
+"""What every kind of cluster offers to the layers above."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from .errors import SchedlabError
+from .layout import Layout
+from .objects import Json
+from .programs import Progress
+from .snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class Access:
+    """How the learner's tools reach the cluster and its cloud."""
+
+    kubeconfig: Json
+    kubectl: Path
+    cloud_url: str
+    cloud_key: str
+
+
+class Cluster(Protocol):
+    def is_running(self) -> bool: ...
+
+    def start(self, progress: Progress) -> None:
+        """Bring the cluster up unless it is. It then lives until `stop`, whatever becomes of this process."""
+
+    def stop(self) -> None: ...
+
+    def access(self) -> Access: ...
+
+    def rebuild(self, layout: Layout) -> None:
+        """Discard everything in the cluster and give it this shape. Staging lasts until `hand_over`."""
+
+    def create(self, objects: Sequence[Json]) -> None: ...
+
+    def join(self, node: str) -> None:
+        """Add a node that the layout marks as joining later."""
+
+    def hand_over(self) -> None:
+        """End staging: from here on, machines take their usual time and report their usual events."""
+
+    def fail_node(self, node: str) -> None: ...
+
+    def restore_node(self, node: str) -> None: ...
+
+    def finish_pods(self, uids: Sequence[str]) -> None:
+        """Make these pods' containers exit with success."""
+
+    def snapshot(self) -> Snapshot: ...
+
+    def usage(self) -> dict[str, dict[str, int]]:
+        """For each node that reports it, the CPU and memory in use."""
+
+    def wait_for_change(self, seen: int, timeout: float) -> int:
+        """Block until the cluster's change counter differs from `seen`, and return the counter."""
+
+
+def open_cluster(kind: str, folder: Path) -> Cluster:
+    if kind != "sim":
+        raise SchedlabError(f"There is no cluster of kind {kind!r}. This release has the simulator: --cluster sim")
+    from .sim.simulator import Simulator
+
+    return Simulator(folder / kind)

@@ -1,0 +1,120 @@
+"""Readers for Kubernetes objects as raw API JSON, where any empty field may be absent."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+Json = dict[str, Any]
+
+HOSTNAME = "kubernetes.io/hostname"
+ZONE = "topology.kubernetes.io/zone"
+CONTROL_PLANE = "node-role.kubernetes.io/control-plane"
+NOT_READY = "node.kubernetes.io/not-ready"
+UNREACHABLE = "node.kubernetes.io/unreachable"
+UNSCHEDULABLE = "node.kubernetes.io/unschedulable"
+MIRROR_POD = "kubernetes.io/config.mirror"
+
+
+def dig(value: Any, *path: str) -> Any:
+    for key in path:
+        if not value:
+            return None
+        value = value.get(key)
+    return value
+
+
+def items(value: Any, *path: str) -> list[Any]:
+    return dig(value, *path) or []
+
+
+def name_of(obj: Json) -> str:
+    return str(obj["metadata"].get("name", ""))
+
+
+def namespace_of(obj: Json) -> str:
+    return str(obj["metadata"].get("namespace") or "default")
+
+
+def uid_of(obj: Json) -> str:
+    return str(obj["metadata"].get("uid", ""))
+
+
+def labels_of(obj: Json) -> dict[str, str]:
+    return dig(obj, "metadata", "labels") or {}
+
+
+def annotations_of(obj: Json) -> dict[str, str]:
+    return dig(obj, "metadata", "annotations") or {}
+
+
+def is_deleting(obj: Json) -> bool:
+    return bool(obj["metadata"].get("deletionTimestamp"))
+
+
+def controller_of(obj: Json) -> Json:
+    """The owner reference that controls the object, or an empty mapping."""
+    return next((owner for owner in items(obj, "metadata", "ownerReferences") if owner.get("controller")), {})
+
+
+def condition(obj: Json, kind: str) -> Json:
+    return next((entry for entry in items(obj, "status", "conditions") if entry["type"] == kind), {})
+
+
+def is_ready(obj: Json) -> bool:
+    return condition(obj, "Ready").get("status") == "True"
+
+
+def node_of(pod: Json) -> str:
+    return dig(pod, "spec", "nodeName") or ""
+
+
+def is_finished(pod: Json) -> bool:
+    return dig(pod, "status", "phase") in ("Succeeded", "Failed")
+
+
+def is_active(pod: Json) -> bool:
+    return not is_finished(pod) and not is_deleting(pod)
+
+
+def is_unschedulable(pod: Json) -> bool:
+    return not node_of(pod) and is_active(pod) and condition(pod, "PodScheduled").get("reason") == "Unschedulable"
+
+
+def belongs_to_node(pod: Json) -> bool:
+    """DaemonSet and static pods come and go with their node, and are never moved."""
+    return controller_of(pod).get("kind") == "DaemonSet" or MIRROR_POD in annotations_of(pod)
+
+
+def pod_state(pod: Json) -> str:
+    """One word for the pod, close to kubectl's STATUS column."""
+    if is_deleting(pod) and not is_finished(pod):
+        return "Terminating"
+    status = pod.get("status") or {}
+    if status.get("reason"):
+        return str(status["reason"])
+    for container in items(status, "initContainerStatuses") + items(status, "containerStatuses"):
+        if (reason := dig(container, "state", "waiting", "reason")) and reason != "PodInitializing":
+            return str(reason)
+    phase = status.get("phase", "Pending")
+    return {"Succeeded": "Completed", "Failed": "Error"}.get(phase) or str(phase)
+
+
+def taints_of(node: Json) -> list[Json]:
+    return items(node, "spec", "taints")
+
+
+def taint_text(taint: Json) -> str:
+    value = f"={taint['value']}" if taint.get("value") else ""
+    return f"{taint['key']}{value}:{taint['effect']}"
+
+
+def event_time(event: Json) -> float:
+    stamp = dig(event, "series", "lastObservedTime") or event.get("lastTimestamp") or event.get("eventTime")
+    return parse_time(stamp or event["metadata"]["creationTimestamp"])
+
+
+def parse_time(stamp: str) -> float:
+    return datetime.fromisoformat(stamp).timestamp()
+
+
+def format_time(seconds: float, *, micro: bool = False) -> str:
+    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ" if micro else "%Y-%m-%dT%H:%M:%SZ")

@@ -1,0 +1,11 @@
+"""The scheduler's filters, as pure functions.
+
+The real scheduler reports only counts. This model names node, rule and value, for the grader and the
+autoscaler. It never places a pod in a cluster, and it has no scores and no preemption.
+"""
+
+from .profile import LASTING_RULES, Verdict, first_fit, judge
+from .rule import Rejection
+from .view import ClusterView, NodeView
+
+__all__ = ["LASTING_RULES", "ClusterView", "NodeView", "Rejection", "Verdict", "first_fit", "judge"]

@@ -1,0 +1,41 @@
+"""Requests, never usage, must fit what is left of the node's allocatable."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..objects import Json
+from ..quantity import Resources, describe
+from .requests import pod_requests
+from .rule import NodeTest, Rejection
+from .view import ClusterView, NodeView
+
+
+class Shortage(NamedTuple):
+    resource: str
+    wanted: int
+    held: int
+    allocatable: int
+
+
+def shortages(requests: Resources, node: NodeView) -> Iterator[Shortage]:
+    if len(node.pods) >= node.allocatable["pods"]:
+        yield Shortage("pods", 1, len(node.pods), node.allocatable["pods"])
+    for resource in dict.fromkeys(["cpu", "memory", "ephemeral-storage", *requests]):
+        wanted, held, allocatable = requests[resource], node.requested[resource], node.allocatable[resource]
+        if wanted and wanted > allocatable - held:
+            yield Shortage(resource, wanted, held, allocatable)
+
+
+def prepare(pod: Json, view: ClusterView) -> NodeTest:
+    requests = pod_requests(pod)
+
+    def test(node: NodeView) -> Iterator[Rejection]:
+        for resource, wanted, held, allocatable in shortages(requests, node):
+            if resource == "pods":
+                yield Rejection("NodeResourcesFit", "Too many pods", f"holds {held} of at most {allocatable} pods")
+                continue
+            need, free, total = (describe(resource, n) for n in (wanted, max(allocatable - held, 0), allocatable))
+            detail = f"needs {need} {'CPU' if resource == 'cpu' else resource}, {free} free of {total} allocatable"
+            yield Rejection("NodeResourcesFit", f"Insufficient {resource}", detail)
+
+    return test

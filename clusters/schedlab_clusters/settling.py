@@ -1,0 +1,171 @@
+"""Whether the cluster is about to change by itself, so that a verdict now would be a matter of timing."""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Iterator
+
+from .cloud.scale_up import plan_scale_up
+from .cloud.status import autoscaler_runs
+from .objects import (
+    NOT_READY,
+    UNREACHABLE,
+    UNSCHEDULABLE,
+    Json,
+    condition,
+    controller_of,
+    dig,
+    is_deleting,
+    is_finished,
+    is_ready,
+    is_unschedulable,
+    items,
+    name_of,
+    node_of,
+    pod_state,
+    taints_of,
+    uid_of,
+)
+from .scheduling import first_fit
+from .scheduling.taint_toleration import covers
+from .snapshot import Snapshot
+from .workload import Workload
+
+# An eviction further off than this is part of the state, not a change to wait for.
+_IMMINENT_SECONDS = 15
+
+
+def still_changing(snapshot: Snapshot, namespaces: Collection[str]) -> str | None:
+    """What is in motion among the nodes and these namespaces' workloads, in the learner's words."""
+    return next(_motions(snapshot, namespaces), None)
+
+
+def _motions(snapshot: Snapshot, namespaces: Collection[str]) -> Iterator[str]:
+    yield from _node_motions(snapshot)
+    for workload in snapshot.workloads:
+        if workload.namespace in namespaces and not _is_refused_for_good(workload):
+            if _controller_has_work(workload, snapshot):
+                yield f"{workload.name} is rolling out"
+            yield from _pod_motions(workload, snapshot)
+    if snapshot.node_groups and autoscaler_runs(snapshot.of_kind("Pod")):
+        waiting = [pod for pod in snapshot.of_kind("Pod") if is_unschedulable(pod)]
+        plan = plan_scale_up(waiting, snapshot.view, snapshot.node_groups, snapshot.of_kind("DaemonSet"))
+        if plan.growth:
+            yield f"the autoscaler is about to grow {plan.growth.group}"
+
+
+def _node_motions(snapshot: Snapshot) -> Iterator[str]:
+    for group in snapshot.node_groups:
+        if group.is_resizing:
+            yield f"node group {group.name} is changing its size"
+    for name, node in snapshot.nodes.items():
+        if name not in snapshot.machines:
+            continue
+        is_up, taints = snapshot.machines[name], {taint["key"] for taint in taints_of(node)}
+        if is_up != is_ready(node) or is_up == bool(taints & {NOT_READY, UNREACHABLE}):
+            yield f"{name} is becoming {'Ready' if is_up else 'NotReady'}"
+        elif bool(dig(node, "spec", "unschedulable")) != (UNSCHEDULABLE in taints):
+            yield f"{name} is being cordoned or uncordoned"
+
+
+def _is_refused_for_good(workload: Workload) -> bool:
+    """A template pinned to a node that rejects it makes pods without end. Waiting would not help."""
+    current = workload.current_replica_set or workload.obj
+    own = [pod for pod in workload.pods if controller_of(pod)["uid"] == uid_of(current)]
+    rejected = [pod for pod in own if (dig(pod, "status", "message") or "").startswith("Pod was rejected")]
+    return bool(node_of(workload.template) and rejected) and sum(map(is_ready, own)) < workload.size
+
+
+def _lags(obj: Json) -> bool:
+    return bool(dig(obj, "status", "observedGeneration") != obj["metadata"]["generation"])
+
+
+def _controller_has_work(workload: Workload, snapshot: Snapshot) -> bool:
+    obj, active = workload.obj, workload.active_pods
+    if is_deleting(obj):
+        return True
+    if workload.kind == "Job":
+        if obj["spec"].get("suspend") or snapshot.events_about(obj, "FailedCreate"):
+            return False
+        if "True" in (condition(obj, "Complete").get("status"), condition(obj, "Failed").get("status")):
+            return False
+        left = obj["spec"].get("completions", workload.size) - (dig(obj, "status", "succeeded") or 0)
+        return left <= 0 or len(active) != min(workload.size, left)
+    if _lags(obj):
+        return True
+    if workload.kind == "Deployment":
+        return _replica_sets_have_work(workload) or _rollout_can_advance(workload)
+    if workload.kind == "StatefulSet" and not all(map(is_ready, active)):
+        return False
+    return len(active) < workload.size and not snapshot.events_about(obj, "FailedCreate")
+
+
+def _replica_sets_have_work(workload: Workload) -> bool:
+    held = Counter(controller_of(pod)["uid"] for pod in workload.active_pods)
+    return any(
+        _lags(found) or (held[uid_of(found)] != found["spec"]["replicas"] and not condition(found, "ReplicaFailure"))
+        for found in workload.replica_sets
+    )
+
+
+def _rollout_can_advance(workload: Workload) -> bool:
+    spec, current = workload.obj["spec"], workload.current_replica_set
+    if spec.get("paused"):
+        return False
+    if current is None:
+        return True
+    new, total = current["spec"]["replicas"], sum(found["spec"]["replicas"] for found in workload.replica_sets)
+    limits = dig(spec, "strategy", "rollingUpdate")
+    if total == new or not limits:
+        return bool(total != new or new != workload.size)
+    surge = math.ceil(_share(limits["maxSurge"], workload.size))
+    unavailable = math.floor(_share(limits["maxUnavailable"], workload.size)) or (0 if surge else 1)
+    new_ready = sum(controller_of(pod)["uid"] == uid_of(current) for pod in workload.ready_pods)
+    can_add = new < workload.size and total < workload.size + surge
+    can_remove = total - (new - new_ready) > workload.size - unavailable
+    return bool(can_add or can_remove or new > workload.size)
+
+
+def _share(limit: int | str, whole: int) -> float:
+    return limit if isinstance(limit, int) else int(limit.rstrip("%")) * whole / 100
+
+
+def _pod_motions(workload: Workload, snapshot: Snapshot) -> Iterator[str]:
+    judged_templates = set()
+    for pod in workload.pods:
+        name, node = name_of(pod), snapshot.nodes.get(node_of(pod))
+        if is_finished(pod):
+            continue
+        if not node_of(pod):
+            if pod["spec"].get("schedulingGates") or pod["spec"]["schedulerName"] != "default-scheduler":
+                continue
+            # Thousands of replicas may be waiting, and one of them tells as much as all.
+            sibling = (controller_of(pod)["uid"], len(items(pod, "spec", "tolerations")))
+            if not is_unschedulable(pod) or dig(pod, "status", "nominatedNodeName"):
+                yield f"{name} is waiting for the scheduler"
+            elif sibling not in judged_templates and first_fit(pod, snapshot.view):
+                yield f"{name} is about to be placed"
+            judged_templates.add(sibling)
+        elif node and not is_deleting(pod) and _eviction_is_imminent(pod, node):
+            yield f"{name} is about to be evicted from {node_of(pod)}"
+        elif node and snapshot.machines.get(node_of(pod)):
+            if is_deleting(pod):
+                yield f"{name} is terminating"
+            elif _is_starting(pod, snapshot):
+                yield f"{name} is starting"
+
+
+def _is_starting(pod: Json, snapshot: Snapshot) -> bool:
+    if is_ready(pod) or snapshot.events_about(pod, "FailedMount"):
+        return False
+    gated = pod["spec"].get("readinessGates") and condition(pod, "ContainersReady").get("status") == "True"
+    restarted = any(container["restartCount"] for container in items(pod, "status", "containerStatuses"))
+    return pod_state(pod) in ("Pending", "ContainerCreating", "Running") and not gated and not restarted
+
+
+def _eviction_is_imminent(pod: Json, node: Json) -> bool:
+    for taint in taints_of(node):
+        if taint["effect"] == "NoExecute":
+            toleration = next((t for t in items(pod, "spec", "tolerations") if covers(t, taint)), None)
+            if toleration is None or toleration.get("tolerationSeconds", math.inf) <= _IMMINENT_SECONDS:
+                return True
+    return False

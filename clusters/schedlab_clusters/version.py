@@ -1,0 +1,3 @@
+"""The Kubernetes release that schedlab teaches."""
+
+KUBERNETES = "1.34"
