@@ -21,6 +21,9 @@ COLLECTIONS = {
     "ReplicaSet": "/apis/apps/v1/replicasets",
     "ConfigMap": f"/api/v1/namespaces/kube-system/configmaps?fieldSelector=metadata.name={STATE_CONFIG_MAP}",
     "Namespace": "/api/v1/namespaces",
+    "ResourceQuota": "/api/v1/resourcequotas",
+    "LimitRange": "/api/v1/limitranges",
+    "PriorityClass": "/apis/scheduling.k8s.io/v1/priorityclasses",
     "PodDisruptionBudget": "/apis/policy/v1/poddisruptionbudgets",
     "StorageClass": "/apis/storage.k8s.io/v1/storageclasses",
     "PersistentVolume": "/api/v1/persistentvolumes",
@@ -38,6 +41,8 @@ def decode(status: int, body: bytes) -> Any:
         answer = json.loads(body)
     except ValueError:
         answer = {"message": body.decode(errors="replace")}
+    if status == 503:
+        raise ClusterUnavailable(answer.get("message", "The lab's cluster is not ready."))
     if status >= 400:
         raise ApiError(status, answer.get("message", f"HTTP {status}"))
     return answer
