@@ -5,7 +5,8 @@ from collections.abc import Mapping
 
 from .objects import Json, items, labels_of, name_of
 
-_INTEGER = re.compile(r"[+-]?[0-9]+")
+_INTEGER = re.compile(r"[+-]?[0-9]{1,19}")
+_EMPTY = '""'
 
 
 def satisfies(requirement: Json, labels: Mapping[str, str]) -> bool:
@@ -34,22 +35,22 @@ def selects(selector: Json | None, labels: Mapping[str, str]) -> bool:
     """An absent selector matches nothing. An empty one matches everything."""
     if selector is None:
         return False
-    return has_labels(selector.get("matchLabels") or {}, labels) and all(
-        satisfies(requirement, labels) for requirement in items(selector, "matchExpressions")
-    )
+    if (wanted := selector.get("matchLabels")) and not wanted.items() <= labels.items():
+        return False
+    return all(satisfies(requirement, labels) for requirement in items(selector, "matchExpressions"))
 
 
 def narrowed(rule: Json, own_labels: Mapping[str, str]) -> Json | None:
     """A spread constraint's or affinity term's selector, with its (mis)matchLabelKeys worked in."""
     selector: Json | None = rule.get("labelSelector")
+    if selector is None or not ("matchLabelKeys" in rule or "mismatchLabelKeys" in rule):
+        return selector
     extra = [
         {"key": key, "operator": operator, "values": [own_labels[key]]}
         for field, operator in (("matchLabelKeys", "In"), ("mismatchLabelKeys", "NotIn"))
         for key in items(rule, field)
         if key in own_labels
     ]
-    if selector is None or not extra:
-        return selector
     return {**selector, "matchExpressions": items(selector, "matchExpressions") + extra}
 
 
@@ -74,4 +75,12 @@ def requirement_text(requirement: Json) -> str:
 
 
 def label_text(key: str, labels: Mapping[str, str]) -> str:
-    return f"{key}={labels[key]}" if key in labels else f"no {key} label"
+    return f"{key}={labels[key] or _EMPTY}" if key in labels else f"no {key} label"
+
+
+def selector_text(selector: Json | None) -> str:
+    if selector is None:
+        return "a labelSelector that is missing, and so matches nothing"
+    labels = selector.get("matchLabels") or {}
+    parts = [*(label_text(key, labels) for key in labels), *map(requirement_text, items(selector, "matchExpressions"))]
+    return ", ".join(dict.fromkeys(parts)) or "any labels"

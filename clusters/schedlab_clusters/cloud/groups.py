@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Collection
 from typing import Literal
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from ..errors import ClusterUnavailable
 from ..layout import Machine, NodeGroupSpec, Strict
@@ -51,8 +51,8 @@ class NodeGroup(NodeGroupSpec):
     """Here `size` is the desired capacity."""
 
     created: float
-    instances: list[Instance] = []
-    activities: list[Activity] = []
+    instances: list[Instance] = Field(default_factory=list)
+    activities: list[Activity] = Field(default_factory=list)
     launches: int = 0
     last_change: str = ""
 
@@ -66,15 +66,21 @@ class NodeGroup(NodeGroupSpec):
             raise CloudError(f"Max bound, {high}, must be greater than or equal to min bound, {low}")
         size = min(max(self.size, low), high) if size is None else size
         if not low <= size <= high:
-            raise CloudError(f"Desired capacity:{size} must be between the specified min size:{low} and max size:{high}")
+            raise CloudError(
+                f"Desired capacity:{size} must be between the specified min size:{low} and max size:{high}"
+            )
         self.min, self.max = low, high
         self._resize(now, size, f"update of AutoScalingGroup constraints to min: {low}, max: {high}, desired: {size}")
 
     def set_desired_capacity(self, now: float, size: int) -> None:
         if size > self.max:
-            raise CloudError(f"New SetDesiredCapacity value {size} is above max value {self.max} for the AutoScalingGroup.")
+            raise CloudError(
+                f"New SetDesiredCapacity value {size} is above max value {self.max} for the AutoScalingGroup."
+            )
         if size < self.min:
-            raise CloudError(f"New SetDesiredCapacity value {size} is below min value {self.min} for the AutoScalingGroup.")
+            raise CloudError(
+                f"New SetDesiredCapacity value {size} is below min value {self.min} for the AutoScalingGroup."
+            )
         self._resize(now, size, "explicitly set group desired capacity")
 
     def _resize(self, now: float, size: int, request: str) -> None:
@@ -165,4 +171,6 @@ def read_groups(config_map: Json) -> list[NodeGroup]:
     try:
         return _GROUPS.validate_json(dig(config_map, "data", "groups") or "")
     except ValidationError as error:
-        raise ClusterUnavailable(f"ConfigMap {STATE_CONFIG_MAP} was edited and is being restored. Try again.") from error
+        raise ClusterUnavailable(
+            f"ConfigMap {STATE_CONFIG_MAP} was edited and is being restored. Try again."
+        ) from error

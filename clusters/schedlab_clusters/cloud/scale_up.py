@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from ..layout import MAX_NODES
-from ..objects import Json, controller_of, dig, name_of, namespace_of, uid_of
+from ..objects import Json, controller_of, dig, items, labels_of, name_of, namespace_of, uid_of
 from ..scheduling import LASTING_RULES, ClusterView, NodeView, Rejection, first_fit, judge
+from ..scheduling.claims import claim_names
 from ..workload import pod_from_template
 from .groups import NodeGroup
 
@@ -88,11 +89,12 @@ def seat_all(pods: Iterable[Json], view: ClusterView) -> list[Json]:
 
 
 def _likeness(pod: Json) -> str:
-    """Equal for siblings that the filters cannot tell apart. Tolerations can be added to a single pod."""
-    owner = controller_of(pod)
-    if not owner or owner["kind"] == "StatefulSet":
-        return uid_of(pod) or name_of(pod)
-    return json.dumps([owner["uid"], pod["spec"].get("tolerations")])
+    """Equal for pods that the filters cannot tell apart, as siblings mostly are."""
+    # Every pod has a token volume with a name of its own, so of the volumes only the claims are compared.
+    spec = {**pod["spec"], "volumes": list(claim_names(pod))}
+    for kind in ("containers", "initContainers"):
+        spec[kind] = [{**container, "volumeMounts": None} for container in items(spec, kind)]
+    return json.dumps([namespace_of(pod), labels_of(pod), spec], sort_keys=True)
 
 
 def _add_new_node(view: ClusterView, group: NodeGroup, zone: str, name: str, daemon_sets: Sequence[Json]) -> None:

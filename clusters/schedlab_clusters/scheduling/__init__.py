@@ -1,7 +1,7 @@
 """The scheduler's filters, as pure functions.
 
-The real scheduler reports only counts. This model names node, rule and value, for the grader and the
-autoscaler. It never places a pod in a cluster, and it has no scores and no preemption.
+The real scheduler reports only counts. This model names node, rule and value, for `explain`, the grader and the
+autoscaler. It never places a pod in a cluster, and it has no scores.
 """
 
 from .profile import LASTING_RULES, Verdict, first_fit, judge

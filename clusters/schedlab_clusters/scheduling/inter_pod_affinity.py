@@ -1,68 +1,115 @@
 """Required pod affinity and anti-affinity: the pod's own, and that of pods already placed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ..objects import Json, items, labels_of, name_of, namespace_of
-from ..selectors import narrowed, selects
+from ..selectors import narrowed, selector_text, selects
 from .rule import NodeTest, Rejection
-from .view import ClusterView, NodeView
+from .view import REQUIRED, ClusterView, NodeView
 
-# (topology key, value) -> the name of a pod in that domain
-Domains = dict[tuple[str, str], str]
+AFFINITY = "node(s) didn't match pod affinity rules"
+ANTI_AFFINITY = "node(s) didn't match pod anti-affinity rules"
+EXISTING_ANTI_AFFINITY = "node(s) didn't satisfy existing pods anti-affinity rules"
+
+# For one node: topology key -> the name of a pod on it that bears on the node's domain under that key.
+_Finder = Callable[[NodeView], dict[str, str]]
 
 
-def _required(pod: Json, kind: str) -> list[Json]:
-    return items(pod, "spec", "affinity", kind, "requiredDuringSchedulingIgnoredDuringExecution")
+def required_terms(pod: Json, kind: str) -> list[Json]:
+    return items(pod, "spec", "affinity", kind, REQUIRED)
 
 
 def term_matches(term: Json, owner: Json, other: Json, view: ClusterView) -> bool:
+    return selects(narrowed(term, labels_of(owner)), labels_of(other)) and _in_scope(term, owner, other, view)
+
+
+def _in_scope(term: Json, owner: Json, other: Json, view: ClusterView) -> bool:
     namespace, listed, by_label = namespace_of(other), items(term, "namespaces"), term.get("namespaceSelector")
     if listed or by_label is not None:
-        in_scope = namespace in listed or selects(by_label, view.namespace_labels.get(namespace, {}))
-    else:
-        in_scope = namespace == namespace_of(owner)
-    return in_scope and selects(narrowed(term, labels_of(owner)), labels_of(other))
+        return namespace in listed or selects(by_label, view.labels_of_namespace(namespace))
+    return namespace == namespace_of(owner)
 
 
-def _mark(domains: Domains, term: Json, pod: Json, node: NodeView) -> None:
-    if (key := term["topologyKey"]) in node.labels:
-        domains.setdefault((key, node.labels[key]), name_of(pod))
+def _matcher(term: Json, pod: Json, view: ClusterView) -> Callable[[Json], bool]:
+    selector = narrowed(term, labels_of(pod))
+    return lambda other: selects(selector, labels_of(other)) and _in_scope(term, pod, other, view)
+
+
+class _Presence:
+    """The topology domains that hold a pod of interest."""
+
+    def __init__(self, find: _Finder, view: ClusterView) -> None:
+        self._find = find
+        self._found = {node: self._labelled(node) for node in view.nodes.values()}
+        self._domains: dict[str, dict[str, dict[str, str]]] = {}  # key -> value -> node -> pod
+        for node, found in self._found.items():
+            for key, pod in found.items():
+                self._domains.setdefault(key, {}).setdefault(node.labels[key], {})[node.name] = pod
+        self._hosts = {node.name for node, found in self._found.items() if found}
+
+    def _labelled(self, node: NodeView) -> dict[str, str]:
+        return {key: pod for key, pod in self._find(node).items() if key in node.labels}
+
+    def around(self, node: NodeView) -> dict[str, str]:
+        """For each topology key, a pod in the node's own domain."""
+        near = dict(self._found[node] if node in self._found else self._labelled(node))
+        for key, domains in self._domains.items():
+            for host, pod in domains.get(node.labels[key], {}).items() if key in node.labels else ():
+                if host != node.name:
+                    near.setdefault(key, pod)
+                    break
+        return near
+
+    def is_only_on(self, node: NodeView) -> bool:
+        return self._hosts <= {node.name}
 
 
 def prepare(pod: Json, view: ClusterView) -> NodeTest:
-    attraction, repulsion = _required(pod, "podAffinity"), _required(pod, "podAntiAffinity")
-    wanted: Domains = {}
-    avoided: Domains = {}
-    barred: Domains = {}
-    for other, host in view.placed_pods():
+    attraction = [(term, _matcher(term, pod, view)) for term in required_terms(pod, "podAffinity")]
+    repulsion = [(term, _matcher(term, pod, view)) for term in required_terms(pod, "podAntiAffinity")]
+
+    def companions(node: NodeView) -> dict[str, str]:
         # One pod must satisfy every affinity term: two pods that satisfy one each are not enough.
-        if attraction and all(term_matches(term, pod, other, view) for term in attraction):
-            for term in attraction:
-                _mark(wanted, term, other, host)
-        for term in repulsion:
-            if term_matches(term, pod, other, view):
-                _mark(avoided, term, other, host)
-        for term in _required(other, "podAntiAffinity"):
-            if term_matches(term, other, pod, view):
-                _mark(barred, term, other, host)
-    # The first of a set of pods that attract each other may go anywhere, or none could ever start.
-    is_first = not wanted and all(term_matches(term, pod, pod, view) for term in attraction)
+        for other in node.pods if attraction else ():
+            if all(matches(other) for _, matches in attraction):
+                return {term["topologyKey"]: name_of(other) for term, _ in attraction}
+        return {}
+
+    def rivals(node: NodeView) -> dict[str, str]:
+        return {
+            term["topologyKey"]: name_of(other) for term, matches in repulsion for other in filter(matches, node.pods)
+        }
+
+    def objectors(node: NodeView) -> dict[str, str]:
+        terms = node.anti_affinity_terms
+        return {term["topologyKey"]: name_of(other) for term, other in terms if term_matches(term, other, pod, view)}
+
+    wanted, avoided, barred = (_Presence(find, view) for find in (companions, rivals, objectors))
+    attracts_itself = all(matches(pod) for _, matches in attraction)
+    sought = " and ".join(_sought(term, pod) for term, _ in attraction)
 
     def test(node: NodeView) -> Iterator[Rejection]:
-        for key in dict.fromkeys(term["topologyKey"] for term in attraction):
+        near = wanted.around(node)
+        # The first of a set of pods that attract each other may go anywhere, or none could ever start.
+        is_first = attracts_itself and not near and wanted.is_only_on(node)
+        for key in dict.fromkeys(term["topologyKey"] for term, _ in attraction):
             if key not in node.labels:
-                yield _rejection("didn't match pod affinity rules", f"has no {key} label")
-            elif not is_first and (key, node.labels[key]) not in wanted:
-                yield _rejection("didn't match pod affinity rules", f"no matching pod in {key}={node.labels[key]}")
-        for key, value in sorted(avoided.keys() & node.labels.items()):
-            detail = f"must keep away from {avoided[key, value]} in {key}={value}"
-            yield _rejection("didn't match pod anti-affinity rules", detail)
-        for key, value in sorted(barred.keys() & node.labels.items()):
-            detail = f"{barred[key, value]} keeps it out of {key}={value}"
-            yield _rejection("didn't satisfy existing pods anti-affinity rules", detail)
+                yield Rejection("InterPodAffinity", AFFINITY, f"has no {key} label")
+            elif not is_first and key not in near:
+                yield Rejection("InterPodAffinity", AFFINITY, f"{key}={node.labels[key]} holds no pod with {sought}")
+        for key, other in sorted(avoided.around(node).items()):
+            detail = f"must keep away from {other} in {key}={node.labels[key]}"
+            yield Rejection("InterPodAffinity", ANTI_AFFINITY, detail, evictable=True)
+        for key, other in sorted(barred.around(node).items()):
+            detail = f"{other} keeps it out of {key}={node.labels[key]}"
+            yield Rejection("InterPodAffinity", EXISTING_ANTI_AFFINITY, detail, evictable=True)
 
     return test
 
 
-def _rejection(reason: str, detail: str) -> Rejection:
-    return Rejection("InterPodAffinity", f"node(s) {reason}", detail)
+def _sought(term: Json, pod: Json) -> str:
+    scopes = [f"namespace {name}" for name in items(term, "namespaces")]
+    if (by_label := term.get("namespaceSelector")) is not None:
+        scopes.append(f"a namespace with {selector_text(by_label)}")
+    scope = " or ".join(scopes) or f"namespace {namespace_of(pod)}"
+    return f"{selector_text(narrowed(term, labels_of(pod)))} in {scope}"

@@ -11,7 +11,7 @@ REASON = "node(s) didn't have free ports for the requested pod ports"
 _EVERY_ADDRESS = "0.0.0.0"
 
 
-def _host_ports(pod: Json) -> Iterator[tuple[str, int, str]]:
+def host_ports(pod: Json) -> Iterator[tuple[str, int, str]]:
     spec = pod["spec"]
     for container in [*filter(is_sidecar, items(spec, "initContainers")), *items(spec, "containers")]:
         for port in items(container, "ports"):
@@ -20,17 +20,17 @@ def _host_ports(pod: Json) -> Iterator[tuple[str, int, str]]:
 
 
 def prepare(pod: Json, view: ClusterView) -> NodeTest:
-    wanted = list(_host_ports(pod))
+    wanted = list(host_ports(pod))
 
     def test(node: NodeView) -> Iterator[Rejection]:
         clashes = [
             f"host port {number}/{protocol} is held by {name_of(other)}"
             for protocol, number, address in wanted
             for other in node.pods
-            for *held, held_address in _host_ports(other)
+            for *held, held_address in host_ports(other)
             if held == [protocol, number] and (address == held_address or _EVERY_ADDRESS in (address, held_address))
         ]
         if clashes:
-            yield Rejection("NodePorts", REASON, "; ".join(clashes))
+            yield Rejection("NodePorts", REASON, "; ".join(clashes), evictable=True)
 
     return test

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..objects import Json
-from ..quantity import Resources, describe
+from ..quantity import Resources, describe, describe_apart
 from .requests import pod_requests
 from .rule import NodeTest, Rejection
 from .view import ClusterView, NodeView
@@ -32,10 +32,12 @@ def prepare(pod: Json, view: ClusterView) -> NodeTest:
     def test(node: NodeView) -> Iterator[Rejection]:
         for resource, wanted, held, allocatable in shortages(requests, node):
             if resource == "pods":
-                yield Rejection("NodeResourcesFit", "Too many pods", f"holds {held} of at most {allocatable} pods")
+                detail = f"holds {held} of at most {allocatable} pods"
+                yield Rejection("NodeResourcesFit", "Too many pods", detail, evictable=True)
                 continue
-            need, free, total = (describe(resource, n) for n in (wanted, max(allocatable - held, 0), allocatable))
+            need, free = describe_apart(resource, wanted, max(allocatable - held, 0))
+            total = describe(resource, allocatable) if held else free
             detail = f"needs {need} {'CPU' if resource == 'cpu' else resource}, {free} free of {total} allocatable"
-            yield Rejection("NodeResourcesFit", f"Insufficient {resource}", detail)
+            yield Rejection("NodeResourcesFit", f"Insufficient {resource}", detail, evictable=wanted <= allocatable)
 
     return test

@@ -1,44 +1,158 @@
-"""A pod's claims must exist, and the node must reach the volumes that they are bound to.
+"""The node must reach the volumes of a pod's bound claims, and be able to get a volume for each claim that waits.
 
-A claim that waits for its first consumer is taken to be bindable on any node.
+A provisioner is taken to have room: CSIStorageCapacity is left out.
 """
 
 from collections.abc import Iterator
 
-from ..objects import Json, dig, items, name_of, namespace_of
-from ..selectors import selects_node
+from ..objects import (
+    Json,
+    annotations_of,
+    controller_of,
+    dig,
+    is_deleting,
+    items,
+    labels_of,
+    name_of,
+    namespace_of,
+    uid_of,
+)
+from ..quantity import amount
+from ..selectors import selects, selects_node
+from .claims import claim_names, claims_of, class_name, is_bound, volume_name, waits_for_consumer
 from .node_affinity import selector_mismatch
 from .rule import NodeTest, Rejection
 from .view import ClusterView, NodeView
 
+UNBOUND = "pod has unbound immediate PersistentVolumeClaims"
+_PLUGIN = "VolumeBinding"
+_OUT_OF_REACH = "node(s) didn't match PersistentVolume's node affinity"
+_NOTHING_TO_BIND = "node(s) didn't find available persistent volumes to bind"
+_VOLUME_GONE = "node(s) unavailable due to one or more pvc(s) bound to non-existent pv(s)"
+
 
 def prepare(pod: Json, view: ClusterView) -> NodeTest:
-    obstacles: list[Rejection] = []
-    volumes: list[Json] = []
-    for source in items(pod, "spec", "volumes"):
-        if not (name := dig(source, "persistentVolumeClaim", "claimName")):
-            continue
-        claim = view.claims.get((namespace_of(pod), name))
-        if claim is None:
-            reason = f'persistentvolumeclaim "{name}" not found'
-            obstacles.append(Rejection("VolumeBinding", reason, f"claim {name} does not exist"))
-        elif volume := view.volumes.get(dig(claim, "spec", "volumeName")):
-            volumes.append(volume)
-        elif not _waits_for_consumer(claim, view):
-            reason = "pod has unbound immediate PersistentVolumeClaims"
-            obstacles.append(Rejection("VolumeBinding", reason, f"claim {name} has no volume"))
+    obstacles = [Rejection(_PLUGIN, reason, detail, whole_pod=True) for reason, detail in _obstacles(pod, view)]
+    claims = claims_of(pod, view)
+    bound = [volume_name(claim) for claim in claims if is_bound(claim)]
+    # Small claims choose first, each taking the smallest volume that will do.
+    waiting = sorted((claim for claim in claims if waits_for_consumer(claim, view)), key=_size_wanted)
+    offers = [(claim, _offers(claim, view)) for claim in waiting]
 
     def test(node: NodeView) -> Iterator[Rejection]:
         yield from obstacles
-        for volume in volumes:
-            required = dig(volume, "spec", "nodeAffinity", "required")
-            if required and not selects_node(required, node.node):
-                detail = f"volume {name_of(volume)} {selector_mismatch(required, node.node)}"
-                yield Rejection("VolumeBinding", "node(s) didn't match PersistentVolume's node affinity", detail)
+        for name in bound:
+            if name not in view.volumes:
+                yield Rejection(_PLUGIN, _VOLUME_GONE, f"volume {name} does not exist")
+            elif mismatch := _out_of_reach(view.volumes[name], node):
+                yield Rejection(_PLUGIN, _OUT_OF_REACH, f"volume {name} {mismatch}")
+        taken: set[str] = set()
+        for claim, volumes in offers:
+            if detail := _bind(claim, volumes, taken, node, view):
+                yield Rejection(_PLUGIN, _NOTHING_TO_BIND, detail)
 
     return test
 
 
-def _waits_for_consumer(claim: Json, view: ClusterView) -> bool:
-    storage_class = view.storage_classes.get(dig(claim, "spec", "storageClassName"))
-    return bool(dig(storage_class, "volumeBindingMode") == "WaitForFirstConsumer")
+def _obstacles(pod: Json, view: ClusterView) -> Iterator[tuple[str, str]]:
+    namespace = namespace_of(pod)
+    for name, ephemeral in claim_names(pod):
+        claim = view.claims.get((namespace, name))
+        if claim is None:
+            # A missing claim of the ordinary kind is VolumeRestrictions' to report, which runs first.
+            if ephemeral:
+                reason = f'waiting for ephemeral volume controller to create the persistentvolumeclaim "{name}"'
+                yield reason, f"claim {name} has not been made yet"
+        elif dig(claim, "status", "phase") == "Lost":
+            reason = f'persistentvolumeclaim "{name}" bound to non-existent persistentvolume "{volume_name(claim)}"'
+            yield reason, f"claim {name} has lost its volume"
+        elif is_deleting(claim):
+            yield f'persistentvolumeclaim "{name}" is being deleted', f"claim {name} is being deleted"
+        elif ephemeral and controller_of(claim).get("uid", "") != uid_of(pod):
+            reason = f"PVC {namespace}/{name} was not created for pod {namespace}/{name_of(pod)} (pod is not owner)"
+            yield reason, f"claim {name} belongs to something else"
+    for claim in claims_of(pod, view):
+        if not is_bound(claim) and not waits_for_consumer(claim, view):
+            yield UNBOUND, f"claim {name_of(claim)} has no volume: {_why_unbound(claim, view)}"
+
+
+def _why_unbound(claim: Json, view: ClusterView) -> str:
+    if volume_name(claim):
+        return f"it asks for volume {volume_name(claim)}, and is not bound to it"
+    if not class_name(claim):
+        return "it names no storage class, so nothing makes one"
+    if class_name(claim) not in view.storage_classes:
+        return f"there is no storage class {class_name(claim)}"
+    return f"storage class {class_name(claim)} has not provided one"
+
+
+def _size_wanted(claim: Json) -> int:
+    return amount("storage", dig(claim, "spec", "resources", "requests", "storage") or 0)
+
+
+def _size(volume: Json) -> int:
+    return amount("storage", dig(volume, "spec", "capacity", "storage") or 0)
+
+
+def _offers(claim: Json, view: ClusterView) -> list[Json]:
+    """The volumes that the claim could take, wherever they are, smallest first."""
+    fitting = [
+        volume
+        for volume in view.volumes.values()
+        if class_name(volume) == class_name(claim)
+        and _size(volume) >= _size_wanted(claim)
+        and _form(volume) == _form(claim)
+        and not is_deleting(volume)
+    ]
+    if reserved := [volume for volume in fitting if _is_reserved_for(claim, volume)]:
+        return reserved
+    selector, modes = dig(claim, "spec", "selector") or {}, set(items(claim, "spec", "accessModes"))
+    free = [
+        volume
+        for volume in fitting
+        if not dig(volume, "spec", "claimRef")
+        and dig(volume, "status", "phase") in ("Available", None)
+        and selects(selector, labels_of(volume))
+        and modes <= set(items(volume, "spec", "accessModes"))
+    ]
+    return sorted(free, key=_size)
+
+
+def _form(obj: Json) -> tuple[str, str]:
+    return dig(obj, "spec", "volumeMode") or "Filesystem", dig(obj, "spec", "volumeAttributesClassName") or ""
+
+
+def _is_reserved_for(claim: Json, volume: Json) -> bool:
+    holder = dig(volume, "spec", "claimRef") or {}
+    is_named = (holder.get("namespace"), holder.get("name")) == (namespace_of(claim), name_of(claim))
+    return is_named and holder.get("uid") in (None, "", uid_of(claim))
+
+
+def _out_of_reach(volume: Json, node: NodeView) -> str | None:
+    required = dig(volume, "spec", "nodeAffinity", "required")
+    return selector_mismatch(required, node.node) if required and not selects_node(required, node.node) else None
+
+
+def _bind(claim: Json, volumes: list[Json], taken: set[str], node: NodeView, view: ClusterView) -> str | None:
+    """Take a volume for the claim on this node, or say why there is none."""
+    name, storage_class = name_of(claim), view.storage_classes[class_name(claim)]
+    selected = annotations_of(claim).get("volume.kubernetes.io/selected-node")
+    if selected not in (None, node.name):
+        return f"claim {name} is being provisioned for {selected}"
+    for volume in volumes if selected is None else ():
+        required = dig(volume, "spec", "nodeAffinity", "required")
+        if name_of(volume) not in taken and (not required or selects_node(required, node.node)):
+            taken.add(name_of(volume))
+            return None
+    lack = f"no free volume here suits claim {name}, and storage class {name_of(storage_class)}"
+    if storage_class.get("provisioner") == "kubernetes.io/no-provisioner":
+        return f"{lack} makes none"
+    topologies = items(storage_class, "allowedTopologies")
+    if topologies and not any(_is_within(topology, node) for topology in topologies):
+        return f"{lack} makes none outside its allowedTopologies"
+    return None
+
+
+def _is_within(topology: Json, node: NodeView) -> bool:
+    wanted = items(topology, "matchLabelExpressions")
+    return bool(wanted) and all(node.labels.get(entry["key"]) in items(entry, "values") for entry in wanted)
