@@ -102,7 +102,9 @@ class Api(JsonClient):
         annotations = {**(obj["metadata"].get("annotations") or {}), _LAST_APPLIED: json.dumps(obj, default=str)}
         applied = {**obj, "metadata": {**obj["metadata"], "annotations": annotations}}
         try:
-            self._post(f"{self._collection(obj)}?fieldManager=kubectl-client-side-apply&fieldValidation=Strict", applied)
+            self._post(
+                f"{self._collection(obj)}?fieldManager=kubectl-client-side-apply&fieldValidation=Strict", applied
+            )
         except ApiError as error:
             raise ApiError(error.status, f"{obj['kind']} {name_of(obj)} was refused: {error}") from error
 

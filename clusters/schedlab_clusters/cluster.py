@@ -55,6 +55,9 @@ class Cluster(Protocol):
     def usage(self) -> dict[str, dict[str, int]]:
         """For each node that reports it, the CPU and memory in use."""
 
+    def scores(self, pod: Json) -> dict[str, dict[str, int]]:
+        """Node -> plugin -> the score that the scheduler gave when it placed the pod. Empty if unknown."""
+
     def wait_for_change(self, seen: int, timeout: float) -> int:
         """Block until the cluster's change counter differs from `seen`, and return the counter."""
 

@@ -1,0 +1,31 @@
+"""Where the `aws` command and boto3 arrive, for every AWS service."""
+
+import re
+import secrets
+import time
+from collections.abc import Callable
+
+from aiohttp import web
+
+from ..cloud import aws_api
+from ..cloud.groups import CloudError
+from .world import World
+
+
+def cloud_route(world: Callable[[], World], key: str) -> web.RouteDef:
+    async def answer(request: web.Request) -> web.Response:
+        try:
+            # The key id is itself the run's secret, so the signature needs no checking.
+            signed_by = re.search(r"Credential=([A-Z0-9]+)/", request.headers.get("Authorization", ""))
+            if not signed_by or not secrets.compare_digest(signed_by[1], key):
+                raise CloudError("The security token included in the request is invalid.", "InvalidClientTokenId", 403)
+            form = {name: str(value) for name, value in (await request.post()).items()}
+            cloud = world().cloud
+            body = aws_api.answer(form, cloud.groups, time.time())
+            if not form["Action"].startswith("Describe"):
+                await cloud.publish()
+        except CloudError as error:
+            return web.Response(status=error.status, body=aws_api.refusal(error), content_type="text/xml")
+        return web.Response(body=body, content_type="text/xml")
+
+    return web.route("*", "/{any:.*}", answer)

@@ -1,0 +1,212 @@
+"""The four real programs: their command lines, their configuration files and their processes.
+
+Each runs in the run folder, and names its sockets by relative paths, since a socket's path has a short limit.
+"""
+
+import json
+import subprocess
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from .. import programs
+from ..api import Api
+from ..errors import ClusterUnavailable, SchedlabError
+from ..objects import Json
+from .credentials import ACCOUNT_KEY, TOKENS, kubeconfig, kubeconfig_of, write_credentials
+from .run_state import CERTIFICATE, CONTROLLER_MANAGER, PRIVATE_KEY, SCHEDULER, SIMULATOR, RunState
+
+ETCD_SOCKET = "etcd.sock:0"
+EGRESS_SOCKET = "egress.sock"
+NODE_GUARD_HOST = "node-guard.invalid"
+AUDIT_LOG = "audit.log"
+GRACE_SECONDS = 4
+EVICTION_SECONDS = 5
+START_SECONDS = 90
+
+_CLIENT_FLAGS = ["--leader-elect=false", "--secure-port=0", "--kube-api-qps=2000", "--kube-api-burst=2000"]
+
+
+def _commands(state: RunState) -> dict[str, list[str]]:
+    return {
+        "etcd": [
+            "--data-dir=etcd",
+            f"--listen-client-urls=unix://{ETCD_SOCKET}",
+            f"--advertise-client-urls=unix://{ETCD_SOCKET}",
+            "--listen-peer-urls=unix://peer.sock:0",
+            "--initial-advertise-peer-urls=unix://peer.sock:0",
+            "--initial-cluster=default=unix://peer.sock:0",
+            "--heartbeat-interval=10",
+            "--election-timeout=50",
+            "--unsafe-no-fsync",
+            "--max-txn-ops=2000",
+            "--snapshot-count=5000",
+            "--logger=zap",
+        ],
+        "kube-apiserver": [
+            f"--etcd-servers=unix://{ETCD_SOCKET}",
+            "--bind-address=127.0.0.1",
+            "--advertise-address=127.0.0.1",
+            f"--secure-port={state.api_port}",
+            "--endpoint-reconciler-type=none",
+            f"--tls-cert-file={CERTIFICATE}",
+            f"--tls-private-key-file={PRIVATE_KEY}",
+            f"--token-auth-file={TOKENS}",
+            "--anonymous-auth=false",
+            "--authorization-config=authorization.json",
+            "--egress-selector-config-file=egress.json",
+            "--kubelet-preferred-address-types=InternalIP",
+            "--audit-policy-file=audit-policy.json",
+            f"--audit-log-path={AUDIT_LOG}",
+            "--service-account-issuer=https://kubernetes.default.svc.cluster.local",
+            f"--service-account-key-file={ACCOUNT_KEY}",
+            f"--service-account-signing-key-file={ACCOUNT_KEY}",
+            "--service-cluster-ip-range=10.96.0.0/16",
+            "--allow-privileged=true",
+            "--enable-priority-and-fairness=false",
+            "--max-requests-inflight=0",
+            "--max-mutating-requests-inflight=0",
+            "--event-ttl=720h",
+            f"--default-not-ready-toleration-seconds={EVICTION_SECONDS}",
+            f"--default-unreachable-toleration-seconds={EVICTION_SECONDS}",
+            "--profiling=false",
+        ],
+        "kube-scheduler": ["--kubeconfig=scheduler.json", *_CLIENT_FLAGS, "--vmodule=schedule_one=10"],
+        "kube-controller-manager": [
+            "--kubeconfig=controller-manager.json",
+            *_CLIENT_FLAGS,
+            f"--root-ca-file={CERTIFICATE}",
+            # These two would otherwise make their default folders, outside the run folder.
+            "--flex-volume-plugin-dir=volume-plugins",
+            "--cert-dir=.",
+            "--node-monitor-period=500ms",
+            f"--node-monitor-grace-period={GRACE_SECONDS}s",
+            "--node-startup-grace-period=10s",
+            "--node-eviction-rate=10",
+        ],
+    }
+
+
+def _configuration(folder: Path, state: RunState) -> dict[str, Json]:
+    tunnel = {"proxyProtocol": "HTTPConnect", "transport": {"uds": {"udsName": EGRESS_SOCKET}}}
+    asks_the_guard = (
+        f"request.user == '{CONTROLLER_MANAGER}' && has(request.resourceAttributes) && "
+        "request.resourceAttributes.verb == 'update' && request.resourceAttributes.resource == 'nodes' && "
+        "request.resourceAttributes.subresource == 'status'"
+    )
+    guard = {
+        "timeout": "3s",
+        "authorizedTTL": "1ms",
+        "unauthorizedTTL": "1ms",
+        "subjectAccessReviewVersion": "v1",
+        "matchConditionSubjectAccessReviewVersion": "v1",
+        "failurePolicy": "Deny",
+        "connectionInfo": {"type": "KubeConfigFile", "kubeConfigFile": str(folder / "node-guard.json")},
+        "matchConditions": [{"expression": asks_the_guard}],
+    }
+    writes = ["create", "update", "patch", "delete", "deletecollection"]
+    return {
+        "scheduler.json": kubeconfig_of(SCHEDULER, folder, state),
+        "controller-manager.json": kubeconfig_of(CONTROLLER_MANAGER, folder, state),
+        "node-guard.json": kubeconfig(
+            {"server": f"https://{NODE_GUARD_HOST}/authorize", "insecure-skip-tls-verify": True}, "api", {}
+        ),
+        # Whatever the API server would dial goes to the supervisor, so no simulated address is ever dialled.
+        "egress.json": {
+            "apiVersion": "apiserver.k8s.io/v1beta1",
+            "kind": "EgressSelectorConfiguration",
+            "egressSelections": [{"name": name, "connection": tunnel} for name in ("cluster", "controlplane")],
+        },
+        "authorization.json": {
+            "apiVersion": "apiserver.config.k8s.io/v1",
+            "kind": "AuthorizationConfiguration",
+            "authorizers": [
+                {"type": "Webhook", "name": "node-guard", "webhook": guard},
+                {"type": "RBAC", "name": "rbac"},
+            ],
+        },
+        "audit-policy.json": {
+            "apiVersion": "audit.k8s.io/v1",
+            "kind": "Policy",
+            "omitStages": ["RequestReceived"],
+            "rules": [
+                {"level": "None", "users": [SIMULATOR, SCHEDULER, CONTROLLER_MANAGER, "system:apiserver"]},
+                {"level": "RequestResponse", "verbs": ["create"], "resources": [{"resources": ["pods", "events"]}]},
+                {"level": "Metadata", "verbs": writes},
+            ],
+        },
+    }
+
+
+def log_of(program: str, folder: Path) -> Path:
+    return folder / f"{program}.log"
+
+
+class ControlPlane:
+    def __init__(self, folder: Path, state: RunState, inherited: Sequence[int] = ()) -> None:
+        self._folder, self._state, self._inherited = folder, state, inherited
+        self.processes: dict[str, subprocess.Popen[bytes]] = {}
+
+    def start_api(self) -> None:
+        self.spawn("etcd")
+        write_credentials(self._folder, self._state)
+        for name, content in _configuration(self._folder, self._state).items():
+            (self._folder / name).write_text(json.dumps(content))
+        self.spawn("kube-apiserver")
+
+    def spawn(self, program: str) -> None:
+        command = [str(Path(self._state.programs) / program), *_commands(self._state)[program]]
+        # Nothing is inherited: a proxy, KUBECONFIG or ETCD_* of the user's would redirect these programs.
+        # Less frequent garbage collection shortens the start.
+        environment = {"HOME": str(self._folder), "GOGC": "200"}
+        with log_of(program, self._folder).open("ab") as log:
+            self.processes[program] = subprocess.Popen(
+                command,
+                cwd=self._folder,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                pass_fds=self._inherited,
+            )
+
+    def ended(self) -> list[str]:
+        return [program for program, process in self.processes.items() if process.poll() is not None]
+
+    def require_running(self) -> None:
+        for program in self.ended():
+            last_lines = log_of(program, self._folder).read_text(errors="replace").splitlines()[-3:]
+            raise ClusterUnavailable("\n".join([f"{program} ended while the cluster was starting:", *last_lines]))
+
+    def wait_for(self, paths: Sequence[str]) -> Api:
+        """Block until the API server answers all these paths."""
+        state = self._state
+        api = Api(state.api_url, state.tokens[SIMULATOR], (self._folder / CERTIFICATE).read_text())
+        deadline, waiting = time.monotonic() + START_SECONDS, list(paths)
+        while waiting:
+            self.require_running()
+            if time.monotonic() > deadline:
+                raise ClusterUnavailable(f"The API server did not answer {waiting[0]} within {START_SECONDS} s.")
+            with suppress(SchedlabError):
+                api.request("GET", waiting[0], timeout=5)
+                waiting.pop(0)
+                continue
+            time.sleep(0.03)
+        return api
+
+
+@contextmanager
+def bare_control_plane(folder: Path) -> Iterator[Api]:
+    """etcd, API server and scheduler alone, for holding the filter model to the real scheduler."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    plane = ControlPlane(folder.absolute(), RunState.fresh(programs.ensure(lambda done, total: None), 0))
+    try:
+        plane.start_api()
+        api = plane.wait_for(["/readyz", "/api/v1/namespaces/default"])
+        plane.spawn("kube-scheduler")
+        yield api
+    finally:
+        for process in plane.processes.values():
+            process.kill()
+            process.wait()

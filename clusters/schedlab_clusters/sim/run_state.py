@@ -1,0 +1,48 @@
+"""The addresses and secrets of one run of the simulator, shared by the supervisor and its clients."""
+
+import json
+import secrets
+import socket
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+LEARNER = "kubernetes-admin"
+SIMULATOR = "schedlab:simulator"
+SCHEDULER = "system:kube-scheduler"
+CONTROLLER_MANAGER = "system:kube-controller-manager"
+CERTIFICATE = "server.crt"
+PRIVATE_KEY = "server.key"
+_FILE = "state.json"
+
+
+@dataclass(frozen=True)
+class RunState:
+    programs: str
+    api_port: int
+    control_port: int
+    control_token: str
+    cloud_key: str
+    tokens: dict[str, str]  # by user name
+
+    @classmethod
+    def fresh(cls, programs: Path, control_port: int) -> "RunState":
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            api_port = probe.getsockname()[1]
+        tokens = {user: secrets.token_hex(24) for user in (LEARNER, SIMULATOR, SCHEDULER, CONTROLLER_MANAGER)}
+        cloud_key = f"SCHEDLAB{secrets.token_hex(16).upper()}"
+        return cls(str(programs), api_port, control_port, secrets.token_hex(24), cloud_key, tokens)
+
+    @classmethod
+    def read(cls, folder: Path) -> "RunState":
+        return cls(**json.loads((folder / _FILE).read_bytes()))
+
+    def write(self, folder: Path) -> None:
+        (folder / _FILE).write_text(json.dumps(asdict(self)))
+
+    @property
+    def api_url(self) -> str:
+        return f"https://127.0.0.1:{self.api_port}"
+
+    @property
+    def control_url(self) -> str:
+        return f"http://127.0.0.1:{self.control_port}"

@@ -1,0 +1,173 @@
+"""The simulator as its users see it: a client of the supervisor, which it starts and stops.
+
+Every process of a run holds one lock, and all share one process group. So the lock tells whether any is alive,
+and while it is held the group's number cannot have passed to a stranger.
+"""
+
+import fcntl
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from .. import programs
+from ..api import Api, JsonClient
+from ..cluster import Access
+from ..errors import ClusterUnavailable, SchedlabError
+from ..layout import Layout
+from ..objects import Json
+from ..snapshot import Snapshot
+from .audit import read_audit
+from .control_plane import AUDIT_LOG, START_SECONDS, log_of
+from .credentials import kubeconfig_of
+from .run_state import CERTIFICATE, LEARNER, SIMULATOR, RunState
+from .scores import read_scores
+
+_NOT_RUNNING = "No cluster is running. Start one with: schedlab start LAB"
+
+
+class Simulator:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder.absolute()
+        self._run = self._folder / "run"
+        self._alive = self._folder / "alive.lock"
+        self._clients: tuple[RunState, JsonClient, Api] | None = None
+
+    def is_running(self) -> bool:
+        try:
+            with self._alive.open("rb") as lock:
+                fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+        except FileNotFoundError:
+            pass
+        return False
+
+    def start(self, progress: programs.Progress) -> None:
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with FileLock(self._folder / "start.lock"):
+            if self.is_running():
+                return
+            found = programs.ensure(progress)
+            try:
+                self._launch(found)
+            except BaseException:
+                self._end_processes()
+                raise
+
+    def _launch(self, found: Path) -> None:
+        shutil.rmtree(self._run, ignore_errors=True)
+        self._run.mkdir(mode=0o700)
+        with (
+            self._alive.open("wb") as lock,
+            socket.create_server(("127.0.0.1", 0)) as listener,
+            log_of("supervisor", self._run).open("ab") as log,
+        ):
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            state = RunState.fresh(found, listener.getsockname()[1])
+            state.write(self._run)
+            passed = [lock.fileno(), listener.fileno()]
+            # The shell notes the group's number before anything else, so that no Ctrl-C can lose it.
+            noting_group = ["/bin/sh", "-c", 'echo $$ > group && exec "$@"', "sh"]
+            subprocess.run(
+                [*noting_group, sys.executable, "-P", "-m", __package__, *map(str, passed)],
+                cwd=self._run,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                pass_fds=passed,
+                start_new_session=True,
+            )
+        try:
+            JsonClient(state.control_url, state.control_token).request("POST", "/control/ready", {}, START_SECONDS + 9)
+        except ClusterUnavailable as error:
+            lines = log_of("supervisor", self._run).read_text(errors="replace").splitlines()[-4:]
+            raise SchedlabError("\n".join(["The cluster did not start.", *lines, f"Logs: {self._run}"])) from error
+
+    def stop(self) -> None:
+        if self._folder.exists():
+            with FileLock(self._folder / "start.lock"):
+                self._end_processes()
+                shutil.rmtree(self._run, ignore_errors=True)
+
+    def _end_processes(self) -> None:
+        deadline = time.monotonic() + 30
+        while self.is_running():
+            if time.monotonic() > deadline:
+                raise SchedlabError(f"The cluster's processes did not end. They hold {self._alive} open.")
+            # Nothing in a run is worth a graceful end.
+            with suppress(FileNotFoundError, ValueError, ProcessLookupError, PermissionError):
+                os.killpg(int((self._run / "group").read_text()), signal.SIGKILL)
+            time.sleep(0.01)
+
+    def access(self) -> Access:
+        state = self._connect()[0]
+        config = kubeconfig_of(LEARNER, self._run, state)
+        return Access(config, Path(state.programs) / "kubectl", state.control_url, state.cloud_key)
+
+    def rebuild(self, layout: Layout) -> None:
+        self._call("rebuild", layout=layout.model_dump(mode="json"))
+
+    def create(self, objects: Sequence[Json]) -> None:
+        self._connect()[2].create_all(objects)
+
+    def join(self, node: str) -> None:
+        self._call("join", node=node)
+
+    def hand_over(self) -> None:
+        self._call("hand_over")
+
+    def fail_node(self, node: str) -> None:
+        self._call("fail_node", node=node)
+
+    def restore_node(self, node: str) -> None:
+        self._call("restore_node", node=node)
+
+    def finish_pods(self, uids: Sequence[str]) -> None:
+        self._call("finish_pods", uids=list(uids))
+
+    def snapshot(self) -> Snapshot:
+        objects = self._connect()[2].read_all()
+        hand_writes, events_since = read_audit(self._run / AUDIT_LOG)
+        # Without validation, which would copy every object.
+        return Snapshot.model_construct(
+            time=time.time(),
+            objects=objects,
+            machines=self._call("machines"),
+            hand_writes=hand_writes,
+            events_since=events_since,
+        )
+
+    def usage(self) -> dict[str, dict[str, int]]:
+        return dict(self._call("usage"))
+
+    def scores(self, pod: Json) -> dict[str, dict[str, int]]:
+        return read_scores(log_of("kube-scheduler", self._run), pod)
+
+    def wait_for_change(self, seen: int, timeout: float) -> int:
+        return int(self._call("wait_for_change", seen=seen, timeout=timeout))
+
+    def _call(self, command: str, **arguments: Any) -> Any:
+        return self._connect()[1].request("POST", f"/control/{command}", arguments, timeout=120)
+
+    def _connect(self) -> tuple[RunState, JsonClient, Api]:
+        # A dead run's ports may be anyone's by now, so its secrets are never sent.
+        if not self.is_running():
+            raise ClusterUnavailable(_NOT_RUNNING)
+        try:
+            state = RunState.read(self._run)
+            if self._clients is None or self._clients[0] != state:
+                api = Api(state.api_url, state.tokens[SIMULATOR], (self._run / CERTIFICATE).read_text())
+                self._clients = state, JsonClient(state.control_url, state.control_token), api
+        except (OSError, ValueError) as error:
+            raise ClusterUnavailable("The cluster is starting or stopping. Try again in a moment.") from error
+        return self._clients

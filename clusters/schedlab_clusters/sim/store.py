@@ -1,0 +1,90 @@
+"""Empties the cluster by going straight to etcd.
+
+Deleting a namespace through the API takes ten seconds, and a learner's finalizer or webhook can block it for good.
+"""
+
+import asyncio
+from base64 import b64decode, b64encode
+from typing import Any
+
+import aiohttp
+
+from ..errors import ClusterUnavailable
+from ..objects import Json
+from .control_plane import ETCD_SOCKET
+
+_SYSTEM_NAMESPACES = ("default", "kube-system", "kube-public", "kube-node-lease")
+# Kubernetes keeps these up by itself, so an older copy would be worse than the present one.
+_SELF_KEPT = (
+    "/registry/ranges/",
+    "/registry/leases/kube-system/apiserver-",
+    "/registry/apiregistration.k8s.io/apiservices/v1beta1.metrics.k8s.io",
+    "/registry/configmaps/kube-system/extension-apiserver-authentication",
+    "/registry/configmaps/kube-system/kube-apiserver-legacy-service-account-token-tracking",
+    *(f"/registry/configmaps/{namespace}/kube-root-ca.crt" for namespace in _SYSTEM_NAMESPACES),
+)
+# They go first, or they would replace their pods as those vanish.
+_POD_MAKERS = tuple(
+    f"/registry/{resource}/"
+    for resource in ("cronjobs", "deployments", "daemonsets", "statefulsets", "jobs", "replicasets", "controllers")
+)
+_OPERATIONS_AT_ONCE = 500
+_QUIET_SECONDS = 0.04
+_MOST_SWEEPS = 200
+
+
+def _encoded(key: str) -> str:
+    return b64encode(key.encode()).decode()
+
+
+class Store:
+    def __init__(self) -> None:
+        self._session = aiohttp.ClientSession("http://etcd", connector=aiohttp.UnixConnector(ETCD_SOCKET))
+        self._pristine: dict[str, Json] = {}
+
+    async def remember_as_pristine(self) -> None:
+        self._pristine = await self._read(keys_only=False)
+
+    async def wipe(self) -> None:
+        await self._sweep(restore=True)
+        # Controllers may still be acting on what they last saw.
+        for _ in range(_MOST_SWEEPS):
+            await asyncio.sleep(_QUIET_SECONDS)
+            if not await self._sweep(restore=False):
+                return
+        raise ClusterUnavailable("Something keeps writing to the cluster. End that program, and try again.")
+
+    async def _sweep(self, *, restore: bool) -> bool:
+        present = await self._read(keys_only=True)
+        strays = [key for key in present if key not in self._pristine and not key.startswith(_SELF_KEPT)]
+        for is_maker in (True, False):
+            keys = [key for key in strays if key.startswith(_POD_MAKERS) == is_maker]
+            await self._commit([{"request_delete_range": {"key": _encoded(key)}} for key in keys])
+        if restore:
+            altered = [
+                entry
+                for key, entry in self._pristine.items()
+                if key not in present
+                or (present[key]["mod_revision"] != entry["mod_revision"] and not key.startswith(_SELF_KEPT))
+            ]
+            revisions = await self._commit([{"request_put": {"key": e["key"], "value": e["value"]}} for e in altered])
+            for entry, revision in zip(altered, revisions, strict=True):
+                entry["mod_revision"] = revision
+        # Late events harm nothing, and Kubernetes puts a system namespace's default account back at once.
+        return any(not key.startswith(("/registry/events/", "/registry/serviceaccounts/")) for key in strays)
+
+    async def _read(self, *, keys_only: bool) -> dict[str, Json]:
+        everything = {"key": _encoded("/registry/"), "range_end": _encoded("/registry0"), "keys_only": keys_only}
+        return {b64decode(entry["key"]).decode(): entry for entry in (await self._call("range", everything))["kvs"]}
+
+    async def _commit(self, operations: list[Json]) -> list[str]:
+        """The revision that each operation made."""
+        revisions = []
+        for first in range(0, len(operations), _OPERATIONS_AT_ONCE):
+            batch = operations[first : first + _OPERATIONS_AT_ONCE]
+            revisions += [(await self._call("txn", {"success": batch}))["header"]["revision"]] * len(batch)
+        return revisions
+
+    async def _call(self, method: str, body: Json) -> Any:
+        async with self._session.post(f"/v3/kv/{method}", json=body, raise_for_status=True) as response:
+            return await response.json()

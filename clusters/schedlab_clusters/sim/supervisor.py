@@ -1,0 +1,164 @@
+"""Brings the control plane up, keeps it up, and carries out its clients' commands."""
+
+import asyncio
+import logging
+import os
+import secrets
+import socket
+import sys
+from pathlib import Path
+from typing import Any
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from ..errors import ApiError, ClusterUnavailable, SchedlabError
+from ..layout import Layout
+from ..objects import Json, condition
+from . import metrics
+from .client import AsyncApi
+from .cloud_endpoint import cloud_route
+from .control_plane import AUDIT_LOG, NODE_GUARD_HOST, ControlPlane, log_of
+from .egress import serve_egress
+from .kubelet.host import KUBELET_PORT
+from .kubelet.server import KubeletRoutes
+from .node_guard import node_guard_route
+from .run_state import CERTIFICATE, CONTROLLER_MANAGER, SIMULATOR, RunState
+from .store import Store
+from .world import World
+
+# What the API server makes for itself just after it reports ready.
+_BUILT_IN = [
+    "/readyz",
+    *(f"/api/v1/namespaces/{name}" for name in ("default", "kube-system", "kube-public", "kube-node-lease")),
+    "/api/v1/namespaces/default/services/kubernetes",
+]
+_CONTROLLER_RIGHTS = {
+    "metadata": {"name": "system:simulated-controller-manager"},
+    "roleRef": {"kind": "ClusterRole", "name": "cluster-admin"},
+    "subjects": [{"kind": "User", "name": CONTROLLER_MANAGER}],
+}
+
+
+def supervise(folder: Path, state: RunState, plane: ControlPlane, listener: socket.socket) -> None:
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    try:
+        release = plane.wait_for(_BUILT_IN).request("GET", "/version")["gitVersion"]
+    except SchedlabError as error:
+        print(error, file=sys.stderr)
+        return
+
+    async def run() -> None:
+        await Supervisor(folder, state, plane, release).run(listener)
+
+    asyncio.run(run())
+
+
+@web.middleware
+async def _errors_as_statuses(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except SchedlabError as error:
+        code = error.status if isinstance(error, ApiError) else 503 if isinstance(error, ClusterUnavailable) else 400
+        status = {"kind": "Status", "apiVersion": "v1", "status": "Failure", "code": code, "message": str(error)}
+        return web.json_response(status, status=code)
+
+
+class Supervisor:
+    def __init__(self, folder: Path, state: RunState, plane: ControlPlane, release: str) -> None:
+        self._folder, self._state, self._plane, self._release = folder, state, plane, release
+        self._api = AsyncApi(state.api_url, state.tokens[SIMULATOR], (folder / CERTIFICATE).read_text())
+        self._store = Store()
+        self._world: World | None = None
+        self._retired_uids: set[str] = set()
+        self._rebuilding = asyncio.Lock()
+
+    def world(self) -> World:
+        if self._world is None:
+            raise ClusterUnavailable("The cluster has no nodes yet. Start a lab with: schedlab start LAB")
+        return self._world
+
+    async def run(self, listener: socket.socket) -> None:
+        inside = web.Application(middlewares=[_errors_as_statuses])
+        inside.add_routes(KubeletRoutes(self.world, self._folder).table())
+        inside.add_routes([*metrics.MetricsRoutes(self.world, self._api).table(), node_guard_route(self.world)])
+        egress = asyncio.create_task(serve_egress(inside, self._is_simulated))
+
+        await self._api.request("POST", "/apis/rbac.authorization.k8s.io/v1/clusterrolebindings", _CONTROLLER_RIGHTS)
+        self._plane.spawn("kube-controller-manager")
+        self._plane.spawn("kube-scheduler")
+        for collection, obj in metrics.REGISTRATION.items():
+            await self._api.request("POST", collection, obj)
+        await self._store.remember_as_pristine()
+
+        outside = web.Application(middlewares=[_errors_as_statuses], client_max_size=2**23)
+        outside.add_routes(
+            [web.post("/control/{command}", self._control), cloud_route(self.world, self._state.cloud_key)]
+        )
+        runner = web.AppRunner(outside, access_log=None)
+        await runner.setup()
+        await web.SockSite(runner, listener).start()
+        # A run whose folder was deleted can no longer be found, and so could never be stopped.
+        while not egress.done() and (self._folder / CERTIFICATE).exists():
+            await asyncio.sleep(1)
+            for program in self._plane.ended():
+                logging.warning("%s ended, and is started again", program)
+                self._plane.spawn(program)
+        if egress.done():
+            egress.result()
+
+    def _is_simulated(self, target: str) -> bool:
+        hosts = self._world.nodes.hosts.values() if self._world else []
+        kubelets = [f"{host.address}:{KUBELET_PORT}" for host in hosts if host.is_up]
+        return target in (f"{NODE_GUARD_HOST}:443", f"{metrics.ADDRESS}:443", *kubelets)
+
+    async def _control(self, request: web.Request) -> web.Response:
+        offered = request.headers.get("Authorization", "").encode(errors="replace")
+        if not secrets.compare_digest(offered, f"Bearer {self._state.control_token}".encode()):
+            raise ApiError(401, "Unauthorized")
+        return web.json_response(await self._carry_out(request.match_info["command"], await request.json()))
+
+    async def _carry_out(self, command: str, arguments: Json) -> Any:
+        match command:
+            case "ready":
+                self._plane.require_running()
+            case "rebuild":
+                await self._rebuild(Layout.model_validate(arguments["layout"]))
+            case "join":
+                await self.world().join(arguments["node"])
+            case "hand_over":
+                await self.world().hand_over()
+                await self._wait_for_metrics()
+            case "fail_node":
+                await self.world().fail_node(arguments["node"])
+            case "restore_node":
+                await self.world().restore_node(arguments["node"])
+            case "finish_pods":
+                self.world().pods.finish(arguments["uids"])
+            case "machines":
+                return {name: host.is_up for name, host in self.world().nodes.hosts.items()}
+            case "usage":
+                return self.world().usage()
+            case "wait_for_change":
+                return await self.world().mirror.wait_for_change(arguments["seen"], arguments["timeout"])
+            case _:
+                raise SchedlabError("The running cluster is another schedlab release's. End it with: schedlab stop")
+        return None
+
+    async def _rebuild(self, layout: Layout) -> None:
+        async with self._rebuilding:
+            if self._world:
+                await self._world.end()
+                self._retired_uids |= self._world.mirror.seen_uids
+                await self._store.wipe()
+                for log in (self._folder / AUDIT_LOG, log_of("kube-scheduler", self._folder)):
+                    os.truncate(log, 0)
+            self._world = World(self._api, layout, self._release, self._retired_uids)
+            await self._world.build()
+
+    async def _wait_for_metrics(self) -> None:
+        for _ in range(300):
+            if condition(await self._api.request("GET", metrics.API_SERVICE), "Available").get("status") == "True":
+                return
+            await asyncio.sleep(0.05)
+        raise ClusterUnavailable("The metrics API did not come up. Look at: schedlab doctor")

@@ -1,0 +1,48 @@
+"""Background work that outlasts a hiccup of the API server, and ends together."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+_RETRY_SECONDS = 0.5
+
+
+class Tasks:
+    def __init__(self) -> None:
+        self._running: set[asyncio.Task[None]] = set()
+
+    def start(self, work: Callable[[], Awaitable[object]]) -> asyncio.Task[None]:
+        """Run `work` until it returns, starting it again after every failure."""
+        task = asyncio.create_task(_persist(work))
+        self._running.add(task)
+        task.add_done_callback(self._running.discard)
+        return task
+
+    async def end(self) -> None:
+        while self._running:
+            for task in self._running:
+                task.cancel()
+            await asyncio.wait(self._running)
+
+
+async def _persist(work: Callable[[], Awaitable[object]]) -> None:
+    last_failure = ""
+    while True:
+        try:
+            await work()
+            return
+        except Exception as error:
+            # A failure that repeats for hours must not fill the disk.
+            if repr(error) != last_failure:
+                logging.exception("Retrying %s", work)
+            last_failure = repr(error)
+        await asyncio.sleep(_RETRY_SECONDS)
+
+
+async def pause_until(signal: asyncio.Event, seconds: float | None) -> None:
+    """Wait for the signal, at most so long, and lower it again."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await signal.wait()
+    signal.clear()

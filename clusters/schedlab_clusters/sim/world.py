@@ -1,0 +1,123 @@
+"""Everything simulated for one lab. A reset throws it away and builds another."""
+
+import asyncio
+import difflib
+from collections import Counter
+from collections.abc import Collection
+from functools import partial
+
+from ..errors import SchedlabError
+from ..layout import Layout, Machine
+from ..layouts import system_workloads
+from ..objects import Json, is_ready, name_of, namespace_of
+from ..quantity import Resources
+from .autoscaler import Autoscaler
+from .client import AsyncApi
+from .cloud_loop import Cloud
+from .events import Recorder
+from .kubelet.behaviour import usage_of
+from .kubelet.host import Host
+from .kubelet.nodes import Nodes
+from .kubelet.pods import Pods
+from .mirror import Mirror
+from .tasks import Tasks
+
+_SYSTEM_USAGE = {"cpu": 35, "memory": 410 * 2**20}
+
+
+class World:
+    def __init__(self, api: AsyncApi, layout: Layout, release: str, retired_uids: Collection[str]) -> None:
+        self._api, self._layout, self._release, self._retired_uids = api, layout, release, retired_uids
+        self._tasks = Tasks()
+        self.mirror = Mirror(api)
+        # Kubelets' events are held back until staging is over, since writing them would only slow it.
+        self._kubelet_events, self._autoscaler_events = Recorder(api), Recorder(api)
+        self.nodes = Nodes(api, self.mirror, self._kubelet_events, self._tasks)
+        self.pods = Pods(api, self.mirror, self._kubelet_events, self._tasks, self.nodes.hosts)
+        self.cloud = Cloud(api, self.mirror, self.nodes, layout, release)
+        self.autoscaler = Autoscaler(api, self.mirror, self._autoscaler_events, self._tasks, self.cloud)
+        self.mirror.listen("Event", self._remove_if_stale)
+
+    async def build(self) -> None:
+        self.mirror.start(self._tasks)
+        for machine in self._layout.nodes:
+            if not machine.joins_later:
+                self._add_host(machine)
+        self.cloud.launch_first_instances()
+        await asyncio.gather(*map(self.nodes.boot, list(self.nodes.hosts.values())))
+        if self.cloud.groups:
+            await self.cloud.publish()
+            self._tasks.start(self.cloud.run)
+        await self.mirror.until(lambda: self.nodes.take_pods(self.nodes.hosts), "the nodes to be Ready")
+        # A pod is refused until its namespace has this account, and its controller then backs off.
+        accounts = "/api/v1/namespaces/kube-system/serviceaccounts"
+        await self._api.request("POST", accounts, {"metadata": {"name": "default"}}, tolerate=(409,))
+        await asyncio.gather(*map(self._create_system_workload, system_workloads(self._layout, self._release)))
+
+    async def join(self, name: str) -> None:
+        waiting = {m.name: m for m in self._layout.nodes if m.joins_later and m.name not in self.nodes.hosts}
+        if name not in waiting:
+            raise SchedlabError(f"The layout has no node {name} that is still to join.")
+        await self.nodes.boot(self._add_host(waiting[name]))
+        await self.mirror.until(lambda: self.nodes.take_pods([name]), f"{name} to be Ready")
+
+    async def hand_over(self) -> None:
+        self.pods.at_once = False
+        if self.cloud.groups:
+            self._tasks.start(self._autoscaler_events.run)
+            await self.autoscaler.scan()
+            self._tasks.start(self.autoscaler.run)
+        self._tasks.start(self._kubelet_events.run)
+
+    async def end(self) -> None:
+        await self._tasks.end()
+        self.mirror.note_change()
+
+    async def fail_node(self, name: str) -> None:
+        host = self._host(name)
+        if host.machine.control_plane:
+            raise SchedlabError(f"{name} runs the control plane: without it there is nothing to watch. Fail a worker.")
+        host.is_up = False
+        self.mirror.note_change()
+        await self.mirror.until(
+            lambda: host.is_up or name not in self.mirror.nodes or not is_ready(self.mirror.nodes[name]),
+            f"{name} to be NotReady",
+        )
+
+    async def restore_node(self, name: str) -> None:
+        host = self._host(name)
+        if not host.is_up or name not in self.mirror.nodes:
+            await self.nodes.boot(host)
+            self.pods.wake(name)
+            self.mirror.note_change()
+        await self.mirror.until(lambda: not host.is_up or self.nodes.take_pods([name]), f"{name} to be Ready")
+
+    def usage(self) -> dict[str, Resources]:
+        usage = {}
+        for name, host in self.nodes.hosts.items():
+            if host.is_up and name in self.mirror.nodes:
+                usage[name] = Counter(_SYSTEM_USAGE)
+                for run in self.pods.runs(name):
+                    for container in run.containers:
+                        usage[name].update(usage_of(run.pod, container.spec) if container.is_running else {})
+        return usage
+
+    def _host(self, name: str) -> Host:
+        if name not in self.nodes.hosts:
+            nearest = difflib.get_close_matches(name, self.nodes.hosts, n=5, cutoff=0)
+            raise SchedlabError(f"No machine is called {name!r}. The nearest names: {', '.join(nearest)}")
+        return self.nodes.hosts[name]
+
+    def _add_host(self, machine: Machine) -> Host:
+        number = self.nodes.free_number()
+        self.nodes.hosts[machine.name] = Host(machine, f"10.89.0.{2 + number}", number, self._release)
+        return self.nodes.hosts[machine.name]
+
+    async def _create_system_workload(self, workload: Json) -> None:
+        await self._api.request("POST", f"/apis/apps/v1/namespaces/kube-system/{workload['kind'].lower()}s", workload)
+
+    def _remove_if_stale(self, event: Json, gone: bool) -> None:
+        """Kubernetes' components write some events minutes late, and these would be about the last lab."""
+        if not gone and event["involvedObject"].get("uid") in self._retired_uids:
+            path = f"/api/v1/namespaces/{namespace_of(event)}/events/{name_of(event)}"
+            self._tasks.start(partial(self._api.request, "DELETE", path, tolerate=(404,)))
