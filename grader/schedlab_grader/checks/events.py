@@ -1,0 +1,44 @@
+"""What Kubernetes' components have said about a workload's pods."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from schedlab_clusters.objects import Json, condition, name_of, parse_time
+
+from ..pods import current_pods
+from .base import Finding, Subject, WorkloadCheck, met, unmet
+
+# Components write events in the background, after the change that they report.
+_WRITING_SECONDS = 10
+
+
+class Event(WorkloadCheck):
+    """Every current pod has an event with this reason, unless it is old enough for the event to be gone."""
+
+    check: Literal["event"] = "event"
+    reason: Annotated[str, Field(pattern=r"^[A-Za-z]+$")]
+
+    def examine(self, subject: Subject) -> Finding:
+        snapshot, pods = subject.snapshot, current_pods(subject.now)
+        look_at = f"kubectl get events -n {self.workload.namespace}"
+        if not pods:
+            return unmet(f"{subject.name} has no pod; wanted a {self.reason} event about each.", look_at)
+        silent = [
+            pod
+            for pod in pods
+            if not snapshot.events_about(pod, self.reason) and _created(pod) >= snapshot.events_since
+        ]
+        if not silent:
+            return met(f"No {self.reason} event is missing.")
+        early = all(snapshot.time - _last_scheduling_change(pod) < _WRITING_SECONDS for pod in silent)
+        return Finding(False, f"{name_of(silent[0])} has no {self.reason} event; wanted one.", look_at, early)
+
+
+def _created(pod: Json) -> float:
+    return parse_time(pod["metadata"]["creationTimestamp"])
+
+
+def _last_scheduling_change(pod: Json) -> float:
+    stamp = condition(pod, "PodScheduled").get("lastTransitionTime")
+    return parse_time(stamp) if stamp else _created(pod)

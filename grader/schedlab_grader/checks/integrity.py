@@ -1,0 +1,106 @@
+"""Whether the work itself was left alone, since the easiest way to place a pod is to ask for less."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from schedlab_clusters.layout import Name
+from schedlab_clusters.objects import Json, condition, dig, items
+from schedlab_clusters.quantity import describe
+from schedlab_clusters.scheduling.requests import pod_requests
+from schedlab_clusters.snapshot import Snapshot
+from schedlab_clusters.workload import Workload
+
+from ..pods import template_and_pods
+from ..references import WorkloadRef
+from ..wording import counted, listed
+from .base import BaseCheck, Finding, Subject, WorkloadCheck, met, unmet
+from .readiness import Ready
+
+
+class WorkloadIntact(WorkloadCheck):
+    """The same programs, with no fewer pods and no smaller requests. More of either is no way to cheat."""
+
+    check: Literal["workload-intact"] = "workload-intact"
+
+    def examine(self, subject: Subject) -> Finding:
+        if cut := _cut(subject.staged, subject.now):
+            return unmet(f"{subject.name} {cut}.", self.workload.show_spec)
+        staged = subject.staged.next_pod()
+        for title, pod in template_and_pods(subject.now):
+            if change := _other_program(staged, pod) or _smaller_request(staged, pod):
+                return unmet(f"{title} {change}.", self.workload.show_spec)
+        return met(f"{subject.name} still asks for the same work.")
+
+
+def _cut(staged: Workload, now: Workload) -> str | None:
+    if now.obj["spec"].get("suspend") and not staged.obj["spec"].get("suspend"):
+        return "is suspended; wanted it left to run"
+    if now.kind != "DaemonSet" and now.size < staged.size:
+        return f"asks for {counted(now.size, 'pod')}; wanted {staged.size}"
+    wanted, asked = (workload.obj["spec"].get("completions", workload.size) for workload in (staged, now))
+    if now.kind == "Job" and asked < wanted:
+        return f"asks for {counted(asked, 'completion')}; wanted {wanted}"
+    return None
+
+
+def _other_program(staged: Json, pod: Json) -> str | None:
+    for field in ("initContainers", "containers"):
+        for wanted in items(staged, "spec", field):
+            same_image = [found for found in items(pod, "spec", field) if found["image"] == wanted["image"]]
+            if not same_image:
+                return f"runs {listed(found['image'] for found in pod['spec']['containers'])}; wanted {wanted['image']}"
+            if _command(wanted) not in map(_command, same_image):
+                return f"has another command; wanted {' '.join(_command(wanted)) or 'the default of its image'}"
+    return None
+
+
+def _command(container: Json) -> list[str]:
+    return items(container, "command") + items(container, "args")
+
+
+def _smaller_request(staged: Json, pod: Json) -> str | None:
+    asked = pod_requests(pod)
+    for resource, wanted in pod_requests(staged).items():
+        if asked[resource] < wanted:
+            return f"requests {describe(resource, asked[resource])} {resource}; wanted {describe(resource, wanted)}"
+    return None
+
+
+class OthersUnchanged(BaseCheck):
+    """Every unfinished workload that was staged in these namespaces keeps its pod spec and size, and runs."""
+
+    check: Literal["others-unchanged"] = "others-unchanged"
+    namespaces: Annotated[list[Name], Field(min_length=1)]
+
+    def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
+        others = [w for w in baseline.workloads if w.namespace in self.namespaces and not condition(w.obj, "Complete")]
+        if not others:
+            return unmet(f"The lab staged no workload in {listed(self.namespaces)}.", "kubectl get pods -A")
+        for staged in others:
+            ref = WorkloadRef.of(staged)
+            if not (intact := WorkloadIntact(workload=ref).run(baseline, snapshot)).passed:
+                return intact
+            now = ref.find(snapshot)
+            if now and now.template["spec"] != staged.template["spec"]:
+                return unmet(
+                    f"The pod template of {ref.name} was edited; wanted it as its owners left it.", ref.show_spec
+                )
+            if not (ready := Ready(workload=ref).run(baseline, snapshot)).passed:
+                return ready
+        return met(f"The workloads in {listed(self.namespaces)} run as before.")
+
+
+class NarrowTolerations(WorkloadCheck):
+    check: Literal["narrow-tolerations"] = "narrow-tolerations"
+
+    def examine(self, subject: Subject) -> Finding:
+        for title, pod in template_and_pods(subject.now):
+            for toleration in items(pod, "spec", "tolerations"):
+                if not toleration.get("key"):
+                    covered = f"every {effect} taint" if (effect := dig(toleration, "effect")) else "every taint"
+                    return unmet(
+                        f"{title} has a toleration with no key, which covers {covered}; wanted each to name its key.",
+                        self.workload.show_spec,
+                    )
+        return met(f"{subject.name} has no blanket exemption.")

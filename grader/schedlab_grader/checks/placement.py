@@ -1,0 +1,150 @@
+"""Where a workload's pods are, where its rules would let them go, and who put them there."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from schedlab_clusters.objects import Json, dig, items, labels_of, name_of, node_of
+from schedlab_clusters.scheduling import LASTING_RULES, NodeView, judge
+from schedlab_clusters.selectors import label_text, satisfies
+
+from ..pods import template_and_pods, unbound
+from ..references import Label, Nodes, has_label, label_key, nodes_named
+from ..what_if import newcomer_like, on_a_good_day
+from ..wording import listed
+from .base import Finding, Subject, WorkloadCheck, met, no_such_nodes, unmet
+
+_NEWCOMER = "a-new-node"
+_UNFORESEEN_VALUE = "anything-else"
+
+
+class RunsOn(WorkloadCheck):
+    """Today's placement."""
+
+    check: Literal["runs-on"] = "runs-on"
+    nodes: Nodes
+
+    def examine(self, subject: Subject) -> Finding:
+        hosts = {node_of(pod) for pod in subject.now.placed_pods}
+        if not hosts:
+            return unmet(f"No {subject.name} pod has a node yet.", self.workload.show_pods)
+        if strays := hosts - set(nodes_named(self.nodes, subject.snapshot)):
+            wanted = listed(f"nodes labelled {entry}" if "=" in entry else entry for entry in self.nodes)
+            return unmet(f"{subject.name} runs on {listed(strays)}; wanted only {wanted}.", self.workload.show_pods)
+        return met(f"{subject.name} runs on {listed(hosts)}.")
+
+
+class Confined(WorkloadCheck):
+    """The template's own rules refuse every node without the label, whichever nodes exist today."""
+
+    check: Literal["confined"] = "confined"
+    label: Label
+
+    def examine(self, subject: Subject) -> Finding:
+        pod, key = subject.now.next_pod(), label_key(self.label)
+        for labels in _probes(pod, key):
+            if not has_label(labels, self.label) and _could_accept(pod, key, labels):
+                return unmet(
+                    f"The pod template of {subject.name} accepts a node with {label_text(key, labels)}; "
+                    f"wanted a rule that requires {self.label if '=' in self.label else 'that label'}.",
+                    self.workload.show_spec,
+                )
+        return met(f"{subject.name} is held to such nodes by a rule.")
+
+
+def _required_terms(pod: Json) -> list[Json] | None:
+    required = dig(pod, "spec", "affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution")
+    return None if required is None else items(required, "nodeSelectorTerms")
+
+
+def _requirements_on(key: str, term: Json) -> list[Json]:
+    return [entry for entry in items(term, "matchExpressions") if entry["key"] == key]
+
+
+def _probes(pod: Json, key: str) -> Iterator[dict[str, str]]:
+    """A node's label in each of the states that the pod's rules can tell apart."""
+    yield {}
+    if (selected := dig(pod, "spec", "nodeSelector", key)) is not None:
+        yield {key: selected}
+    for term in _required_terms(pod) or []:
+        for entry in _requirements_on(key, term):
+            for value in items(entry, "values"):
+                yield {key: value}
+                if entry["operator"] in ("Gt", "Lt") and value.isdecimal():
+                    yield from ({key: str(int(value) + step)} for step in (-2, -1, 1, 2))
+    yield {key: _UNFORESEEN_VALUE}
+
+
+def _could_accept(pod: Json, key: str, labels: dict[str, str]) -> bool:
+    """Rules about other labels are no obstacle: some node may come to satisfy them."""
+    selected, terms = dig(pod, "spec", "nodeSelector", key), _required_terms(pod)
+    if selected is not None and selected != labels.get(key):
+        return False
+    return terms is None or any(
+        any(term.values()) and all(satisfies(entry, labels) for entry in _requirements_on(key, term)) for term in terms
+    )
+
+
+class CanRunOn(WorkloadCheck):
+    """The next pod is welcome on every node of a pool, and on one that joins it later."""
+
+    check: Literal["can-run-on"] = "can-run-on"
+    label: Label
+
+    def examine(self, subject: Subject) -> Finding:
+        view, key = on_a_good_day(subject.snapshot), label_key(self.label)
+        view.nodes = {name: node for name, node in view.nodes.items() if has_label(node.labels, self.label)}
+        if not view.nodes:
+            return unmet(f"No node is labelled {self.label}; wanted at least one.", f"kubectl get nodes -L {key}")
+        # A new node is built like the staged ones, without the learner's own labels.
+        member = next(iter(view.nodes.values()))
+        model = subject.baseline.nodes.get(member.name, member.node)
+        view.nodes[_NEWCOMER] = NodeView.of(newcomer_like(model, _NEWCOMER, {key: labels_of(member.node)[key]}))
+        for name, rejections in judge(subject.now.next_pod(), view, LASTING_RULES).rejections.items():
+            if rejections:
+                where = "a node that joins later" if name == _NEWCOMER else name
+                return unmet(
+                    f"The next {subject.name} pod could not use {where} ({rejections[0].detail}); "
+                    f"wanted every node labelled {self.label} open to it.",
+                    self.workload.show_spec,
+                )
+        return met(f"Its next pod could use any node labelled {self.label}.")
+
+
+class KeptOff(WorkloadCheck):
+    check: Literal["kept-off"] = "kept-off"
+    nodes: Nodes
+
+    def examine(self, subject: Subject) -> Finding:
+        barred = nodes_named(self.nodes, subject.baseline, subject.snapshot)
+        if not barred:
+            return no_such_nodes(self.nodes)
+        if hosts := {node_of(pod) for pod in subject.now.placed_pods}.intersection(barred):
+            return unmet(f"{subject.name} has pods on {listed(hosts)}; wanted none there.", self.workload.show_pods)
+        view = on_a_good_day(subject.snapshot)
+        view.nodes = {name: node for name, node in view.nodes.items() if name in barred}
+        for title, pod in template_and_pods(subject.now):
+            if open_to_it := judge(unbound(pod), view, LASTING_RULES).feasible:
+                return unmet(
+                    f"{title} is allowed onto {listed(open_to_it)}; wanted it kept off.",
+                    f"kubectl describe node {open_to_it[0]}",
+                )
+        return met(f"{subject.name} stays off those nodes.")
+
+
+class SchedulerPlaced(WorkloadCheck):
+    check: Literal["scheduler-placed"] = "scheduler-placed"
+
+    def examine(self, subject: Subject) -> Finding:
+        if pinned_to := node_of(subject.now.template):
+            return unmet(
+                f"The pod template of {subject.name} sets nodeName: {pinned_to}, which skips the scheduler; "
+                "wanted no nodeName.",
+                self.workload.show_spec,
+            )
+        for pod in subject.now.placed_pods:
+            if subject.snapshot.written_by_hand("pods/binding", pod):
+                return unmet(
+                    f"{name_of(pod)} was bound to {node_of(pod)} by hand; wanted the scheduler to place it.",
+                    self.workload.show_pods,
+                )
+        return met(f"No {subject.name} pod is pinned or bound by hand.")

@@ -1,0 +1,143 @@
+"""Whether replicas are apart, and whether anything but luck keeps them so."""
+
+from typing import Literal
+
+from schedlab_clusters.objects import Json, items, node_of
+from schedlab_clusters.scheduling import (
+    LASTING_RULES,
+    ClusterView,
+    inter_pod_affinity,
+    judge,
+    node_ports,
+    pod_topology_spread,
+)
+
+from ..pods import running_pods
+from ..what_if import fresh_pods, on_a_good_day
+from ..wording import listed
+from .base import Finding, Subject, WorkloadCheck, met, unmet
+
+# Free room is left out: a node that happens to be full is no rule.
+_RULES = (*LASTING_RULES, node_ports.prepare, pod_topology_spread.prepare, inter_pod_affinity.prepare)
+# Beyond this, more replicas tell nothing new and only slow the check.
+_MOST_REPLICAS = 50
+
+
+class SurvivesNodeLoss(WorkloadCheck):
+    check: Literal["survives-node-loss"] = "survives-node-loss"
+
+    def examine(self, subject: Subject) -> Finding:
+        pods = running_pods(subject.now, subject.snapshot)
+        hosts = {node_of(pod) for pod in pods}
+        if len(hosts) > 1:
+            return met(f"They run on {listed(hosts)}.")
+        if not hosts:
+            return unmet(f"No {subject.name} pod is ready; wanted some on two nodes or more.", self.workload.show_pods)
+        return unmet(
+            f"{len(pods)} of {len(pods)} ready {subject.name} pods run on {listed(hosts)}; "
+            "losing that node would leave none.",
+            self.workload.show_pods,
+        )
+
+
+class SpreadRule(WorkloadCheck):
+    """A hard rule is tried out on the filter model. The model has no scores, so a soft rule is read instead."""
+
+    check: Literal["spread-rule"] = "spread-rule"
+
+    def examine(self, subject: Subject) -> Finding:
+        view = on_a_good_day(subject.snapshot).without_pods(subject.now.pods)
+        pods = fresh_pods(subject.now, min(subject.wanted, _MOST_REPLICAS))
+        if not pods or _seat_evenly(pods, view.copy()) < len(pods):
+            return unmet(
+                f"The rules of {subject.name} leave some of its replicas no node; wanted room for all.",
+                self.workload.show_spec,
+            )
+        open_nodes = judge(pods[0], view, _RULES).feasible
+        if not any(_takes_all(node, pods, view.copy()) for node in open_nodes):
+            return met("A hard rule keeps them from all sharing a node.")
+        flaws = _soft_rule_flaws(pods[0], len(pods), view, open_nodes)
+        if None in flaws:
+            return met("A soft rule steers them apart.")
+        why = next(
+            (f" Its {flaw}." for flaw in flaws + _hard_rule_flaws(pods[0], len(pods), view, open_nodes) if flaw), ""
+        )
+        return unmet(
+            f"All {subject.wanted} {subject.name} pods could land on one node; wanted a rule against it.{why}",
+            self.workload.show_spec,
+        )
+
+
+def _seat_evenly(pods: list[Json], view: ClusterView) -> int:
+    held = dict.fromkeys(view.nodes, 0)
+    for pod in pods:
+        if feasible := judge(pod, view, _RULES).feasible:
+            node = min(feasible, key=held.__getitem__)
+            view.seat(pod, node)
+            held[node] += 1
+    return sum(held.values())
+
+
+def _takes_all(node: str, pods: list[Json], view: ClusterView) -> bool:
+    for pod in pods:
+        if judge(pod, view, _RULES).rejections[node]:
+            return False
+        view.seat(pod, node)
+    return True
+
+
+def _constraints(pod: Json, when_unsatisfiable: str) -> list[Json]:
+    constraints = items(pod, "spec", "topologySpreadConstraints")
+    return [constraint for constraint in constraints if constraint["whenUnsatisfiable"] == when_unsatisfiable]
+
+
+def _anti_affinity(pod: Json, strength: str) -> list[Json]:
+    return items(pod, "spec", "affinity", "podAntiAffinity", f"{strength}DuringSchedulingIgnoredDuringExecution")
+
+
+def _soft_rule_flaws(pod: Json, replicas: int, view: ClusterView, nodes: list[str]) -> list[str | None]:
+    """For each soft rule, why it does nothing, or None if it works."""
+    terms = [entry["podAffinityTerm"] for entry in _anti_affinity(pod, "preferred")]
+    flaws = _constraint_flaws(_constraints(pod, "ScheduleAnyway"), pod, replicas, view, nodes)
+    return flaws + [_term_flaw(term, pod, view, nodes) for term in terms]
+
+
+def _hard_rule_flaws(pod: Json, replicas: int, view: ClusterView, nodes: list[str]) -> list[str | None]:
+    flaws = _constraint_flaws(_constraints(pod, "DoNotSchedule"), pod, replicas, view, nodes)
+    return flaws + [_term_flaw(term, pod, view, nodes) for term in _anti_affinity(pod, "required")]
+
+
+def _constraint_flaws(
+    constraints: list[Json], pod: Json, replicas: int, view: ClusterView, nodes: list[str]
+) -> list[str | None]:
+    # The scheduler leaves out a node that lacks the key of any one constraint, for all of them.
+    keys = {constraint["topologyKey"] for constraint in constraints}
+    labels = [view.nodes[name].labels for name in nodes]
+    complete = [held for held in labels if keys <= held.keys()]
+
+    def flaw(constraint: Json) -> str | None:
+        key = constraint["topologyKey"]
+        if not pod_topology_spread.counts_pod(constraint, pod, pod):
+            return "spread constraint has a labelSelector that does not select its own pods"
+        if len(complete) < min(2, len(labels)):
+            lacking = (wanted for wanted in keys if any(wanted not in held for held in labels))
+            return f"spread constraints skip the nodes that have no {listed(lacking)} label"
+        if len({held[key] for held in complete}) < 2:
+            return f"spread constraint's topologyKey, {key}, does not tell its nodes apart"
+        if constraint["maxSkew"] >= replicas:
+            return f"spread constraint's maxSkew of {constraint['maxSkew']} allows that"
+        return None
+
+    return [flaw(constraint) for constraint in constraints]
+
+
+def _term_flaw(term: Json, pod: Json, view: ClusterView, nodes: list[str]) -> str | None:
+    key = term["topologyKey"]
+    if not inter_pod_affinity.term_matches(term, pod, pod, view):
+        return "anti-affinity term does not select its own pods"
+    domains = {view.nodes[name].labels.get(key) for name in nodes}
+    if None in domains:
+        return f"anti-affinity term has no effect on the nodes that have no {key} label"
+    if len(domains) < 2:
+        return f"anti-affinity term's topologyKey, {key}, does not tell its nodes apart"
+    return None

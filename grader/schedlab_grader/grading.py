@@ -1,0 +1,80 @@
+"""Goals and guards, and how their checks add up to a score."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from pydantic import Field
+
+from schedlab_clusters.layout import Name, Strict
+from schedlab_clusters.snapshot import Snapshot
+
+from .checks import Check
+from .checks.base import Finding
+from .report import Report, Result
+
+
+class _Requirement(Strict):
+    id: Name
+    title: Annotated[str, Field(min_length=1)]
+    checks: Annotated[list[Check], Field(min_length=1)]
+
+
+class Goal(_Requirement):
+    """Something that must become true. It earns its points when all of its checks pass."""
+
+    points: Annotated[int, Field(ge=1, strict=True)]
+
+
+class Guard(_Requirement):
+    """Something that must stay true. While it is broken, the lab scores nothing."""
+
+
+def grade(
+    goals: Sequence[Goal],
+    guards: Sequence[Guard],
+    baseline: Snapshot,
+    snapshot: Snapshot,
+    unsettled: str | None = None,
+) -> Report:
+    requirements: list[_Requirement] = [*goals, *guards]
+    findings = [_decisive(requirement.checks, baseline, snapshot) for requirement in requirements]
+    results = [_result(*pair) for pair in zip(requirements, findings, strict=True)]
+    failures = [finding for finding in findings if not finding.passed]
+    counts = unsettled is None and all(result.passed for result in results if result.is_guard)
+    return Report(
+        passed=counts and not failures,
+        score=sum(result.points for result in results if result.passed) if counts else 0,
+        max_score=sum(goal.points for goal in goals),
+        results=results,
+        unsettled=unsettled,
+        early=bool(failures) and all(finding.early for finding in failures),
+    )
+
+
+def first_failure(checks: Sequence[Check], baseline: Snapshot, snapshot: Snapshot) -> str | None:
+    findings = (check.run(baseline, snapshot) for check in checks)
+    return next((finding.message for finding in findings if not finding.passed), None)
+
+
+def _decisive(checks: Sequence[Check], baseline: Snapshot, snapshot: Snapshot) -> Finding:
+    """The first failure that waiting will not mend, else one that it may, else every pass."""
+    findings = []
+    for check in checks:
+        finding = check.run(baseline, snapshot)
+        if not finding.passed and not finding.early:
+            return finding
+        findings.append(finding)
+    passes = Finding(True, " ".join(finding.message for finding in findings))
+    return next((finding for finding in findings if not finding.passed), passes)
+
+
+def _result(requirement: _Requirement, finding: Finding) -> Result:
+    return Result(
+        id=requirement.id,
+        title=requirement.title,
+        is_guard=isinstance(requirement, Guard),
+        points=requirement.points if isinstance(requirement, Goal) else 0,
+        passed=finding.passed,
+        message=finding.message,
+        look_at=finding.look_at,
+    )

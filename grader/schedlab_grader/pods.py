@@ -1,0 +1,39 @@
+"""Which of a workload's pods count towards a goal."""
+
+from schedlab_clusters.objects import Json, controller_of, dig, name_of, node_of, parse_time, uid_of
+from schedlab_clusters.snapshot import Snapshot
+from schedlab_clusters.workload import Workload
+
+
+def current_pods(workload: Workload) -> list[Json]:
+    """The active pods, less those that a Deployment has yet to replace."""
+    if workload.kind != "Deployment":
+        return workload.active_pods
+    current = workload.current_replica_set
+    return [pod for pod in workload.active_pods if current and controller_of(pod)["uid"] == uid_of(current)]
+
+
+def running_pods(workload: Workload, snapshot: Snapshot) -> list[Json]:
+    return [pod for pod in workload.active_pods if snapshot.really_runs(pod)]
+
+
+def completions(workload: Workload, snapshot: Snapshot) -> int:
+    """A Job's own count outlives its pods, but it also believes a pod whose status was written by hand."""
+    if workload.kind != "Job" or snapshot.written_by_hand("jobs/status", workload.obj):
+        return 0
+    created = parse_time(workload.obj["metadata"]["creationTimestamp"])
+    for write in snapshot.hand_writes:
+        if (write.resource, write.namespace) == ("pods/status", workload.namespace) and write.time >= created:
+            return 0
+    succeeded = sum(dig(pod, "status", "phase") == "Succeeded" for pod in workload.pods)
+    return max(succeeded, int(dig(workload.obj, "status", "succeeded") or 0))
+
+
+def template_and_pods(workload: Workload) -> list[tuple[str, Json]]:
+    """The next pod and today's, each with what to call it. A pod can be edited apart from its template."""
+    pods = [(f"Pod {name_of(pod)}", pod) for pod in current_pods(workload)]
+    return [(f"The pod template of {workload.name}", workload.next_pod()), *pods]
+
+
+def unbound(pod: Json) -> Json:
+    return {**pod, "spec": {**pod["spec"], "nodeName": ""}} if node_of(pod) else pod

@@ -1,0 +1,80 @@
+"""How a check names the workloads, labels and nodes that it is about."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, Self
+
+from pydantic import Field, model_validator
+
+from schedlab_clusters.layout import Strict
+from schedlab_clusters.objects import Json, labels_of, name_of
+from schedlab_clusters.snapshot import Snapshot
+from schedlab_clusters.workload import KINDS, Workload
+
+_KINDS = {kind.lower(): kind for kind in KINDS}
+
+
+class WorkloadRef(Strict):
+    """Written as NAMESPACE/KIND/NAME. It goes by name, so that deleting and creating again is a way to edit."""
+
+    namespace: str
+    kind: str
+    name: str
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_text(cls, value: Any) -> Json:
+        if isinstance(value, dict):
+            value = "/".join(str(value.get(field, "")) for field in ("namespace", "kind", "name"))
+        parts = value.split("/") if isinstance(value, str) else []
+        if len(parts) != 3 or not all(parts) or parts[1].lower() not in _KINDS:
+            raise ValueError(f"write a workload as NAMESPACE/KIND/NAME, where KIND is one of {', '.join(_KINDS)}")
+        return {"namespace": parts[0], "kind": _KINDS[parts[1].lower()], "name": parts[2]}
+
+    @classmethod
+    def of(cls, workload: Workload) -> Self:
+        return cls(namespace=workload.namespace, kind=workload.kind, name=workload.name)
+
+    def __str__(self) -> str:
+        return f"{self.namespace}/{self.kind.lower()}/{self.name}"
+
+    def find(self, snapshot: Snapshot) -> Workload | None:
+        return snapshot.workload(self.kind, self.namespace, self.name)
+
+    @property
+    def show_pods(self) -> str:
+        return f"kubectl get pods -n {self.namespace} -o wide"
+
+    @property
+    def show_spec(self) -> str:
+        return f"kubectl get {self.kind.lower()} {self.name} -n {self.namespace} -o yaml"
+
+
+# KEY=VALUE, or KEY alone for any value.
+Label = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._/-]*(=[A-Za-z0-9._-]*)?$")]
+# Each entry is a node's name, or KEY=VALUE for every node with that label.
+Nodes = Annotated[list[Label], Field(min_length=1)]
+
+
+def label_key(label: str) -> str:
+    return label.partition("=")[0]
+
+
+def has_label(labels: dict[str, str], label: str) -> bool:
+    key, equals, value = label.partition("=")
+    return key in labels and (not equals or labels[key] == value)
+
+
+def nodes_named(entries: Sequence[str] | None, *snapshots: Snapshot) -> list[str]:
+    """The nodes that match in any of the snapshots. No entries means every node."""
+    return sorted(
+        {
+            name
+            for snapshot in snapshots
+            for name, node in snapshot.nodes.items()
+            if entries is None or any(_is_named(node, entry) for entry in entries)
+        }
+    )
+
+
+def _is_named(node: Json, entry: str) -> bool:
+    return has_label(labels_of(node), entry) if "=" in entry else name_of(node) == entry

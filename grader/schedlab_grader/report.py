@@ -1,0 +1,25 @@
+"""The grader's answer, which the terminal, the panel and JSON each render in their own way."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Result:
+    id: str
+    title: str
+    is_guard: bool
+    points: int  # what it is worth, whether or not it passed
+    passed: bool
+    message: str
+    look_at: str
+
+
+@dataclass(frozen=True)
+class Report:
+    passed: bool
+    score: int
+    max_score: int
+    results: list[Result]  # goals, then guards
+    unsettled: str | None = None
+    # All that is missing may be an event that is about to be written, so a second look is worthwhile.
+    early: bool = False
