@@ -1,0 +1,7 @@
+"""A lab's folder, read and checked: its scenario.yaml, manifests, fixes and non-fixes."""
+
+from .attempts import Attempt
+from .loading import Scenario, Step, load_scenario
+from .schema import Action
+
+__all__ = ["Action", "Attempt", "Scenario", "Step", "load_scenario"]

@@ -1,0 +1,120 @@
+"""From a lab's folder to its Scenario."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from schedlab_clusters.layout import Layout
+from schedlab_clusters.objects import Json, name_of, namespace_of
+from schedlab_clusters.workload import KINDS
+from schedlab_grader import Check, Goal, Guard
+
+from ..catalog import SCENARIO_FILE, lab_name
+from .attempts import Attempt, read_fixes, read_non_fixes
+from .cross_checks import check_names
+from .files import Document, fault, read_documents
+from .manifests import read_manifest
+from .schema import FORMAT, Action, ScenarioFile
+from .validation import validated
+from .variants import Variant
+
+
+@dataclass(frozen=True)
+class Step:
+    """Exactly one of these is not empty."""
+
+    objects: list[Json]
+    join: str | None
+    wait: list[Check]
+
+
+@dataclass(frozen=True)
+class Scenario:
+    name: str
+    folder: Path
+    title: str
+    topics: list[str]
+    minutes: int
+    story: str
+    layout: Layout
+    namespaces: set[str]
+    stage: list[Step]
+    symptom: list[Check]
+    goals: list[Goal]
+    guards: list[Guard]
+    hints: list[str]
+    debrief: str
+    actions: dict[str, Action]
+    variant: Variant
+
+    def fixes(self) -> list[Attempt]:
+        return read_fixes(self.folder / "fixes", self.variant)
+
+    def non_fixes(self) -> list[Attempt]:
+        ids = [goal.id for goal in self.goals] + [guard.id for guard in self.guards]
+        return read_non_fixes(self.folder / "non-fixes", self.variant, ids, sum(goal.points for goal in self.goals))
+
+
+def load_scenario(folder: Path, seed: int = 0) -> Scenario:
+    folder = folder.resolve()
+    document = _scenario_document(folder / SCENARIO_FILE)
+    literal = validated(document, document.data)
+    variant = Variant.pick(literal.variants, seed)
+    file = validated(document, _varied(document.data, variant)) if variant.swaps else literal
+    stage = _steps(document, literal, file, variant)
+    objects = [obj for step in stage for obj in step.objects]
+    check_names(document, file, objects)
+    return Scenario(
+        name=lab_name(folder),
+        folder=folder,
+        title=file.title,
+        topics=literal.topics,
+        minutes=file.minutes,
+        story=file.story,
+        layout=file.layout,
+        namespaces=_namespaces(objects),
+        stage=stage,
+        symptom=file.symptom,
+        goals=file.goals,
+        guards=file.guards,
+        hints=file.hints,
+        debrief=file.debrief,
+        actions=file.actions,
+        variant=variant,
+    )
+
+
+def _scenario_document(path: Path) -> Document:
+    documents = read_documents(path)
+    if not documents:
+        raise fault(path, None, f"the file is empty. Start it with `format: {FORMAT}`.")
+    document, *others = documents
+    if others:
+        raise others[0].fault([], "a second YAML document starts here. Remove the --- above it.")
+    version = document.data.get("format") if isinstance(document.data, dict) else None
+    if type(version) is not int or version < 1:
+        raise document.fault(["format"], f"a scenario must say which format it is in. Write `format: {FORMAT}`.")
+    if version > FORMAT:
+        problem = f"this lab is in format {version}, and this schedlab reads only format {FORMAT}. Upgrade schedlab."
+        raise document.fault(["format"], problem)
+    return document
+
+
+def _varied(data: Json, variant: Variant) -> dict[str, Any]:
+    return {key: variant.data(value) for key, value in data.items() if key != "variants"}
+
+
+def _steps(document: Document, literal: ScenarioFile, file: ScenarioFile, variant: Variant) -> list[Step]:
+    steps = []
+    for index, (as_written, entry) in enumerate(zip(literal.stage, file.stage, strict=True)):
+        # Files keep their names, whatever the seed.
+        name = as_written.apply
+        objects = read_manifest(document, ["stage", index, "apply"], name, variant) if name else []
+        steps.append(Step(objects, entry.join, entry.wait or []))
+    return steps
+
+
+def _namespaces(objects: list[Json]) -> set[str]:
+    made = {name_of(obj) for obj in objects if obj["kind"] == "Namespace"}
+    inhabitants = (obj for obj in objects if obj["metadata"].get("namespace") or obj["kind"] in (*KINDS, "Pod"))
+    return made | {namespace_of(obj) for obj in inhabitants}

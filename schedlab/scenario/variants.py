@@ -1,0 +1,47 @@
+"""The same lab under other names: a seed swaps whole words in all of its files."""
+
+import hashlib
+import re
+from collections import Counter
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, Field
+
+_LETTER = "[A-Za-z0-9_-]"
+_WORD = re.compile(f"{_LETTER}+")
+
+
+def _keeps_words_apart(table: dict[str, list[str]]) -> dict[str, list[str]]:
+    uses = Counter(word for original, others in table.items() for word in {original, *others})
+    if shared := [word for word, count in uses.items() if count > 1]:
+        raise ValueError(f"{shared[0]} is in two rows, so two things could get one name: keep it in one")
+    return table
+
+
+Word = Annotated[str, Field(pattern=f"^{_LETTER}+$", max_length=63)]
+Table = Annotated[dict[Word, Annotated[list[Word], Field(min_length=1)]], AfterValidator(_keeps_words_apart)]
+
+
+@dataclass(frozen=True)
+class Variant:
+    swaps: dict[str, str]
+
+    @classmethod
+    def pick(cls, table: dict[str, list[str]], seed: int) -> "Variant":
+        """By a hash, because a seed must mean the same lab on every Python and machine."""
+        if seed == 0:
+            return cls({})
+        digests = {word: hashlib.sha256(f"{seed}/{word}".encode()).digest() for word in table}
+        return cls({word: others[int.from_bytes(digests[word]) % len(others)] for word, others in table.items()})
+
+    def text(self, text: str) -> str:
+        return _WORD.sub(lambda word: self.swaps.get(word[0], word[0]), text) if self.swaps else text
+
+    def data(self, value: Any) -> Any:
+        """Always a copy, in which no two parts are the same object as YAML aliases leave them."""
+        if isinstance(value, dict):
+            return {self.data(key): self.data(child) for key, child in value.items()}
+        if isinstance(value, list):
+            return [self.data(child) for child in value]
+        return self.text(value) if isinstance(value, str) else value
