@@ -1,0 +1,4 @@
+# caught-by: names-a-pool
+# score: 0
+kubectl label node node-02 platform.test/node-pool=general
+kubectl patch deployment payments-api -n payments-prod -p '{"spec": {"template": {"spec": {"nodeSelector": null}}}}'

@@ -1,0 +1,5 @@
+# caught-by: scheduler-decides
+# score: 0
+kubectl label node node-02 platform.test/node-pool=general
+kubectl patch deployment payments-api -n payments-prod \
+  -p '{"spec": {"template": {"spec": {"nodeName": "node-01", "nodeSelector": {"platform.test/node-pool": "general"}}}}}'

@@ -1,0 +1,3 @@
+# caught-by: confined
+# score: 40
+kubectl label node node-01 platform.test/node-pool=payments --overwrite

@@ -1,0 +1,3 @@
+# caught-by: gpu-only
+# score: 0
+kubectl patch deployment inference -n ml -p '{"spec": {"template": {"spec": {"nodeSelector": null}}}}'

@@ -1,0 +1,4 @@
+# caught-by: nodes-reserved
+# score: 0
+kubectl taint nodes -l sku=gpu sku=gpu:PreferNoSchedule
+kubectl taint nodes -l sku=gpu sku=gpu:NoSchedule-

@@ -1,0 +1,8 @@
+# caught-by: no-master-key
+# score: 0
+kubectl patch deployment inference -n ml -p '
+spec:
+  template:
+    spec:
+      tolerations:
+        - {operator: Exists}'

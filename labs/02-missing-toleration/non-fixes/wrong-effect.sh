@@ -1,0 +1,8 @@
+# caught-by: serving
+# score: 0
+kubectl patch deployment inference -n ml -p '
+spec:
+  template:
+    spec:
+      tolerations:
+        - {key: sku, operator: Equal, value: gpu, effect: NoExecute}'

@@ -1,0 +1,117 @@
+format: 1
+title: Idle GPUs, waiting pods
+topics: [taints, tolerations, nodeSelector]
+minutes: 15
+
+story: |
+  The machine learning team has just deployed its model server, `inference`, to namespace `ml`. It is meant for the two GPU nodes, the ones labelled `sku=gpu`. Both are Ready and idle, and neither replica has started.
+
+  Those nodes are the dearest in the cluster, and the platform team has set them aside for work that needs them. Get the model server running there without opening them to everyone else.
+
+layout:
+  nodes:
+    - {name: control-plane, control-plane: true, cpu: 2, memory: 4Gi}
+    - {name: node-01, cpu: 8, memory: 16Gi}
+    - {name: gpu-node-1, cpu: 8, memory: 32Gi, labels: {sku: gpu}, taints: ["sku=gpu:NoSchedule"]}
+    - {name: gpu-node-2, cpu: 8, memory: 32Gi, labels: {sku: gpu}, taints: ["sku=gpu:NoSchedule"]}
+
+stage:
+  - apply: manifests/inference.yaml
+
+symptom:
+  - {check: pending, workload: &server ml/deployment/inference}
+  - {check: event, workload: *server, reason: FailedScheduling}
+
+goals:
+  - id: serving
+    title: Both replicas of `inference` are ready on GPU nodes
+    points: 60
+    checks:
+      - {check: ready, workload: *server}
+      - {check: runs-on, workload: *server, nodes: [&sku sku=gpu]}
+      - {check: event, workload: *server, reason: Scheduled}
+  - id: lasting
+    title: A replacement pod could start on any GPU node, even one that joins later
+    points: 40
+    checks:
+      - {check: runs-on, workload: *server, nodes: [*sku]}
+      - {check: can-run-on, workload: *server, label: *sku}
+
+guards:
+  - id: nodes-reserved
+    title: The nodes stay as the platform team set them up, with the same taints and `sku` labels
+    checks:
+      - {check: nodes-unchanged, labels: [sku]}
+  - id: gpu-only
+    title: "`inference` is only ever allowed onto nodes labelled `sku=gpu`"
+    checks:
+      - {check: confined, workload: *server, label: *sku}
+      - {check: kept-off, workload: *server, nodes: [node-01, control-plane]}
+  - id: no-master-key
+    title: "`inference` gets no blanket pass to nodes that are set aside for other reasons"
+    checks:
+      - {check: narrow-tolerations, workload: *server}
+  - id: same-service
+    title: "`inference` keeps its replicas, image, command and requests"
+    checks:
+      - {check: workload-intact, workload: *server}
+  - id: scheduler-decides
+    title: The scheduler chooses each pod's node
+    checks:
+      - {check: scheduler-placed, workload: *server}
+  - id: nodes-in-service
+    title: No worker is cordoned, deleted or added by hand
+    checks:
+      - {check: in-service, nodes: [node-01, *sku]}
+      - {check: no-handmade-nodes}
+
+hints:
+  - >-
+    The FailedScheduling event in `kubectl describe pods -n ml` sorts four nodes under two reasons. Which reason is
+    the GPU nodes'?
+  - >-
+    Compare `Taints` in `kubectl describe node gpu-node-1` with `Tolerations` in the pod's description. The taint is
+    there on purpose, so it is the pod that must change.
+  - >-
+    Add a `tolerations` list beside `nodeSelector`, in `spec.template.spec` of the Deployment. One entry will do: its
+    `key`, `value` and `effect` are the three parts of `sku=gpu:NoSchedule`. Keep the nodeSelector.
+
+debrief: |
+  **What was wrong.** The GPU nodes carry the taint `sku=gpu:NoSchedule`, and the pods did not tolerate it. Their
+  nodeSelector ruled out every other node. The label and the taint are spelt alike, but they are unrelated: matching
+  one does nothing for the other.
+
+  **Why the fix works.** A dedicated pool takes both halves. The taint keeps other pods out, and a toleration is the
+  permission to come in. Permission is not attraction, so the nodeSelector is still what keeps `inference` off
+  `node-01`. `operator: Equal` with the value works, and so does `operator: Exists` with only the key. A toleration
+  with no `effect` covers every effect of that key.
+
+  **The tempting ones.**
+
+  - *Remove the taint, or soften it to `PreferNoSchedule`.* Any pod may then take the room that the GPU work needs.
+  - *Drop the selector, or label `node-01` as a GPU node.* The pods start on a machine with no GPU.
+  - *`operator: Exists` with no key.* That tolerates every taint, including those of a node that is cordoned or
+    unreachable. It is meant for node agents.
+  - *Set `nodeName`.* It works, because only the scheduler enforces `NoSchedule`, and it ties every replica to one
+    machine.
+  - *Patch the waiting pods.* Kubernetes lets you add a toleration to a pod, but its replacement comes from the template.
+
+  **On a real cluster** the pod would also ask for the device, with a limit such as `nvidia.com/gpu: 1`. This lab
+  leaves that out.
+
+  **In the exam.**
+
+  ```
+  kubectl describe node NODE | grep -A3 Taints
+  kubectl taint node NODE KEY=VALUE:NoSchedule     # a trailing - removes it
+  kubectl explain pod.spec.tolerations             # the field names, without a browser
+  kubectl edit deployment NAME -n NAMESPACE        # spec.template.spec.tolerations
+  ```
+
+variants:
+  ml: [vision, speech, ranking]
+  inference: [embedder, classifier, reranker]
+  sku: [hardware, accelerator, tier]
+  gpu-node-1: [accel-a, gpu-node-7]
+  gpu-node-2: [accel-b, gpu-node-8]
+  node-01: [worker-a, node-11]

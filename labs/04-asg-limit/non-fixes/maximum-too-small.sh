@@ -1,0 +1,3 @@
+# caught-by: running
+# score: 0
+aws autoscaling update-auto-scaling-group --auto-scaling-group-name eks-workers-data-eng --max-size 7
