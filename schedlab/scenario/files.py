@@ -14,6 +14,7 @@ MAX_BYTES = 256 * 1024
 MAX_DEPTH = 40
 MAX_VALUES = 50_000  # with every alias written out
 _MAX_NUMBER_LENGTH = 100
+_TOO_DEEP = f"values are nested more than {MAX_DEPTH} deep. Flatten them."
 
 Location = Sequence[str | int]
 
@@ -81,6 +82,8 @@ def read_documents(path: Path) -> list[Document]:
                 documents.append(Document(path, data, root))
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
+        if "nesting depth" in str(error.problem):  # libyaml reads ahead, and may reach its own limit first
+            raise fault(path, line, _TOO_DEEP) from None
         since = f" ({error.context}, from line {error.context_mark.line + 1})" if error.context_mark else ""
         advice = "Indent with spaces, and quote text that holds a colon or starts with a symbol."
         raise fault(path, line, f"this is not valid YAML: {error.problem}{since}. {advice}") from None
@@ -153,7 +156,7 @@ def _enforce_limits(path: Path, text: str) -> None:
             around[-1].values += ended.values
             around[-1].depth = max(around[-1].depth, ended.depth)
         if len(around) - 1 + (ended.depth if ended else 0) > MAX_DEPTH:
-            raise fault(path, _line(event), f"values are nested more than {MAX_DEPTH} deep. Flatten them.")
+            raise fault(path, _line(event), _TOO_DEEP)
         if total > MAX_VALUES:
             raise fault(
                 path, _line(event), f"with its aliases written out, the file has over {MAX_VALUES} values. Use fewer."

@@ -1,0 +1,62 @@
+from grader.tests.builders import WEB, check, cluster, deployment, node
+from grader.tests.tables import table
+from schedlab_grader import Goal, Guard, first_failure, grade
+
+NODES = [node("a"), node("b")]
+READY, APART = check("ready", workload=WEB), check("survives-node-loss", workload=WEB)
+GOALS = [
+    Goal(id="up", title="Up", points=60, checks=[READY]),
+    Goal(id="apart", title="Apart", points=40, checks=[READY, APART]),
+]
+GUARDS = [Guard(id="nodes", title="Nodes stay", checks=[check("in-service")])]
+STAGED = cluster(NODES, deployment(None, None))
+FIXED = cluster(NODES, deployment("a", "b"))
+
+
+@table(
+    "now, unsettled, passed, score",
+    {
+        "an untouched lab scores nothing": (STAGED, None, False, 0),
+        "a goal earns its points alone": (cluster(NODES, deployment("a", "a")), None, False, 60),
+        "every goal is a pass": (FIXED, None, True, 100),
+        "a broken guard voids the goals": (
+            cluster(node("a", cordoned=True), NODES[1], deployment("a", "b")),
+            None,
+            False,
+            0,
+        ),
+        "so does a cluster in motion": (FIXED, "web is rolling out", False, 0),
+    },
+)
+def test_score(now, unsettled, passed, score):
+    report = grade(GOALS, GUARDS, STAGED, now, unsettled)
+    assert (report.passed, report.score, report.max_score, report.unsettled) == (passed, score, 100, unsettled)
+
+
+def test_results_list_goals_then_guards_with_what_each_is_worth():
+    results = grade(GOALS, GUARDS, STAGED, STAGED).results
+    assert [(r.id, r.is_guard, r.points, r.passed) for r in results] == [
+        ("up", False, 60, False),
+        ("apart", False, 40, False),
+        ("nodes", True, 0, True),
+    ]
+    assert [r.look_at for r in results] == ["kubectl get pods -n shop -o wide"] * 2 + [""]
+
+
+@table(
+    "now, early",
+    {
+        "only a fresh pod's event is missing": (cluster(NODES, deployment("a", "b"), age=1), True),
+        "the event is long overdue": (FIXED, False),
+        "a later check fails as well": (cluster(NODES, deployment("a", "a"), age=1), False),
+    },
+)
+def test_early(now, early):
+    goal = Goal(id="seen", title="Seen", points=1, checks=[check("event", workload=WEB, reason="Scheduled"), APART])
+    report = grade([goal], GUARDS, STAGED, now)
+    assert (report.passed, report.early) == (False, early)
+
+
+def test_first_failure_is_the_message_of_the_first_check_that_fails():
+    assert first_failure([READY, APART], STAGED, STAGED).startswith("0 of 2 web pods are ready")
+    assert first_failure([READY, APART], STAGED, FIXED) is None

@@ -1,0 +1,129 @@
+from grader.tests.builders import WEB, by_hand, check, cluster, deployment, node, node_affinity
+from grader.tests.tables import PASSES, assert_outcome, table
+
+TAINT = "sku=gpu:NoSchedule"
+NODES = [node("plain"), node("g1", TAINT, sku="gpu"), node("g2", TAINT, sku="gpu")]
+STAGED = cluster(NODES, deployment(None, None))
+TOLERANT = {"tolerations": [{"key": "sku", "operator": "Exists"}]}
+ON_GPU = ("sku", "In", "gpu")
+
+
+@table(
+    "hosts, expected",
+    {
+        "all are in the pool": (["g1", "g2"], PASSES),
+        "one has strayed": (["g1", "plain"], "runs on plain"),
+        "having no pod placed is no pass": ([None, None], "No web pod has a node"),
+    },
+)
+def test_runs_on(hosts, expected):
+    finding = check("runs-on", workload=WEB, nodes=["sku=gpu"]).run(STAGED, cluster(NODES, deployment(*hosts)))
+    assert_outcome(finding, expected)
+
+
+@table(
+    "label, spec, expected",
+    {
+        "a nodeSelector confines": ("sku=gpu", {"nodeSelector": {"sku": "gpu"}}, PASSES),
+        "so does required affinity": ("sku=gpu", {"affinity": node_affinity([ON_GPU])}, PASSES),
+        "being there today is no rule": ("sku=gpu", {}, "no sku label"),
+        "another value is another pool": ("sku=gpu", {"nodeSelector": {"sku": "tpu"}}, "sku=tpu"),
+        "naming today's nodes does not hold them to the label": (
+            "sku=gpu",
+            {"nodeSelector": {"kubernetes.io/hostname": "g1"}},
+            "no sku label",
+        ),
+        "a second value lets it out, though no node has it": (
+            "sku=gpu",
+            {"affinity": node_affinity([(*ON_GPU, "tpu")])},
+            "sku=tpu",
+        ),
+        "a second term lets it out": (
+            "sku=gpu",
+            {"affinity": node_affinity([ON_GPU], [("x", "Exists")])},
+            "no sku label",
+        ),
+        "an empty term matches nothing": ("sku=gpu", {"affinity": node_affinity([ON_GPU], [])}, PASSES),
+        "a selector narrows a loose affinity": (
+            "sku=gpu",
+            {"nodeSelector": {"sku": "gpu"}, "affinity": node_affinity([("sku", "Exists")])},
+            PASSES,
+        ),
+        "Exists allows any pool": ("sku=gpu", {"affinity": node_affinity([("sku", "Exists")])}, "sku=anything-else"),
+        "Gt allows other numbers": ("gen=5", {"affinity": node_affinity([("gen", "Gt", "4")])}, "gen=6"),
+        "a key alone is met by any value": ("sku", {"nodeSelector": {"sku": "tpu"}}, PASSES),
+        "NotIn accepts a node without the key": (
+            "sku",
+            {"affinity": node_affinity([("sku", "NotIn", "tpu")])},
+            "no sku label",
+        ),
+    },
+)
+def test_confined(label, spec, expected):
+    now = cluster(NODES, deployment("g1", "g2", **spec))
+    assert_outcome(check("confined", workload=WEB, label=label).run(STAGED, now), expected)
+
+
+@table(
+    "nodes, spec, expected",
+    {
+        "the template tolerates the pool": (NODES, TOLERANT, PASSES),
+        "only today's pods do": (NODES, {"pod_edits": TOLERANT}, "could not use g1"),
+        "listing today's nodes shuts out tomorrow's": (
+            NODES,
+            {**TOLERANT, "affinity": node_affinity([("kubernetes.io/hostname", "In", "g1", "g2")])},
+            "joins later",
+        ),
+        "a new node lacks the learner's own label": (
+            [node("g1", TAINT, sku="gpu", mine="yes")],
+            {**TOLERANT, "nodeSelector": {"mine": "yes"}},
+            "joins later",
+        ),
+        "a node that is down for now is still open": (
+            [node("g1", TAINT, "node.kubernetes.io/unreachable:NoSchedule", sku="gpu")],
+            TOLERANT,
+            PASSES,
+        ),
+        "an empty pool is no pass": ([node("plain")], TOLERANT, "No node is labelled"),
+    },
+)
+def test_can_run_on(nodes, spec, expected):
+    now = cluster(nodes, deployment("g1", "g1", **spec))
+    assert_outcome(check("can-run-on", workload=WEB, label="sku=gpu").run(STAGED, now), expected)
+
+
+@table(
+    "now, expected",
+    {
+        "the taint keeps it off": (cluster(NODES, deployment("plain")), PASSES),
+        "a pod is there": (cluster(NODES, deployment("g1")), "has pods on g1"),
+        "its template could go there": (cluster(NODES, deployment("plain", **TOLERANT)), "template of web is allowed"),
+        "a waiting pod could": (cluster(NODES, deployment(None, pod_edits=TOLERANT)), "Pod web-new-0 is allowed"),
+        "a toleration that its selector makes useless is harmless": (
+            cluster(NODES, deployment("plain", nodeSelector={"kubernetes.io/hostname": "plain"}, **TOLERANT)),
+            PASSES,
+        ),
+        "removing the label does not hide the node": (cluster(node("g1"), deployment("g1")), "has pods on g1"),
+    },
+)
+def test_kept_off(now, expected):
+    assert_outcome(check("kept-off", workload=WEB, nodes=["sku=gpu"]).run(STAGED, now), expected)
+
+
+@table(
+    "now, expected",
+    {
+        "the scheduler placed it": (cluster(NODES, deployment("plain")), PASSES),
+        "the template names a node": (cluster(NODES, deployment("g1", nodeName="g1")), "nodeName: g1"),
+        "a pod was bound by hand": (
+            cluster(NODES, deployment("g1"), writes=[by_hand("pods/binding", "web-new-0")]),
+            "by hand",
+        ),
+        "a pod bound by hand has since been replaced": (
+            cluster(NODES, deployment("g1"), writes=[by_hand("pods/binding", "web-gone")]),
+            PASSES,
+        ),
+    },
+)
+def test_scheduler_placed(now, expected):
+    assert_outcome(check("scheduler-placed", workload=WEB).run(STAGED, now), expected)
