@@ -49,6 +49,9 @@ def _problem(error: ErrorDetails, owner: type[BaseModel]) -> str:
             return "say which check this is, as in `check: ready`."
         case "value_error":
             return f"{context['error']}."
+        case "string_pattern_mismatch":
+            letters = "letters" if "A-Z" in context["pattern"] else "lower-case letters"
+            return f"found {_shown(error['input'])}; write plain {letters} with no spaces, to fit {context['pattern']}"
         case "too_short":
             return f"list at least {context['min_length']}, not {context['actual_length']}."
         case "too_long":
