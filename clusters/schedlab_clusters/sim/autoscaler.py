@@ -119,7 +119,8 @@ class Autoscaler:
         now = time.monotonic()
         self._unneeded_since = {node: self._unneeded_since.get(node, now) for node in plan.unneeded}
         for node, (resource, share) in plan.busy.items():
-            why = f"{resource} requested ({share * 100:.4g}% of allocatable) is above the scale-down utilization threshold"
+            load = f"{resource} requested ({share * 100:.4g}% of allocatable)"
+            why = f"{load} is above the scale-down utilization threshold"
             self._findings.append(("eligibility.go", f"Node {node} unremovable: {why}"))
         self._findings += [("cluster.go", f"Node {node} cannot be removed: {why}") for node, why in plan.pinned.items()]
         self._findings += [("nodes.go", f"{node} is unneeded") for node in plan.unneeded]

@@ -46,7 +46,7 @@ class Cloud:
         while True:
             for group in self.groups:
                 await self._advance(group)
-            if [found["data"] for found in self._mirror.of_kind("ConfigMap")] != [
+            if [found.get("data") for found in self._mirror.of_kind("ConfigMap")] != [
                 state_config_map(self.groups)["data"]
             ]:
                 await self.publish()

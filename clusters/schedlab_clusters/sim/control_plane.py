@@ -80,6 +80,8 @@ def _commands(state: RunState) -> dict[str, list[str]]:
             # These two would otherwise make their default folders, outside the run folder.
             "--flex-volume-plugin-dir=volume-plugins",
             "--cert-dir=.",
+            # Streamed lists need a newer etcd than some platforms get, and each refusal costs a request.
+            "--feature-gates=WatchListClient=false",
             "--node-monitor-period=500ms",
             f"--node-monitor-grace-period={GRACE_SECONDS}s",
             "--node-startup-grace-period=10s",

@@ -9,70 +9,17 @@ _REFERENCE = re.compile(
     rf"(?:(?P<registry>localhost(?::\d+)?|[A-Za-z0-9-]+(?:[.:][A-Za-z0-9-]+)+)/)?(?P<path>{_COMPONENT}(?:/{_COMPONENT})*)"
     r"(?::(?P<tag>\w[\w.-]{0,127}))?(?:@sha256:[0-9a-f]{64})?"
 )
-SERVERS = frozenset(
-    [
-        "caddy",
-        "cassandra",
-        "consul",
-        "couchdb",
-        "drupal",
-        "elasticsearch",
-        "fluentd",
-        "ghost",
-        "haproxy",
-        "httpd",
-        "influxdb",
-        "kibana",
-        "kong",
-        "logstash",
-        "mariadb",
-        "memcached",
-        "mongo",
-        "mysql",
-        "nats",
-        "neo4j",
-        "nextcloud",
-        "nginx",
-        "postgres",
-        "rabbitmq",
-        "redis",
-        "registry",
-        "solr",
-        "telegraf",
-        "tomcat",
-        "traefik",
-        "varnish",
-        "vault",
-        "wordpress",
-        "zookeeper",
-    ]
+_SERVERS = (
+    "caddy cassandra consul couchdb drupal elasticsearch fluentd ghost haproxy httpd influxdb kibana kong logstash "
+    "mariadb memcached mongo mysql nats neo4j nextcloud nginx postgres rabbitmq redis registry solr telegraf tomcat "
+    "traefik varnish vault wordpress zookeeper"
 )
 # Their default command is a shell or a prompt, which ends at once without a terminal.
-SHELLS = frozenset(
-    [
-        "almalinux",
-        "alpine",
-        "amazonlinux",
-        "archlinux",
-        "bash",
-        "busybox",
-        "centos",
-        "debian",
-        "fedora",
-        "gcc",
-        "golang",
-        "hello-world",
-        "node",
-        "openjdk",
-        "perl",
-        "php",
-        "python",
-        "rockylinux",
-        "ruby",
-        "rust",
-        "ubuntu",
-    ]
+_SHELLS = (
+    "almalinux alpine amazonlinux archlinux bash busybox centos debian fedora gcc golang hello-world node openjdk "
+    "perl php python rockylinux ruby rust ubuntu"
 )
+SERVERS, SHELLS = frozenset(_SERVERS.split()), frozenset(_SHELLS.split())
 _TAG_WORDS = re.compile(
     r"v?\d+(\.\d+)*|(alpine|pg|jdk|jre|php|ubi)[\d.]*|latest|stable|mainline|edge|lts|current|slim|perl|otel|musl|glibc"
     r"|uclibc|buster|bullseye|bookworm|trixie|focal|jammy|noble|fpm|apache|cli|management|temurin|oracle|rolling"
