@@ -1,0 +1,1 @@
+"""schedlab's parts of JupyterLab: the workspace, the kernel and the terminals."""

@@ -1,0 +1,76 @@
+"""Where schedlab keeps its state, and how it writes files there."""
+
+import json
+import os
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_data_path
+
+from schedlab_clusters.errors import SchedlabError
+
+
+@dataclass(frozen=True)
+class Home:
+    folder: Path
+
+    @classmethod
+    def default(cls) -> "Home":
+        return cls(Path(os.environ.get("SCHEDLAB_HOME") or user_data_path("schedlab")).expanduser().absolute())
+
+    def create(self) -> None:
+        if os.pathsep in str(self.folder):
+            raise SchedlabError(f"{self.folder} has a colon, which PATH cannot hold. Choose another SCHEDLAB_HOME.")
+        try:
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.tools.mkdir(mode=0o700, exist_ok=True)
+        except OSError as error:
+            raise SchedlabError(f"Cannot use {self.folder}: {error.strerror}. Choose another SCHEDLAB_HOME.") from error
+
+    @property
+    def tools(self) -> Path:
+        """Everything that lab shells and kernels read. It is all made again when missing."""
+        return self.folder / "tools"
+
+    @property
+    def kubeconfig(self) -> Path:
+        return self.tools / "kubeconfig"
+
+    @property
+    def running_lab(self) -> Path:
+        """Holds the lab's name for prompts and shell scripts, while one runs."""
+        return self.tools / "running-lab"
+
+
+def write_file(path: Path, text: str, *, executable: bool = False) -> None:
+    """Whole or not at all, and for the user's eyes only."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as draft:
+        draft.write(text)
+    Path(draft.name).chmod(0o700 if executable else 0o600)
+    Path(draft.name).replace(path)
+
+
+def write_record(path: Path, format_version: int, content: dict[str, Any]) -> None:
+    write_file(path, json.dumps({"format": format_version, **content}, indent=1) + "\n")
+
+
+def read_record(path: Path, format_version: int) -> dict[str, Any] | None:
+    """None if there is no such file. One that cannot be read is left as it is."""
+    try:
+        content = json.loads(path.read_bytes())
+    except FileNotFoundError:
+        return None
+    except (ValueError, RecursionError) as error:
+        raise damaged(path, str(error)) from error
+    if not isinstance(content, dict) or not isinstance(found := content.pop("format", None), int):
+        raise damaged(path, "it has no format number")
+    if found > format_version:
+        raise SchedlabError(f"{path} was written by a newer schedlab (format {found}). Upgrade schedlab to read it.")
+    return content
+
+
+def damaged(path: Path, why: str) -> SchedlabError:
+    return SchedlabError(f"{path} is damaged: {why}. Mend it, or move it away to start afresh.")

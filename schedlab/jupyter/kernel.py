@@ -1,0 +1,11 @@
+"""The lab notebooks' kernel: Python, with the lab's environment in place before any cell runs."""
+
+from ..home import Home
+from ..tools import environment, files
+
+if __name__ == "__main__":
+    from ipykernel.kernelapp import launch_new_instance
+
+    files.install(Home.default())
+    environment.enter(Home.default(), in_notebook=True)
+    launch_new_instance()

@@ -1,0 +1,23 @@
+"""A Jupyter server extension, so that terminals are lab terminals under a plain `jupyter lab` too."""
+
+import os
+import shlex
+import sys
+from typing import Any
+
+
+def _jupyter_server_extension_points() -> list[dict[str, str]]:
+    return [{"module": __name__}]
+
+
+def _link_jupyter_server_extension(server: Any) -> None:
+    # Every extension is linked before any is loaded, so this is in time for the terminals' extension.
+    usual = server.terminado_settings.get("shell_command")
+    if usual is None:
+        usual = [os.environ.get("SHELL") or "sh", *([] if sys.stdout.isatty() else ["-l"])]
+    words = shlex.split(usual) if isinstance(usual, str) else usual
+    server.terminado_settings["shell_command"] = [sys.executable, "-P", "-m", "schedlab.jupyter.terminal", *words]
+
+
+def _load_jupyter_server_extension(server: Any) -> None:
+    server.log.info("schedlab: terminals beside its notebooks, or opened while a lab runs, use the lab's cluster.")

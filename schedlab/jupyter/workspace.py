@@ -1,0 +1,33 @@
+"""The learner's own copies of the notebooks."""
+
+import hashlib
+from pathlib import Path
+
+from schedlab_clusters.errors import SchedlabError
+
+from ..home import read_record, write_record
+
+FIRST_NOTEBOOK = "start-here.ipynb"
+OPENED_BY_SCHEDLAB = "SCHEDLAB_WORKSPACE"
+FORMAT = 1
+
+
+def fill_workspace(workspace: Path, labs: Path) -> None:
+    """Copy what is missing, and renew a notebook only if it is still as it was copied."""
+    ledger = workspace / ".schedlab.json"
+    try:
+        copied = (read_record(ledger, FORMAT) or {}).get("copied", {})
+        for source in [labs / FIRST_NOTEBOOK, *labs.glob("*/lab.ipynb")]:
+            name = source.relative_to(labs).as_posix()
+            target = workspace / name
+            if not target.exists() or _digest(target) == copied.get(name):
+                target.parent.mkdir(parents=True, exist_ok=True)
+                target.write_bytes(source.read_bytes())
+                copied[name] = _digest(target)
+        write_record(ledger, FORMAT, {"copied": copied})
+    except OSError as error:
+        raise SchedlabError(f"Cannot copy the notebooks to {workspace}: {error.strerror}.") from error
+
+
+def _digest(file: Path) -> str:
+    return hashlib.sha256(file.read_bytes()).hexdigest()

@@ -1,0 +1,148 @@
+"""The learner's Python interface."""
+
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .catalog import list_labs
+from .home import Home
+from .progress import read_progress
+from .session import Session
+from .tools import environment
+from .views import texts
+from .views.lab_list import LabList
+from .views.result import CheckResult
+from .views.text import Text
+
+if TYPE_CHECKING:
+    from kubernetes.client import AppsV1Api, BatchV1Api, CoreV1Api
+
+    from .explain import Explanation
+
+
+def _in_notebook() -> bool:
+    return "ipykernel" in sys.modules and hasattr(sys.modules["IPython"].get_ipython(), "kernel")
+
+
+def _show(text: Text) -> None:
+    if _in_notebook():
+        sys.modules["IPython.display"].display(text)
+    else:
+        print(text)
+
+
+def labs() -> LabList:
+    """The labs, with your progress in each."""
+    return LabList(list_labs(), read_progress(Home.default()))
+
+
+class Lab:
+    """A running lab. Get one from `Lab.start` or `Lab.playground`. In a notebook it shows as a live panel."""
+
+    def __init__(self, _session: Session) -> None:
+        self._session = _session
+        self._client: tuple[str, Any] | None = None
+
+    @classmethod
+    def start(cls, name: str | Path, *, seed: int | None = None, cluster: str = "sim") -> "Lab":
+        """Stage a lab, given by name or folder, and return once its symptom shows. If it is running, resume it."""
+        return cls._open(Session.of_lab(Home.default(), str(name), seed, cluster))
+
+    @classmethod
+    def playground(cls, *, nodes: int = 3, zones: int = 0, cluster: str = "sim") -> "Lab":
+        """Start an ungraded cluster with this many workers, spread over this many zones."""
+        return cls._open(Session.of_playground(Home.default(), nodes, zones, cluster))
+
+    @classmethod
+    def _open(cls, session: Session) -> "Lab":
+        notice = session.start()
+        environment.enter(session.home, in_notebook=_in_notebook())
+        os.environ[environment.NOTEBOOK_LAB] = session.plan.lab
+        _show(texts.brief(session, notice))
+        return cls(session)
+
+    @property
+    def name(self) -> str:
+        return self._session.plan.lab
+
+    @property
+    def core(self) -> "CoreV1Api":
+        from kubernetes.client import CoreV1Api
+
+        return CoreV1Api(self._api_client())
+
+    @property
+    def apps(self) -> "AppsV1Api":
+        from kubernetes.client import AppsV1Api
+
+        return AppsV1Api(self._api_client())
+
+    @property
+    def batch(self) -> "BatchV1Api":
+        from kubernetes.client import BatchV1Api
+
+        return BatchV1Api(self._api_client())
+
+    def _api_client(self) -> Any:
+        from kubernetes import config
+
+        staged = self._session.require_current()
+        if self._client is None or self._client[0] != staged:
+            self._client = staged, config.new_client_from_config_dict(self._session.cluster.access().kubeconfig)
+        return self._client[1]
+
+    def check(self) -> CheckResult:
+        """Wait for the cluster to settle, and grade it."""
+        result = CheckResult(self._session.scenario, self._session.check())
+        if panels := sys.modules.get("schedlab.panel.live"):
+            panels.renew_stills(self._session)
+        return result
+
+    def hint(self) -> Text:
+        """The next hint."""
+        return texts.next_hint(self._session)
+
+    def solution(self) -> Text:
+        """One fix, and the debrief."""
+        return Text(self._session.solution())
+
+    def explain(self, pod: str, namespace: str | None = None) -> "Explanation":
+        """Why a pod is Pending, or why it landed where it did. Its suggestions count as a hint."""
+        from .explaining import explain_in_lab
+
+        return explain_in_lab(self._session, pod, namespace)
+
+    def reset(self) -> None:
+        """Discard your work and stage the lab again."""
+        self._session.reset()
+        environment.enter(self._session.home, in_notebook=_in_notebook())
+        _show(texts.was_reset(self._session))
+
+    def wait(self) -> None:
+        """Return once nothing in the cluster is about to change by itself, or after 30 s."""
+        if moving := self._session.settle()[1]:
+            _show(Text(f"The cluster has not settled: {moving}."))
+
+    def fail_node(self, node: str) -> None:
+        """Cut a machine off. Returns once Kubernetes has marked its node NotReady."""
+        _show(texts.fail_node(self._session, node))
+
+    def restore_node(self, node: str) -> None:
+        """Bring a machine back. Returns once its node is Ready."""
+        _show(texts.restore_node(self._session, node))
+
+    def act(self, action: str) -> None:
+        """Play one of the lab's own actions, such as letting a job finish."""
+        _show(Text(self._session.act(action)))
+
+    def __repr__(self) -> str:
+        return f"<Lab {self.name}>"
+
+    def _ipython_display_(self) -> None:
+        if _in_notebook():
+            from .panel.live import show_panel
+
+            show_panel(self._session)
+        else:
+            print(repr(self))

@@ -1,0 +1,74 @@
+"""Takes a cluster from whatever it holds to a lab's starting state."""
+
+import time
+from collections.abc import Callable, Collection, Sequence
+
+from schedlab_clusters.cluster import Cluster
+from schedlab_clusters.errors import SchedlabError
+from schedlab_clusters.layout import MAX_NODES, Layout, Machine
+from schedlab_clusters.settling import still_changing
+from schedlab_clusters.snapshot import Snapshot
+from schedlab_grader import Check, first_failure
+
+from .scenario import Scenario
+
+_STEP_SECONDS = 90
+_MOST_ZONES = 26
+
+
+def watch(cluster: Cluster, obstacle: Callable[[Snapshot], str | None], seconds: float) -> tuple[Snapshot, str | None]:
+    """Read the cluster until nothing is in the way or the time is up. Returns the last reading, and its obstacle."""
+    deadline, seen = time.monotonic() + seconds, cluster.wait_for_change(0, 0)
+    while True:
+        began = time.monotonic()
+        snapshot = cluster.snapshot()
+        found = obstacle(snapshot)
+        if found is None or time.monotonic() > deadline:
+            return snapshot, found
+        # Reading without a pause would take the processor from the controllers that are being waited for.
+        time.sleep(min(time.monotonic() - began, 0.5))
+        seen = cluster.wait_for_change(seen, 0.25)
+
+
+def stage(cluster: Cluster, scenario: Scenario) -> Snapshot:
+    """Returns the baseline, once the symptom shows."""
+    namespaces = {*scenario.namespaces, "kube-system"}
+    cluster.rebuild(scenario.layout)
+    # Or the lab's pods would race the system's for room.
+    _wait(cluster, {"kube-system"})
+    for step in scenario.stage:
+        if step.objects:
+            cluster.create(step.objects)
+        if step.join:
+            cluster.join(step.join)
+        _wait(cluster, namespaces, step.wait or ())
+    cluster.hand_over()
+    return _wait(cluster, namespaces, scenario.symptom)
+
+
+def playground_layout(nodes: int, zones: int) -> Layout:
+    if not 1 <= nodes < MAX_NODES:
+        raise SchedlabError(f"A playground has from 1 to {MAX_NODES - 1} worker nodes, not {nodes}.")
+    if not 0 <= zones <= min(nodes, _MOST_ZONES):
+        raise SchedlabError(f"{nodes} nodes can be in from 0 to {min(nodes, _MOST_ZONES)} zones, not {zones}.")
+    workers = [
+        Machine(name=f"node-{number + 1:02}", zone=f"zone-{chr(ord('a') + number % zones)}" if zones else None)
+        for number in range(nodes)
+    ]
+    return Layout(nodes=[Machine(name="control-plane", control_plane=True), *workers])
+
+
+def stage_playground(cluster: Cluster, layout: Layout) -> Snapshot:
+    cluster.rebuild(layout)
+    snapshot = _wait(cluster, {"kube-system"})
+    cluster.hand_over()
+    return snapshot
+
+
+def _wait(cluster: Cluster, namespaces: Collection[str], checks: Sequence[Check] = ()) -> Snapshot:
+    snapshot, obstacle = watch(
+        cluster, lambda now: still_changing(now, namespaces) or first_failure(checks, now, now), _STEP_SECONDS
+    )
+    if obstacle:
+        raise SchedlabError(f"The lab could not be staged. After {_STEP_SECONDS} s: {obstacle}")
+    return snapshot

@@ -1,0 +1,72 @@
+"""Writes the scripts and credentials that lab shells and kernels use."""
+
+import json
+import shlex
+import site
+import sys
+from importlib.resources import files
+from typing import TYPE_CHECKING
+
+from ..home import Home, write_file
+from .environment import as_shell_script
+
+if TYPE_CHECKING:
+    from schedlab_clusters.cluster import Access
+
+_PROGRAMS = {"bin/kubectl": "kubectl", "bin/k": "kubectl", "bin/aws": "aws", "bin/schedlab": "schedlab"}
+_SCRIPTS = {
+    **_PROGRAMS,
+    **{name: name for name in ("no-editor", "require-lab", "bashrc", "completion")},
+    "zsh/.zshenv": "zshenv",
+    "zsh/.zshrc": "zshrc",
+}
+# Nothing can listen on port 0. With no address at all, the tools would fall back on their defaults.
+_NOWHERE = "127.0.0.1:0"
+_NO_CLUSTER = {
+    "apiVersion": "v1",
+    "kind": "Config",
+    "clusters": [{"name": "no-lab", "cluster": {"server": f"https://{_NOWHERE}"}}],
+    "users": [{"name": "nobody", "user": {"token": "none"}}],
+    "contexts": [{"name": "no-lab", "context": {"cluster": "no-lab", "user": "nobody"}}],
+    "current-context": "no-lab",
+}
+
+
+def install(home: Home) -> None:
+    home.create()
+    values = {"@TOOLS@": str(home.tools), "@PYTHON@": sys.executable, "@USER_BASE@": site.getuserbase()}
+    for target, source in _SCRIPTS.items():
+        text = files(__package__).joinpath("scripts", f"{source}.sh").read_text()
+        for marker, value in values.items():
+            text = text.replace(marker, shlex.quote(value))
+        write_file(home.tools / target, text, executable=text.startswith("#!"))
+    write_file(home.tools / "environment", as_shell_script(home))
+    if not home.kubeconfig.exists():
+        disconnect(home)
+
+
+def connect(home: Home, access: "Access", lab: str, *, keep_kubeconfig: bool = False) -> None:
+    """The learner may have set a default namespace in the kubeconfig, which resuming a lab should keep."""
+    if not keep_kubeconfig or access.kubeconfig["clusters"][0]["cluster"]["server"] not in home.kubeconfig.read_text():
+        write_file(home.kubeconfig, json.dumps(access.kubeconfig, indent=1))
+    _write_aws_config(home, access.cloud_url, access.cloud_key)
+    write_file(home.tools / "kubectl-path", f"{access.kubectl}\n")
+    write_file(home.running_lab, f"{lab}\n")
+
+
+def disconnect(home: Home) -> None:
+    home.running_lab.unlink(missing_ok=True)
+    write_file(home.kubeconfig, json.dumps(_NO_CLUSTER, indent=1))
+    _write_aws_config(home, f"http://{_NOWHERE}", "NOLAB")
+
+
+def _write_aws_config(home: Home, url: str, key: str) -> None:
+    settings = {
+        "region": "us-east-1",
+        "endpoint_url": url,
+        "aws_access_key_id": key,
+        "aws_secret_access_key": "simulated",
+        "max_attempts": 1,
+        "cli_pager": "",
+    }
+    write_file(home.tools / "aws-config", "[default]\n" + "".join(f"{k} = {v}\n" for k, v in settings.items()))

@@ -1,0 +1,12 @@
+# Read by the lab's kubectl and aws. They set the environment again, in case something has changed it since.
+. @TOOLS@/environment
+if [ ! -f @TOOLS@/running-lab ]; then
+    echo "No lab is running. Run the notebook's first cell, or: schedlab start LAB" >&2
+    exit 1
+fi
+read -r running < @TOOLS@/running-lab
+if [ "${SCHEDLAB_NOTEBOOK_LAB:-$running}" != "$running" ]; then
+    echo "This notebook's lab is $SCHEDLAB_NOTEBOOK_LAB, but the cluster now runs $running." >&2
+    echo "To come back to $SCHEDLAB_NOTEBOOK_LAB, run the notebook's first cell again." >&2
+    exit 1
+fi

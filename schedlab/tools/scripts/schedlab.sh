@@ -1,0 +1,2 @@
+#!/bin/sh
+exec @PYTHON@ -P -m schedlab "$@"

@@ -1,0 +1,1 @@
+"""How briefs, results and lists look, in a terminal and in a notebook."""

@@ -1,0 +1,24 @@
+"""A piece of prose that shows well wherever it lands."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+
+class Text:
+    def __init__(self, markdown: str) -> None:
+        self._markdown = markdown
+
+    def __repr__(self) -> str:
+        return self._markdown
+
+    def __rich__(self) -> "RenderableType":
+        from rich.markdown import Markdown
+
+        return Markdown(self._markdown, code_theme="ansi_light", hyperlinks=False)
+
+    def _repr_html_(self) -> str:
+        from .html import render
+
+        return render("text.html", markdown=self._markdown)

@@ -1,0 +1,40 @@
+"""What the notebook, the panel and the command line all say."""
+
+from ..session import Session
+from .text import Text
+
+
+def brief(session: Session, notice: str) -> Text:
+    """Made from the goals and guards, so that nothing unstated is graded."""
+    if session.is_graded:
+        scenario = session.scenario
+        goals = "\n".join(f"- {goal.title} ({goal.points} points)" for goal in scenario.goals)
+        guards = "\n".join(f"- {guard.title}" for guard in scenario.guards)
+        parts = [f"### {scenario.title}", scenario.story.strip(), "**Goals**", goals]
+        parts += ["**Rules.** Breaking one scores 0.", guards] if guards else []
+    else:
+        nodes, zones = session.plan.nodes, session.plan.zones
+        shape = f"{nodes} worker{'s' * (nodes > 1)}" + (f" in {zones} zone{'s' * (zones > 1)}" if zones else "")
+        parts = ["### Playground", f"A control plane and {shape}. Nothing is graded."]
+    return Text("\n\n".join([*parts, *([f"*{notice}*"] if notice else [])]))
+
+
+def next_hint(session: Session) -> Text:
+    shown, total = session.next_hints(), len(session.scenario.hints)
+    return Text("\n\n".join(f"**Hint {number} of {total}.** {hint.strip()}" for number, hint in enumerate(shown, 1)))
+
+
+def was_reset(session: Session) -> Text:
+    return Text(f"`{session.plan.lab}` is back at its start.")
+
+
+def fail_node(session: Session, node: str) -> Text:
+    session.require_current()
+    session.cluster.fail_node(node)
+    return Text(f"`{node}` is down and NotReady. Its pods are evicted in about 5 s; in production, in 5 minutes.")
+
+
+def restore_node(session: Session, node: str) -> Text:
+    session.require_current()
+    session.cluster.restore_node(node)
+    return Text(f"`{node}` is up and Ready.")
