@@ -1,0 +1,184 @@
+"""What the API server does to a pod that it has not stored yet: the defaults that it adds, and its refusals.
+
+Left out: webhooks, admission policies, Pod Security, and quotas with scopes.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from copy import deepcopy
+from typing import NamedTuple
+
+from schedlab_clusters.objects import (
+    NOT_READY,
+    UNREACHABLE,
+    UNSCHEDULABLE,
+    Json,
+    annotations_of,
+    dig,
+    is_finished,
+    items,
+    name_of,
+    namespace_of,
+    uid_of,
+)
+from schedlab_clusters.quantity import Resources, amount, amounts, exactly
+from schedlab_clusters.scheduling.claims import BIND_COMPLETED, volume_name
+from schedlab_clusters.scheduling.requests import pod_requests, stated_requests
+
+from .inventory import Inventory
+
+_BUILT_IN_PRIORITIES = {"system-cluster-critical": 2_000_000_000, "system-node-critical": 2_000_001_000}
+_PRESSURES = [f"node.kubernetes.io/{resource}-pressure" for resource in ("disk", "memory", "pid")]
+_DEFAULT_CLASS = "storageclass.kubernetes.io/is-default-class"
+
+
+class Excess(NamedTuple):
+    quota: Json
+    key: str
+    wanted: int
+    used: int
+    hard: int
+
+    def amount_text(self, value: int) -> str:
+        return exactly(_resource_of(self.key), value)
+
+
+def is_stored(obj: Json) -> bool:
+    return bool(uid_of(obj))
+
+
+def containers_of(spec: Json) -> list[Json]:
+    return [*items(spec, "initContainers"), *items(spec, "containers")]
+
+
+def with_defaults(objects: list[Json]) -> list[Json]:
+    inventory = Inventory(objects)
+    fill: dict[str, Callable[[Json, Inventory], Json]] = {"Pod": admitted, "PersistentVolumeClaim": _admitted_claim}
+    return [fill[obj["kind"]](obj, inventory) if obj["kind"] in fill and not is_stored(obj) else obj for obj in objects]
+
+
+def admitted(pod: Json, inventory: Inventory, owner_kind: str = "") -> Json:
+    spec = deepcopy(pod["spec"])
+    for container in containers_of(spec):
+        for limits in _container_limits(pod, inventory):
+            default_limits = {**(limits.get("max") or {}), **(limits.get("default") or {})}
+            default_requests = {**(limits.get("min") or {}), **default_limits, **(limits.get("defaultRequest") or {})}
+            container["resources"] = {
+                "requests": default_requests | stated_requests(container),
+                "limits": default_limits | (dig(container, "resources", "limits") or {}),
+            }
+    if spec.get("priority") is None and (priority_class := _priority_class(spec, inventory)):
+        spec["priority"] = priority_class.get("value")
+        spec.setdefault("preemptionPolicy", priority_class.get("preemptionPolicy"))
+    runtime = inventory.named("RuntimeClass", spec.get("runtimeClassName") or "")
+    if runtime:
+        spec.setdefault("overhead", dig(runtime, "overhead", "podFixed"))
+        spec["nodeSelector"] = (dig(runtime, "scheduling", "nodeSelector") or {}) | (spec.get("nodeSelector") or {})
+    given = [(NOT_READY, "NoExecute"), (UNREACHABLE, "NoExecute")]
+    if owner_kind == "DaemonSet":
+        given += [(key, "NoSchedule") for key in (*_PRESSURES, UNSCHEDULABLE)]
+    spec["tolerations"] = [
+        *items(spec, "tolerations"),
+        *items(runtime, "scheduling", "tolerations"),
+        *({"key": key, "operator": "Exists", "effect": effect} for key, effect in given),
+    ]
+    return {**pod, "spec": spec}
+
+
+def _admitted_claim(claim: Json, inventory: Inventory) -> Json:
+    claim = deepcopy(claim)
+    defaults = [c for c in inventory.of_kind("StorageClass") if annotations_of(c).get(_DEFAULT_CLASS) == "true"]
+    if defaults and claim["spec"].get("storageClassName") is None:
+        claim["spec"]["storageClassName"] = name_of(defaults[-1])
+    if inventory.named("PersistentVolume", volume_name(claim)):
+        claim["metadata"]["annotations"] = {**annotations_of(claim), BIND_COMPLETED: "yes"}
+    return claim
+
+
+def _container_limits(pod: Json, inventory: Inventory) -> list[Json]:
+    ranges = inventory.of_kind("LimitRange", namespace_of(pod))
+    return [
+        limits for found in ranges for limits in items(found, "spec", "limits") if limits.get("type") == "Container"
+    ]
+
+
+def _priority_class(spec: Json, inventory: Inventory) -> Json | None:
+    name = spec.get("priorityClassName")
+    if name in _BUILT_IN_PRIORITIES:
+        return {"value": _BUILT_IN_PRIORITIES[name]}
+    if name:
+        return inventory.named("PriorityClass", name)
+    return next((found for found in inventory.of_kind("PriorityClass") if found.get("globalDefault")), None)
+
+
+def refusals(pod: Json, inventory: Inventory) -> Iterator[str]:
+    """Why the API server would not store this pod, which already has its defaults."""
+    for excess in excesses(pod, inventory):
+        wanted, used, hard = map(excess.amount_text, (excess.wanted, excess.used, excess.hard))
+        quota = name_of(excess.quota)
+        yield f"ResourceQuota {quota} allows {excess.key}={hard}. {used} is used, and the pod adds {wanted}."
+    yield from other_refusals(pod, inventory)
+
+
+def other_refusals(pod: Json, inventory: Inventory) -> Iterator[str]:
+    """Those that a larger quota would not lift."""
+    for container in containers_of(pod["spec"]):
+        name = container.get("name")
+        stated = {"requests": stated_requests(container), "limits": dig(container, "resources", "limits") or {}}
+        for quota, key, _ in _quota_lines(pod, inventory):
+            side, resource = "limits" if key.startswith("limits.") else "requests", _resource_of(key)
+            if resource in ("cpu", "memory") and resource not in stated[side] and not pod["spec"].get("resources"):
+                yield f"ResourceQuota {name_of(quota)} counts {key}, so container {name} must state it, and does not."
+        requests, ceilings = amounts(stated["requests"]), amounts(stated["limits"])
+        for resource in (resource for resource in ceilings if requests[resource] > ceilings[resource]):
+            request, limit = stated["requests"][resource], stated["limits"][resource]
+            yield f"Container {name} requests {request} {resource}, which is above its limit of {limit}."
+        for limits in _container_limits(pod, inventory):
+            for resource, most in (limits.get("max") or {}).items():
+                if ceilings[resource] > amount(resource, most):
+                    yield f"A LimitRange allows a container at most {most} {resource}, and {name} has a higher limit."
+            for resource, least in (limits.get("min") or {}).items():
+                if requests[resource] < amount(resource, least):
+                    yield f"A LimitRange wants a request of at least {least} {resource}, and {name} asks for less."
+
+
+def excesses(pod: Json, inventory: Inventory) -> Iterator[Excess]:
+    charges = _charges(pod)
+    for quota, key, stated in _quota_lines(pod, inventory):
+        if not charges[key]:
+            continue
+        resource = _resource_of(key)
+        if (counted := dig(quota, "status", "used", key)) is not None:
+            used = amount(resource, counted)
+        else:
+            others = (other for other in inventory.of_kind("Pod", namespace_of(pod)) if name_of(other) != name_of(pod))
+            used = sum(_charges(other)[key] for other in others if not is_finished(other))
+        if used + charges[key] > (hard := amount(resource, stated)):
+            yield Excess(quota, key, charges[key], used, hard)
+
+
+def _quota_lines(pod: Json, inventory: Inventory) -> Iterator[tuple[Json, str, str]]:
+    for quota in inventory.of_kind("ResourceQuota", namespace_of(pod)):
+        if not dig(quota, "spec", "scopes") and not dig(quota, "spec", "scopeSelector"):
+            yield from ((quota, key, hard) for key, hard in (dig(quota, "spec", "hard") or {}).items())
+
+
+def _resource_of(key: str) -> str:
+    return key.removeprefix("requests.").removeprefix("limits.")
+
+
+def _charges(pod: Json) -> Resources:
+    def by_limits(part: Json) -> Json:
+        return {**part, "resources": {"limits": dig(part, "resources", "limits")}}
+
+    # Limits add up over containers just as requests do, and a lone limit is read as the request.
+    spec = by_limits(pod["spec"])
+    spec |= {kind: list(map(by_limits, items(spec, kind))) for kind in ("containers", "initContainers")}
+    if dig(pod, "spec", "resources", "limits"):
+        spec["resources"]["requests"] = spec["resources"]["limits"]
+    charges = Counter({"pods": 1, "count/pods": 1})
+    for resource, value in pod_requests(pod).items():
+        charges[resource] = charges[f"requests.{resource}"] = value
+    for resource, value in pod_requests({"spec": spec}).items():
+        charges[f"limits.{resource}"] = value
+    return charges

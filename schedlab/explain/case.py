@@ -1,0 +1,126 @@
+"""The pod under the model's eye, with all that the notes and suggestions ask about it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from schedlab_clusters.objects import Json, condition, dig, items, name_of, namespace_of, node_of
+from schedlab_clusters.scheduling import ClusterView, Verdict, judge
+from schedlab_clusters.scheduling.claims import claim_names, claims_of, class_name, volume_name
+
+from .admission import admitted, is_stored, refusals, with_defaults
+from .inventory import Inventory
+from .target import Target, find_target
+
+DEFAULT_SCHEDULER = "default-scheduler"
+
+
+@dataclass(frozen=True)
+class Case:
+    inventory: Inventory
+    target: Target
+    pod: Json  # with its defaults
+    view: ClusterView  # without the pod
+    unread: Mapping[str, str]  # kind -> why it is missing or partial
+
+    @classmethod
+    def of(cls, objects: list[Json], typed: str, namespace: str | None, unread: Mapping[str, str]) -> "Case":
+        objects = with_defaults(objects)
+        inventory = Inventory(objects)
+        target = find_target(inventory, typed, namespace)
+        pod = admitted(target.pod, inventory, dig(target.workload, "kind")) if target.is_next else target.pod
+        return cls(inventory, target, pod, ClusterView.of(obj for obj in objects if obj is not pod), unread)
+
+    @property
+    def node(self) -> str:
+        return "" if self.target.is_next else node_of(self.pod)
+
+    @property
+    def scheduler(self) -> str:
+        return self.pod["spec"].get("schedulerName") or DEFAULT_SCHEDULER
+
+    @property
+    def gates(self) -> list[str]:
+        return [gate["name"] for gate in items(self.pod, "spec", "schedulingGates")]
+
+    @property
+    def recorded_message(self) -> str:
+        """What the real scheduler last said, if it found no node."""
+        scheduled = condition(self.pod, "PodScheduled")
+        return (scheduled.get("message") or "") if scheduled.get("reason") == "Unschedulable" else ""
+
+    @cached_property
+    def is_pinned(self) -> bool:
+        """Whether the pod's author wrote its nodeName, as far as can be told."""
+        by_template = dig(self.inventory.owner(self.pod), "spec", "template", "spec", "nodeName")
+        return bool(node_of(self.pod)) and (bool(by_template) or not is_stored(self.pod))
+
+    @cached_property
+    def is_unserved(self) -> bool:
+        """It names another scheduler, and nothing shows that one of that name runs."""
+        if self.scheduler == DEFAULT_SCHEDULER or node_of(self.pod):
+            return False
+        # A kubelet also sets PodScheduled, but a pod that names both a scheduler and a node is rare.
+        return not any(
+            node_of(pod) or condition(pod, "PodScheduled").get("reason") == "Unschedulable"
+            for pod in self.inventory.of_kind("Pod")
+            if pod["spec"].get("schedulerName") == self.scheduler
+        )
+
+    @cached_property
+    def refusals(self) -> list[str]:
+        if is_stored(self.pod) or self.node or (self.target.is_next and not self.missing_pods):
+            return []
+        return list(refusals(self.pod, self.inventory))
+
+    @cached_property
+    def missing_pods(self) -> int:
+        """How many more pods the workload wants."""
+        wanted = dig(self.target.workload, "spec", "replicas")
+        return 1 if wanted is None else min(wanted, max(wanted - len(self.target.pods), 1))
+
+    @cached_property
+    def absent_storage_kind(self) -> str | None:
+        """A kind that the pod's volumes lead to, and of which not one object was read."""
+        claims = claims_of(self.pod, self.view)
+        needed = {
+            "PersistentVolumeClaim": len(claims) < len(list(claim_names(self.pod))),
+            "PersistentVolume": any(map(volume_name, claims)),
+            "StorageClass": any(class_name(claim) and not volume_name(claim) for claim in claims),
+        }
+        return next(
+            (kind for kind, is_needed in needed.items() if is_needed and not self.inventory.of_kind(kind)), None
+        )
+
+    @cached_property
+    def volumes_left_out(self) -> bool:
+        """That kind was not readable, or the real scheduler got further than it could have without it."""
+        if not self.absent_storage_kind:
+            return False
+        got_further = bool(self.node) or (
+            "available: " in self.recorded_message and (self.recorded_message.partition("available: ")[2][:1].isdigit())
+        )
+        return self.absent_storage_kind in self.unread or got_further
+
+    @cached_property
+    def probe(self) -> Json:
+        """The pod as a scheduler would be given it."""
+        spec = {**self.pod["spec"], "nodeName": node_of(self.pod) if self.is_pinned else ""}
+        return {**self.pod, "spec": {**spec, "volumes": []} if self.volumes_left_out else spec}
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return judge(self.probe, self.view)
+
+    @property
+    def is_held(self) -> bool:
+        """Something stops the pod before any filter runs."""
+        return bool(self.gates or self.is_unserved or self.refusals)
+
+    @property
+    def lacks_a_node(self) -> bool:
+        return not self.node and bool(self.view.nodes) and not self.verdict.feasible
+
+    def title_of(self, other: Json) -> str:
+        is_neighbour = namespace_of(other) == namespace_of(self.pod)
+        return name_of(other) if is_neighbour else f"{namespace_of(other)}/{name_of(other)}"

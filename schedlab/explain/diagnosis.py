@@ -1,0 +1,79 @@
+"""From a cluster's objects and a name to an explanation."""
+
+from collections.abc import Callable, Mapping
+
+from schedlab_clusters.objects import Json, is_finished, is_ready, name_of, namespace_of, node_of, pod_state
+
+from .case import Case
+from .explanation import Explanation, Scores, Sibling
+from .mending.near_misses import near_misses
+from .mending.search import suggestions
+from .notes import notes
+
+
+def explain(
+    objects: list[Json],
+    target: str,
+    namespace: str | None = None,
+    *,
+    scores: Callable[[Json], Scores] | None = None,
+    suggest: bool = True,
+    unread: Mapping[str, str] | None = None,
+    context: str | None = None,
+) -> Explanation:
+    """Explain a pod, or the pod of `deployment/NAME` and the like that is furthest from running.
+
+    `unread` gives each kind that could not be read in full, with the reason. `context` goes into suggested commands.
+    """
+    case = Case.of(objects, target, namespace, unread or {})
+    return Explanation(
+        pod=name_of(case.pod),
+        namespace=namespace_of(case.pod),
+        node=case.node or None,
+        headline=_headline(case),
+        summary=_summary(case),
+        feasible=[] if case.is_held else case.verdict.feasible,
+        rejections=case.verdict.rejections,
+        notes=notes(case),
+        near_misses=near_misses(case) if suggest else [],
+        suggestions=suggestions(case, context) if suggest else [],
+        scores=scores(case.pod) if scores and case.node else {},
+        pods=[Sibling(name_of(pod), _state(pod), node_of(pod)) for pod in case.target.pods],
+    )
+
+
+def _state(pod: Json) -> str:
+    state = pod_state(pod)
+    return "Running, not ready" if state == "Running" and not is_ready(pod) else state
+
+
+def _headline(case: Case) -> str:
+    title = f"{namespace_of(case.pod)}/{name_of(case.pod)}"
+    if case.target.is_next and case.target.workload:
+        title = f"The next pod of {case.target.workload['kind']} {title}"
+    if case.node:
+        return f"{title} is on {case.node}: {_state(case.pod)}"
+    if is_finished(case.pod):
+        return f"{title} ended without a node: {_state(case.pod)}"
+    if case.refusals:
+        return f"{title} is refused before any scheduler sees it"
+    if case.gates:
+        return f"{title} is held by a scheduling gate"
+    if case.is_unserved:
+        return f"{title} waits for a scheduler that does not seem to run"
+    if "Node" in case.unread:
+        return f"{title} has no node, and the nodes could not be read"
+    count = len(case.verdict.feasible)
+    return f"{title} fits {count} of {len(case.view.nodes)} nodes" if count else f"{title} fits no node"
+
+
+def _summary(case: Case) -> str:
+    if case.refusals:
+        return case.refusals[0]
+    if case.gates:
+        return "Scheduling is blocked due to non-empty scheduling gates"
+    if case.is_unserved:
+        return f"No scheduler named {case.scheduler} has looked at this pod."
+    if "Node" in case.unread:
+        return "Without the nodes, the filters cannot be run."
+    return case.verdict.summary

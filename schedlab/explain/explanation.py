@@ -1,0 +1,139 @@
+"""The one result, which the terminal, the notebook and JSON each show in their own way."""
+
+from dataclasses import asdict, dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from schedlab_clusters.objects import Json
+from schedlab_clusters.scheduling import Rejection
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+Scores = dict[str, dict[str, int]]  # node -> plugin -> weighted score
+
+_MOST_ROWS = 12
+_MOST_NAMES = 4
+
+
+@dataclass(frozen=True)
+class Note:
+    topic: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    title: str
+    command: str
+    nodes: list[str]  # where the model then seats the pod; empty where that is a node yet to be launched
+
+
+@dataclass(frozen=True)
+class Sibling:
+    name: str
+    state: str
+    node: str
+
+
+class Row(NamedTuple):
+    nodes: str
+    rejections: list[Rejection]
+    example: str  # where the nodes fail the same rules with different values, the one whose values are shown
+
+
+class Chart(NamedTuple):
+    plugins: list[str]  # those that tell the nodes apart
+    level: list[str]  # those that give every node the same
+    totals: dict[str, int]  # best first
+    left_out: int
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation:
+    pod: str
+    namespace: str
+    node: str | None
+    headline: str
+    summary: str
+    feasible: list[str]
+    rejections: dict[str, list[Rejection]]
+    notes: list[Note] = field(default_factory=list)
+    near_misses: list[str] = field(default_factory=list)
+    suggestions: list[Suggestion] = field(default_factory=list)
+    scores: Scores = field(default_factory=dict)
+    pods: list[Sibling] = field(default_factory=list)  # when a workload was asked about, all of its pods
+
+    def to_json(self) -> Json:
+        def entry(found: Rejection) -> Json:
+            return {"plugin": found.plugin, "reason": found.reason, "detail": found.detail}
+
+        return {
+            "pod": self.pod,
+            "namespace": self.namespace,
+            "node": self.node,
+            "headline": self.headline,
+            "feasible": self.feasible,
+            "summary": self.summary,
+            "nodes": [
+                {"name": name, "rejections": list(map(entry, failed))} for name, failed in self.rejections.items()
+            ],
+            "notes": list(map(asdict, self.notes)),
+            "near_misses": self.near_misses,
+            "suggestions": list(map(asdict, self.suggestions)),
+            "scores": self.scores,
+            "pods": list(map(asdict, self.pods)),
+        }
+
+    def rows(self) -> list[Row]:
+        """Nodes with the same verdict, the nearest to fitting first."""
+        groups = self._grouped_by("detail")
+        if len(groups) > _MOST_ROWS:
+            groups = self._grouped_by("reason")
+        rows = []
+        for names in groups:
+            shown = self.rejections[names[0]]
+            is_uniform = all(self.rejections[name] == shown for name in names)
+            rows.append(Row(some_of(names), shown, "" if is_uniform else names[0]))
+        return sorted(rows, key=lambda row: len(row.rejections))
+
+    def _grouped_by(self, part: str) -> list[list[str]]:
+        groups: dict[tuple[str, ...], list[str]] = {}
+        for name, failed in self.rejections.items():
+            groups.setdefault(tuple(getattr(found, part) for found in failed), []).append(name)
+        return list(groups.values())
+
+    def chart(self) -> Chart:
+        plugins = sorted({plugin for by_plugin in self.scores.values() for plugin in by_plugin})
+        level = [plugin for plugin in plugins if len({of.get(plugin, 0) for of in self.scores.values()}) == 1]
+        totals = {node: sum(by_plugin.values()) for node, by_plugin in self.scores.items()}
+        ranked = sorted(totals, key=lambda node: (-totals[node], node != self.node, node))[:_MOST_ROWS]
+        telling = [plugin for plugin in plugins if plugin not in level]
+        return Chart(telling, level, {node: totals[node] for node in ranked}, len(totals) - len(ranked))
+
+    def pod_groups(self) -> list[tuple[str, str]]:
+        """Each state, with the pods that are in it."""
+        states: dict[str, list[str]] = {}
+        for pod in self.pods:
+            states.setdefault(pod.state, []).append(f"{pod.name} on {pod.node}" if pod.node else pod.name)
+        return [(f"{len(names)} {state}", some_of(names)) for state, names in states.items()]
+
+    def __rich__(self) -> "RenderableType":
+        from .terminal import renderable
+
+        return renderable(self)
+
+    def __repr__(self) -> str:
+        from .terminal import plain_text
+
+        return plain_text(self)
+
+    def _repr_html_(self) -> str:
+        from .notebook import html
+
+        return html(self)
+
+
+def some_of(names: list[str]) -> str:
+    if len(names) <= _MOST_NAMES:
+        return ", ".join(names)
+    return f"{', '.join(names[: _MOST_NAMES - 1])} and {len(names) - _MOST_NAMES + 1} more"

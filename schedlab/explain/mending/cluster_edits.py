@@ -1,0 +1,158 @@
+"""Changes around the pod: to a node, a claim, a quota, a rollout or the pods in the way."""
+
+import math
+from collections.abc import Callable, Iterator
+from copy import deepcopy
+from dataclasses import replace
+from functools import partial
+
+from schedlab_clusters.objects import (
+    UNSCHEDULABLE,
+    Json,
+    belongs_to_node,
+    controller_of,
+    dig,
+    is_deleting,
+    is_ready,
+    labels_of,
+    name_of,
+    namespace_of,
+    node_of,
+    taint_text,
+    taints_of,
+)
+from schedlab_clusters.scheduling import ClusterView, NodeView
+from schedlab_clusters.scheduling.claims import claims_of, volume_name
+from schedlab_clusters.scheduling.rule import NodeTest
+from schedlab_clusters.workload import TEMPLATE_HASH
+
+from ..admission import excesses
+from ..case import Case
+from ..target import deployment_name, pods_of
+from .commands import compact
+from .edit import Cost, Edit
+
+
+def _to_node(name: str, change: Callable[[Json], object]) -> Callable[[ClusterView], None]:
+    def apply(view: ClusterView) -> None:
+        node = deepcopy(view.nodes[name].node)
+        change(node)
+        view.nodes[name] = replace(view.nodes[name], node=node)
+
+    return apply
+
+
+def is_set_by_kubernetes(key: str) -> bool:
+    """Such a label or taint states a fact about the node, which rewriting it would not change."""
+    domain = key.rpartition("/")[0]
+    return domain.endswith(("kubernetes.io", "k8s.io")) and not domain.startswith("node-role.")
+
+
+def uncordon(name: str) -> Edit:
+    def change(node: Json) -> None:
+        node["spec"].update(unschedulable=False, taints=[t for t in taints_of(node) if t["key"] != UNSCHEDULABLE])
+
+    return Edit(f"uncordon {name}", Cost.PERMIT + 1, to_view=_to_node(name, change), arguments=("uncordon", name))
+
+
+def untaint(name: str, taint: Json) -> Iterator[Edit]:
+    if not taint["key"].startswith("node-role."):
+        yield Edit(
+            f"remove the taint {taint_text(taint)} from {name}, which opens it to every pod",
+            Cost.WAIVE + 1,
+            to_view=_to_node(name, lambda node: node["spec"]["taints"].remove(taint)),
+            arguments=("taint", "node", name, f"{taint_text(taint)}-"),
+        )
+
+
+def label(node: NodeView, key: str, value: str) -> Iterator[Edit]:
+    if not is_set_by_kubernetes(key):
+        yield Edit(
+            f"label {node.name} {key}={value}, if that is true of it",
+            Cost.CLUSTER + 2 * (key in node.labels),
+            to_view=_to_node(node.name, lambda obj: obj["metadata"].update(labels={**node.labels, key: value})),
+            arguments=("label", "node", node.name, f"{key}={value}", *(["--overwrite"] if key in node.labels else [])),
+        )
+
+
+def ungate(case: Case) -> Edit:
+    patch = compact({"spec": {"schedulingGates": None}})
+    arguments = ("patch", "pod", name_of(case.pod), "-n", namespace_of(case.pod), "-p", patch)
+    return Edit("remove its scheduling gates, if what they wait for is done", Cost.PERMIT, arguments=arguments)
+
+
+def raise_quotas(case: Case) -> Iterator[Edit]:
+    for excess in excesses(case.pod, case.inventory):
+        name, hard = name_of(excess.quota), excess.amount_text(excess.used + excess.wanted * case.missing_pods)
+        patch = compact({"spec": {"hard": {excess.key: hard}}})
+        arguments = ("patch", "resourcequota", name, "-n", namespace_of(case.pod), "-p", patch)
+        yield Edit(f"raise {excess.key} in quota {name} to {hard}", Cost.CLUSTER, arguments=arguments)
+
+
+def give_class(case: Case) -> Iterator[Edit]:
+    # A claim's class can be set only while it has none. Only a class that waits for the pod can be tried on the model.
+    for claim in claims_of(case.probe, case.view):
+        if not volume_name(claim) and dig(claim, "spec", "storageClassName") is None:
+            for name in case.view.storage_classes:
+                patch = compact({"spec": {"storageClassName": name}})
+                yield Edit(
+                    f"give claim {name_of(claim)} the storage class {name}",
+                    Cost.PERMIT,
+                    to_view=partial(_set_class, claim, name),
+                    arguments=("patch", "pvc", name_of(claim), "-n", namespace_of(claim), "-p", patch),
+                )
+
+
+def _set_class(claim: Json, name: str, view: ClusterView) -> None:
+    changed = {**claim, "spec": {**claim["spec"], "storageClassName": name}}
+    view.claims = {**view.claims, (namespace_of(claim), name_of(claim)): changed}
+
+
+def _without(node: NodeView, pod: Json) -> NodeView:
+    return NodeView.of(node.node, (other for other in node.pods if other is not pod))
+
+
+def _remove(pod: Json, view: ClusterView) -> None:
+    view.nodes[node_of(pod)] = _without(view.nodes[node_of(pod)], pod)
+
+
+def evict(case: Case, node: NodeView, test: NodeTest) -> Iterator[Edit]:
+    """One pod of the same namespace, where that alone makes room. Other people's pods are not ours to suggest."""
+    owner = controller_of(case.pod).get("name")
+    for other in node.pods:
+        # A sibling's replacement would wait in this pod's place.
+        is_sibling = owner is not None and controller_of(other).get("name") == owner
+        is_ours = namespace_of(other) == namespace_of(case.pod) and not belongs_to_node(other)
+        if is_ours and not is_sibling and not is_deleting(other) and not any(test(_without(node, other))):
+            fate = (
+                "whose replacement will need a place in turn" if controller_of(other) else "which nothing brings back"
+            )
+            yield Edit(
+                f"delete pod {name_of(other)}, {fate}",
+                Cost.EVICT,
+                to_view=partial(_remove, other),
+                arguments=("delete", "pod", name_of(other), "-n", namespace_of(other)),
+            )
+            return
+
+
+def unblock_rollout(case: Case, test: NodeTest) -> Iterator[Edit]:
+    """Let the Deployment stop an old pod first, if that makes room whichever one it picks."""
+    deployment = case.inventory.named("Deployment", deployment_name(case.pod) or "", namespace_of(case.pod))
+    if not deployment or dig(deployment, "spec", "strategy", "type") == "Recreate":
+        return
+    replicas, pods = dig(deployment, "spec", "replicas") or 1, pods_of(deployment, case.inventory)
+    allowed = str(dig(deployment, "spec", "strategy", "rollingUpdate", "maxUnavailable") or 0)
+    is_strict = allowed == "0" or (allowed.endswith("%") and math.floor(replicas * int(allowed[:-1]) / 100) == 0)
+    revision = labels_of(case.pod)[TEMPLATE_HASH]
+    old = [pod for pod in pods if labels_of(pod)[TEMPLATE_HASH] != revision and node_of(pod) in case.view.nodes]
+    if not old or not is_strict or sum(map(is_ready, pods)) < replicas:
+        return
+    if not any(any(test(_without(case.view.nodes[node_of(pod)], pod))) for pod in old):
+        patch = compact({"spec": {"strategy": {"rollingUpdate": {"maxUnavailable": 1}}}})
+        yield Edit(
+            "set maxUnavailable: 1, so that the rollout stops an old pod first",
+            Cost.PERMIT,
+            to_view=partial(_remove, old[0]),
+            arguments=("patch", "deployment", name_of(deployment), "-n", namespace_of(deployment), "-p", patch),
+        )

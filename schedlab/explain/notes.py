@@ -1,0 +1,204 @@
+"""What bears on a pod besides the filters, and what the model cannot tell."""
+
+from collections.abc import Iterator
+
+from schedlab_clusters.objects import (
+    Json,
+    condition,
+    dig,
+    is_deleting,
+    is_finished,
+    is_ready,
+    items,
+    name_of,
+    node_of,
+)
+from schedlab_clusters.scheduling.claims import claims_of, class_name, waits_for_consumer
+from schedlab_clusters.scheduling.preemption import may_preempt, preemption
+from schedlab_clusters.scheduling.profile import promised_room
+from schedlab_clusters.scheduling.requests import priority_of
+
+from .admission import is_stored
+from .autoscaling import outlook
+from .case import DEFAULT_SCHEDULER, Case
+from .explanation import Note, some_of
+from .target import current_replica_set
+
+_IN_TREE_DISKS = ("awsElasticBlockStore", "gcePersistentDisk", "azureDisk", "cinder", "portworxVolume", "vsphereVolume")
+_WAITING_ADVICE = {
+    "ErrImagePull": "The image's name, tag or pull secret is the place to look.",
+    "ImagePullBackOff": "The image's name, tag or pull secret is the place to look.",
+    "CrashLoopBackOff": "It starts and exits: look at kubectl logs --previous.",
+}
+
+
+def notes(case: Case) -> list[Note]:
+    topics = {
+        "not read": _unread,
+        "admission": _admission,
+        "gates": _gates,
+        "scheduler": _scheduler,
+        "not starting": _not_starting,
+        "placement": _placement,
+        "preemption": _preemption,
+        "autoscaler": outlook,
+        "not modelled": _unmodelled,
+    }
+    return [Note(topic, text) for topic, texts in topics.items() for text in texts(case)]
+
+
+def _unread(case: Case) -> Iterator[str]:
+    by_reason: dict[str, list[str]] = {}
+    for kind, reason in case.unread.items():
+        by_reason.setdefault(reason, []).append(kind)
+    for reason, kinds in by_reason.items():
+        yield f"{', '.join(kinds)}: {reason}."
+    if "Pod" in case.unread:
+        yield "Pods that were not read also take up room, so nodes may be fuller than shown."
+    if case.volumes_left_out:
+        yield f"No {case.absent_storage_kind} was read, so the pod's volumes are left out of this verdict."
+    elif case.absent_storage_kind:
+        yield f"No {case.absent_storage_kind} was found. If a dump left that kind out, add it and ask again."
+    if unsized := [name for name, node in case.view.nodes.items() if "pods" not in node.allocatable]:
+        yield f"status.allocatable.pods is missing on {some_of(unsized)}. To the scheduler, a missing amount is 0."
+
+
+def _admission(case: Case) -> Iterator[str]:
+    yield from case.refusals[1:]
+    if not (workload := case.target.workload) or not case.target.is_next:
+        return
+    maker = current_replica_set(workload, case.inventory) or workload
+    failures = [event for event in case.inventory.events_about(maker) if event.get("reason") == "FailedCreate"]
+    failure = condition(maker, "ReplicaFailure") or condition(workload, "ReplicaFailure")
+    if message := (failure or (failures[-1] if failures else {})).get("message"):
+        yield f"The controller's last try at making a pod failed: {message}"
+    if not case.missing_pods:
+        yield f"{workload['kind']} {name_of(workload)} is scaled to 0, so it makes no pod."
+
+
+def _gates(case: Case) -> Iterator[str]:
+    if case.gates:
+        yield (
+            f"No scheduler looks at the pod until {' and '.join(case.gates)} is removed from spec.schedulingGates. "
+            "Whatever added a gate is meant to remove it. The table shows what the filters would then say."
+        )
+
+
+def _scheduler(case: Case) -> Iterator[str]:
+    recorded = case.recorded_message
+    if case.is_unserved:
+        yield (
+            f"The pod asks for schedulerName {case.scheduler}, and no pod that does has been placed or turned down. "
+            f"{DEFAULT_SCHEDULER} ignores such a pod, so it gets no event. The table shows the default filters."
+        )
+    elif case.scheduler != DEFAULT_SCHEDULER:
+        yield f"The pod belongs to {case.scheduler}, whose rules may differ from the default ones shown here."
+    if case.node or case.is_held or not is_stored(case.pod):
+        return
+    if is_deleting(case.pod):
+        yield "The pod is being deleted, so it will not be scheduled."
+    elif recorded and not recorded.startswith(case.verdict.summary):
+        yield (
+            f"It last said: {recorded.partition('. ')[0].rstrip('.')}. That may be from before a change, from another "
+            "version or configuration, or about objects that were not read."
+        )
+    elif not recorded and case.verdict.feasible:
+        yield "It has not placed the pod yet. If that lasts, check that kube-scheduler is running."
+
+
+def _not_starting(case: Case) -> Iterator[str]:
+    pod, status = case.pod, case.pod.get("status") or {}
+    if not case.node or status.get("phase") == "Succeeded":
+        return
+    if status.get("phase") == "Failed":
+        if status.get("reason"):
+            yield f"The pod failed with {status['reason']}: {status.get('message') or 'no message was given.'}"
+        return
+    host = case.view.nodes.get(case.node)
+    if host is None and "Node" not in case.unread:
+        yield f"There is no node {case.node}, so no kubelet will start the pod, and in time it is deleted."
+    elif host and condition(host.node, "Ready") and not is_ready(host.node):
+        yield f"{case.node} is not Ready, so the pod's status may be out of date and nothing starts there."
+    if is_ready(pod) or is_deleting(pod) or not is_stored(pod):
+        return
+    statuses = items(status, "initContainerStatuses") + items(status, "containerStatuses")
+    yield from filter(None, map(_container_trouble, statuses))
+    if not statuses:
+        yield "The pod has a node, so scheduling is over. No kubelet has reported on it yet."
+    events = case.inventory.events_about(pod)
+    if warnings := [e for e in events if e.get("type") == "Warning" and e.get("reason") != "FailedScheduling"]:
+        yield f"Its latest warning is {warnings[-1].get('reason')}: {warnings[-1].get('message')}"
+
+
+def _container_trouble(status: Json) -> str | None:
+    name, state = status.get("name"), status.get("state") or {}
+    if (reason := dig(state, "waiting", "reason")) and reason != "PodInitializing":
+        message = f": {text.rstrip('.')}" if (text := dig(state, "waiting", "message")) else ""
+        return f"Container {name} waits with {reason}{message}. {_WAITING_ADVICE.get(reason, '')}".strip()
+    if code := dig(state, "terminated", "exitCode"):
+        return f"Container {name} exited with code {code}."
+    if state.get("running") is not None and not status.get("ready"):
+        return f"Container {name} runs, and is not ready or has not finished."
+    return None
+
+
+def _placement(case: Case) -> Iterator[str]:
+    if case.is_pinned:
+        yield (
+            f"spec.nodeName sends the pod to {node_of(case.pod)} with no scheduler. Its kubelet checks resources, "
+            "host ports, node affinity and NoExecute taints, and fails the pod if one does not hold."
+        )
+    elif case.node and case.view.nodes:
+        text = "The table shows where the pod could go now, if it were made again."
+        if case.verdict.rejections.get(case.node) and not is_finished(case.pod):
+            text += f" {case.node} would not take it, but filters apply only at scheduling, and move no pod."
+        yield text
+
+
+def _preemption(case: Case) -> Iterator[str]:
+    if not case.lacks_a_node or case.is_held or case.is_pinned:
+        return
+    for node in case.view.nominated:
+        if case.verdict.rejections.get(node) and (others := promised_room(case.probe, case.view, node)):
+            yield f"Room on {node} is kept for {some_of(list(map(case.title_of, others)))}, and counted as taken."
+    if nominated := dig(case.pod, "status", "nominatedNodeName"):
+        yield f"The pod is nominated for {nominated}, and waits for the pods that it evicted there to end."
+        return
+    outcome, priority = preemption(case.probe, case.view, case.verdict), priority_of(case.pod)
+    if outcome.victims:
+        node, victims = min(outcome.victims.items(), key=lambda entry: len(entry[1]))
+        eviction = f"Evicting {some_of(list(map(case.title_of, victims)))} from {node} would make room"
+        if not may_preempt(case.pod):
+            yield f"{eviction}, but the pod has preemptionPolicy: Never."
+        elif len(outcome.victims) > 1:
+            yield f"It can help, on {some_of(list(outcome.victims))}. {eviction}, for one."
+        else:
+            yield f"It can help. {eviction}."
+        return
+    causes = {
+        "evicting pods would not lift what rejects it": outcome.not_helpful,
+        f"no pod has a priority below {priority}": outcome.no_victims,
+        "it would not fit even with every pod of lower priority gone": outcome.too_little,
+    }
+    yield " ".join(["It cannot help.", *(f"On {some_of(nodes)}, {cause}." for cause, nodes in causes.items() if nodes)])
+
+
+def _unmodelled(case: Case) -> Iterator[str]:
+    spec = case.pod["spec"]
+    if claims := [claim["name"] for claim in items(spec, "resourceClaims")]:
+        yield f"The pod has resource claims ({some_of(claims)}). A node that fits here may lack the devices."
+    if any(volume.get(kind) for volume in items(spec, "volumes") for kind in _IN_TREE_DISKS):
+        yield "The pod mounts a cloud disk directly. The node's limit on such disks is not checked."
+    if case.node:
+        return
+    waiting = [claim for claim in claims_of(case.pod, case.view) if waits_for_consumer(claim, case.view)]
+    for driver in sorted({case.view.storage_classes[class_name(claim)]["provisioner"] for claim in waiting}):
+        if driver != "kubernetes.io/no-provisioner":
+            yield f"A volume has yet to be made. {driver} is taken to be running and to have room for it."
+    if case.target.is_next and dig(case.target.workload, "spec", "volumeClaimTemplates"):
+        yield "The claims that the StatefulSet would make for this pod are left out."
+    if not is_stored(case.pod):
+        for field, kind in (("priorityClassName", "PriorityClass"), ("runtimeClassName", "RuntimeClass")):
+            name = spec.get(field)
+            if name and not name.startswith("system-") and not case.inventory.named(kind, name):
+                yield f"{kind} {name} was not read, so it is left out. If it does not exist, the pod is refused."

@@ -1,0 +1,118 @@
+"""From what the user typed to the one pod that is worth explaining."""
+
+import difflib
+from dataclasses import dataclass, field
+
+from schedlab_clusters.errors import SchedlabError
+from schedlab_clusters.objects import (
+    Json,
+    annotations_of,
+    condition,
+    dig,
+    is_active,
+    is_deleting,
+    is_ready,
+    name_of,
+    namespace_of,
+    node_of,
+)
+from schedlab_clusters.workload import TEMPLATE_HASH, pod_from_template
+
+from .explanation import some_of
+from .inventory import Inventory
+
+_KINDS = {
+    spelling: kind
+    for kind, short in {
+        "Pod": "po",
+        "Deployment": "deploy",
+        "StatefulSet": "sts",
+        "DaemonSet": "ds",
+        "ReplicaSet": "rs",
+        "Job": "job",
+    }.items()
+    for spelling in (kind.lower(), f"{kind.lower()}s", short)
+}
+_REVISION = "deployment.kubernetes.io/revision"
+
+
+@dataclass(frozen=True)
+class Target:
+    pod: Json
+    workload: Json | None = None  # what was asked about, if not the pod itself
+    pods: list[Json] = field(default_factory=list)
+    is_next: bool = False  # the pod does not exist: it is the one that the workload would make
+
+
+def find_target(inventory: Inventory, typed: str, namespace: str | None) -> Target:
+    spelling, slash, name = typed.rpartition("/")
+    kind = _KINDS.get(spelling.lower().removesuffix(".apps").removesuffix(".batch")) if slash else "Pod"
+    if kind is None:
+        raise SchedlabError(
+            f"explain cannot take {typed}. Give a pod's name, or deployment/NAME, statefulset/NAME, daemonset/NAME, "
+            "replicaset/NAME or job/NAME. Give a namespace with -n."
+        )
+    found = _find(inventory, kind, name, namespace)
+    return Target(found) if kind == "Pod" else _pod_of(found, inventory)
+
+
+def _find(inventory: Inventory, kind: str, name: str, namespace: str | None) -> Json:
+    known = inventory.of_kind(kind, namespace)
+    matches = [obj for obj in known if name_of(obj) == name] or [o for o in known if name_of(o).startswith(name)]
+    if len(matches) == 1:
+        return matches[0]
+    workloads = [
+        f"{other.lower()}/{name}"
+        for other in ("Deployment", "StatefulSet", "DaemonSet", "Job")
+        if other != kind and inventory.named(other, name, namespace)
+    ]
+    advice = f" For all the pods of a workload, ask for {workloads[0]}." if workloads else ""
+    if matches:
+        options = some_of([f"{name_of(obj)} -n {namespace_of(obj)}" for obj in matches])
+        raise SchedlabError(f"{len(matches)} {kind.lower()}s match {name!r}. Choose one: {options}.{advice}")
+    if elsewhere := inventory.named(kind, name):
+        advice += f" There is one in another namespace: -n {namespace_of(elsewhere)}"
+    elif nearest := difflib.get_close_matches(name, map(name_of, known), n=3):
+        advice += f" Did you mean {' or '.join(nearest)}?"
+    elif not advice:
+        advice = f" There are: {some_of(sorted(map(name_of, known)))}." if known else f" No {kind.lower()}s were found."
+    where = f" in namespace {namespace}" if namespace else ""
+    raise SchedlabError(f"There is no {kind.lower()} {name!r}{where}.{advice}")
+
+
+def _pod_of(workload: Json, inventory: Inventory) -> Target:
+    pods = sorted(pods_of(workload, inventory), key=name_of)
+    active = [pod for pod in pods if is_active(pod)]
+    current = current_replica_set(workload, inventory)
+    current_hash = dig(current, "metadata", "labels", TEMPLATE_HASH)
+    active.sort(key=lambda pod: dig(pod, "metadata", "labels", TEMPLATE_HASH) != current_hash)
+    if waiting := [pod for pod in active if not node_of(pod)]:
+        return Target(waiting[0], workload, pods)
+    is_short = len(active) < (dig(workload, "spec", "replicas") or 0)
+    is_refused = any(condition(obj, "ReplicaFailure").get("status") == "True" for obj in (workload, current or {}))
+    if not is_short and not is_refused and (existing := active or [pod for pod in pods if not is_deleting(pod)]):
+        return Target(min(existing, key=is_ready), workload, pods)
+    template = (current or workload)["spec"]["template"]
+    return Target(pod_from_template(template, namespace_of(workload), name_of(workload)), workload, pods, is_next=True)
+
+
+def pods_of(workload: Json, inventory: Inventory) -> list[Json]:
+    if workload["kind"] != "Deployment":
+        return inventory.owned("Pod", workload)
+    pods = inventory.of_kind("Pod", namespace_of(workload))
+    return [pod for pod in pods if deployment_name(pod) == name_of(workload)]
+
+
+def deployment_name(pod: Json) -> str | None:
+    """A Deployment's ReplicaSet is named after it and the hash, which also serves in a dump without ReplicaSets."""
+    suffix = f"-{dig(pod, 'metadata', 'labels', TEMPLATE_HASH)}"
+    for link in dig(pod, "metadata", "ownerReferences") or ():
+        if link.get("controller") and link["kind"] == "ReplicaSet" and link["name"].endswith(suffix):
+            return str(link["name"].removesuffix(suffix))
+    return None
+
+
+def current_replica_set(workload: Json, inventory: Inventory) -> Json | None:
+    revision = annotations_of(workload).get(_REVISION)
+    replica_sets = inventory.owned("ReplicaSet", workload) if revision else []
+    return next((found for found in replica_sets if annotations_of(found).get(_REVISION) == revision), None)
