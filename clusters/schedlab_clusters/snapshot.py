@@ -4,6 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
+from pydantic import Field
+
 from .cloud.groups import STATE_CONFIG_MAP, NodeGroup, read_groups
 from .layout import Strict
 from .objects import Json, controller_of, event_time, is_ready, name_of, node_of, parse_time, uid_of
@@ -24,8 +26,8 @@ class Snapshot(Strict):
     time: float
     objects: list[Json]
     # A Node that is not named here was made by hand, and nothing can run on it.
-    machines: dict[str, bool] = {}  # name -> whether it is up
-    hand_writes: list[HandWrite] = []
+    machines: dict[str, bool] = Field(default_factory=dict)  # name -> whether it is up
+    hand_writes: list[HandWrite] = Field(default_factory=list)
     # Older events may have expired or been deleted, so their absence proves nothing.
     events_since: float = 0
 
