@@ -1,23 +1,42 @@
 """One running simulator for each test process, shared by its tests."""
 
+import os
+
 import pytest
 
+from schedlab_clusters import programs
 from schedlab_clusters.cluster import open_cluster
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _away_from_the_users_state(home_folder):
+    with pytest.MonkeyPatch.context() as patch:
+        # Tests that change HOME still share the downloaded programs.
+        patch.setenv("SCHEDLAB_CACHE", str(programs.cache_folder()))
+        patch.setenv("SCHEDLAB_HOME", str(home_folder))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _environment_is_put_back():
+    """Starting a lab from Python changes this process's environment."""
+    before = dict(os.environ)
+    yield
+    os.environ.clear()
+    os.environ.update(before)
 
 
 @pytest.fixture(scope="session")
 def home_folder(tmp_path_factory):
-    return tmp_path_factory.mktemp("home")
-
-
-@pytest.fixture(scope="session")
-def _simulator(home_folder):
-    simulator = open_cluster("sim", home_folder)
-    yield simulator
-    simulator.stop()
+    folder = tmp_path_factory.mktemp("home")
+    yield folder
+    open_cluster("sim", folder).stop()
 
 
 @pytest.fixture
-def cluster(_simulator):
-    _simulator.start(lambda done, total: None)
-    return _simulator
+def cluster(home_folder):
+    simulator = open_cluster("sim", home_folder)
+    simulator.start(lambda done, total: None)
+    # Whatever lab an earlier test left here is about to be overwritten.
+    (home_folder / "session.json").unlink(missing_ok=True)
+    return simulator

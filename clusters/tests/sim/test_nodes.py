@@ -1,0 +1,106 @@
+import pytest
+
+from schedlab_clusters.errors import SchedlabError
+from schedlab_clusters.objects import UNREACHABLE, is_deleting, is_ready, node_of, taints_of
+
+from .conftest import TWO_WORKERS
+from .rig import deployment, eventually, pod, processes_in
+
+
+def test_a_fresh_cluster_looks_like_kubeadms(rig):
+    rows = [line.split() for line in rig.kubectl("get", "nodes", "-o", "wide", "--no-headers").splitlines()]
+    assert [row[:3] for row in rows] == [
+        ["control-plane", "Ready", "control-plane"],
+        ["node-01", "Ready", "<none>"],
+        ["node-02", "Ready", "<none>"],
+    ]
+    assert all(row[4].startswith("v1.34.") and row[-1].startswith("containerd://") for row in rows)
+    pods = [line.split() for line in rig.kubectl("get", "pods", "-A", "--no-headers").splitlines()]
+    assert {row[3] for row in pods} == {"Running"}
+    for start in ("coredns-", "etcd-control-plane", "kube-apiserver-control-plane", "kube-scheduler-", "kube-proxy-"):
+        assert any(row[1].startswith(start) for row in pods)
+    assert len(rig.kubectl("get", "leases", "-n", "kube-node-lease", "-o", "name").split()) == 3
+
+
+def test_kubernetes_own_controllers_deal_with_a_failed_node(rig):
+    rig.kubectl("cordon", "node-02")
+    rig.apply(deployment("web", 1))
+    eventually(lambda: any(map(is_ready, rig.pods())))
+    rig.kubectl("uncordon", "node-02")
+
+    rig.cluster.fail_node("node-01")
+    eventually(lambda: UNREACHABLE in [taint["key"] for taint in taints_of(rig.cluster.snapshot().nodes["node-01"])])
+    eventually(lambda: [node_of(p) for p in rig.pods() if is_ready(p)] == ["node-02"])
+    assert [node_of(p) for p in rig.pods() if is_deleting(p)] == ["node-01"]
+
+    rig.cluster.restore_node("node-01")
+    assert is_ready(rig.cluster.snapshot().nodes["node-01"])
+    eventually(lambda: list(map(node_of, rig.pods())) == ["node-02"])
+
+
+def test_only_a_worker_that_exists_can_be_failed(rig):
+    with pytest.raises(SchedlabError, match=r"No machine is called 'node-1'.*node-01"):
+        rig.cluster.fail_node("node-1")
+    with pytest.raises(SchedlabError, match="Fail a worker"):
+        rig.cluster.fail_node("control-plane")
+
+
+def test_a_node_made_by_hand_has_no_kubelet(rig):
+    rig.apply({"apiVersion": "v1", "kind": "Node", "metadata": {"name": "made-up"}})
+    rig.apply(pod("stranded", nodeName="made-up"), pod("witness", nodeName="node-01"))
+    eventually(lambda: rig.shown("witness") == "Running")
+    assert "containerStatuses" not in rig.pods("stranded")[0]["status"]
+    snapshot = rig.cluster.snapshot()
+    assert "made-up" not in snapshot.machines and not is_ready(snapshot.nodes["made-up"])
+
+
+@pytest.mark.slow
+def test_late_leases_do_not_fail_a_node(rig, home_folder):
+    [supervisor] = [p for p in processes_in(home_folder) if "schedlab_clusters.sim" in p.cmdline()]
+    manager_log = home_folder / "sim/run/kube-controller-manager.log"
+    rig.apply(deployment("web", 2))
+    rig.settle()
+    before, logged = {p["metadata"]["uid"] for p in rig.pods()}, len(manager_log.read_text())
+    supervisor.suspend()
+    try:
+        eventually(lambda: "Error updating node" in manager_log.read_text()[logged:])
+    finally:
+        supervisor.resume()
+    rig.settle()
+    assert not any(event["reason"] == "NodeNotReady" for event in rig.cluster.snapshot().events)
+    assert {p["metadata"]["uid"] for p in rig.pods() if is_ready(p)} == before
+
+
+def test_a_rebuild_leaves_nothing_of_what_a_learner_did(rig):
+    stuck = pod("stuck")
+    stuck["metadata"]["finalizers"] = ["example.test/never"]
+    rig.apply(stuck, {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "mine"}})
+    rig.kubectl("delete", "pod", "stuck", "--wait=false")
+    rig.kubectl("label", "node", "node-01", "mine=yes")
+    rig.kubectl("delete", "node", "node-02")
+    rig.kubectl("delete", "daemonsets,deployments", "--all", "-n", "kube-system")
+    rig.kubectl("delete", "clusterrolebinding", "system:kube-scheduler")
+    webhook = {
+        "name": "dead.example.test",
+        "clientConfig": {"service": {"namespace": "default", "name": "nobody"}},
+        "rules": [{"apiGroups": ["*"], "apiVersions": ["*"], "operations": ["*"], "resources": ["*"]}],
+        "sideEffects": "None",
+        "admissionReviewVersions": ["v1"],
+    }
+    kind = {"apiVersion": "admissionregistration.k8s.io/v1", "kind": "ValidatingWebhookConfiguration"}
+    rig.apply({**kind, "metadata": {"name": "dead"}, "webhooks": [webhook]})
+
+    rig.rebuild(TWO_WORKERS)
+    assert rig.kubectl("get", "validatingwebhookconfigurations,pods", "-o", "name") == ""
+    assert "mine" not in rig.kubectl("get", "namespaces,nodes", "--show-labels")
+    rig.apply(pod("new", nodeSelector={"kubernetes.io/hostname": "node-02"}))
+    eventually(lambda: rig.shown("new") == "Running")
+    assert rig.events("stuck") == {}
+
+
+def test_a_learners_writes_in_a_components_place_are_noted(rig):
+    rig.apply(pod("waiting", nodeSelector={"disk": "ssd"}))
+    rig.kubectl("patch", "pod", "waiting", "--subresource=status", "-p", '{"status": {"phase": "Running"}}')
+    rig.kubectl("label", "pod", "waiting", "harmless=yes")
+    writes = eventually(lambda: rig.cluster.snapshot().hand_writes)
+    assert [(write.resource, write.name) for write in writes] == [("pods/status", "waiting")]

@@ -1,0 +1,117 @@
+"""The expected statuses, reasons and messages were recorded from a real kubelet 1.34.3."""
+
+import subprocess
+
+from schedlab_clusters.objects import condition, is_ready
+
+from .rig import asking, deployment, eventually, pod
+
+
+def test_a_pod_starts_with_a_real_kubelets_conditions_address_and_events(rig):
+    rig.apply(pod("normal", container=asking("100m")))
+    [started] = eventually(lambda: [p for p in rig.pods() if is_ready(p)])
+    status = started["status"]
+    assert [(c["type"], c["status"]) for c in status["conditions"]] == [
+        (name, "True")
+        for name in ("PodReadyToStartContainers", "Initialized", "Ready", "ContainersReady", "PodScheduled")
+    ]
+    node = rig.cluster.snapshot().nodes[started["spec"]["nodeName"]]
+    assert status["hostIP"] == node["status"]["addresses"][0]["address"]
+    assert status["podIP"].startswith(node["spec"]["podCIDR"].removesuffix("0/24"))
+    assert (status["phase"], status["qosClass"]) == ("Running", "Burstable")
+    assert rig.event("normal", "Started") == "Started container web"
+    assert rig.event("normal", "Created") == "Created container: web"
+    assert {"Scheduled", "Pulled"} <= rig.events("normal").keys()
+
+
+def test_a_kubelet_rejects_what_a_node_name_forced_on_it(rig):
+    rig.kubectl("taint", "node", "node-02", "lab=demo:NoExecute")
+    rig.apply(
+        pod("too-big", container=asking("64"), nodeName="node-01"),
+        pod("wrong-selector", nodeName="node-01", nodeSelector={"disk": "ssd"}),
+        pod("no-execute", nodeName="node-02"),
+        pod("no-schedule", nodeName="control-plane"),
+    )
+    eventually(lambda: rig.shown("too-big") == "OutOfcpu")
+    assert rig.pods("too-big")[0]["status"]["message"].startswith(
+        "Pod was rejected: Node didn't have enough resource: cpu, requested: 64000, used: "
+    )
+    eventually(lambda: rig.shown("wrong-selector") == "NodeAffinity")
+    assert rig.event("wrong-selector", "NodeAffinity") == (
+        "Predicate NodeAffinity failed: node(s) didn't match Pod's node affinity/selector"
+    )
+    eventually(lambda: not rig.pods("no-execute"))
+    assert "Started" not in rig.events("no-execute")
+    eventually(lambda: rig.shown("no-schedule") == "Running")
+
+
+def test_a_pod_gets_its_node_before_its_image_or_configuration_fails(rig):
+    rig.apply(
+        pod("misspelt", container={"image": "ngnix"}),
+        pod("never", container={"image": "localhost/absent:1", "imagePullPolicy": "Never"}),
+        pod("unconfigured", container={"envFrom": [{"configMapRef": {"name": "settings"}}]}),
+    )
+    eventually(lambda: rig.shown("misspelt") in ("ErrImagePull", "ImagePullBackOff"))
+    eventually(lambda: rig.shown("never") == "ErrImageNeverPull")
+    eventually(lambda: rig.shown("unconfigured") == "CreateContainerConfigError")
+    assert all(p["spec"]["nodeName"] and p["status"]["phase"] == "Pending" for p in rig.pods())
+    assert rig.event("never", "ErrImageNeverPull") == (
+        'Container image "localhost/absent:1" is not present with pull policy of Never'
+    )
+    assert condition(rig.pods("never")[0], "Ready")["message"] == "containers with unready status: [web]"
+
+    rig.kubectl("set", "image", "pod/misspelt", "web=nginx")
+    rig.kubectl("create", "configmap", "settings")
+    eventually(lambda: rig.shown("misspelt") == rig.shown("unconfigured") == "Running")
+
+
+def test_jobs_finish_and_their_logs_can_be_tailed_and_followed(rig):
+    script = "echo one; echo two; sleep 2; echo three"
+    rig.kubectl("create", "job", "report", "--image=busybox", "--", "sh", "-c", script)
+    rig.kubectl("run", "broken", "--image=busybox", "--restart=Never", "--", "sh", "-c", "exit 3")
+    eventually(lambda: rig.attempt("logs", "job/report").stdout)
+    assert rig.kubectl("logs", "-f", "job/report") == "one\ntwo\nthree\n"
+    rig.kubectl("wait", "--for=condition=Complete", "job/report", "--timeout=60s")
+    assert rig.kubectl("logs", "job/report", "--tail=1") == "three\n"
+    assert rig.shown("broken") == "Error"
+
+
+def test_a_deleted_pod_terminates_before_it_goes(rig):
+    rig.apply(pod("leaving"))
+    eventually(lambda: rig.shown("leaving") == "Running")
+    command = [*rig.command, "get", "pod", "leaving", "--watch", "--no-headers"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env={"KUBERC": "off"}) as watch:
+        try:
+            assert "Running" in watch.stdout.readline()
+            rig.kubectl("delete", "pod", "leaving")
+            assert "Terminating" in watch.stdout.readline()
+        finally:
+            watch.kill()
+    assert rig.pods() == []
+    assert rig.event("leaving", "Killing") == "Stopping container web"
+
+
+def test_top_shows_usage_rather_than_requests_and_exec_says_why_it_cannot(rig):
+    rig.apply(pod("idle", container=asking("1"), annotations={"sim.schedlab.test/cpu-usage": "250m"}))
+    eventually(lambda: rig.shown("idle") == "Running")
+    assert rig.kubectl("top", "pod", "idle", "--no-headers").split()[1] == "250m"
+    assert len(rig.kubectl("top", "nodes", "--no-headers").splitlines()) == 3
+    refusal = rig.attempt("exec", "idle", "--", "ls")
+    assert refusal.returncode and "simulated pods run no containers" in refusal.stderr
+    refusal = rig.attempt("port-forward", "idle", ":80")
+    assert refusal.returncode and "simulated pods run no containers" in refusal.stderr
+
+
+def test_a_deployment_that_its_node_keeps_rejecting_does_not_flood_the_cluster(rig):
+    rig.apply(deployment("pinned", 2, nodeName="node-01", nodeSelector={"disk": "ssd"}))
+    seen, most = set(), 0
+
+    def many_were_made():
+        nonlocal most
+        present = rig.pods()
+        seen.update(p["metadata"]["uid"] for p in present)
+        most = max(most, len(present))
+        return len(seen) > 12
+
+    eventually(many_were_made)
+    assert most <= 12

@@ -1,0 +1,95 @@
+import json
+import os
+import signal
+import socket
+import subprocess
+
+import pytest
+import urllib3
+
+from clusters.tests.sim.rig import eventually, processes_in
+from schedlab_clusters import programs
+
+from .running import SCHEDLAB, in_lab_shell, schedlab
+
+
+def named(word, home):
+    return [p for p in processes_in(home.folder) if any(part.endswith(word) for part in p.cmdline())]
+
+
+def test_stop_leaves_no_process_and_two_starts_share_one_cluster(own_home):
+    starts = [subprocess.Popen([*SCHEDLAB, "playground"], stdout=subprocess.DEVNULL) for _ in range(2)]
+    assert [start.wait() for start in starts] == [0, 0]
+    assert len(named("/kube-apiserver", own_home)) == 1
+    listening = [c.laddr.ip for p in processes_in(own_home.folder) for c in p.net_connections() if c.status == "LISTEN"]
+    assert set(listening) == {"127.0.0.1"}
+    assert "stopped" in schedlab("stop").stdout
+    assert processes_in(own_home.folder) == []
+    assert "No cluster was running" in schedlab("stop").stdout
+
+
+def test_a_killed_component_comes_back_and_a_killed_supervisor_takes_all_along(own_home):
+    schedlab("playground")
+    named("/kube-scheduler", own_home)[0].kill()
+    in_lab_shell("kubectl run web --image=nginx && kubectl wait --for=condition=Ready pod/web --timeout=60s")
+    named("schedlab_clusters.sim", own_home)[0].kill()
+    eventually(lambda: not processes_in(own_home.folder))
+    assert "No cluster is running" in schedlab("status", expect=2).stderr
+
+
+@pytest.mark.parametrize(("moment", "number"), [("/etcd", signal.SIGINT), ("/kube-scheduler", signal.SIGTERM)])
+def test_an_interrupted_start_leaves_no_process(own_home, moment, number):
+    with subprocess.Popen(
+        [*SCHEDLAB, "start", "asg-limit"],
+        stderr=subprocess.PIPE,
+        text=True,
+        # A test run in the background inherits an ignored SIGINT, which no terminal's command has.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as start:
+        eventually(lambda: named(moment, own_home))
+        start.send_signal(number)
+        assert "Traceback" not in start.stderr.read()
+    assert start.returncode == 130
+    assert processes_in(own_home.folder) == []
+
+
+def test_a_failed_start_names_the_program_and_leaves_no_process(own_home, tmp_path, monkeypatch):
+    real = programs.ensure(lambda done, total: None)
+    if not real.is_relative_to(programs.cache_folder()):
+        pytest.skip("this environment has the programs itself, so a damaged cache is never used")
+    monkeypatch.setenv("SCHEDLAB_CACHE", str(tmp_path / "cache"))
+    damaged = programs.cached_prefix() / "bin"
+    damaged.mkdir(parents=True)
+    (damaged.parent / "conda-meta").symlink_to(real.parent / "conda-meta")
+    for program in set(programs.PROGRAMS) - {"kube-apiserver"}:
+        (damaged / program).symlink_to(real / program)
+    (damaged / "kube-apiserver").write_text("#!/bin/sh\necho out of order\nexit 1\n")
+    (damaged / "kube-apiserver").chmod(0o700)
+
+    message = schedlab("playground", expect=2).stderr
+    assert "kube-apiserver ended" in message and "out of order" in message
+    assert processes_in(own_home.folder) == []
+    assert "kube-apiserver does not run" in schedlab("doctor", expect=1).stdout
+
+
+def test_with_no_network_it_says_what_is_missing_and_how_to_bring_it(own_home, tmp_path, monkeypatch):
+    monkeypatch.setenv("SCHEDLAB_CACHE", str(tmp_path / "cache"))
+    if programs.find():
+        pytest.skip("this environment has the programs itself, so nothing is downloaded")
+    with socket.socket() as refusing:
+        refusing.bind(("127.0.0.1", 0))
+        channel = f"http://127.0.0.1:{refusing.getsockname()[1]}/conda-forge"
+        environment = os.environ | {"SCHEDLAB_CHANNEL": channel, "no_proxy": "*", "NO_PROXY": "*"}
+        message = schedlab("start", "selector-mismatch", expect=2, env=environment).stderr
+    assert "kube-apiserver" in message and "micromamba create" in message and str(programs.cached_prefix()) in message
+    assert programs.find() is None
+
+
+def test_every_port_wants_a_secret(home):
+    schedlab("playground")
+    state = json.loads((home.folder / "sim/run/state.json").read_text())
+    pool = urllib3.PoolManager(ca_certs=str(home.folder / "sim/run/server.crt"))
+    assert pool.request("GET", f"https://127.0.0.1:{state['api_port']}/api/v1/nodes").status == 401
+    assert pool.request("POST", f"http://127.0.0.1:{state['control_port']}/control/machines", json={}).status == 401
+    assert pool.request("POST", f"http://127.0.0.1:{state['control_port']}/", body="Action=Describe").status == 403
+    assert (home.folder / "sim").stat().st_mode & 0o077 == 0
