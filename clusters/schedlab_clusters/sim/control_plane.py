@@ -40,7 +40,6 @@ def _commands(state: RunState) -> dict[str, list[str]]:
             "--heartbeat-interval=10",
             "--election-timeout=50",
             "--unsafe-no-fsync",
-            "--max-txn-ops=2000",
             "--snapshot-count=5000",
             "--logger=zap",
         ],

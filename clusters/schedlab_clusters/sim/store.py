@@ -28,7 +28,8 @@ _POD_MAKERS = tuple(
     f"/registry/{resource}/"
     for resource in ("cronjobs", "deployments", "daemonsets", "statefulsets", "jobs", "replicasets", "controllers")
 )
-_OPERATIONS_AT_ONCE = 500
+_EVENTS = "/registry/events/"
+_REQUESTS_AT_ONCE = 8
 _QUIET_SECONDS = 0.04
 _MOST_SWEEPS = 200
 
@@ -37,9 +38,14 @@ def _encoded(key: str) -> str:
     return b64encode(key.encode()).decode()
 
 
+def _under(folder: str) -> Json:
+    return {"key": _encoded(folder), "range_end": _encoded(f"{folder[:-1]}0")}
+
+
 class Store:
     def __init__(self) -> None:
-        self._session = aiohttp.ClientSession("http://etcd", connector=aiohttp.UnixConnector(ETCD_SOCKET))
+        connector = aiohttp.UnixConnector(ETCD_SOCKET, limit=_REQUESTS_AT_ONCE)
+        self._session = aiohttp.ClientSession("http://etcd", connector=connector)
         self._pristine: dict[str, Json] = {}
 
     async def remember_as_pristine(self) -> None:
@@ -57,33 +63,24 @@ class Store:
     async def _sweep(self, *, restore: bool) -> bool:
         present = await self._read(keys_only=True)
         strays = [key for key in present if key not in self._pristine and not key.startswith(_SELF_KEPT)]
+        # A watcher that falls behind resumes after the last revision that it saw. Were several objects changed in
+        # one revision, the scheduler could miss some, and would keep room for pods that are gone.
         for is_maker in (True, False):
-            keys = [key for key in strays if key.startswith(_POD_MAKERS) == is_maker]
-            await self._commit([{"request_delete_range": {"key": _encoded(key)}} for key in keys])
-        if restore:
-            altered = [
-                entry
-                for key, entry in self._pristine.items()
-                if key not in present
-                or (present[key]["mod_revision"] != entry["mod_revision"] and not key.startswith(_SELF_KEPT))
-            ]
-            revisions = await self._commit([{"request_put": {"key": e["key"], "value": e["value"]}} for e in altered])
-            for entry, revision in zip(altered, revisions, strict=True):
-                entry["mod_revision"] = revision
+            keys = [key for key in strays if key.startswith(_POD_MAKERS) == is_maker and not key.startswith(_EVENTS)]
+            await asyncio.gather(*(self._call("deleterange", {"key": _encoded(key)}) for key in keys))
+        # No component watches events.
+        await self._call("deleterange", _under(_EVENTS))
+        for key, entry in self._pristine.items() if restore else ():
+            found = present.get(key)
+            if not found or (found["mod_revision"] != entry["mod_revision"] and not key.startswith(_SELF_KEPT)):
+                answer = await self._call("put", {"key": entry["key"], "value": entry["value"]})
+                entry["mod_revision"] = answer["header"]["revision"]
         # Late events harm nothing, and Kubernetes puts a system namespace's default account back at once.
-        return any(not key.startswith(("/registry/events/", "/registry/serviceaccounts/")) for key in strays)
+        return any(not key.startswith((_EVENTS, "/registry/serviceaccounts/")) for key in strays)
 
     async def _read(self, *, keys_only: bool) -> dict[str, Json]:
-        everything = {"key": _encoded("/registry/"), "range_end": _encoded("/registry0"), "keys_only": keys_only}
+        everything = _under("/registry/") | {"keys_only": keys_only}
         return {b64decode(entry["key"]).decode(): entry for entry in (await self._call("range", everything))["kvs"]}
-
-    async def _commit(self, operations: list[Json]) -> list[str]:
-        """The revision that each operation made."""
-        revisions = []
-        for first in range(0, len(operations), _OPERATIONS_AT_ONCE):
-            batch = operations[first : first + _OPERATIONS_AT_ONCE]
-            revisions += [(await self._call("txn", {"success": batch}))["header"]["revision"]] * len(batch)
-        return revisions
 
     async def _call(self, method: str, body: Json) -> Any:
         async with self._session.post(f"/v3/kv/{method}", json=body, raise_for_status=True) as response:

@@ -49,7 +49,11 @@ class Rig:
     def __init__(self, cluster, folder, layout):
         self.cluster, access = cluster, cluster.access()
         (folder / "kubeconfig").write_text(json.dumps(access.kubeconfig))
-        self.command = [access.kubectl, f"--kubeconfig={folder / 'kubeconfig'}", f"--cache-dir={folder.parent / 'kube'}"]
+        self.command = [
+            access.kubectl,
+            f"--kubeconfig={folder / 'kubeconfig'}",
+            f"--cache-dir={folder.parent / 'kube'}",
+        ]
         self.rebuild(layout)
 
     def rebuild(self, layout):

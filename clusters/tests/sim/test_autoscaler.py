@@ -52,9 +52,7 @@ def test_it_grows_only_a_group_that_would_help_and_only_to_its_maximum(rig, clou
 
     cloud().update_auto_scaling_group(AutoScalingGroupName="general", MaxSize=9)
     assert "general 2->3 (max: 9)" in rig.event(left, "TriggeredScaleUp")
-    activities = eventually(
-        lambda: cloud().describe_scaling_activities(AutoScalingGroupName="general")["Activities"]
-    )
+    activities = eventually(lambda: cloud().describe_scaling_activities(AutoScalingGroupName="general")["Activities"])
     assert activities[0]["Description"].startswith("Launching a new EC2 instance")
 
 

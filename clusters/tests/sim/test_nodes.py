@@ -1,3 +1,6 @@
+import subprocess
+from itertools import islice
+
 import pytest
 
 from schedlab_clusters.errors import SchedlabError
@@ -96,6 +99,20 @@ def test_a_rebuild_leaves_nothing_of_what_a_learner_did(rig):
     rig.apply(pod("new", nodeSelector={"kubernetes.io/hostname": "node-02"}))
     eventually(lambda: rig.shown("new") == "Running")
     assert rig.events("stuck") == {}
+
+
+def test_a_rebuild_deletes_each_pod_in_a_revision_of_its_own_so_that_a_resumed_watch_misses_none(rig):
+    rig.apply(deployment("web", 5))
+    rig.settle()
+    row = 'jsonpath={.type} {.object.metadata.resourceVersion}{"\\n"}'
+    command = [*rig.command, "get", "pods", "--watch", "--output-watch-events", "-o", row]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env={"KUBERC": "off"}) as watch:
+        try:
+            watch.stdout.readline()
+            rig.rebuild(TWO_WORKERS)
+            assert len(set(islice((line for line in watch.stdout if line.startswith("DELETED")), 5))) == 5
+        finally:
+            watch.kill()
 
 
 def test_a_learners_writes_in_a_components_place_are_noted(rig):
