@@ -97,4 +97,4 @@ def test_progress_that_cannot_be_read_is_left_as_it_is(own_home, content, cause)
 def test_listing_imports_nothing_heavy(own_home):
     imported = run([sys.executable, "-X", "importtime", "-m", "schedlab", "list"]).stderr
     modules = {line.rpartition("|")[2].strip() for line in imported.splitlines()}
-    assert "typer" in modules and not modules & {"kubernetes", "pydantic", "aiohttp", "jinja2"}
+    assert "typer" in modules and not modules & {"kubernetes", "schedlab_grader", "aiohttp", "jinja2"}

@@ -1,0 +1,112 @@
+"""A newcomer's first lab, in Chromium. Set SCHEDLAB_SCREENSHOTS to a folder to keep pictures of it."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from clusters.tests.sim.rig import eventually, processes_in
+
+from .jupyter import jupyter_server
+from .running import FIX, SCHEDLAB
+
+pytestmark = pytest.mark.browser
+NO_BACKGROUND_TRAFFIC = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+@pytest.fixture
+def page():
+    from playwright.sync_api import expect, sync_playwright
+
+    chromium = shutil.which("chromium")
+    assert chromium, "install chromium"
+    expect.set_options(timeout=90_000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", *NO_BACKGROUND_TRAFFIC])
+        page = browser.new_page(viewport={"width": 1400, "height": 1500}, device_scale_factor=1.5)
+        page.set_default_timeout(90_000)
+        yield page
+        picture(page, "last")
+        browser.close()
+
+
+def picture(subject, name):
+    if folder := os.environ.get("SCHEDLAB_SCREENSHOTS"):
+        subject.screenshot(path=Path(folder, f"{name}.png"))
+
+
+def choose(page, menu, *items):
+    page.get_by_role("menuitem", name=menu, exact=True).click()
+    for item in items:
+        page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
+
+
+def run_cell(page, text):
+    page.locator(".jp-NotebookPanel:visible .jp-CodeCell .cm-content").filter(has_text=text).first.click()
+    page.keyboard.press("Shift+Enter")
+
+
+def wait_for_kernel(page):
+    page.locator(".jp-NotebookPanel:visible .jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
+
+
+def test_from_opening_a_lab_to_a_green_checklist(own_home, tmp_path, monkeypatch, page):
+    from playwright.sync_api import expect
+
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("SHELL", "bash")
+    with jupyter_server([*SCHEDLAB, "--no-browser", "--port=0"], tmp_path) as jupyter:
+        page.goto(jupyter.url(""))
+        wait_for_kernel(page)
+        run_cell(page, "schedlab.labs()")
+        link = page.locator(".sl-labs a").first
+        link.wait_for()
+        picture(page, "start-here")
+        link.click()
+        page.get_by_role("heading", name="Three replicas, none running").wait_for()
+        wait_for_kernel(page)
+        run_cell(page, "Lab.start")
+        page.get_by_text("Breaking one scores 0").wait_for()
+        run_cell(page, re.compile("^lab$"))
+
+        panel = page.locator(".sl-live")
+        expect(panel.locator(".sl-lane button.sl-pod")).to_have_count(3)
+        expect(panel.locator(".sl-score")).to_have_text("0 of 100 points")
+        expect(page.locator(".sl-still")).to_be_hidden()
+        picture(page, "broken")
+        picture(panel, "panel")
+        panel.get_by_role("button", name="Hint").click()
+        expect(panel).to_contain_text("Hint 1 of 3")
+        panel.locator("button.sl-pod").first.click()
+        expect(panel).to_contain_text("NodeAffinity")
+        picture(panel, "explained")
+
+        choose(page, "File", "New", "Terminal")
+        page.locator(".jp-Terminal .xterm-screen").click()
+        page.keyboard.type(FIX)
+        page.get_by_role("tab", name="lab.ipynb").click()
+        expect(panel.locator(".sl-score")).to_have_text("✓ 100 of 100 points")
+        expect(panel.locator("[data-passed=false]")).to_have_count(0)
+        expect(panel.locator("[data-node] button.sl-pod-ready")).to_have_count(3)
+        panel.get_by_role("button", name="Check").click()
+        expect(panel).to_contain_text("Passed: 100 of 100 points.")
+        picture(page, "passed")
+
+        choose(page, "Settings", "Theme", "JupyterLab Dark")
+        page.locator("body[data-jp-theme-light=false]").wait_for()
+        panel.get_by_role("button", name="Fail node").click()
+        expect(panel.locator("[data-node=node-01]")).to_contain_text("down, NotReady")
+        panel.get_by_role("button", name="Restore node").click()
+        picture(page, "dark")
+        expect(panel.locator("[data-node=node-01]")).to_contain_text("✓ Ready")
+
+        panel.get_by_role("button", name="Reset").click()
+        panel.get_by_role("button", name="Yes, discard my work").click()
+        expect(panel.locator(".sl-score")).to_have_text("0 of 100 points")
+
+        choose(page, "File", "Save Notebook")
+        saved = own_home.folder / "workspace/01-selector-mismatch/lab.ipynb"
+        eventually(lambda: "sl-still" in saved.read_text())
+    eventually(lambda: not processes_in(own_home.folder))

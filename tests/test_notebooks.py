@@ -1,0 +1,77 @@
+import re
+
+import nbformat
+import pytest
+
+from schedlab.catalog import labs_folder, list_labs
+from schedlab.scenario import load_scenario
+
+from .jupyter import execute, run_cells, shown
+
+LABS = pytest.mark.parametrize("lab", list_labs(), ids=lambda lab: lab.name)
+COMMAND_FAILED = re.compile(r"^(error|Error from server|An error occurred|.*command not found)", re.MULTILINE)
+
+
+def run_notebook(lab, folder, fix=None):
+    """Returns what its check showed."""
+    notebook = nbformat.read(lab.folder / "lab.ipynb", 4)
+    [answer] = [cell for cell in notebook.cells if "your-fix" in cell.metadata.get("tags", [])]
+    if fix:
+        answer.source = fix.text if fix.path.suffix == ".py" else f"%%bash\n{fix.text}"
+    cells = [cell for cell in execute(notebook, folder).cells if cell.cell_type == "code"]
+    # A failing `!command` does not stop a notebook.
+    assert [shown(cell) for cell in cells if COMMAND_FAILED.search(shown(cell))] == []
+    assert all(shown(cell).strip() for cell in cells if "kubectl" in cell.source)
+    [panel] = [cell for cell in cells if cell.source == "lab"]
+    still = "".join(output.data.get("text/html", "") for output in panel.outputs)
+    assert 'class="sl-node' in still and "<button" not in still
+    assert ("100 of 100 points" in still) == bool(fix)
+    return next(shown(cell) for cell in cells if cell.source == "lab.check()")
+
+
+@LABS
+def test_an_untouched_notebook_runs_and_does_not_pass(lab, home, tmp_path):
+    assert "Not yet: 0 of 100 points." in run_notebook(lab, tmp_path)
+
+
+@LABS
+def test_a_notebook_with_a_fix_passes(lab, home, tmp_path):
+    assert "Passed: 100 of 100 points." in run_notebook(lab, tmp_path, load_scenario(lab.folder).fixes()[0])
+
+
+def test_start_here_links_to_every_lab(home, tmp_path):
+    notebook = execute(nbformat.read(labs_folder() / "start-here.ipynb", 4), tmp_path)
+    [listing] = [cell.outputs[0].data["text/html"] for cell in notebook.cells if cell.cell_type == "code"]
+    links = re.findall(r'href="([^"]+)"', listing)
+    assert [labs_folder() / link for link in links] == [lab.folder / "lab.ipynb" for lab in list_labs()]
+
+
+@pytest.mark.parametrize("path", sorted(labs_folder().rglob("*.ipynb")), ids=lambda path: path.parent.name)
+def test_a_notebook_is_saved_clean_for_our_kernel_and_its_links_lead_somewhere(path):
+    notebook = nbformat.read(path, 4)
+    nbformat.validate(notebook)
+    assert notebook.metadata.kernelspec.name == "schedlab"
+    assert not any(cell.get("outputs") for cell in notebook.cells)
+    for cell in notebook.cells:
+        assert all((path.parent / link).exists() for link in re.findall(r"\]\((\.\.[^)]+)\)", cell.source))
+
+
+def test_work_outlives_the_kernel_and_a_left_notebook_touches_no_other_lab(home, tmp_path):
+    start = 'from schedlab import Lab, SchedlabError\nlab = Lab.start("selector-mismatch")'
+    *_, edit = run_cells(start, "!kubectl label node node-01 mine=yes", "!kubectl edit node node-01", folder=tmp_path)
+    assert "kubectl edit needs a terminal" in edit
+
+    refused = "try:\n    {}\nexcept SchedlabError as error:\n    print(error)".format
+    resumed, labelled, _, *left, back, labelled_again = run_cells(
+        start,
+        "!kubectl get nodes -l mine=yes -o name",
+        "!schedlab start missing-toleration",
+        *map(refused, ["lab.check()", "lab.reset()", "lab.core.list_node()", 'lab.fail_node("node-01")']),
+        "!kubectl get nodes",
+        start,
+        "lab.reset()\n!kubectl get nodes -l mine=yes -o name",
+        folder=tmp_path,
+    )
+    assert "Resumed" in resumed and "node/node-01" in labelled
+    assert all("the cluster now runs missing-toleration" in message for message in left)
+    assert "was running missing-toleration" in back and "node/node-01" not in labelled_again
