@@ -44,7 +44,8 @@ class Excess(NamedTuple):
 
 
 def is_stored(obj: Json) -> bool:
-    return bool(uid_of(obj))
+    """Whether it came from an API server. A dump that was made anonymous may have lost its UIDs."""
+    return bool(uid_of(obj) or obj["metadata"].get("creationTimestamp"))
 
 
 def containers_of(spec: Json) -> list[Json]:

@@ -1,10 +1,23 @@
 """The pod under the model's eye, with all that the notes and suggestions ask about it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from schedlab_clusters.objects import Json, condition, dig, items, name_of, namespace_of, node_of
+from schedlab_clusters.objects import (
+    MIRROR_POD,
+    Json,
+    annotations_of,
+    condition,
+    controller_of,
+    dig,
+    is_active,
+    items,
+    name_of,
+    namespace_of,
+    node_of,
+)
 from schedlab_clusters.scheduling import ClusterView, Verdict, judge
 from schedlab_clusters.scheduling.claims import claim_names, claims_of, class_name, volume_name
 
@@ -13,6 +26,7 @@ from .inventory import Inventory
 from .target import Target, find_target
 
 DEFAULT_SCHEDULER = "default-scheduler"
+_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 
 
 @dataclass(frozen=True)
@@ -33,7 +47,7 @@ class Case:
 
     @property
     def node(self) -> str:
-        return "" if self.target.is_next else node_of(self.pod)
+        return node_of(self.pod) if is_stored(self.pod) else ""
 
     @property
     def scheduler(self) -> str:
@@ -52,8 +66,14 @@ class Case:
     @cached_property
     def is_pinned(self) -> bool:
         """Whether the pod's author wrote its nodeName, as far as can be told."""
-        by_template = dig(self.inventory.owner(self.pod), "spec", "template", "spec", "nodeName")
-        return bool(node_of(self.pod)) and (bool(by_template) or not is_stored(self.pod))
+        if not node_of(self.pod):
+            return False
+        if not is_stored(self.pod) or MIRROR_POD in annotations_of(self.pod):
+            return True
+        if controller_of(self.pod):
+            return bool(dig(self.inventory.owner(self.pod), "spec", "template", "spec", "nodeName"))
+        # Binding a pod always sets this condition.
+        return not condition(self.pod, "PodScheduled") or '"nodeName":' in annotations_of(self.pod).get(_APPLIED, "")
 
     @cached_property
     def is_unserved(self) -> bool:
@@ -77,14 +97,15 @@ class Case:
     def missing_pods(self) -> int:
         """How many more pods the workload wants."""
         wanted = dig(self.target.workload, "spec", "replicas")
-        return 1 if wanted is None else min(wanted, max(wanted - len(self.target.pods), 1))
+        # A workload that has all its replicas and still makes a pod is surging, one pod at a time at the least.
+        return 1 if wanted is None else min(wanted, max(wanted - sum(map(is_active, self.target.pods)), 1))
 
     @cached_property
     def absent_storage_kind(self) -> str | None:
         """A kind that the pod's volumes lead to, and of which not one object was read."""
-        claims = claims_of(self.pod, self.view)
+        claims = claims_of(self._unbound, self.view)
         needed = {
-            "PersistentVolumeClaim": len(claims) < len(list(claim_names(self.pod))),
+            "PersistentVolumeClaim": len(claims) < len(list(claim_names(self._unbound))),
             "PersistentVolume": any(map(volume_name, claims)),
             "StorageClass": any(class_name(claim) and not volume_name(claim) for claim in claims),
         }
@@ -97,16 +118,21 @@ class Case:
         """That kind was not readable, or the real scheduler got further than it could have without it."""
         if not self.absent_storage_kind:
             return False
-        got_further = bool(self.node) or (
-            "available: " in self.recorded_message and (self.recorded_message.partition("available: ")[2][:1].isdigit())
-        )
+        got_further = bool(self.node or re.match(r"0/\d+ nodes are available: \d", self.recorded_message))
         return self.absent_storage_kind in self.unread or got_further
+
+    @cached_property
+    def _unbound(self) -> Json:
+        # The claim of an ephemeral volume is made only once its pod exists.
+        volumes = [v for v in items(self.pod, "spec", "volumes") if is_stored(self.pod) or not v.get("ephemeral")]
+        node = node_of(self.pod) if self.is_pinned else ""
+        return {**self.pod, "spec": {**self.pod["spec"], "nodeName": node, "volumes": volumes}}
 
     @cached_property
     def probe(self) -> Json:
         """The pod as a scheduler would be given it."""
-        spec = {**self.pod["spec"], "nodeName": node_of(self.pod) if self.is_pinned else ""}
-        return {**self.pod, "spec": {**spec, "volumes": []} if self.volumes_left_out else spec}
+        pod = self._unbound
+        return {**pod, "spec": {**pod["spec"], "volumes": []}} if self.volumes_left_out else pod
 
     @cached_property
     def verdict(self) -> Verdict:

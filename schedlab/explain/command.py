@@ -1,11 +1,14 @@
 """The body of `schedlab explain`: choose the source, then print."""
 
+import gc
 import json
 from collections.abc import Callable
 
 from schedlab_clusters.errors import SchedlabError
 
+from .diagnosis import explain
 from .explanation import Explanation
+from .target import split_namespace
 
 _WIDEST = 120
 
@@ -18,9 +21,22 @@ def run(
     as_json: bool,
     in_lab: Callable[[str, str | None], Explanation],
 ) -> None:
-    if files or context is not None:
-        raise SchedlabError("--from and --context cannot be used yet.")
-    explanation = in_lab(target, namespace)
+    if files and context is not None:
+        raise SchedlabError("Give --from or --context, not both.")
+    target, namespace = split_namespace(target, namespace)
+    # The process is about to end, and collecting would walk a large cluster's objects again and again.
+    gc.disable()
+    if files:
+        from .sources.dump import read_dump
+
+        explanation = explain(read_dump(files, namespace), target, namespace)
+    elif context is not None:
+        from .sources.context import read_context
+
+        objects, unread = read_context(context, namespace)
+        explanation = explain(objects, target, namespace, unread=unread, context=context)
+    else:
+        explanation = in_lab(target, namespace)
     if as_json:
         print(json.dumps(explanation.to_json(), indent=2))
         return

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from schedlab_clusters.objects import Json, is_finished, is_ready, name_of, namespace_of, node_of, pod_state
 
 from .case import Case
-from .explanation import Explanation, Scores, Sibling
+from .explanation import Explanation, Note, Scores, Sibling
 from .mending.near_misses import near_misses
 from .mending.search import suggestions
 from .notes import notes
@@ -34,10 +34,9 @@ def explain(
         summary=_summary(case),
         feasible=[] if case.is_held else case.verdict.feasible,
         rejections=case.verdict.rejections,
-        notes=notes(case),
-        near_misses=near_misses(case) if suggest else [],
+        notes=notes(case) + [Note("near miss", text) for text in (near_misses(case) if suggest else ())],
         suggestions=suggestions(case, context) if suggest else [],
-        scores=scores(case.pod) if scores and case.node else {},
+        scores=scores(case.pod) if scores and case.node and not case.is_pinned else {},
         pods=[Sibling(name_of(pod), _state(pod), node_of(pod)) for pod in case.target.pods],
     )
 

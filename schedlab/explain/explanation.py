@@ -43,9 +43,9 @@ class Row(NamedTuple):
 
 class Chart(NamedTuple):
     plugins: list[str]  # those that tell the nodes apart
-    level: list[str]  # those that give every node the same
     totals: dict[str, int]  # best first
-    left_out: int
+    remarks: list[str]
+    title: str = "The scheduler's weighted scores when it placed the pod"
 
 
 @dataclass(frozen=True, repr=False)
@@ -58,7 +58,6 @@ class Explanation:
     feasible: list[str]
     rejections: dict[str, list[Rejection]]
     notes: list[Note] = field(default_factory=list)
-    near_misses: list[str] = field(default_factory=list)
     suggestions: list[Suggestion] = field(default_factory=list)
     scores: Scores = field(default_factory=dict)
     pods: list[Sibling] = field(default_factory=list)  # when a workload was asked about, all of its pods
@@ -71,14 +70,12 @@ class Explanation:
             "pod": self.pod,
             "namespace": self.namespace,
             "node": self.node,
-            "headline": self.headline,
             "feasible": self.feasible,
             "summary": self.summary,
             "nodes": [
                 {"name": name, "rejections": list(map(entry, failed))} for name, failed in self.rejections.items()
             ],
             "notes": list(map(asdict, self.notes)),
-            "near_misses": self.near_misses,
             "suggestions": list(map(asdict, self.suggestions)),
             "scores": self.scores,
             "pods": list(map(asdict, self.pods)),
@@ -108,7 +105,13 @@ class Explanation:
         totals = {node: sum(by_plugin.values()) for node, by_plugin in self.scores.items()}
         ranked = sorted(totals, key=lambda node: (-totals[node], node != self.node, node))[:_MOST_ROWS]
         telling = [plugin for plugin in plugins if plugin not in level]
-        return Chart(telling, level, {node: totals[node] for node in ranked}, len(totals) - len(ranked))
+        remarks = [f"{left_out} more scored no higher."] if (left_out := len(totals) - len(ranked)) else []
+        if len(ranked) > 1 and totals[ranked[0]] == totals[ranked[1]]:
+            remarks.append("Among equal totals, the scheduler picks at random.")
+        if level:
+            each = self.scores[ranked[0]]
+            remarks.append(f"The same on every node: {', '.join(f'{name} {each.get(name, 0)}' for name in level)}.")
+        return Chart(telling, {node: totals[node] for node in ranked}, remarks)
 
     def pod_groups(self) -> list[tuple[str, str]]:
         """Each state, with the pods that are in it."""

@@ -1,17 +1,19 @@
 """An explanation as HTML, for a cell's output and the panel."""
 
 from functools import cache
-from importlib.resources import files
 
-from jinja2 import Environment, StrictUndefined, Template
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined, Template
 
 from .explanation import Explanation, some_of
 
 
 @cache
 def _template() -> Template:
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    return environment.from_string(files(__package__).joinpath("explanation.html").read_text(encoding="utf-8"))
+    loader = ChoiceLoader([PackageLoader(__package__), PackageLoader("schedlab.views")])
+    templates = Environment(
+        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    return templates.get_template("explanation.html")
 
 
 def html(explanation: Explanation) -> str:

@@ -11,9 +11,10 @@ from schedlab_clusters.objects import (
     is_ready,
     items,
     name_of,
+    namespace_of,
     node_of,
 )
-from schedlab_clusters.scheduling.claims import claims_of, class_name, waits_for_consumer
+from schedlab_clusters.scheduling.claims import claims_of, class_name, volume_name, waits_for_consumer
 from schedlab_clusters.scheduling.preemption import may_preempt, preemption
 from schedlab_clusters.scheduling.profile import promised_room
 from schedlab_clusters.scheduling.requests import priority_of
@@ -35,6 +36,7 @@ _WAITING_ADVICE = {
 def notes(case: Case) -> list[Note]:
     topics = {
         "not read": _unread,
+        "manifest": _manifest,
         "admission": _admission,
         "gates": _gates,
         "scheduler": _scheduler,
@@ -55,12 +57,23 @@ def _unread(case: Case) -> Iterator[str]:
         yield f"{', '.join(kinds)}: {reason}."
     if "Pod" in case.unread:
         yield "Pods that were not read also take up room, so nodes may be fuller than shown."
+    elif _has_real_nodes(case) and len(set(map(namespace_of, case.inventory.of_kind("Pod")))) <= 1:
+        yield "No pods of other namespaces were read. They also take up room, so save pods with kubectl get -A."
     if case.volumes_left_out:
         yield f"No {case.absent_storage_kind} was read, so the pod's volumes are left out of this verdict."
     elif case.absent_storage_kind:
         yield f"No {case.absent_storage_kind} was found. If a dump left that kind out, add it and ask again."
     if unsized := [name for name, node in case.view.nodes.items() if "pods" not in node.allocatable]:
         yield f"status.allocatable.pods is missing on {some_of(unsized)}. To the scheduler, a missing amount is 0."
+
+
+def _has_real_nodes(case: Case) -> bool:
+    return any(dig(node.node, "status", "nodeInfo", "kubeletVersion") for node in case.view.nodes.values())
+
+
+def _manifest(case: Case) -> Iterator[str]:
+    if not is_stored(case.pod) and not is_stored(case.target.workload or case.pod):
+        yield "It is judged as if applied, with the API server's defaults. A suggested command is for after that."
 
 
 def _admission(case: Case) -> Iterator[str]:
@@ -93,7 +106,7 @@ def _scheduler(case: Case) -> Iterator[str]:
         )
     elif case.scheduler != DEFAULT_SCHEDULER:
         yield f"The pod belongs to {case.scheduler}, whose rules may differ from the default ones shown here."
-    if case.node or case.is_held or not is_stored(case.pod):
+    if case.node or case.is_held or not is_stored(case.pod) or is_finished(case.pod) or "Node" in case.unread:
         return
     if is_deleting(case.pod):
         yield "The pod is being deleted, so it will not be scheduled."
@@ -180,7 +193,11 @@ def _preemption(case: Case) -> Iterator[str]:
         f"no pod has a priority below {priority}": outcome.no_victims,
         "it would not fit even with every pod of lower priority gone": outcome.too_little,
     }
-    yield " ".join(["It cannot help.", *(f"On {some_of(nodes)}, {cause}." for cause, nodes in causes.items() if nodes)])
+    causes = {cause: nodes for cause, nodes in causes.items() if nodes}
+    if len(causes) == 1:
+        yield f"It cannot help: {next(iter(causes))}."
+    else:
+        yield " ".join(["It cannot help.", *(f"On {some_of(nodes)}, {cause}." for cause, nodes in causes.items())])
 
 
 def _unmodelled(case: Case) -> Iterator[str]:
@@ -195,9 +212,13 @@ def _unmodelled(case: Case) -> Iterator[str]:
     for driver in sorted({case.view.storage_classes[class_name(claim)]["provisioner"] for claim in waiting}):
         if driver != "kubernetes.io/no-provisioner":
             yield f"A volume has yet to be made. {driver} is taken to be running and to have room for it."
-    if case.target.is_next and dig(case.target.workload, "spec", "volumeClaimTemplates"):
-        yield "The claims that the StatefulSet would make for this pod are left out."
+    for claim in claims_of(case.pod, case.view):
+        if not is_stored(claim) and not volume_name(claim) and claim not in waiting:
+            yield f"Claim {name_of(claim)} is taken as it is written. Once applied, it may be given a volume."
     if not is_stored(case.pod):
+        is_ephemeral = any(volume.get("ephemeral") for volume in items(spec, "volumes"))
+        if is_ephemeral or dig(case.target.workload, "spec", "volumeClaimTemplates"):
+            yield "The claims that would be made for this pod are left out."
         for field, kind in (("priorityClassName", "PriorityClass"), ("runtimeClassName", "RuntimeClass")):
             name = spec.get(field)
             if name and not name.startswith("system-") and not case.inventory.named(kind, name):

@@ -18,8 +18,10 @@ from schedlab_clusters.objects import (
 )
 from schedlab_clusters.workload import TEMPLATE_HASH, pod_from_template
 
+from .admission import is_stored
 from .explanation import some_of
 from .inventory import Inventory
+from .printable import printable
 
 _KINDS = {
     spelling: kind
@@ -33,6 +35,7 @@ _KINDS = {
     }.items()
     for spelling in (kind.lower(), f"{kind.lower()}s", short)
 }
+_FORMS = "Give a pod's name, or deployment/NAME, statefulset/NAME, daemonset/NAME, replicaset/NAME or job/NAME."
 _REVISION = "deployment.kubernetes.io/revision"
 
 
@@ -44,21 +47,35 @@ class Target:
     is_next: bool = False  # the pod does not exist: it is the one that the workload would make
 
 
+def _kind_of(spelling: str) -> str | None:
+    return _KINDS.get(spelling.lower().removesuffix(".apps").removesuffix(".batch"))
+
+
+def split_namespace(typed: str, namespace: str | None) -> tuple[str, str | None]:
+    """Events and logs write a pod as NAMESPACE/NAME, so that is taken too."""
+    first, slash, rest = typed.partition("/")
+    if slash and not _kind_of(first) and "/" not in rest and namespace in (None, "", first):
+        return rest, first
+    return typed, namespace or None
+
+
 def find_target(inventory: Inventory, typed: str, namespace: str | None) -> Target:
+    typed, namespace = split_namespace(typed, namespace)
     spelling, slash, name = typed.rpartition("/")
-    kind = _KINDS.get(spelling.lower().removesuffix(".apps").removesuffix(".batch")) if slash else "Pod"
-    if kind is None:
-        raise SchedlabError(
-            f"explain cannot take {typed}. Give a pod's name, or deployment/NAME, statefulset/NAME, daemonset/NAME, "
-            "replicaset/NAME or job/NAME. Give a namespace with -n."
-        )
+    kind = _kind_of(spelling) if slash else "Pod"
+    if kind is None or not name:
+        raise SchedlabError(f"explain cannot take {typed!r}. {_FORMS}")
     found = _find(inventory, kind, name, namespace)
     return Target(found) if kind == "Pod" else _pod_of(found, inventory)
 
 
 def _find(inventory: Inventory, kind: str, name: str, namespace: str | None) -> Json:
     known = inventory.of_kind(kind, namespace)
-    matches = [obj for obj in known if name_of(obj) == name] or [o for o in known if name_of(o).startswith(name)]
+    matches = (
+        [obj for obj in known if name_of(obj) == name]
+        or _known_by_their_pods(inventory, kind, name, namespace)
+        or [obj for obj in known if name_of(obj).startswith(name)]
+    )
     if len(matches) == 1:
         return matches[0]
     workloads = [
@@ -69,19 +86,28 @@ def _find(inventory: Inventory, kind: str, name: str, namespace: str | None) -> 
     advice = f" For all the pods of a workload, ask for {workloads[0]}." if workloads else ""
     if matches:
         options = some_of([f"{name_of(obj)} -n {namespace_of(obj)}" for obj in matches])
-        raise SchedlabError(f"{len(matches)} {kind.lower()}s match {name!r}. Choose one: {options}.{advice}")
+        raise SchedlabError(printable(f"{len(matches)} {kind.lower()}s match {name!r}. Choose one: {options}.{advice}"))
     if elsewhere := inventory.named(kind, name):
         advice += f" There is one in another namespace: -n {namespace_of(elsewhere)}"
     elif nearest := difflib.get_close_matches(name, map(name_of, known), n=3):
         advice += f" Did you mean {' or '.join(nearest)}?"
     elif not advice:
-        advice = f" There are: {some_of(sorted(map(name_of, known)))}." if known else f" No {kind.lower()}s were found."
+        advice = f" There are: {some_of(sorted(map(name_of, known)))}." if known else f" None was found. {_FORMS}"
     where = f" in namespace {namespace}" if namespace else ""
-    raise SchedlabError(f"There is no {kind.lower()} {name!r}{where}.{advice}")
+    raise SchedlabError(printable(f"There is no {kind.lower()} {name!r}{where}.{advice}"))
+
+
+def _known_by_their_pods(inventory: Inventory, kind: str, name: str, namespace: str | None) -> list[Json]:
+    """Stand-ins for a workload that was not read, as in a dump of only nodes and pods."""
+    homes = {namespace_of(pod) for pod in inventory.of_kind("Pod", namespace) if name_of(pod).startswith(f"{name}-")}
+    stand_ins: list[Json] = [{"kind": kind, "metadata": {"name": name, "namespace": home}} for home in sorted(homes)]
+    return [workload for workload in stand_ins if any(map(is_active, pods_of(workload, inventory)))]
 
 
 def _pod_of(workload: Json, inventory: Inventory) -> Target:
-    pods = sorted(pods_of(workload, inventory), key=name_of)
+    # A manifest's template is what is being asked about, whatever an earlier one has made.
+    is_manifest = "spec" in workload and not is_stored(workload)
+    pods = [] if is_manifest else sorted(pods_of(workload, inventory), key=name_of)
     active = [pod for pod in pods if is_active(pod)]
     current = current_replica_set(workload, inventory)
     current_hash = dig(current, "metadata", "labels", TEMPLATE_HASH)

@@ -4,20 +4,21 @@ import io
 from collections.abc import Iterator
 
 from rich import box
-from rich.console import Console, Group, RenderableType
+from rich.console import Console, ConsoleOptions, Group, RenderableType
+from rich.padding import Padding
 from rich.segment import Segment, Segments
 from rich.table import Table
 from rich.text import Text
 
-from .explanation import Explanation, some_of
+from .explanation import Explanation, Row, some_of
+from .printable import printable
 
-_BAR_WIDTH = 20
-# Names and messages come from a dump or a cluster, and must not be able to drive the terminal.
-_CONTROL_CHARACTERS = dict.fromkeys([*range(32), *range(127, 160)], " ")
+_BAR_WIDTH = 24
+_THREE_COLUMNS_FROM = 100  # characters
 
 
 def renderable(explanation: Explanation) -> RenderableType:
-    parts: list[RenderableType] = [Group(_text(explanation.headline, "bold"), _text(explanation.summary))]
+    parts: list[RenderableType] = [_text(explanation.headline, "bold"), _unwrapped(explanation.summary)]
     for section in (_pods, _nodes, _scores, _notes, _suggestions):
         for part in section(explanation):
             parts += ["", part]
@@ -26,48 +27,72 @@ def renderable(explanation: Explanation) -> RenderableType:
 
 def plain_text(explanation: Explanation) -> str:
     page = io.StringIO()
-    Console(file=page, width=100, color_system=None, force_jupyter=False).print(renderable(explanation), crop=False)
+    Console(file=page, width=110, color_system=None, force_jupyter=False).print(renderable(explanation), crop=False)
     return "\n".join(line.rstrip() for line in page.getvalue().splitlines())
 
 
 def _text(words: str, style: str = "") -> Text:
-    return Text(words.translate(_CONTROL_CHARACTERS), style, overflow="fold")
+    return Text(printable(words), style, overflow="fold")
+
+
+def _unwrapped(words: str) -> Segments:
+    """A line that can be pasted or searched for. It must be printed with crop=False."""
+    return Segments([Segment(printable(words)), Segment.line()])
 
 
 def _table(*headers: str) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, border_style="dim")
     for header in headers:
-        table.add_column(_text(header), overflow="fold")
+        table.add_column(_text(header), overflow="fold", header_style="not bold dim")
     return table
 
 
-def _labelled(pairs: list[tuple[str, str]]) -> Iterator[RenderableType]:
+def _labelled(pairs: list[tuple[Text, Text]]) -> Table:
     grid = Table.grid(padding=(0, 2))
     grid.add_column(no_wrap=True)
     grid.add_column(overflow="fold")
-    for label, words in pairs:
-        grid.add_row(_text(label, "bold"), _text(words))
-    if pairs:
-        yield grid
+    for pair in pairs:
+        grid.add_row(*pair)
+    return grid
 
 
 def _pods(explanation: Explanation) -> Iterator[RenderableType]:
-    return _labelled(explanation.pod_groups())
+    if explanation.pods:
+        yield _labelled([(_text(state, "bold"), _text(names)) for state, names in explanation.pod_groups()])
 
 
 def _nodes(explanation: Explanation) -> Iterator[RenderableType]:
-    table = _table("Node", "Rule", "Why")
-    table.columns[0].max_width = 32
-    table.columns[1].no_wrap = True
-    for row in explanation.rows():
-        reasons = [
-            (_text(f"✗ {found.plugin}", "red"), _text(f"{row.example}, for one: " * bool(row.example) + found.detail))
-            for found in row.rejections
-        ] or [(_text("✓ fits", "green"), _text("passes every filter"))]
-        for number, reason in enumerate(reasons):
-            table.add_row(_text("" if number else row.nodes), *reason)
-    if table.rows:
+    if explanation.rejections:
+        yield _NodeTable(explanation.rows())
+
+
+class _NodeTable:
+    """In a narrow terminal, the nodes' names go above their rules, or long labels would be cut in two."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        self._rows = rows
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[RenderableType]:
+        if options.max_width < _THREE_COLUMNS_FROM:
+            for row in self._rows:
+                yield _text(row.nodes, "bold")
+                yield Padding(_labelled(_reasons(row)), (0, 0, 0, 2), expand=False)
+            return
+        table = _table("Node", "Rule", "Why")
+        table.columns[0].max_width = 46
+        table.columns[1].no_wrap = True
+        for row in self._rows:
+            for number, reason in enumerate(_reasons(row)):
+                table.add_row(_text("" if number else row.nodes, "bold"), *reason)
         yield table
+
+
+def _reasons(row: Row) -> list[tuple[Text, Text]]:
+    example = f"{row.example}, for one: " if row.example else ""
+    return [
+        (_text(f"✗ {found.plugin}", "red"), Text.assemble(_text(example, "dim"), _text(found.detail), overflow="fold"))
+        for found in row.rejections
+    ] or [(_text("✓ fits", "green"), _text("passes every filter"))]
 
 
 def _scores(explanation: Explanation) -> Iterator[RenderableType]:
@@ -77,15 +102,12 @@ def _scores(explanation: Explanation) -> Iterator[RenderableType]:
     table, best = _table("Node", "Plugin", "Score", ""), max(*chart.totals.values(), 1)
     table.columns[2].justify = "right"
     for node, total in chart.totals.items():
-        chosen = " (chosen)" if node == explanation.node else ""
-        table.add_row(_text(node + chosen), "total", str(total), _bar(total / best, "█"), style="bold")
+        name = _text(f"{node} ✓", "green") if node == explanation.node else _text(node)
+        table.add_row(name, "total", str(total), _bar(total / best, "█"), style="bold")
         for plugin in chart.plugins:
             score = explanation.scores[node].get(plugin, 0)
             table.add_row("", _text(plugin), str(score), _bar(score / best, "▒"))
-    remarks = [f"{chart.left_out} more nodes scored no higher."] if chart.left_out else []
-    if chart.level:
-        remarks.append(f"The same on every node: {', '.join(chart.level)}.")
-    yield Group(_text("The scheduler's weighted scores when it placed the pod", "bold"), table, *map(_text, remarks))
+    yield Group(_text(chart.title, "bold"), table, *(_text(remark, "dim") for remark in chart.remarks))
 
 
 def _bar(share: float, block: str) -> Text:
@@ -93,13 +115,12 @@ def _bar(share: float, block: str) -> Text:
 
 
 def _notes(explanation: Explanation) -> Iterator[RenderableType]:
-    notes = [(note.topic.capitalize(), note.text) for note in explanation.notes]
-    return _labelled(notes + [("Near miss", words) for words in explanation.near_misses])
+    if explanation.notes:
+        yield _labelled([(_text(note.topic.capitalize(), "bold"), _text(note.text)) for note in explanation.notes])
 
 
 def _suggestions(explanation: Explanation) -> Iterator[RenderableType]:
     for number, suggestion in enumerate(explanation.suggestions, start=1):
         outcome = f" It then fits {some_of(suggestion.nodes)}." if suggestion.nodes else ""
-        # A raw segment is not wrapped, so the command can be pasted. Print it with crop=False.
-        command = Segments([Segment(f"  {suggestion.command.translate(_CONTROL_CHARACTERS)}"), Segment.line()])
-        yield Group(_text(f"Suggestion {number}: ", "bold") + _text(suggestion.title + outcome), command)
+        title = Text.assemble((f"Suggestion {number}: ", "bold"), _text(suggestion.title + outcome), overflow="fold")
+        yield Group(title, _unwrapped(f"  {suggestion.command}"))

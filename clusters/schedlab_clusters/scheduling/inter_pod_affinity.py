@@ -96,15 +96,20 @@ def prepare(pod: Json, view: ClusterView) -> NodeTest:
             if key not in node.labels:
                 yield Rejection("InterPodAffinity", AFFINITY, f"has no {key} label")
             elif not is_first and key not in near:
-                yield Rejection("InterPodAffinity", AFFINITY, f"{key}={node.labels[key]} holds no pod with {sought}")
+                yield Rejection("InterPodAffinity", AFFINITY, f"{_domain(key, node)} holds no pod with {sought}")
         for key, other in sorted(avoided.around(node).items()):
-            detail = f"must keep away from {other} in {key}={node.labels[key]}"
+            detail = f"must keep away from {other}, which {_domain(key, node)} holds"
             yield Rejection("InterPodAffinity", ANTI_AFFINITY, detail, evictable=True)
         for key, other in sorted(barred.around(node).items()):
-            detail = f"{other} keeps it out of {key}={node.labels[key]}"
+            detail = f"{other} keeps it out of {_domain(key, node)}"
             yield Rejection("InterPodAffinity", EXISTING_ANTI_AFFINITY, detail, evictable=True)
 
     return test
+
+
+def _domain(key: str, node: NodeView) -> str:
+    # Without the node's own name, nodes that fail alike read alike.
+    return "the node" if node.labels[key] == node.name else f"{key}={node.labels[key]}"
 
 
 def _sought(term: Json, pod: Json) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..objects import Json
-from ..quantity import Resources, describe, describe_apart
+from ..quantity import Resources, describe, describe_apart, is_bytes
 from .requests import pod_requests
 from .rule import NodeTest, Rejection
 from .view import ClusterView, NodeView
@@ -37,6 +37,8 @@ def prepare(pod: Json, view: ClusterView) -> NodeTest:
                 continue
             need, free = describe_apart(resource, wanted, max(allocatable - held, 0))
             total = describe(resource, allocatable) if held else free
+            if is_bytes(resource) and need.isdigit():
+                need += " B"
             detail = f"needs {need} {'CPU' if resource == 'cpu' else resource}, {free} free of {total} allocatable"
             yield Rejection("NodeResourcesFit", f"Insufficient {resource}", detail, evictable=wanted <= allocatable)
 

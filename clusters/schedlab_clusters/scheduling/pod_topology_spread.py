@@ -74,7 +74,7 @@ class Tally:
         fewest = 0 if too_few else min(held if other == domain else self.counts[other] for other in self._emptiest)
         if held + self._itself - fewest <= max_skew:
             return None
-        detail = f"{domain} would hold {held + self._itself} against {fewest}, maxSkew {max_skew}"
+        detail = f"{'the node' if domain == node.name else domain} would hold {held + self._itself} against {fewest}, maxSkew {max_skew}"
         if too_few:
             detail += f" (the minimum is 0 while there are fewer than {min_domains} domains)"
         return Rejection("PodTopologySpread", REASON, detail, evictable=True)

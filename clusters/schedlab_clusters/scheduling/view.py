@@ -10,6 +10,7 @@ from ..quantity import Resources, amounts
 from .requests import pod_requests
 
 REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
+PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution"
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from schedlab_clusters.objects import (
+    CONTROL_PLANE,
     UNSCHEDULABLE,
     Json,
     belongs_to_node,
@@ -26,7 +27,7 @@ from schedlab_clusters.scheduling.claims import claims_of, volume_name
 from schedlab_clusters.scheduling.rule import NodeTest
 from schedlab_clusters.workload import TEMPLATE_HASH
 
-from ..admission import excesses
+from ..admission import excesses, is_stored
 from ..case import Case
 from ..target import deployment_name, pods_of
 from .commands import compact
@@ -52,7 +53,8 @@ def uncordon(name: str) -> Edit:
     def change(node: Json) -> None:
         node["spec"].update(unschedulable=False, taints=[t for t in taints_of(node) if t["key"] != UNSCHEDULABLE])
 
-    return Edit(f"uncordon {name}", Cost.PERMIT + 1, to_view=_to_node(name, change), arguments=("uncordon", name))
+    to_view = _to_node(name, change)
+    return Edit(f"uncordon {name}", Cost.PERMIT, to_view=to_view, arguments=("uncordon", name), remedy="uncordon")
 
 
 def untaint(name: str, taint: Json) -> Iterator[Edit]:
@@ -62,16 +64,18 @@ def untaint(name: str, taint: Json) -> Iterator[Edit]:
             Cost.WAIVE + 1,
             to_view=_to_node(name, lambda node: node["spec"]["taints"].remove(taint)),
             arguments=("taint", "node", name, f"{taint_text(taint)}-"),
+            remedy="untaint",
         )
 
 
 def label(node: NodeView, key: str, value: str) -> Iterator[Edit]:
-    if not is_set_by_kubernetes(key):
+    if not is_set_by_kubernetes(key) and key != CONTROL_PLANE:
         yield Edit(
             f"label {node.name} {key}={value}, if that is true of it",
             Cost.CLUSTER + 2 * (key in node.labels),
             to_view=_to_node(node.name, lambda obj: obj["metadata"].update(labels={**node.labels, key: value})),
             arguments=("label", "node", node.name, f"{key}={value}", *(["--overwrite"] if key in node.labels else [])),
+            remedy="label",
         )
 
 
@@ -117,21 +121,16 @@ def _remove(pod: Json, view: ClusterView) -> None:
 
 
 def evict(case: Case, node: NodeView, test: NodeTest) -> Iterator[Edit]:
-    """One pod of the same namespace, where that alone makes room. Other people's pods are not ours to suggest."""
-    owner = controller_of(case.pod).get("name")
+    """One pod whose going makes room. Not another namespace's, nor one whose replacement would race for the room."""
     for other in node.pods:
-        # A sibling's replacement would wait in this pod's place.
-        is_sibling = owner is not None and controller_of(other).get("name") == owner
         is_ours = namespace_of(other) == namespace_of(case.pod) and not belongs_to_node(other)
-        if is_ours and not is_sibling and not is_deleting(other) and not any(test(_without(node, other))):
-            fate = (
-                "whose replacement will need a place in turn" if controller_of(other) else "which nothing brings back"
-            )
+        if is_ours and not controller_of(other) and not is_deleting(other) and not any(test(_without(node, other))):
             yield Edit(
-                f"delete pod {name_of(other)}, {fate}",
+                f"delete pod {name_of(other)}, if it can go: nothing brings it back",
                 Cost.EVICT,
                 to_view=partial(_remove, other),
                 arguments=("delete", "pod", name_of(other), "-n", namespace_of(other)),
+                remedy="evict",
             )
             return
 
@@ -139,7 +138,7 @@ def evict(case: Case, node: NodeView, test: NodeTest) -> Iterator[Edit]:
 def unblock_rollout(case: Case, test: NodeTest) -> Iterator[Edit]:
     """Let the Deployment stop an old pod first, if that makes room whichever one it picks."""
     deployment = case.inventory.named("Deployment", deployment_name(case.pod) or "", namespace_of(case.pod))
-    if not deployment or dig(deployment, "spec", "strategy", "type") == "Recreate":
+    if not deployment or not is_stored(deployment) or dig(deployment, "spec", "strategy", "type") == "Recreate":
         return
     replicas, pods = dig(deployment, "spec", "replicas") or 1, pods_of(deployment, case.inventory)
     allowed = str(dig(deployment, "spec", "strategy", "rollingUpdate", "maxUnavailable") or 0)

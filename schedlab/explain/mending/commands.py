@@ -2,7 +2,7 @@
 
 import json
 import shlex
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from typing import Any, NamedTuple
 
@@ -19,15 +19,27 @@ from schedlab_clusters.objects import (
     name_of,
     namespace_of,
 )
+from schedlab_clusters.scheduling.view import PREFERRED, REQUIRED
 from schedlab_clusters.workload import TEMPLATE_HASH
 
+from ..admission import is_stored
 from ..case import Case
 from ..target import current_replica_set, deployment_name
 from .edit import Edit
 
-_MERGED_BY_NAME = ("containers", "initContainers")
+_MERGED_BY_NAME = ("containers", "initContainers", "volumes")
 # A strategic merge would merge these lists item by item, and so could not remove a field or tell two items apart.
-_REPLACED_ON_REQUEST = ("topologySpreadConstraints", "ports", "volumes")
+_REPLACED_ON_REQUEST = ("topologySpreadConstraints", "ports")
+_REPLACE = ("replace", "--force", "-f", "-")
+_FLAGS = ("-", "-f", "-n", "-o", "-p", "--force", "--local", "--overwrite")
+
+_Change = Callable[[Json], object]
+_Pipeline = list[tuple[str, ...]]  # the arguments of each kubectl in it
+
+
+class Command(NamedTuple):
+    line: str
+    remakes_pod: bool
 
 
 class _Template(NamedTuple):
@@ -40,46 +52,59 @@ def compact(patch: Json) -> str:
     return json.dumps(patch, separators=(",", ":"))
 
 
-def command_line(edits: Sequence[Edit], case: Case, context: str | None) -> str | None:
+def command_line(edits: Sequence[Edit], case: Case, context: str | None) -> Command | None:
     """None where no command can make these edits, as when a Job's template would have to change."""
+    steps = [[edit.arguments] for edit in edits if edit.arguments]
+    if changes := [edit.to_spec for edit in edits if edit.to_spec]:
+        if not (spec_steps := _steps_to_spec(changes, case)):
+            return None
+        steps += spec_steps
+    calls = [call for pipeline in steps for call in pipeline]
+    # A dump can hold any name. Quoting keeps it from the shell, but kubectl could still take it for a flag.
+    if not all(word in _FLAGS or (word.isprintable() and word[:1] != "-") for call in calls for word in call):
+        return None
+    kubectl = ["kubectl", *([f"--context={context}"] if context else [])]
+    line = " && ".join(" | ".join(shlex.join([*kubectl, *call]) for call in pipeline) for pipeline in steps)
+    return Command(line, _REPLACE in calls)
 
-    def kubectl(*arguments: str) -> str:
-        return shlex.join(["kubectl", *(["--context", context] if context else []), *arguments])
 
-    steps = [kubectl(*edit.arguments) for edit in edits if edit.arguments]
-    if not any(edit.to_spec for edit in edits):
-        return " && ".join(steps)
+def _steps_to_spec(changes: Sequence[_Change], case: Case) -> list[_Pipeline] | None:
     place, template = ("-n", namespace_of(case.pod)), _template(case)
     pod = ("pod", name_of(case.pod), *place)
-    if not (patch := _patch(template.spec if template else case.pod["spec"], edits)):
+    spec = template.spec if template else case.pod["spec"]
+    if (changed := _changed(spec, changes)) is None:
         return None
+    patch = _difference(spec, changed)
     if template:
-        steps.append(
-            kubectl(
-                "patch",
-                template.kind.lower(),
-                template.name,
-                *place,
-                "-p",
-                compact({"spec": {"template": {"spec": patch}}}),
-            )
-        )
+        text = compact({"spec": {"template": {"spec": patch}}})
+        steps: list[_Pipeline] = [[("patch", template.kind.lower(), template.name, *place, "-p", text)]]
         # These two leave a Pending pod as it is when their template changes.
         if template.kind in ("StatefulSet", "ReplicaSet") and not case.target.is_next:
-            steps.append(kubectl("delete", *pod))
-    elif case.target.is_next or MIRROR_POD in annotations_of(case.pod):
+            steps.append([("delete", *pod)])
+        return steps
+    if case.target.is_next or MIRROR_POD in annotations_of(case.pod):
         return None
-    elif patch.keys() == {"tolerations"}:
-        steps.append(kubectl("patch", *pod, "-p", compact({"spec": patch})))
-    elif controller_of(case.pod):
+    # A manifest's pod will be given default tolerations that cannot be foretold, and a patch must repeat them.
+    if patch.keys() == {"tolerations"} and is_stored(case.pod):
+        return [[("patch", *pod, "-p", compact({"spec": patch}))]]
+    if controller_of(case.pod):
         return None
-    else:
-        # The rest of a pod's spec cannot be changed, so the pod is made again.
-        patching = kubectl("patch", "--local", "-f", "-", "-o", "json", "-p", compact({"spec": patch}))
-        steps.insert(
-            0, " | ".join([kubectl("get", *pod, "-o", "json"), patching, kubectl("replace", "--force", "-f", "-")])
-        )
-    return " && ".join(steps)
+    # The rest of a pod's spec cannot be changed, so the pod is made again.
+    _unmerge_label_keys(changed)
+    patching = ("patch", "--local", "-f", "-", "-o", "json", "-p", compact({"spec": _difference(spec, changed)}))
+    return [[("get", *pod, "-o", "json"), patching, _REPLACE]]
+
+
+def _unmerge_label_keys(spec: Json) -> None:
+    """The API server writes matchLabelKeys into the selector, and refuses a new pod in which that has been done."""
+    rules = list(items(spec, "topologySpreadConstraints"))
+    for kind in ("podAffinity", "podAntiAffinity"):
+        rules += items(spec, "affinity", kind, REQUIRED)
+        rules += [entry["podAffinityTerm"] for entry in items(spec, "affinity", kind, PREFERRED)]
+    for rule in rules:
+        keys = items(rule, "matchLabelKeys") + items(rule, "mismatchLabelKeys")
+        if expressions := items(rule, "labelSelector", "matchExpressions"):
+            expressions[:] = [entry for entry in expressions if entry["key"] not in keys]
 
 
 def _template(case: Case) -> _Template | None:
@@ -100,8 +125,8 @@ def _template(case: Case) -> _Template | None:
 
 
 def _as_written(spec: Json, kind: str) -> Json:
-    """A stand-in for a template that was not read: the pod's spec, less the lists that are added to on its way."""
-    written = {field: value for field, value in spec.items() if field != "volumes"}
+    """A stand-in for a template that was not read: the pod's spec, less what may have been added on its way."""
+    written = dict(spec)
     written["tolerations"] = [t for t in items(spec, "tolerations") if t.get("key") not in (NOT_READY, UNREACHABLE)]
     for field in ("affinity", "topologySpreadConstraints"):
         if kind == "DaemonSet" or "atchLabelKeys" in json.dumps(spec.get(field)):
@@ -109,16 +134,15 @@ def _as_written(spec: Json, kind: str) -> Json:
     return written
 
 
-def _patch(spec: Json, edits: Sequence[Edit]) -> Json | None:
+def _changed(spec: Json, changes: Sequence[_Change]) -> Json | None:
     changed = deepcopy(spec)
-    for edit in edits:
-        if edit.to_spec:
-            before = deepcopy(changed)
-            edit.to_spec(changed)
-            # What it would change was put into the pod on its way, and is not in the template.
-            if changed == before:
-                return None
-    return _difference(spec, changed)
+    for change in changes:
+        before = deepcopy(changed)
+        change(changed)
+        # What it would change was put into the pod on its way, and is not in the template.
+        if changed == before:
+            return None
+    return changed
 
 
 def _difference(old: Json, new: Json) -> Json:

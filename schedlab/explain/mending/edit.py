@@ -16,7 +16,7 @@ class Cost(IntEnum):
     SHRINK = 7  # asks for less
     CLUSTER = 8  # changes what other pods also depend on
     WAIVE = 9  # drops a rule that the author wrote
-    EVICT = 14  # stops something that runs
+    EVICT = 100  # stops something that runs, and so is a last resort
 
 
 @dataclass(frozen=True)
@@ -27,3 +27,4 @@ class Edit:
     to_spec: Callable[[Json], object] | None = field(default=None, compare=False)
     to_view: Callable[[ClusterView], object] | None = field(default=None, compare=False)
     arguments: tuple[str, ...] = ()  # kubectl's, for a change that is not to the pod's spec
+    remedy: str = ""  # shared by edits that do the same for different nodes, of which one is suggested

@@ -25,7 +25,7 @@ _MOST_OF_A_KIND = 3
 def near_misses(case: Case) -> list[str]:
     finders = [_units, _ored_terms, _scheduler_name]
     if case.lacks_a_node:
-        finders += [_labels, _tolerations, _requests, _companions, _spread, _claims]
+        finders += [_labels, _tolerations, _reserved, _requests, _companions, _spread, _claims]
     return [found for find in finders for found in list(dict.fromkeys(find(case)))[:_MOST_OF_A_KIND]]
 
 
@@ -99,29 +99,36 @@ def _tolerations(case: Case) -> Iterator[str]:
                     yield f"The pod tolerates {written}, and the taint is {taint_text(taint)}: {how}."
 
 
-def _requests(case: Case) -> Iterator[str]:
-    requests, spec = pod_requests(case.probe), case.probe["spec"]
+def _reserved(case: Case) -> Iterator[str]:
+    requests = pod_requests(case.probe)
     for node in case.view.nodes.values():
         for resource, wanted, held, allocatable in shortages(requests, node):
-            stated = dig(node.node, "status", "capacity", resource)
-            if stated is not None and (capacity := amount(resource, stated)) >= held + wanted:
+            capacity = amount(resource, dig(node.node, "status", "capacity", resource) or 0)
+            if capacity >= held + wanted:
                 yield (
-                    f"It would fit a capacity of {describe(resource, capacity)} {resource}, but pods get only what is "
-                    f"allocatable: {describe(resource, allocatable)}. The rest is reserved for the system."
+                    f"{node.name} has a capacity of {describe(resource, capacity)} {resource}, which would do. But "
+                    f"pods get only what is allocatable, {describe(resource, allocatable)}: the rest is the system's."
                 )
-            for container in items(spec, "initContainers"):
-                if not is_sidecar(container) and container_requests(container)[resource] >= wanted:
-                    yield (
-                        f"Init container {container.get('name')} sets the pod's {resource} request. A pod holds its "
-                        "largest init request for as long as it lives."
-                    )
-            for container in items(spec, "containers") if resource in ("cpu", "memory") else ():
-                limit = dig(container, "resources", "limits", resource)
-                if limit and amount(resource, limit) == container_requests(container)[resource]:
-                    yield (
-                        f"Container {container.get('name')} requests as much {resource} as its limit, {limit}. "
-                        "That is also what a limit with no request comes to."
-                    )
+                return
+
+
+def _requests(case: Case) -> Iterator[str]:
+    requests, spec = pod_requests(case.probe), case.probe["spec"]
+    scarce = {shortage.resource for node in case.view.nodes.values() for shortage in shortages(requests, node)}
+    for resource in sorted(scarce - {"pods"}):
+        for container in items(spec, "initContainers"):
+            if not is_sidecar(container) and container_requests(container)[resource] >= requests[resource]:
+                yield (
+                    f"Init container {container.get('name')} sets the pod's {resource} request. A pod holds its "
+                    "largest init request for as long as it lives."
+                )
+        for container in items(spec, "containers") if resource in ("cpu", "memory") else ():
+            limit = dig(container, "resources", "limits", resource)
+            if limit and amount(resource, limit) == container_requests(container)[resource]:
+                yield (
+                    f"Container {container.get('name')} requests as much {resource} as its limit, {limit}. "
+                    "That is also what a limit with no request comes to."
+                )
 
 
 def _companions(case: Case) -> Iterator[str]:

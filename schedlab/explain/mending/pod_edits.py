@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from functools import partial
 
 from schedlab_clusters.objects import Json, dig, items, namespace_of, taint_text
-from schedlab_clusters.quantity import amount, describe, exactly, is_bytes
+from schedlab_clusters.quantity import amount, describe_apart, exactly, is_bytes
 from schedlab_clusters.scheduling import NodeView
 from schedlab_clusters.scheduling.claims import claim_names
 from schedlab_clusters.scheduling.node_affinity import required_affinity
 from schedlab_clusters.scheduling.node_resources_fit import Shortage
 from schedlab_clusters.scheduling.pod_topology_spread import hard_constraints
 from schedlab_clusters.scheduling.requests import container_requests, is_sidecar, stated_requests
-from schedlab_clusters.scheduling.view import REQUIRED
+from schedlab_clusters.scheduling.view import PREFERRED, REQUIRED
 from schedlab_clusters.selectors import label_text
 
 from ..admission import containers_of
@@ -19,8 +19,6 @@ from ..case import DEFAULT_SCHEDULER, Case
 from .edit import Cost, Edit
 from .likeness import meant, meant_label, toleration_slip
 from .near_misses import other_homes
-
-_PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution"
 
 
 def use_default_scheduler() -> Edit:
@@ -75,7 +73,7 @@ def soften(kind: str) -> Edit:
             softened = [{"weight": 100, "preference": term} for term in items(required, "nodeSelectorTerms")]
         else:
             softened = [{"weight": 100, "podAffinityTerm": term} for term in required]
-        rules[_PREFERRED] = [*items(rules, _PREFERRED), *softened]
+        rules[PREFERRED] = [*items(rules, PREFERRED), *softened]
 
     return Edit(f"make its {kind} preferred, not required", Cost.WAIVE, change)
 
@@ -144,12 +142,14 @@ def shrink(pod: Json, shortage: Shortage) -> Iterator[Edit]:
     step = 1 if resource == "cpu" else 2**20
     if ceilings and min(ceilings.values()) >= step:
         sizes = {name: exactly(resource, most - most % step) for name, most in ceilings.items()}
-        title = f"lower the pod's {resource} request from {describe(resource, wanted)} to {describe(resource, free)}"
+        before, after = describe_apart(resource, wanted, free)
+        title = f"lower the pod's {'CPU' if resource == 'cpu' else resource} request from {before} to {after}"
         # The deeper the cut, the less likely that the pod can live with it.
         yield Edit(
             f"{title}, if it can do with that",
             Cost.SHRINK + 4 * (wanted - free) // wanted,
             partial(_request, resource, sizes),
+            remedy=f"lower {resource}",
         )
 
 

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterator
 from copy import deepcopy
 
-from schedlab_clusters.objects import UNSCHEDULABLE, Json, dig, items, node_of
+from schedlab_clusters.objects import UNSCHEDULABLE, Json, dig, is_active, items, node_of
 from schedlab_clusters.scheduling import NodeView, judge
 from schedlab_clusters.scheduling.inter_pod_affinity import AFFINITY, ANTI_AFFINITY
 from schedlab_clusters.scheduling.node_affinity import required_affinity
@@ -30,6 +30,7 @@ Plan = tuple[Edit, ...]
 
 _MOST_SUGGESTIONS = 3
 _MOST_EDITS = 4
+_MOST_EXTRA_COST = 6  # over the cheapest suggestion
 _MOST_NODES = 12
 # A proof is a pass over the whole cluster, so a large cluster gets fewer of them.
 _PROOF_BUDGET_IN_PODS = 60_000
@@ -37,33 +38,40 @@ _FEWEST_PROOFS, _MOST_PROOFS = 6, 60
 
 
 def suggestions(case: Case, context: str | None) -> list[Suggestion]:
-    is_stuck = case.lacks_a_node or (case.is_held and not case.node) or _is_turned_away(case)
+    is_waiting = not case.node and is_active(case.pod) and (case.lacks_a_node or case.is_held)
+    is_stuck = is_waiting or _is_turned_away(case)
     if not is_stuck or not case.view.nodes or (case.refusals and any(other_refusals(case.pod, case.inventory))):
         return []
     found = [] if case.is_held else list(_scale_ups(case))
     proofs = min(max(_PROOF_BUDGET_IN_PODS // (len(case.inventory.of_kind("Pod")) + 1), _FEWEST_PROOFS), _MOST_PROOFS)
-    accepted: list[set[Edit]] = []
-    for plan in sorted(dict.fromkeys(_plans(case)), key=lambda plan: sum(edit.cost for edit in plan)):
-        if len(found) >= _MOST_SUGGESTIONS or not proofs:
+    accepted: list[Plan] = []
+    for plan in sorted(dict.fromkeys(filter(None, _plans(case))), key=_cost):
+        is_too_dear = accepted and _cost(plan) > _cost(accepted[0]) + _MOST_EXTRA_COST
+        if len(found) >= _MOST_SUGGESTIONS or not proofs or is_too_dear:
             break
-        if any(edits <= set(plan) or _kinds(edits) == _kinds(set(plan)) for edits in accepted):
+        if any(_remedies(other) <= _remedies(plan) for other in accepted):
             continue
         if command := command_line(plan, case, context):
             proofs -= 1
             if nodes := _seats(plan, case):
-                title = "; ".join(edit.title for edit in plan)
-                found.append(Suggestion(f"{title[0].upper()}{title[1:]}.", command, nodes))
-                accepted.append(set(plan))
+                title = ", and ".join(edit.title for edit in plan)
+                remark = " The command deletes the pod and makes it again." if command.remakes_pod else ""
+                found.append(Suggestion(f"{title[0].upper()}{title[1:]}.{remark}", command.line, nodes))
+                accepted.append(plan)
     return found
 
 
+def _cost(plan: Plan) -> int:
+    return sum(edit.cost for edit in plan)
+
+
+def _remedies(plan: Plan) -> set[str]:
+    return {edit.remedy or edit.title for edit in plan}
+
+
 def _is_turned_away(case: Case) -> bool:
-    return case.is_pinned and not case.verdict.feasible and dig(case.pod, "status", "phase") != "Running"
-
-
-def _kinds(edits: set[Edit]) -> set[str]:
-    """The same remedy on another node is no second suggestion."""
-    return {edit.title if edit.title.startswith(("set ", "drop ")) else edit.title.split()[0] for edit in edits}
+    has_run = dig(case.pod, "status", "phase") in ("Running", "Succeeded")
+    return case.is_pinned and not case.verdict.feasible and not has_run
 
 
 def _scale_ups(case: Case) -> Iterator[Suggestion]:
@@ -125,9 +133,8 @@ def _nearest_nodes(case: Case) -> list[NodeView]:
     alike: dict[tuple[str, ...], list[NodeView]] = {}
     for node in sorted(case.view.nodes.values(), key=distance):
         failed = case.verdict.rejections[node.name]
-        alike.setdefault(tuple(f.detail if f.plugin == "TaintToleration" else f.reason for f in failed), []).append(
-            node
-        )
+        manner = tuple(found.detail if found.plugin == "TaintToleration" else found.reason for found in failed)
+        alike.setdefault(manner, []).append(node)
     return [node for turn in itertools.zip_longest(*alike.values()) for node in turn if node][:_MOST_NODES]
 
 

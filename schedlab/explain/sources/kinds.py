@@ -1,0 +1,203 @@
+"""The kinds that bear on scheduling, and each field of theirs that an explanation reads.
+
+A field that is not named here never reaches the model from a dump. A suggestion may rewrite a whole list of
+tolerations, affinity terms, spread constraints or ports, so those are named in full.
+"""
+
+import re
+from typing import Any, NamedTuple
+
+from schedlab_clusters.scheduling.view import PREFERRED, REQUIRED
+
+from .shape import Check, Misshapen, checker, quantities, texts
+
+
+class Kind(NamedTuple):
+    group_version: str
+    plural: str
+    is_namespaced: bool
+    check: Check
+
+
+def _text_fields(*names: str) -> dict[str, Any]:
+    return dict.fromkeys(names, str)
+
+
+_EFFECTS = ("NoSchedule", "PreferNoSchedule", "NoExecute")
+_POLICIES = ("Honor", "Ignore")
+_OPERATORS = ("In", "NotIn", "Exists", "DoesNotExist")
+
+_LINK = _text_fields("kind", "name", "namespace", "uid")
+_METADATA = {
+    **_text_fields("name", "generateName", "namespace", "uid", "creationTimestamp", "deletionTimestamp"),
+    "labels": texts,
+    "annotations": texts,
+    "ownerReferences": [{"kind!": str, "name!": str, "uid": str, "controller": bool}],
+}
+_CONDITIONS = [_text_fields("type!", "status", "reason", "message")]
+_SELECTOR = {"matchLabels": texts, "matchExpressions": [{"key!": str, "operator!": _OPERATORS, "values": [str]}]}
+_NODE_RULES = [{"key!": str, "operator!": (*_OPERATORS, "Gt", "Lt"), "values": [str]}]
+_NODE_TERM = {"matchExpressions": _NODE_RULES, "matchFields": _NODE_RULES}
+_NODE_SELECTOR = {"nodeSelectorTerms": [_NODE_TERM]}
+_SELECTION = {"labelSelector": _SELECTOR, "topologyKey!": str, "matchLabelKeys": [str]}
+_POD_TERM = {**_SELECTION, "mismatchLabelKeys": [str], "namespaces": [str], "namespaceSelector": _SELECTOR}
+_POD_AFFINITY = {REQUIRED: [_POD_TERM], PREFERRED: [{"weight": int, "podAffinityTerm!": _POD_TERM}]}
+_TOLERATIONS = [
+    {
+        **_text_fields("key", "value"),
+        "operator": ("Equal", "Exists", ""),
+        "effect": (*_EFFECTS, ""),
+        "tolerationSeconds": int,
+    }
+]
+_RESOURCES = {"requests": quantities, "limits": quantities}
+_CONTAINER = {
+    **_text_fields("name", "restartPolicy"),
+    "resources": _RESOURCES,
+    "ports": [{**_text_fields("name", "protocol", "hostIP"), "containerPort": int, "hostPort": int}],
+}
+_DISK = {
+    **_text_fields("pdName", "volumeID", "diskName", "volumePath", "iqn", "image", "pool"),
+    "monitors": [str],
+    "readOnly": bool,
+}
+_VOLUME = {
+    "name!": str,
+    "persistentVolumeClaim": {"claimName!": str},
+    "ephemeral": {"volumeClaimTemplate!": {}},
+    **dict.fromkeys(["gcePersistentDisk", "awsElasticBlockStore", "iscsi", "rbd"], _DISK),
+    **dict.fromkeys(["azureDisk", "cinder", "portworxVolume", "vsphereVolume"], _DISK),
+}
+_POD_SPEC = {
+    **_text_fields("nodeName", "schedulerName", "priorityClassName", "runtimeClassName", "preemptionPolicy"),
+    "containers!": [_CONTAINER],
+    "initContainers": [_CONTAINER],
+    "resources": _RESOURCES,
+    "overhead": quantities,
+    "priority": int,
+    "hostNetwork": bool,
+    "nodeSelector": texts,
+    "affinity": {
+        "nodeAffinity": {REQUIRED: _NODE_SELECTOR, PREFERRED: [{"weight": int, "preference": _NODE_TERM}]},
+        "podAffinity": _POD_AFFINITY,
+        "podAntiAffinity": _POD_AFFINITY,
+    },
+    "tolerations": _TOLERATIONS,
+    "topologySpreadConstraints": [
+        {
+            **_SELECTION,
+            "maxSkew!": int,
+            "minDomains": int,
+            "whenUnsatisfiable": ("DoNotSchedule", "ScheduleAnyway"),
+            "nodeAffinityPolicy": _POLICIES,
+            "nodeTaintsPolicy": _POLICIES,
+        }
+    ],
+    "volumes": [_VOLUME],
+    "schedulingGates": [{"name!": str}],
+    "resourceClaims": [{"name!": str}],
+}
+_CONTAINER_STATUS = {
+    "name": str,
+    "ready": bool,
+    "state": {"waiting": _text_fields("reason", "message"), "running": {}, "terminated": {"exitCode": int}},
+    "resources": {"requests": quantities},
+    "allocatedResources": quantities,
+}
+_POD = {
+    "spec!": _POD_SPEC,
+    "status": {
+        **_text_fields("phase", "reason", "message", "nominatedNodeName", "startTime"),
+        "conditions": _CONDITIONS,
+        "containerStatuses": [_CONTAINER_STATUS],
+        "initContainerStatuses": [_CONTAINER_STATUS],
+    },
+}
+
+
+def _count_or_share(value: Any) -> Any:
+    if not re.fullmatch(r"[0-9]{1,9}%?", str(value) if isinstance(value, int | str) else ""):
+        raise Misshapen("must be a number of pods, or a share such as 25%.")
+    return value
+
+
+_WORKLOAD = {
+    "spec!": {
+        "replicas": int,
+        "template!": {"metadata": _METADATA, "spec!": _POD_SPEC},
+        "strategy": {"type": str, "rollingUpdate": {"maxUnavailable": _count_or_share}},
+        "volumeClaimTemplates": [{}],
+    },
+    "status": {"conditions": _CONDITIONS},
+}
+_NODE = {
+    "spec": {"unschedulable": bool, "taints": [{"key!": str, "value": str, "effect!": _EFFECTS}]},
+    "status": {
+        "capacity": quantities,
+        "allocatable": quantities,
+        "conditions": _CONDITIONS,
+        "nodeInfo": {"kubeletVersion": str},
+    },
+}
+_STORAGE = {**_text_fields("storageClassName", "volumeMode", "volumeAttributesClassName"), "accessModes": [str]}
+_CLAIM = {
+    "spec!": {**_STORAGE, "volumeName": str, "resources": _RESOURCES, "selector": _SELECTOR},
+    "status": {"phase": str},
+}
+_PERSISTENT_VOLUME = {
+    "spec!": {
+        **_STORAGE,
+        "capacity": quantities,
+        "claimRef": _LINK,
+        "csi": _text_fields("driver!", "volumeHandle!"),
+        "nodeAffinity": {"required": _NODE_SELECTOR},
+    },
+    "status": {"phase": str},
+}
+_STORAGE_CLASS = {
+    "provisioner!": str,
+    "volumeBindingMode": ("Immediate", "WaitForFirstConsumer"),
+    "allowedTopologies": [{"matchLabelExpressions": [{"key!": str, "values": [str]}]}],
+}
+_CSI_NODE = {"spec": {"drivers": [{"name!": str, "allocatable": {"count": int}}]}}
+_QUOTA = {
+    "spec": {"hard": quantities, "scopes": [str], "scopeSelector": {"matchExpressions": [{}]}},
+    "status": {"used": quantities},
+}
+_LIMITS = {"type": str, **dict.fromkeys(["default", "defaultRequest", "min", "max"], quantities)}
+_PRIORITY_CLASS = {"value!": int, "globalDefault": bool, "preemptionPolicy": str}
+_RUNTIME_CLASS = {
+    "overhead": {"podFixed": quantities},
+    "scheduling": {"nodeSelector": texts, "tolerations": _TOLERATIONS},
+}
+_EVENT = {
+    **_text_fields("type", "reason", "message", "lastTimestamp", "eventTime"),
+    "involvedObject": _LINK,
+    "series": {"lastObservedTime": str},
+}
+
+
+def _kind(group_version: str, plural: str, fields: dict[str, Any], *, is_namespaced: bool = True) -> Kind:
+    check = checker({"apiVersion": str, "metadata!": _METADATA, **fields})
+    return Kind(group_version, plural, is_namespaced, check)
+
+
+KINDS = {
+    "Node": _kind("v1", "nodes", _NODE, is_namespaced=False),
+    "Namespace": _kind("v1", "namespaces", {}, is_namespaced=False),
+    "Deployment": _kind("apps/v1", "deployments", _WORKLOAD),
+    "StatefulSet": _kind("apps/v1", "statefulsets", _WORKLOAD),
+    "DaemonSet": _kind("apps/v1", "daemonsets", _WORKLOAD),
+    "ReplicaSet": _kind("apps/v1", "replicasets", _WORKLOAD),
+    "Job": _kind("batch/v1", "jobs", _WORKLOAD),
+    "Pod": _kind("v1", "pods", _POD),
+    "PersistentVolumeClaim": _kind("v1", "persistentvolumeclaims", _CLAIM),
+    "PersistentVolume": _kind("v1", "persistentvolumes", _PERSISTENT_VOLUME, is_namespaced=False),
+    "StorageClass": _kind("storage.k8s.io/v1", "storageclasses", _STORAGE_CLASS, is_namespaced=False),
+    "CSINode": _kind("storage.k8s.io/v1", "csinodes", _CSI_NODE, is_namespaced=False),
+    "ResourceQuota": _kind("v1", "resourcequotas", _QUOTA),
+    "LimitRange": _kind("v1", "limitranges", {"spec": {"limits": [_LIMITS]}}),
+    "PriorityClass": _kind("scheduling.k8s.io/v1", "priorityclasses", _PRIORITY_CLASS, is_namespaced=False),
+    "RuntimeClass": _kind("node.k8s.io/v1", "runtimeclasses", _RUNTIME_CLASS, is_namespaced=False),
+    "Event": _kind("v1", "events", _EVENT),
+}
