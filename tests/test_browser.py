@@ -22,11 +22,11 @@ def page():
 
     chromium = shutil.which("chromium")
     assert chromium, "install chromium"
-    expect.set_options(timeout=90_000)
+    expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", *NO_BACKGROUND_TRAFFIC])
         page = browser.new_page(viewport={"width": 1400, "height": 1500}, device_scale_factor=1.5)
-        page.set_default_timeout(90_000)
+        page.set_default_timeout(60_000)
         yield page
         picture(page, "last")
         browser.close()
@@ -43,13 +43,19 @@ def choose(page, menu, *items):
         page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
 
 
+def newest_notebook(page):
+    return page.locator(".jp-NotebookPanel").last
+
+
 def run_cell(page, text):
-    page.locator(".jp-NotebookPanel:visible .jp-CodeCell .cm-content").filter(has_text=text).first.click()
+    newest_notebook(page).locator(".jp-CodeCell .cm-content").filter(has_text=text).first.click()
     page.keyboard.press("Shift+Enter")
 
 
-def wait_for_kernel(page):
-    page.locator(".jp-NotebookPanel:visible .jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
+def wait_for_kernel(page, number):
+    """JupyterLab drops a cell that is run before its kernel is there."""
+    page.get_by_title(re.compile(f"{number} Kernel", re.IGNORECASE)).wait_for()
+    page.get_by_text("schedlab | Idle").wait_for()
 
 
 def test_from_opening_a_lab_to_a_green_checklist(own_home, tmp_path, monkeypatch, page):
@@ -59,14 +65,14 @@ def test_from_opening_a_lab_to_a_green_checklist(own_home, tmp_path, monkeypatch
     monkeypatch.setenv("SHELL", "bash")
     with jupyter_server([*SCHEDLAB, "--no-browser", "--port=0"], tmp_path) as jupyter:
         page.goto(jupyter.url(""))
-        wait_for_kernel(page)
+        wait_for_kernel(page, 1)
         run_cell(page, "schedlab.labs()")
         link = page.locator(".sl-labs a").first
         link.wait_for()
         picture(page, "start-here")
         link.click()
         page.get_by_role("heading", name="Three replicas, none running").wait_for()
-        wait_for_kernel(page)
+        wait_for_kernel(page, 2)
         run_cell(page, "Lab.start")
         page.get_by_text("Breaking one scores 0").wait_for()
         run_cell(page, re.compile("^lab$"))
@@ -95,7 +101,7 @@ def test_from_opening_a_lab_to_a_green_checklist(own_home, tmp_path, monkeypatch
         picture(page, "passed")
 
         choose(page, "Settings", "Theme", "JupyterLab Dark")
-        page.locator("body[data-jp-theme-light=false]").wait_for()
+        page.locator("body[data-jp-theme-light=false]").wait_for(state="attached")
         panel.get_by_role("button", name="Fail node").click()
         expect(panel.locator("[data-node=node-01]")).to_contain_text("down, NotReady")
         panel.get_by_role("button", name="Restore node").click()

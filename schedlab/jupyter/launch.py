@@ -21,7 +21,8 @@ def run_jupyterlab(home: Home, workspace: Path, *, port: int | None, open_browse
         f"--ServerApp.root_dir={workspace}",
         f"--LabApp.default_url=/lab/tree/{FIRST_NOTEBOOK}",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        "--LabApp.news_url=None",
+        # No question about news, and none of nbgrader's menus, which have no use in self-study.
+        f"--LabApp.app_settings_dir={Path(__file__).with_name('settings')}",
         # The address is printed at a higher level than this, so it is not lost among notices.
         "--log-level=WARN",
         "-y",
