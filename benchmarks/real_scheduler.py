@@ -86,7 +86,9 @@ class RealScheduler:
         for node in cluster.nodes:
             # This lifts the not-ready taint that every new node is given.
             self._call("PUT", _path(node), {**self._create(node), "spec": node["spec"]})
-        for pod in cluster.residents:
+        # Pods finish before the rest arrive. The scheduler keeps a node's host ports as a set, so it would free a port
+        # that a finishing pod shares with another, and no kubelet lets two pods share one.
+        for pod in sorted(cluster.residents, key=lambda pod: "status" not in pod):
             stored = self._create(pod)
             if "status" in pod:
                 self._call("PUT", f"{_path(pod)}/status", {**stored, "status": pod["status"]})

@@ -20,6 +20,7 @@ from schedlab_clusters.objects import (
 )
 from schedlab_clusters.scheduling import ClusterView, Verdict, judge
 from schedlab_clusters.scheduling.claims import claim_names, claims_of, class_name, volume_name
+from schedlab_clusters.scheduling.pod_topology_spread import Tally, hard_constraints
 
 from .admission import admitted, is_stored, refusals, with_defaults
 from .inventory import Inventory
@@ -137,6 +138,10 @@ class Case:
     @cached_property
     def verdict(self) -> Verdict:
         return judge(self.probe, self.view)
+
+    @cached_property
+    def spreads(self) -> list[tuple[Json, Tally]]:
+        return [(constraint, Tally(constraint, self.probe, self.view)) for constraint in hard_constraints(self.probe)]
 
     @property
     def is_held(self) -> bool:

@@ -38,7 +38,7 @@ class Sibling:
 class Row(NamedTuple):
     nodes: str
     rejections: list[Rejection]
-    example: str  # where the nodes fail the same rules with different values, the one whose values are shown
+    remark: str  # where the nodes fail the same rules with different values, whose values are shown
 
 
 class Chart(NamedTuple):
@@ -90,7 +90,7 @@ class Explanation:
         for names in groups:
             shown = self.rejections[names[0]]
             is_uniform = all(self.rejections[name] == shown for name in names)
-            rows.append(Row(some_of(names), shown, "" if is_uniform else names[0]))
+            rows.append(Row(some_of(names), shown, "" if is_uniform else f"(values of {names[0]})"))
         return sorted(rows, key=lambda row: len(row.rejections))
 
     def _grouped_by(self, part: str) -> list[list[str]]:

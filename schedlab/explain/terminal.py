@@ -75,7 +75,7 @@ class _NodeTable:
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[RenderableType]:
         if options.max_width < _THREE_COLUMNS_FROM:
             for row in self._rows:
-                yield _text(row.nodes, "bold")
+                yield _names(row)
                 yield Padding(_labelled(_reasons(row)), (0, 0, 0, 2), expand=False)
             return
         table = _table("Node", "Rule", "Why")
@@ -83,16 +83,17 @@ class _NodeTable:
         table.columns[1].no_wrap = True
         for row in self._rows:
             for number, reason in enumerate(_reasons(row)):
-                table.add_row(_text("" if number else row.nodes, "bold"), *reason)
+                table.add_row("" if number else _names(row), *reason)
         yield table
 
 
+def _names(row: Row) -> Text:
+    return Text.assemble(_text(row.nodes, "bold"), _text(row.remark and f" {row.remark}", "dim"), overflow="fold")
+
+
 def _reasons(row: Row) -> list[tuple[Text, Text]]:
-    example = f"{row.example}, for one: " if row.example else ""
-    return [
-        (_text(f"✗ {found.plugin}", "red"), Text.assemble(_text(example, "dim"), _text(found.detail), overflow="fold"))
-        for found in row.rejections
-    ] or [(_text("✓ fits", "green"), _text("passes every filter"))]
+    failed = [(_text(f"✗ {found.plugin}", "red"), _text(found.detail)) for found in row.rejections]
+    return failed or [(_text("✓ fits", "green"), _text("passes every filter"))]
 
 
 def _scores(explanation: Explanation) -> Iterator[RenderableType]:

@@ -1,6 +1,5 @@
 """Every kind of suggestion, pasted into a lab's shell, seats the pod on a node that it named."""
 
-import json
 from copy import deepcopy
 
 import pytest
@@ -23,6 +22,7 @@ from clusters.tests.scheduling.builders import (
 from schedlab.explain import explain
 from schedlab.explain.sources.dump import SAVE_COMMAND, read_dump
 from schedlab.explaining import explain_in_lab
+from schedlab.progress import read_progress
 from schedlab.session import Session
 from schedlab.staging import watch
 from schedlab_clusters.objects import HOSTNAME, ZONE, is_active, name_of, namespace_of, node_of, uid_of
@@ -90,7 +90,7 @@ CASES = {
     "Use default-scheduler": [workload(schedulerName="packer")],
     "Remove its scheduling gates": [bare(schedulingGates=[{"name": "example.com/review"}])],
     "Drop nodeName": [workload(nodeName="node-1")],
-    "Delete pod": [*on_each_node(**WARY), bare()],
+    "Delete pod": [*on_each_node(**WARY), bare("old", on="control-plane", **WARY), bare()],
     "Raise pods in quota team to 2": [QUOTA, workload(replicas=2)],
     "Set maxUnavailable: 1": [
         workload(replicas=2, affinity=away_from(term(WEB))),
@@ -158,7 +158,7 @@ def test_in_a_lab_suggestions_cost_a_hint_and_seat_the_pod(home, lab, target, ti
     session = Session.of_lab(home, lab, 0, "sim")
     session.start()
     answer = explain_in_lab(session, target, None)
-    assert '"hints": 1' in json.dumps(json.loads((home.folder / "progress.json").read_bytes()))
+    assert read_progress(home)[lab].hints == 1
     assert answer.suggestions[0].title.startswith(title)
     assert paste_and_wait(session, answer.suggestions[0], answer.namespace, target.partition("/")[2])
 

@@ -30,7 +30,8 @@ def test_nodes_with_the_same_verdict_share_a_row():
 def test_many_nodes_that_differ_only_in_values_share_a_row_with_an_example():
     nodes = [node(f"node-{size:02}", allocatable={"cpu": str(size)}) for size in range(1, 30)]
     answer = explain([*nodes, pod(cpu="40")], "subject")
-    assert "node-01, for one: needs 40 CPU, 1 free of 1 allocatable" in printed(answer, 200)
+    assert "(values of node-01)" in printed(answer, 80)
+    assert "needs 40 CPU, 1 free of 1 allocatable" in printed(answer, 80)
     assert len(answer.rows()) == 1
     assert len(answer.to_json()["nodes"]) == 29
 

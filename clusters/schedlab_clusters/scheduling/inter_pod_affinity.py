@@ -30,9 +30,9 @@ def _in_scope(term: Json, owner: Json, other: Json, view: ClusterView) -> bool:
     return namespace == namespace_of(owner)
 
 
-def _matcher(term: Json, pod: Json, view: ClusterView) -> Callable[[Json], bool]:
+def _matcher(term: Json, pod: Json, view: ClusterView) -> Callable[[Json, dict[str, str]], bool]:
     selector = narrowed(term, labels_of(pod))
-    return lambda other: selects(selector, labels_of(other)) and _in_scope(term, pod, other, view)
+    return lambda other, labels: selects(selector, labels) and _in_scope(term, pod, other, view)
 
 
 class _Presence:
@@ -65,27 +65,35 @@ class _Presence:
 
 
 def prepare(pod: Json, view: ClusterView) -> NodeTest:
+    own_labels = labels_of(pod)
     attraction = [(term, _matcher(term, pod, view)) for term in required_terms(pod, "podAffinity")]
     repulsion = [(term, _matcher(term, pod, view)) for term in required_terms(pod, "podAntiAffinity")]
 
     def companions(node: NodeView) -> dict[str, str]:
         # One pod must satisfy every affinity term: two pods that satisfy one each are not enough.
-        for other in node.pods if attraction else ():
-            if all(matches(other) for _, matches in attraction):
+        for other, labels in node.labelled_pods if attraction else ():
+            if all(matches(other, labels) for _, matches in attraction):
                 return {term["topologyKey"]: name_of(other) for term, _ in attraction}
         return {}
 
     def rivals(node: NodeView) -> dict[str, str]:
         return {
-            term["topologyKey"]: name_of(other) for term, matches in repulsion for other in filter(matches, node.pods)
+            term["topologyKey"]: name_of(other)
+            for term, matches in repulsion
+            for other, labels in node.labelled_pods
+            if matches(other, labels)
         }
 
     def objectors(node: NodeView) -> dict[str, str]:
-        terms = node.anti_affinity_terms
-        return {term["topologyKey"]: name_of(other) for term, other in terms if term_matches(term, other, pod, view)}
+        return {
+            term["topologyKey"]: name_of(other)
+            for term, other in node.anti_affinity_terms
+            # The selector as written is a quick first test, since matchLabelKeys can only narrow it.
+            if selects(term.get("labelSelector"), own_labels) and term_matches(term, other, pod, view)
+        }
 
     wanted, avoided, barred = (_Presence(find, view) for find in (companions, rivals, objectors))
-    attracts_itself = all(matches(pod) for _, matches in attraction)
+    attracts_itself = all(matches(pod, own_labels) for _, matches in attraction)
     sought = " and ".join(_sought(term, pod) for term, _ in attraction)
 
     def test(node: NodeView) -> Iterator[Rejection]:

@@ -3,6 +3,7 @@
 import heapq
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import starmap
 
 from ..objects import Json, is_deleting, items, labels_of, namespace_of
 from ..selectors import narrowed, selects
@@ -20,16 +21,16 @@ def hard_constraints(pod: Json) -> list[Json]:
 
 
 def counts_pod(constraint: Json, pod: Json, other: Json) -> bool:
-    return _counter(constraint, pod)(other)
+    return _counter(constraint, pod)(other, labels_of(other))
 
 
-def _counter(constraint: Json, pod: Json) -> Callable[[Json], bool]:
+def _counter(constraint: Json, pod: Json) -> Callable[[Json, dict[str, str]], bool]:
     selector, namespace = narrowed(constraint, labels_of(pod)), namespace_of(pod)
     # Unlike everywhere else in Kubernetes, an empty selector counts no pod here.
     if not selector or not any(selector.values()):
-        return lambda other: False
-    return lambda other: (
-        selects(selector, labels_of(other)) and namespace_of(other) == namespace and not is_deleting(other)
+        return lambda other, labels: False
+    return lambda other, labels: (
+        selects(selector, labels) and namespace_of(other) == namespace and not is_deleting(other)
     )
 
 
@@ -59,7 +60,7 @@ class Tally:
         self._emptiest = heapq.nsmallest(2, self.counts, key=self.counts.__getitem__)
 
     def _count(self, node: NodeView) -> int:
-        return sum(map(self._counts_pod, node.pods))
+        return sum(starmap(self._counts_pod, node.labelled_pods))
 
     def rejection(self, node: NodeView) -> Rejection | None:
         if self.key not in node.labels:
@@ -74,7 +75,8 @@ class Tally:
         fewest = 0 if too_few else min(held if other == domain else self.counts[other] for other in self._emptiest)
         if held + self._itself - fewest <= max_skew:
             return None
-        detail = f"{'the node' if domain == node.name else domain} would hold {held + self._itself} against {fewest}, maxSkew {max_skew}"
+        place = "the node" if domain == node.name else domain
+        detail = f"{place} would hold {held + self._itself} against {fewest}, maxSkew {max_skew}"
         if too_few:
             detail += f" (the minimum is 0 while there are fewer than {min_domains} domains)"
         return Rejection("PodTopologySpread", REASON, detail, evictable=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from ..objects import Json, dig
-from .profile import Verdict, node_test
+from .profile import Verdict
 from .requests import priority_of
 from .rule import NodeTest
 from .view import ClusterView, NodeView
@@ -23,7 +23,7 @@ def may_preempt(pod: Json) -> bool:
 
 def preemption(pod: Json, view: ClusterView, verdict: Verdict) -> Preemption:
     """Disruption budgets change only which pods are spared, never whether a node qualifies, and are left out."""
-    outcome, test, priority = Preemption(), node_test(pod, view), priority_of(pod)
+    outcome, test, priority = Preemption(), verdict.test, priority_of(pod)
     for name, node in view.nodes.items():
         if not verdict.rejections[name]:
             continue

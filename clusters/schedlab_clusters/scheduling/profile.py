@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..objects import Json, name_of, namespace_of
 from . import (
@@ -49,6 +49,7 @@ _NOT_NAMED = Rejection("NodeAffinity", "node(s) didn't satisfy plugin(s) [NodeAf
 @dataclass(frozen=True)
 class Verdict:
     rejections: dict[str, list[Rejection]]  # for every node, every rule that it fails
+    test: NodeTest = field(compare=False)  # what gave them, for a what-if that needs no new pass over the cluster
     named_nodes: frozenset[str] | None = None  # where the pod's affinity names nodes, the scheduler tries no others
 
     @property
@@ -111,7 +112,7 @@ def promised_room(pod: Json, view: ClusterView, node: str) -> list[Json]:
 def judge(pod: Json, view: ClusterView, filters: Sequence[Filter] = PROFILE) -> Verdict:
     test = node_test(pod, view, filters)
     named = node_affinity.named_nodes(pod) if node_affinity.prepare in filters else None
-    return Verdict({name: list(test(node)) for name, node in view.nodes.items()}, named)
+    return Verdict({name: list(test(node)) for name, node in view.nodes.items()}, test, named)
 
 
 def first_fit(pod: Json, view: ClusterView, among: Iterable[str] | None = None) -> str | None:

@@ -40,6 +40,11 @@ class NodeView:
         return labels_of(self.node)
 
     @cached_property
+    def labelled_pods(self) -> list[tuple[Json, dict[str, str]]]:
+        """Selectors are the inner loop on a large cluster."""
+        return [(pod, labels_of(pod)) for pod in self.pods]
+
+    @cached_property
     def anti_affinity_terms(self) -> list[tuple[Json, Json]]:
         """Each required anti-affinity term of the pods here, with its pod."""
         return [

@@ -24,7 +24,6 @@ from schedlab_clusters.objects import (
 )
 from schedlab_clusters.scheduling import ClusterView, NodeView
 from schedlab_clusters.scheduling.claims import claims_of, volume_name
-from schedlab_clusters.scheduling.rule import NodeTest
 from schedlab_clusters.workload import TEMPLATE_HASH
 
 from ..admission import excesses, is_stored
@@ -112,30 +111,31 @@ def _set_class(claim: Json, name: str, view: ClusterView) -> None:
     view.claims = {**view.claims, (namespace_of(claim), name_of(claim)): changed}
 
 
-def _without(node: NodeView, pod: Json) -> NodeView:
-    return NodeView.of(node.node, (other for other in node.pods if other is not pod))
+def _makes_room(case: Case, leaving: Json) -> bool:
+    node = case.view.nodes[node_of(leaving)]
+    return not any(case.verdict.test(NodeView.of(node.node, (pod for pod in node.pods if pod is not leaving))))
 
 
-def _remove(pod: Json, view: ClusterView) -> None:
-    view.nodes[node_of(pod)] = _without(view.nodes[node_of(pod)], pod)
+def _remove(pods: list[Json], view: ClusterView) -> None:
+    view.nodes = view.without_pods(pods).nodes
 
 
-def evict(case: Case, node: NodeView, test: NodeTest) -> Iterator[Edit]:
+def evict(case: Case, node: NodeView) -> Iterator[Edit]:
     """One pod whose going makes room. Not another namespace's, nor one whose replacement would race for the room."""
     for other in node.pods:
         is_ours = namespace_of(other) == namespace_of(case.pod) and not belongs_to_node(other)
-        if is_ours and not controller_of(other) and not is_deleting(other) and not any(test(_without(node, other))):
+        if is_ours and not controller_of(other) and not is_deleting(other) and _makes_room(case, other):
             yield Edit(
                 f"delete pod {name_of(other)}, if it can go: nothing brings it back",
                 Cost.EVICT,
-                to_view=partial(_remove, other),
+                to_view=partial(_remove, [other]),
                 arguments=("delete", "pod", name_of(other), "-n", namespace_of(other)),
                 remedy="evict",
             )
             return
 
 
-def unblock_rollout(case: Case, test: NodeTest) -> Iterator[Edit]:
+def unblock_rollout(case: Case) -> Iterator[Edit]:
     """Let the Deployment stop an old pod first, if that makes room whichever one it picks."""
     deployment = case.inventory.named("Deployment", deployment_name(case.pod) or "", namespace_of(case.pod))
     if not deployment or not is_stored(deployment) or dig(deployment, "spec", "strategy", "type") == "Recreate":
@@ -147,11 +147,11 @@ def unblock_rollout(case: Case, test: NodeTest) -> Iterator[Edit]:
     old = [pod for pod in pods if labels_of(pod)[TEMPLATE_HASH] != revision and node_of(pod) in case.view.nodes]
     if not old or not is_strict or sum(map(is_ready, pods)) < replicas:
         return
-    if not any(any(test(_without(case.view.nodes[node_of(pod)], pod))) for pod in old):
+    if all(_makes_room(case, pod) for pod in old):
         patch = compact({"spec": {"strategy": {"rollingUpdate": {"maxUnavailable": 1}}}})
         yield Edit(
             "set maxUnavailable: 1, so that the rollout stops an old pod first",
             Cost.PERMIT,
-            to_view=partial(_remove, old[0]),
+            to_view=partial(_remove, old),
             arguments=("patch", "deployment", name_of(deployment), "-n", namespace_of(deployment), "-p", patch),
         )

@@ -49,7 +49,7 @@ class _Template(NamedTuple):
 
 
 def compact(patch: Json) -> str:
-    return json.dumps(patch, separators=(",", ":"))
+    return json.dumps(patch, separators=(",", ":"), sort_keys=True)
 
 
 def command_line(edits: Sequence[Edit], case: Case, context: str | None) -> Command | None:

@@ -9,7 +9,6 @@ from schedlab_clusters.scheduling.claims import claim_names, claims_of, class_na
 from schedlab_clusters.scheduling.inter_pod_affinity import required_terms, term_matches
 from schedlab_clusters.scheduling.node_affinity import required_affinity
 from schedlab_clusters.scheduling.node_resources_fit import shortages
-from schedlab_clusters.scheduling.pod_topology_spread import Tally, hard_constraints
 from schedlab_clusters.scheduling.requests import container_requests, is_sidecar, pod_requests, stated_requests
 from schedlab_clusters.scheduling.taint_toleration import untolerated
 from schedlab_clusters.selectors import label_text, narrowed, selects
@@ -142,8 +141,7 @@ def _companions(case: Case) -> Iterator[str]:
 
 def _spread(case: Case) -> Iterator[str]:
     nodes = list(case.view.nodes.values())
-    for constraint in hard_constraints(case.probe):
-        tally = Tally(constraint, case.probe, case.view)
+    for constraint, tally in case.spreads:
         if not any(tally.key in node.labels for node in nodes):
             found = meant(tally.key, {key for node in nodes for key in node.labels})
             ending = f" Nodes have {found[0]}: {found[1]}." if found else ""

@@ -36,7 +36,7 @@ def tolerate(pod: Json, taint: Json) -> Edit:
     # Tolerations can be added to a pod that exists, but not changed, so a mistaken one stays.
     return Edit(
         f"tolerate {taint_text(taint)}",
-        Cost.SLIP if is_meant else Cost.WAIVE if taint["key"].startswith("node-role.") else Cost.PERMIT,
+        Cost.SLIP if is_meant else Cost.WAIVE + 2 if taint["key"].startswith("node-role.") else Cost.PERMIT,
         lambda spec: spec.update(tolerations=[*items(spec, "tolerations"), toleration]),
     )
 

@@ -10,8 +10,6 @@ from schedlab_clusters.scheduling import NodeView, judge
 from schedlab_clusters.scheduling.inter_pod_affinity import AFFINITY, ANTI_AFFINITY
 from schedlab_clusters.scheduling.node_affinity import required_affinity
 from schedlab_clusters.scheduling.node_resources_fit import shortages
-from schedlab_clusters.scheduling.pod_topology_spread import Tally, hard_constraints
-from schedlab_clusters.scheduling.profile import node_test
 from schedlab_clusters.scheduling.requests import pod_requests
 from schedlab_clusters.scheduling.taint_toleration import untolerated
 from schedlab_clusters.selectors import selects_node, unmet_requirements
@@ -108,15 +106,15 @@ def _plans(case: Case) -> Iterator[Plan]:
     if node_of(case.probe):
         yield (*first, pod_edits.unpin())
         return
-    test = node_test(case.probe, case.view)
-    tallies = [(each, Tally(each, case.probe, case.view)) for each in hard_constraints(case.probe)]
     widenings = list(pod_edits.widen_affinity(case))
-    yield from ((*first, edit) for edit in cluster_edits.unblock_rollout(case, test))
+    yield from ((*first, edit) for edit in cluster_edits.unblock_rollout(case))
     for node in _nearest_nodes(case):
         if all(found.evictable for found in case.verdict.rejections[node.name]):
-            yield from ((*first, edit) for edit in cluster_edits.evict(case, node, test))
+            yield from ((*first, edit) for edit in cluster_edits.evict(case, node))
         obstacles = list(_choices(case, node, widenings))
-        obstacles += [list(pod_edits.loosen_spread(each, node)) for each, tally in tallies if tally.rejection(node)]
+        obstacles += [
+            list(pod_edits.loosen_spread(each, node)) for each, tally in case.spreads if tally.rejection(node)
+        ]
         if 0 < len(obstacles) <= _MOST_EDITS:
             yield from ((*first, *dict.fromkeys(edits)) for edits in itertools.product(*obstacles))
 

@@ -121,14 +121,14 @@ def _bears_on_scheduling(kind: str, entry: Json) -> bool:
 
 def _checked(kind: str, entry: Json) -> Json:
     try:
-        obj: Json = KINDS[kind].check(entry)
-        if not obj["metadata"].setdefault("name", obj["metadata"].get("generateName")):
+        KINDS[kind].check(entry)
+        if not entry["metadata"].setdefault("name", entry["metadata"].get("generateName")):
             raise Misshapen("is missing.", "metadata", "name")
     except Misshapen as fault:
         ending = " Add it, unless the file was cut short." if str(fault) == "is missing." else ""
         raise Unreadable(f"{_title(kind, entry)}: {fault.field} {fault}{ending}") from None
-    obj["kind"] = kind
-    return obj
+    entry["kind"] = kind
+    return entry
 
 
 def _title(kind: str, entry: Json) -> str:

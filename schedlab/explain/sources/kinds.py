@@ -115,10 +115,9 @@ _POD = {
 }
 
 
-def _count_or_share(value: Any) -> Any:
+def _count_or_share(value: Any) -> None:
     if not re.fullmatch(r"[0-9]{1,9}%?", str(value) if isinstance(value, int | str) else ""):
         raise Misshapen("must be a number of pods, or a share such as 25%.")
-    return value
 
 
 _WORKLOAD = {
@@ -178,7 +177,7 @@ _EVENT = {
 
 
 def _kind(group_version: str, plural: str, fields: dict[str, Any], *, is_namespaced: bool = True) -> Kind:
-    check = checker({"apiVersion": str, "metadata!": _METADATA, **fields})
+    check = checker({"apiVersion": str, "kind": str, "metadata!": _METADATA, **fields})
     return Kind(group_version, plural, is_namespaced, check)
 
 

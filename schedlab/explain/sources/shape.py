@@ -1,7 +1,7 @@
 """Checks a value against a shape, so that the model meets only what an API server could have given it.
 
 A shape is a mapping of fields (`!` marks one that is required), a list of one shape, a tuple of allowed words, a
-type, or a function. Fields that a shape does not name are dropped, and so are nulls.
+type, or a function. Nulls, and fields that a shape does not name, are removed from the value.
 """
 
 import json
@@ -10,7 +10,7 @@ from typing import Any
 
 from schedlab_clusters.quantity import thousandths
 
-Check = Callable[[Any], Any]  # returns the value to keep
+Check = Callable[[Any], None]
 
 _TYPE_NAMES = {str: "text", int: "a whole number", bool: "true or false", dict: "a mapping", list: "a list"}
 
@@ -41,46 +41,47 @@ def checker(shape: Any) -> Check:
     if isinstance(shape, list):
         return _list_of(checker(shape[0]))
 
-    def is_word(value: Any) -> Any:
+    def is_word(value: Any) -> None:
         if value not in shape:
             raise _wrong(value, " or ".join(filter(None, shape)))
-        return value
 
-    def is_of_type(value: Any) -> Any:
+    def is_of_type(value: Any) -> None:
         if type(value) is not shape:
             raise _wrong(value, _TYPE_NAMES[shape])
-        return value
 
     return is_word if isinstance(shape, tuple) else is_of_type if isinstance(shape, type) else shape
 
 
 def _fields(shape: dict[str, Any]) -> Check:
-    checks = {field.removesuffix("!"): checker(inner) for field, inner in shape.items()}
+    shapes = {field.removesuffix("!"): inner for field, inner in shape.items()}
+    checks = {field: checker(inner) for field, inner in shapes.items()}
     required = [field.removesuffix("!") for field in shape if field.endswith("!")]
     by_outline = {_outline(field): field for field in checks}
-    ignored: set[str] = set()
+    harmless: set[str] = set()
 
-    def check(value: Any) -> Any:
+    def check(value: Any) -> None:
         if type(value) is not dict:
             raise _wrong(value, "a mapping")
-        kept = {}
+        dropped = []
         for field, inner in value.items():
-            if field in ignored or inner is None:
-                continue
-            if field in checks:
+            if field in harmless or inner is None:
+                dropped.append(field)
+            elif field not in shapes:
+                # Ignoring a misspelt field would give a verdict on another pod than the one that was meant.
+                if meant := by_outline.get(_outline(field)):
+                    raise Misshapen(f"is not a field. Write {meant}.", field)
+                harmless.add(field)
+                dropped.append(field)
+            elif type(inner) is not shapes[field]:  # most values need no call, which shows on a large dump
                 try:
-                    kept[field] = checks[field](inner)
+                    checks[field](inner)
                 except Misshapen as fault:
                     raise fault.within(field) from None
-            elif meant := by_outline.get(_outline(field)):
-                # Ignoring it would give a verdict on another pod than the one that was meant.
-                raise Misshapen(f"is not a field. Write {meant}.", field)
-            else:
-                ignored.add(field)
+        for field in dropped:
+            del value[field]
         for field in required:
-            if field not in kept:
+            if field not in value:
                 raise Misshapen("is missing.", field)
-        return kept
 
     return check
 
@@ -90,21 +91,19 @@ def _outline(field: str) -> str:
 
 
 def _list_of(check_item: Check) -> Check:
-    def check(value: Any) -> Any:
+    def check(value: Any) -> None:
         if type(value) is not list:
             raise _wrong(value, "a list")
-        kept: list[Any] = []
-        try:
-            for item in value:
-                kept.append(check_item(item))
-        except Misshapen as fault:
-            raise fault.within(len(kept)) from None
-        return kept
+        for place, item in enumerate(value):
+            try:
+                check_item(item)
+            except Misshapen as fault:
+                raise fault.within(place) from None
 
     return check
 
 
-def texts(value: Any) -> Any:
+def texts(value: Any) -> None:
     """Labels and the like, where a key with no value has the empty one."""
     if type(value) is not dict:
         raise _wrong(value, "a mapping")
@@ -113,10 +112,9 @@ def texts(value: Any) -> Any:
             value[key] = ""
         elif type(text) is not str:
             raise _wrong(text, "text").within(key)
-    return value
 
 
-def quantities(value: Any) -> Any:
+def quantities(value: Any) -> None:
     if type(value) is not dict:
         raise _wrong(value, "a mapping")
     for resource, stated in value.items():
@@ -127,4 +125,3 @@ def quantities(value: Any) -> Any:
         if not is_valid:
             raise _wrong(stated, "a quantity such as 500m, 2 or 4Gi").within(resource)
         value[resource] = str(stated)
-    return value
