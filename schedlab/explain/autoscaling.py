@@ -29,6 +29,11 @@ def outlook(case: Case) -> Iterator[str]:
         yield _forecast(case, groups)
 
 
+def will_get_a_node(case: Case) -> bool:
+    groups = _groups(case)
+    return bool(groups) and autoscaler_runs(case.inventory.of_kind("Pod")) and not _stays_out(case, groups)
+
+
 def higher_maximums(case: Case) -> Iterator[tuple[str, int]]:
     """Each group whose maximum is what holds the pod back, with the lowest that seats the pods that wait for it."""
     groups = _groups(case)

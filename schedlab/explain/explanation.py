@@ -44,6 +44,7 @@ class Row(NamedTuple):
 class Chart(NamedTuple):
     plugins: list[str]  # those that tell the nodes apart
     totals: dict[str, int]  # best first
+    highest: int  # of any one of those plugins
     remarks: list[str]
     title: str = "The scheduler's weighted scores when it placed the pod"
 
@@ -111,7 +112,8 @@ class Explanation:
         if level:
             each = self.scores[ranked[0]]
             remarks.append(f"The same on every node: {', '.join(f'{name} {each.get(name, 0)}' for name in level)}.")
-        return Chart(telling, {node: totals[node] for node in ranked}, remarks)
+        highest = max((self.scores[node].get(plugin, 0) for node in ranked for plugin in telling), default=0)
+        return Chart(telling, {node: totals[node] for node in ranked}, highest, remarks)
 
     def pod_groups(self) -> list[tuple[str, str]]:
         """Each state, with the pods that are in it."""

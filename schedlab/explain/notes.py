@@ -113,7 +113,7 @@ def _scheduler(case: Case) -> Iterator[str]:
     elif recorded and not recorded.startswith(case.verdict.summary):
         yield (
             f"It last said: {recorded.partition('. ')[0].rstrip('.')}. That may be from before a change, from another "
-            "version or configuration, or about objects that were not read."
+            "version or configuration, or about objects that were not read. It tries again within about five minutes."
         )
     elif not recorded and case.verdict.feasible:
         yield "It has not placed the pod yet. If that lasts, check that kube-scheduler is running."
@@ -162,7 +162,7 @@ def _placement(case: Case) -> Iterator[str]:
             "host ports, node affinity and NoExecute taints, and fails the pod if one does not hold."
         )
     elif case.node and case.view.nodes:
-        text = "The table shows where the pod could go now, if it were made again."
+        text = "The filters are shown as they would judge the pod now, if it were made again."
         if case.verdict.rejections.get(case.node) and not is_finished(case.pod):
             text += f" {case.node} would not take it, but filters apply only at scheduling, and move no pod."
         yield text
@@ -197,7 +197,8 @@ def _preemption(case: Case) -> Iterator[str]:
     if len(causes) == 1:
         yield f"It cannot help: {next(iter(causes))}."
     else:
-        yield " ".join(["It cannot help.", *(f"On {some_of(nodes)}, {cause}." for cause, nodes in causes.items())])
+        places = {cause: nodes[0] if len(nodes) == 1 else f"{len(nodes)} nodes" for cause, nodes in causes.items()}
+        yield " ".join(["It cannot help.", *(f"On {place}, {cause}." for cause, place in places.items())])
 
 
 def _unmodelled(case: Case) -> Iterator[str]:

@@ -79,7 +79,7 @@ class _NodeTable:
                 yield Padding(_labelled(_reasons(row)), (0, 0, 0, 2), expand=False)
             return
         table = _table("Node", "Rule", "Why")
-        table.columns[0].max_width = 46
+        table.columns[0].max_width = 30
         table.columns[1].no_wrap = True
         for row in self._rows:
             for number, reason in enumerate(_reasons(row)):

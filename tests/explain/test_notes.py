@@ -108,8 +108,8 @@ def test_deleting_a_pod_is_suggested_only_as_a_last_resort():
         return [suggestion.command for suggestion in explain([NODE, *objects], "subject").suggestions]
 
     assert not any("delete" in command for command in commands(pod(cpu="2"), LOWLY))
-    wary = pod("wary", on="node-a", affinity=away_from(term({"app": "web"})))
-    assert commands(pod(labels={"app": "web"}), wary) == ["kubectl delete pod wary -n default"]
+    wary = {"labels": {"app": "web"}, "affinity": away_from(term({"app": "web"}))}
+    assert commands(pod(**wary), pod("wary", on="node-a", **wary)) == ["kubectl delete pod wary -n default"]
 
 
 def test_a_manifest_gets_its_namespaces_default_requests():

@@ -51,7 +51,7 @@ def on_each_node(**spec):
 
 
 QUOTA = {"apiVersion": "v1", "kind": "ResourceQuota", "metadata": {"name": "team"}, "spec": {"hard": {"pods": "1"}}}
-WARY = {"labels": {}, "affinity": away_from(term(WEB))}
+WARY = {"affinity": away_from(term(WEB))}
 LOPSIDED = [bare("old", on="node-01"), bare(topologySpreadConstraints=[spread(WEB), spread(WEB, HOSTNAME, maxSkew=5)])]
 # How the suggestion's title starts -> the objects, and commands to run before or after they are made.
 CASES = {
@@ -59,7 +59,11 @@ CASES = {
         SPOT,
         bare(tolerations=[{"key": "spot", "value": "yes", "effect": "NoExecute"}]),
     ],
-    "Tolerate spot=yes:NoSchedule, and ask for sku=gpu": [SPOT, GPU, workload(nodeSelector={"sku": "GPU"})],
+    "Tolerate spot=yes:NoSchedule, if the pod belongs on such nodes; and ask for sku=gpu": [
+        SPOT,
+        GPU,
+        workload(nodeSelector={"sku": "GPU"}),
+    ],
     "Remove the taint": [SPOT, workload()],
     "Uncordon": [CORDON, *LOPSIDED],
     "Label node-01 pool=web": [workload(nodeSelector={"pool": "web"})],
@@ -90,7 +94,7 @@ CASES = {
     "Use default-scheduler": [workload(schedulerName="packer")],
     "Remove its scheduling gates": [bare(schedulingGates=[{"name": "example.com/review"}])],
     "Drop nodeName": [workload(nodeName="node-1")],
-    "Delete pod": [*on_each_node(**WARY), bare("old", on="control-plane", **WARY), bare()],
+    "Delete pod": [*on_each_node(**WARY), bare("old", on="control-plane", **WARY), bare(**WARY)],
     "Raise pods in quota team to 2": [QUOTA, workload(replicas=2)],
     "Set maxUnavailable: 1": [
         workload(replicas=2, affinity=away_from(term(WEB))),

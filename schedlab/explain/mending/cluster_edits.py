@@ -24,6 +24,7 @@ from schedlab_clusters.objects import (
 )
 from schedlab_clusters.scheduling import ClusterView, NodeView
 from schedlab_clusters.scheduling.claims import claims_of, volume_name
+from schedlab_clusters.scheduling.inter_pod_affinity import ANTI_AFFINITY, EXISTING_ANTI_AFFINITY
 from schedlab_clusters.workload import TEMPLATE_HASH
 
 from ..admission import excesses, is_stored
@@ -96,13 +97,16 @@ def give_class(case: Case) -> Iterator[Edit]:
     # A claim's class can be set only while it has none. Only a class that waits for the pod can be tried on the model.
     for claim in claims_of(case.probe, case.view):
         if not volume_name(claim) and dig(claim, "spec", "storageClassName") is None:
+            named = ("pvc", name_of(claim), "-n", namespace_of(claim))
             for name in case.view.storage_classes:
                 patch = compact({"spec": {"storageClassName": name}})
                 yield Edit(
                     f"give claim {name_of(claim)} the storage class {name}",
                     Cost.PERMIT,
                     to_view=partial(_set_class, claim, name),
-                    arguments=("patch", "pvc", name_of(claim), "-n", namespace_of(claim), "-p", patch),
+                    arguments=("patch", *named, "-p", patch),
+                    # The scheduler often retries on the claim as it was, and then not for five minutes.
+                    follow_up=("annotate", *named, "schedlab/retry=1", "--overwrite"),
                 )
 
 
@@ -122,6 +126,10 @@ def _remove(pods: list[Json], view: ClusterView) -> None:
 
 def evict(case: Case, node: NodeView) -> Iterator[Edit]:
     """One pod whose going makes room. Not another namespace's, nor one whose replacement would race for the room."""
+    reasons = {found.reason for found in case.verdict.rejections[node.name]}
+    # The scheduler of 1.34 does not notice that a pod is gone whose anti-affinity alone kept this one out.
+    if EXISTING_ANTI_AFFINITY in reasons and ANTI_AFFINITY not in reasons:
+        return
     for other in node.pods:
         is_ours = namespace_of(other) == namespace_of(case.pod) and not belongs_to_node(other)
         if is_ours and not controller_of(other) and not is_deleting(other) and _makes_room(case, other):

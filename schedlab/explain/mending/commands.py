@@ -22,7 +22,6 @@ from schedlab_clusters.objects import (
 from schedlab_clusters.scheduling.view import PREFERRED, REQUIRED
 from schedlab_clusters.workload import TEMPLATE_HASH
 
-from ..admission import is_stored
 from ..case import Case
 from ..target import current_replica_set, deployment_name
 from .edit import Edit
@@ -31,7 +30,7 @@ _MERGED_BY_NAME = ("containers", "initContainers", "volumes")
 # A strategic merge would merge these lists item by item, and so could not remove a field or tell two items apart.
 _REPLACED_ON_REQUEST = ("topologySpreadConstraints", "ports")
 _REPLACE = ("replace", "--force", "-f", "-")
-_FLAGS = ("-", "-f", "-n", "-o", "-p", "--force", "--local", "--overwrite")
+_FLAGS = ("-", "-f", "-n", "-o", "-p", "--force", "--local", "--overwrite", "--type=json")
 
 _Change = Callable[[Json], object]
 _Pipeline = list[tuple[str, ...]]  # the arguments of each kubectl in it
@@ -48,13 +47,13 @@ class _Template(NamedTuple):
     spec: Json
 
 
-def compact(patch: Json) -> str:
+def compact(patch: Json | list[Json]) -> str:
     return json.dumps(patch, separators=(",", ":"), sort_keys=True)
 
 
 def command_line(edits: Sequence[Edit], case: Case, context: str | None) -> Command | None:
     """None where no command can make these edits, as when a Job's template would have to change."""
-    steps = [[edit.arguments] for edit in edits if edit.arguments]
+    steps = [[call] for edit in edits for call in (edit.arguments, edit.follow_up) if call]
     if changes := [edit.to_spec for edit in edits if edit.to_spec]:
         if not (spec_steps := _steps_to_spec(changes, case)):
             return None
@@ -84,9 +83,13 @@ def _steps_to_spec(changes: Sequence[_Change], case: Case) -> list[_Pipeline] | 
         return steps
     if case.target.is_next or MIRROR_POD in annotations_of(case.pod):
         return None
-    # A manifest's pod will be given default tolerations that cannot be foretold, and a patch must repeat them.
-    if patch.keys() == {"tolerations"} and is_stored(case.pod):
-        return [[("patch", *pod, "-p", compact({"spec": patch}))]]
+    if patch.keys() == {"tolerations"}:
+        if not (held := items(spec, "tolerations")):
+            return [[("patch", *pod, "-p", compact({"spec": patch}))]]
+        added = [
+            {"op": "add", "path": "/spec/tolerations/-", "value": new} for new in patch["tolerations"][len(held) :]
+        ]
+        return [[("patch", *pod, "--type=json", "-p", compact(added))]]
     if controller_of(case.pod):
         return None
     # The rest of a pod's spec cannot be changed, so the pod is made again.

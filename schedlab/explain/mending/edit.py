@@ -27,4 +27,5 @@ class Edit:
     to_spec: Callable[[Json], object] | None = field(default=None, compare=False)
     to_view: Callable[[ClusterView], object] | None = field(default=None, compare=False)
     arguments: tuple[str, ...] = ()  # kubectl's, for a change that is not to the pod's spec
+    follow_up: tuple[str, ...] = ()  # those of a second call
     remedy: str = ""  # shared by edits that do the same for different nodes, of which one is suggested

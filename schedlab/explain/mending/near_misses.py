@@ -103,7 +103,7 @@ def _reserved(case: Case) -> Iterator[str]:
     for node in case.view.nodes.values():
         for resource, wanted, held, allocatable in shortages(requests, node):
             capacity = amount(resource, dig(node.node, "status", "capacity", resource) or 0)
-            if capacity >= held + wanted:
+            if capacity >= held + wanted and len(case.verdict.rejections[node.name]) == 1:
                 yield (
                     f"{node.name} has a capacity of {describe(resource, capacity)} {resource}, which would do. But "
                     f"pods get only what is allocatable, {describe(resource, allocatable)}: the rest is the system's."

@@ -35,7 +35,7 @@ def tolerate(pod: Json, taint: Json) -> Edit:
     is_meant = any(toleration_slip(other, taint) for other in items(pod, "spec", "tolerations"))
     # Tolerations can be added to a pod that exists, but not changed, so a mistaken one stays.
     return Edit(
-        f"tolerate {taint_text(taint)}",
+        f"tolerate {taint_text(taint)}{'' if is_meant else ', if the pod belongs on such nodes'}",
         Cost.SLIP if is_meant else Cost.WAIVE + 2 if taint["key"].startswith("node-role.") else Cost.PERMIT,
         lambda spec: spec.update(tolerations=[*items(spec, "tolerations"), toleration]),
     )

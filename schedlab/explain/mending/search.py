@@ -1,6 +1,7 @@
 """The cheapest sets of edits that seat the pod. Edits are only guesses until the whole model has agreed."""
 
 import itertools
+import math
 import shlex
 from collections.abc import Iterator
 from copy import deepcopy
@@ -15,12 +16,12 @@ from schedlab_clusters.scheduling.taint_toleration import untolerated
 from schedlab_clusters.selectors import selects_node, unmet_requirements
 
 from ..admission import other_refusals
-from ..autoscaling import higher_maximums
+from ..autoscaling import higher_maximums, will_get_a_node
 from ..case import Case
 from ..explanation import Suggestion
 from . import cluster_edits, pod_edits
 from .commands import command_line
-from .edit import Edit
+from .edit import Cost, Edit
 from .likeness import meant_label
 from .near_misses import unheard_of_labels
 
@@ -40,22 +41,25 @@ def suggestions(case: Case, context: str | None) -> list[Suggestion]:
     is_stuck = is_waiting or _is_turned_away(case)
     if not is_stuck or not case.view.nodes or (case.refusals and any(other_refusals(case.pod, case.inventory))):
         return []
-    found = [] if case.is_held else list(_scale_ups(case))
+    can_scale = not case.is_held and not case.is_pinned
+    found = list(_scale_ups(case)) if can_scale else []
+    # Where a new node will do, there is no need to give anything up, though a slip is still worth mending.
+    ceiling = Cost.SLIP if found or (can_scale and will_get_a_node(case)) else math.inf
     proofs = min(max(_PROOF_BUDGET_IN_PODS // (len(case.inventory.of_kind("Pod")) + 1), _FEWEST_PROOFS), _MOST_PROOFS)
     accepted: list[Plan] = []
     for plan in sorted(dict.fromkeys(filter(None, _plans(case))), key=_cost):
-        is_too_dear = accepted and _cost(plan) > _cost(accepted[0]) + _MOST_EXTRA_COST
-        if len(found) >= _MOST_SUGGESTIONS or not proofs or is_too_dear:
+        if len(found) >= _MOST_SUGGESTIONS or not proofs or _cost(plan) > ceiling:
             break
         if any(_remedies(other) <= _remedies(plan) for other in accepted):
             continue
         if command := command_line(plan, case, context):
             proofs -= 1
             if nodes := _seats(plan, case):
-                title = ", and ".join(edit.title for edit in plan)
+                title = "; and ".join(edit.title for edit in plan)
                 remark = " The command deletes the pod and makes it again." if command.remakes_pod else ""
                 found.append(Suggestion(f"{title[0].upper()}{title[1:]}.{remark}", command.line, nodes))
                 accepted.append(plan)
+                ceiling = min(ceiling, _cost(plan) + _MOST_EXTRA_COST)
     return found
 
 
