@@ -18,6 +18,14 @@ _JSON_OPENING = re.compile(r'[\s\[]*(\{\s*)?("|\Z)')
 _BETWEEN_JSON = re.compile(r"(?:\s|---|\ufeff)*+")
 _YAML_TAG = "tag:yaml.org,2002:"
 _LONGEST_NUMBER = 100
+_NO_BREAK_SPACE = "there is a no-break space, as in text copied from a web page. Use a plain space."
+# A parser stumbles over these only later, and in words that do not name them.
+_USUAL_SLIPS = {
+    r"^```": "``` is Markdown. Remove the fence.",
+    r"\A\s*//": "JSON has no comments. Remove it.",
+    r"^ *\t": "YAML is indented with spaces, not tabs.",
+    r"(:|^ *-?)\xa0": _NO_BREAK_SPACE,
+}
 
 
 class Unreadable(Exception):
@@ -32,7 +40,7 @@ def documents(text: str) -> list[Any]:
 
 def _json_documents(text: str) -> Iterator[Any]:
     """There are several where outputs were appended to one file, or passed through jq."""
-    decoder, end = json.JSONDecoder(), 0
+    decoder, end = json.JSONDecoder(parse_float=_number), 0
     while (gap := _BETWEEN_JSON.match(text, end)) and gap.end() < len(text):
         try:
             document, end = decoder.raw_decode(text, gap.end())
@@ -47,6 +55,12 @@ def _json_documents(text: str) -> Iterator[Any]:
         yield document
 
 
+def _number(written: str | float) -> float:
+    """Some tools write 3 as 3.0."""
+    number = float(written)
+    return int(number) if number.is_integer() else number
+
+
 def _yaml_documents(text: str) -> Iterator[Any]:
     try:
         yield from _Builder().documents(yaml.parse(text, yaml.CSafeLoader))
@@ -56,8 +70,11 @@ def _yaml_documents(text: str) -> Iterator[Any]:
             raise Unreadable(_TOO_DEEP, line) from None
         if line > text.count("\n"):
             raise Unreadable(f"the YAML stops halfway. {CUT_SHORT}", line) from None
-        advice = "Keep only the YAML in the file, and indent it with spaces."
-        raise Unreadable(f"this is not valid YAML: {error.problem}. {advice}", line) from None
+        read_so_far = "\n".join(text.split("\n", line)[:line])
+        for pattern, problem in _USUAL_SLIPS.items():
+            if found := re.search(pattern, read_so_far, re.MULTILINE):
+                raise Unreadable(problem, text.count("\n", 0, found.end()) + 1) from None
+        raise Unreadable(f"this is not valid YAML: {error.problem}. Keep only the objects in the file.", line) from None
     except yaml.reader.ReaderError as error:
         line = text.encode().count(b"\n", 0, error.position) + 1
         raise Unreadable("YAML allows no control characters, such as a terminal's colours.", line) from None
@@ -153,6 +170,8 @@ def _put(value: _Value, around: _Value, event: yaml.Event) -> None:
         around.content[around.key], around.key = value.content, None
     elif not isinstance(value.content, str):
         raise _fault("a key must be plain text. If this is a template, render it first.", event)
+    elif "\xa0" in value.content:
+        raise _fault(_NO_BREAK_SPACE, event)
     elif value.content in around.content:
         raise _fault(f"{value.content} is set twice. Keep one, or put a line of --- between two objects.", event)
     else:
@@ -182,9 +201,10 @@ def _plain(text: str) -> Any:
     ):
         return text
     try:
-        return _SCALARS.yaml_constructors[tag](_SCALARS, yaml.ScalarNode(tag, text))
+        value = _SCALARS.yaml_constructors[tag](_SCALARS, yaml.ScalarNode(tag, text))
     except ValueError:  # as for 0x_, which only looks like a number
         return text
+    return _number(value) if isinstance(value, float) else value
 
 
 def _fault(problem: str, event: yaml.Event) -> Unreadable:

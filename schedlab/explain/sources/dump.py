@@ -19,6 +19,7 @@ MAX_BYTES = 512 * 2**20
 SAVE_COMMAND = "kubectl get nodes,namespaces,pods,deploy,sts,rs,pvc,pv,sc,csinodes,quota,limits -A -o json"
 _SAVE_AS_DATA = "Save it with kubectl get -o yaml or -o json."
 _MOST_NESTED_LISTS = 10
+_KINDS_BY_LOWER_CASE = {kind.lower(): kind for kind in KINDS}
 
 
 def read_dump(files: Sequence[str], namespace: str | None) -> list[Json]:
@@ -112,11 +113,14 @@ def _entries(value: Any, kind_of_items: str | None, depth: int) -> Iterator[tupl
 
 def _bears_on_scheduling(kind: str, entry: Json) -> bool:
     """Other API groups have kinds named Node and Job too."""
-    if kind not in KINDS:
+    if not (meant := _KINDS_BY_LOWER_CASE.get(kind.strip().lower())):
         return False
-    expected = KINDS[kind].group_version
-    group = str(entry.get("apiVersion") or expected).rpartition("/")[0]
-    return "." not in group or group == expected.rpartition("/")[0]
+    group = str(entry.get("apiVersion") or "").rpartition("/")[0]
+    if "." in group and group != KINDS[meant].group_version.rpartition("/")[0]:
+        return False
+    if kind != meant:
+        raise Unreadable(f"there is no kind {kind!r}. Write {meant}.")
+    return True
 
 
 def _checked(kind: str, entry: Json) -> Json:
