@@ -1,8 +1,10 @@
 """The `schedlab` command. Each command imports what it needs, so that `--help` and `list` are instant."""
 
 import json
+import os
 import signal
 import sys
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -20,6 +22,8 @@ _NEXT_STEPS = 'Work on it in `schedlab shell`, or here after `eval "$(schedlab e
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Jobs = Annotated[int, typer.Option(min=1, max=64, help="How many clusters work at once. Each needs about 600 MB.")]
+_JOBS = min(os.cpu_count() or 1, 4)
 ClusterKind = Annotated[str, typer.Option("--cluster", help="Where it runs: sim, the built-in simulator.")]
 
 
@@ -29,6 +33,15 @@ def _show(view: Any) -> None:
     console = Console(highlight=False)
     console.width = min(console.width, 110)
     console.print(view, crop=False)
+
+
+def _get_programs() -> None:
+    from schedlab_clusters import programs
+
+    from .download import download_bar
+
+    with download_bar() as bar:
+        programs.ensure(bar)
 
 
 def _session() -> "Session":
@@ -56,17 +69,14 @@ def open_labs(
     """Hands-on, graded labs for Kubernetes pod scheduling. With no command, opens them in JupyterLab."""
     if context.invoked_subcommand:
         return
-    from schedlab_clusters import programs
     from schedlab_clusters.cluster import open_cluster
 
     from . import session
-    from .download import download_bar
     from .jupyter.launch import run_jupyterlab
 
-    with download_bar() as bar:
-        programs.ensure(bar)
+    _get_programs()
     home = Home.default()
-    was_running = open_cluster(session.Plan.cluster, home.folder).is_running()
+    was_running = open_cluster("sim", home.folder).is_running()
     folder = (workspace or home.folder / "workspace").expanduser().absolute()
     print(f"Opening JupyterLab. Your notebooks are in {folder}\nPress Ctrl-C here to end it.", flush=True)
     try:
@@ -94,11 +104,12 @@ def start(
     lab: Annotated[str, typer.Argument(help="A lab's name, or its folder.")],
     cluster: ClusterKind = "sim",
     seed: Annotated[int | None, typer.Option(min=0, help="A variant. 0 is the lab as its notebook tells it.")] = None,
+    student: Annotated[str, typer.Option(help="Your id in a course, which chooses your variant.")] = "",
 ) -> None:
-    """Stage a lab, or resume it if it is running."""
+    """Stage a lab, and resume any earlier work on it."""
     from .session import Session
 
-    _begin(Session.of_lab(Home.default(), lab, seed, cluster))
+    _begin(Session.of_lab(Home.default(), lab, seed, cluster, student))
 
 
 @app.command()
@@ -252,31 +263,69 @@ def doctor() -> None:
 @app.command()
 def verify(
     labs: Annotated[list[str] | None, typer.Argument(help="Names or folders. Without any, all labs.")] = None,
-    seed: Annotated[int, typer.Option(min=0, help="The variant to verify.")] = 0,
+    seed: Annotated[int, typer.Option(min=0, help="The first variant to verify.")] = 0,
+    seeds: Annotated[int, typer.Option(min=1, max=1000, help="How many variants, counting up from there.")] = 1,
+    replay: Annotated[
+        bool, typer.Option("--replay", help="Also prove that each journal scores as it did live.")
+    ] = False,
+    jobs: Jobs = _JOBS,
 ) -> None:
-    """Prove that labs start at 0, pass with each fix and fail with each non-fix. Uses a cluster of its own."""
-    import tempfile
-
-    from . import session
+    """Prove that labs start at 0, pass with each fix and fail with each non-fix. Uses clusters of its own."""
     from .catalog import find_lab, list_labs
-    from .verify import verify_lab
+    from .verify import verify_labs
 
     folders, faults = [find_lab(lab) for lab in labs] if labs else [entry.folder for entry in list_labs()], 0
-    with tempfile.TemporaryDirectory(prefix="schedlab-verify-") as scratch:
-        home = Home(Path(scratch))
-        try:
-            for folder in folders:
-                print(folder.resolve().name, flush=True)
-                for finding in verify_lab(home, str(folder), seed):
-                    faults += finding.fault is not None
-                    line = (
-                        f"FAULT  {finding.subject}: {finding.fault}" if finding.fault else f"ok     {finding.subject}"
-                    )
-                    print(f"  {line}", flush=True)
-        finally:
-            session.stop(home)
+    _get_programs()
+    with closing(verify_labs(folders, range(seed, seed + seeds), replay=replay, jobs=jobs)) as findings:
+        for finding in findings:
+            faults += finding.fault is not None
+            line = f"FAULT  {finding.subject}: {finding.fault}" if finding.fault else f"ok     {finding.subject}"
+            print(line, flush=True)
     print(f"Faults found: {faults}." if faults else "All verified.")
     raise typer.Exit(1 if faults else 0)
+
+
+@app.command()
+def assign(
+    labs: Annotated[list[str], typer.Argument(help="Names or folders.")],
+    name: Annotated[str, typer.Option(help="The assignment's name.")],
+    course: Annotated[Path, typer.Option(help="The nbgrader course's folder. It is made if need be.")] = Path(),
+    hints: Annotated[int, typer.Option(min=0, max=3, help="How many of each lab's hints students get.")] = 0,
+    ask_id: Annotated[bool, typer.Option("--ask-id", help="Have students type their id, not use their login.")] = False,
+) -> None:
+    """Add labs to an nbgrader course, as an assignment."""
+    from .classroom.course import assign_labs
+
+    print(assign_labs(course, name, labs, hints=hints, ask_id=ask_id))
+
+
+@app.command()
+def submit(output: Annotated[Path | None, typer.Option("--output", "-o", help="The file to write.")] = None) -> None:
+    """Write your work on the last lab as one file, to hand in."""
+    from .classroom.submitting import write_submission
+
+    print(write_submission(_session(), output))
+
+
+@app.command()
+def grade(
+    paths: Annotated[list[Path], typer.Argument(help="Journals, folders, zip files or an nbgrader course.")],
+    out: Annotated[Path, typer.Option(help="The folder for the gradebook, feedback and reports.")] = Path("grades"),
+    course: Annotated[Path | None, typer.Option(help="The course, if the journals came by another way.")] = None,
+    assignment: Annotated[str | None, typer.Option(help="Only this assignment of the course.")] = None,
+    labs: Annotated[list[str] | None, typer.Option("--lab", help="A lab's folder, if it is in no course.")] = None,
+    roster: Annotated[Path | None, typer.Option(help="A CSV file with an id column, and names.")] = None,
+    jobs: Jobs = _JOBS,
+    as_json: AsJson = False,
+) -> None:
+    """Grade journals by replaying them. No student's code is run."""
+    from .classroom.batch import grade_batch
+    from .classroom.exports import as_table, export
+
+    _get_programs()
+    rows = grade_batch(paths, out, course=course, assignment=assignment, labs=labs or [], roster=roster, jobs=jobs)
+    export(rows, out)
+    print(json.dumps([row.to_json() for row in rows], indent=2) if as_json else f"{as_table(rows)}\nWritten to {out}")
 
 
 def main() -> None:

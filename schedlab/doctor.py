@@ -13,8 +13,9 @@ from schedlab_clusters.cluster import open_cluster
 from schedlab_clusters.errors import SchedlabError
 
 from .home import Home
+from .plan import Plan
 from .progress import read_progress
-from .session import Plan, Session
+from .session import Session
 
 _SPACE_NEEDED = 1000 * 2**20
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ from typing import Any
 from platformdirs import user_data_path
 
 from schedlab_clusters.errors import SchedlabError
+from schedlab_clusters.files import write_file
 
 
 @dataclass(frozen=True)
@@ -42,15 +42,6 @@ class Home:
     def running_lab(self) -> Path:
         """Holds the lab's name for prompts and shell scripts, while one runs."""
         return self.tools / "running-lab"
-
-
-def write_file(path: Path, text: str, *, executable: bool = False) -> None:
-    """Whole or not at all, and for the user's eyes only."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as draft:
-        draft.write(text)
-    Path(draft.name).chmod(0o700 if executable else 0o600)
-    Path(draft.name).replace(path)
 
 
 def write_record(path: Path, format_version: int, content: dict[str, Any]) -> None:

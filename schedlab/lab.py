@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .catalog import list_labs
+from .classroom import autograding
 from .home import Home
 from .progress import read_progress
 from .session import Session
@@ -25,7 +26,7 @@ def _in_notebook() -> bool:
     return "ipykernel" in sys.modules and hasattr(sys.modules["IPython"].get_ipython(), "kernel")
 
 
-def _show(text: Text) -> None:
+def _show(text: Text | CheckResult) -> None:
     if _in_notebook():
         sys.modules["IPython.display"].display(text)
     else:
@@ -45,9 +46,11 @@ class Lab:
         self._client: tuple[str, Any] | None = None
 
     @classmethod
-    def start(cls, name: str | Path, *, seed: int | None = None, cluster: str = "sim") -> "Lab":
-        """Stage a lab, given by name or folder, and return once its symptom shows. If it is running, resume it."""
-        return cls._open(Session.of_lab(Home.default(), str(name), seed, cluster))
+    def start(cls, name: str | Path, *, seed: int | None = None, student: str = "", cluster: str = "sim") -> "Lab":
+        """Stage a lab, given by name or folder, and return once its symptom shows. Earlier work on it is resumed."""
+        if run := autograding.run_for(str(name), seed, str(student)):
+            return cls._enter(run.session, "")
+        return cls._open(Session.of_lab(Home.default(), str(name), seed, cluster, str(student)))
 
     @classmethod
     def playground(cls, *, nodes: int = 3, zones: int = 0, cluster: str = "sim") -> "Lab":
@@ -56,7 +59,10 @@ class Lab:
 
     @classmethod
     def _open(cls, session: Session) -> "Lab":
-        notice = session.start()
+        return cls._enter(session, session.start(Path.cwd() if _in_notebook() else None))
+
+    @classmethod
+    def _enter(cls, session: Session, notice: str) -> "Lab":
         environment.enter(session.home, in_notebook=_in_notebook())
         os.environ[environment.NOTEBOOK_LAB] = session.plan.lab
         _show(texts.brief(session, notice))
@@ -99,6 +105,14 @@ class Lab:
             panels.renew_stills(self._session)
         return result
 
+    def score(self) -> int:
+        """Print the check and return its points, as nbgrader wants of a test cell."""
+        if autograding.is_under_way():
+            return autograding.score(self._session)
+        result = self.check()
+        _show(result)
+        return result.score
+
     def hint(self) -> Text:
         """The next hint."""
         return texts.next_hint(self._session)
@@ -140,7 +154,7 @@ class Lab:
         return f"<Lab {self.name}>"
 
     def _ipython_display_(self) -> None:
-        if _in_notebook():
+        if _in_notebook() and not autograding.is_under_way():
             from .panel.live import show_panel
 
             show_panel(self._session)

@@ -1,9 +1,10 @@
 """The lab that a home is running. Kernel, terminal and command line each open it from the same files."""
 
 import json
+import os
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -12,34 +13,25 @@ from filelock import FileLock
 
 from schedlab_clusters.cluster import Cluster, open_cluster
 from schedlab_clusters.errors import ClusterUnavailable, SchedlabError
-from schedlab_clusters.objects import name_of, uid_of
+from schedlab_clusters.files import write_file
+from schedlab_clusters.journal.steps import Step
+from schedlab_clusters.objects import name_of
 from schedlab_clusters.settling import still_changing
 from schedlab_clusters.snapshot import Snapshot
 from schedlab_grader import Report, grade
 
 from . import progress, staging
 from .catalog import find_lab
+from .desk import Desk
 from .download import download_bar
-from .home import Home, damaged, read_record, write_file, write_record
+from .home import Home, damaged, read_record, write_record
+from .plan import PLAYGROUND, Plan, plan_for
 from .scenario import Scenario, load_scenario
 from .tools import files
 
 FORMAT = 1
-PLAYGROUND = "playground"
 SETTLE_SECONDS = 30
 _LATE_EVENT_SECONDS = 5
-
-
-@dataclass(frozen=True)
-class Plan:
-    """All that it takes to stage the same thing again."""
-
-    lab: str
-    cluster: str = "sim"
-    folder: str = ""  # empty for a playground
-    seed: int = 0
-    nodes: int = 0
-    zones: int = 0
 
 
 @dataclass(frozen=True)
@@ -47,6 +39,7 @@ class _Record:
     plan: Plan
     staging: str = ""  # names this staging of the plan, and is empty until it is complete
     hints: int = 0
+    beside: str = ""  # the folder of the notebook that last started it
 
 
 def _read(home: Home) -> _Record | None:
@@ -74,27 +67,38 @@ def stop(home: Home) -> bool:
     with _alone(home):
         cluster = open_cluster(Plan.cluster, home.folder)
         was_running = cluster.is_running()
+        with suppress(SchedlabError):
+            cluster.write_journal()
         files.disconnect(home)
         cluster.stop()
     return was_running
+
+
+def _restored(steps: Sequence[Step], skipped: dict[int, str]) -> str:
+    lost = [step for number, step in enumerate(steps) if step.do == "not-replayed" or number in skipped]
+    own = sorted({step.resource if step.do == "not-replayed" else step.title for step in lost if step.by == "learner"})
+    left_out = f" Left out: {', '.join(own[:5])}{' and more' * (len(own) > 5)}." if own else ""
+    return f"Resumed: your earlier work has been done again on a fresh cluster.{left_out} Only a reset discards it."
 
 
 class Session:
     def __init__(self, home: Home, plan: Plan) -> None:
         self.home, self.plan = home, plan
         self.cluster: Cluster = open_cluster(plan.cluster, home.folder)
+        # nbgrader's run of a notebook must never write to the journal that it grades, not even by a reset.
+        self.is_saved = bool(plan.folder) and not (plan.assignment and os.environ.get("NBGRADER_EXECUTION"))
         self._baseline: tuple[str, Snapshot] | None = None
 
     @classmethod
-    def of_lab(cls, home: Home, lab: str, seed: int | None, cluster: str) -> "Session":
-        """Without a seed: the variant that is running, if this lab is, and otherwise the plain one."""
-        folder, record = find_lab(lab).resolve(), _read(home)
-        if seed is None:
-            is_running = record and record.plan.folder == str(folder) and cls(home, record.plan).is_current()
-            seed = record.plan.seed if record and is_running else 0
-        scenario = load_scenario(folder, seed)
-        session = cls(home, Plan(scenario.name, cluster, str(folder), seed))
-        session.scenario = scenario
+    def of_lab(cls, home: Home, lab: str, seed: int | None, cluster: str, student: str = "") -> "Session":
+        """Without a seed or a student: the variant that was started last, if this lab was, or else the usual one."""
+        plain, record = load_scenario(find_lab(lab)), _read(home)
+        if seed is None and not student.strip() and record and record.plan.folder == str(plain.folder):
+            plan = replace(record.plan, cluster=cluster)
+        else:
+            plan = plan_for(plain, cluster, seed, student)
+        session = cls(home, plan)
+        session.scenario = load_scenario(plain.folder, plan.seed) if plan.seed else plain
         return session
 
     @classmethod
@@ -137,16 +141,31 @@ class Session:
             raise ClusterUnavailable(f"{lab} is still being staged. If that was cut short: schedlab reset")
         return record.staging
 
-    def start(self) -> str:
-        """Stage the lab unless it is running. Returns what the learner should know about that, if anything."""
+    @property
+    def desk(self) -> Desk:
+        record = _read(self.home)
+        return Desk(self.home, self.plan, Path(record.beside) if record and record.beside else None)
+
+    def start(self, beside: Path | None = None) -> str:
+        """Stage the lab and restore any work on it, unless it is running. Returns what the learner should know."""
         with _alone(self.home):
             files.install(self.home)
-            if self.is_current():
+            record = _read(self.home)
+            if record and record.plan == self.plan and record.beside and Path(record.beside).is_dir():
+                beside = beside or Path(record.beside)
+            desk = Desk(self.home, self.plan, beside)
+            saved = desk.saved_work() if self.is_saved else None
+            if record and self.is_current():
                 files.connect(self.home, self.cluster.access(), self.plan.lab, keep_kubeconfig=True)
-                return "Resumed: your work is as you left it. Only a reset, or another lab, discards it."
-            before = _read(self.home) if self.cluster.is_running() else None
-            self._stage()
-        return f"The cluster was running {before.plan.lab}, and was cleared for this." if before else ""
+                _write(self.home, replace(record, beside=str(beside or "")))
+                notice = "Resumed: your work is as you left it. Only a reset discards it."
+            else:
+                skipped = self._stage(saved.steps if saved else [], beside)
+                notice = _restored(saved.steps, skipped) if saved and saved.steps else ""
+            if self.is_saved:
+                desk.lay_out_files(self.scenario, saved, afresh=False)
+                desk.keep_current(self.cluster, self.scenario)
+        return notice
 
     def reset(self) -> None:
         with _alone(self.home):
@@ -154,30 +173,43 @@ class Session:
             if record and record.plan != self.plan and self.cluster.is_running():
                 self.require_current()
             files.install(self.home)
-            self._stage()
+            desk = self.desk if record and record.plan == self.plan else Desk(self.home, self.plan, None)
+            self._stage([], desk.beside)
+            if self.is_saved:
+                desk.lay_out_files(self.scenario, None, afresh=True)
+                desk.keep_current(self.cluster, self.scenario)
 
-    def _stage(self) -> None:
-        scenario = self.scenario if self.is_graded else None
+    def restage(self, steps: Sequence[Step]) -> dict[int, str]:
+        """Stage the lab and do these steps, saving nothing. Returns why each skipped one was, by its number."""
+        with _alone(self.home):
+            files.install(self.home)
+            return self._stage(steps, None)
+
+    def _stage(self, steps: Sequence[Step], beside: Path | None) -> dict[int, str]:
+        scenario, record = self.scenario if self.is_graded else None, _Record(self.plan, beside=str(beside or ""))
         if scenario:
             with progress.updating(self.home, scenario.name):
                 pass
-        _write(self.home, _Record(self.plan))
+        _write(self.home, record)
         try:
             with download_bar() as bar:
                 self.cluster.start(bar)
             if scenario:
                 baseline = staging.stage(self.cluster, scenario)
+                skipped = staging.replay(self.cluster, scenario, baseline, steps)
+                self.cluster.begin_journal(steps)
             else:
                 layout = staging.playground_layout(self.plan.nodes, self.plan.zones)
-                baseline = staging.stage_playground(self.cluster, layout)
+                baseline, skipped = staging.stage_playground(self.cluster, layout), {}
             content = {"time": baseline.time, "objects": baseline.objects, "machines": baseline.machines}
             write_file(self.home.folder / "baseline.json", json.dumps(content))
             files.connect(self.home, self.cluster.access(), self.plan.lab)
-            _write(self.home, _Record(self.plan, uuid.uuid4().hex))
+            _write(self.home, replace(record, staging=uuid.uuid4().hex))
         except BaseException:
             files.disconnect(self.home)
             self.cluster.stop()
             raise
+        return skipped
 
     def look(self) -> Snapshot:
         with self._undisturbed():
@@ -202,11 +234,14 @@ class Session:
         everywhere = {name_of(namespace) for namespace in snapshot.of_kind("Namespace")}
         return still_changing(snapshot, self.scenario.namespaces if self.is_graded else everywhere)
 
-    def grade(self, snapshot: Snapshot, unsettled: str | None) -> Report:
+    def _staged(self) -> Snapshot:
         staged = self.require_current()
         if self._baseline is None or self._baseline[0] != staged:
             self._baseline = staged, Snapshot.model_validate_json((self.home.folder / "baseline.json").read_bytes())
-        return grade(self.scenario.goals, self.scenario.guards, self._baseline[1], snapshot, unsettled)
+        return self._baseline[1]
+
+    def grade(self, snapshot: Snapshot, unsettled: str | None) -> Report:
+        return grade(self.scenario.goals, self.scenario.guards, self._staged(), snapshot, unsettled)
 
     def check(self) -> Report:
         scenario = self.scenario
@@ -217,6 +252,7 @@ class Session:
                     self.cluster, lambda now: "" if self.grade(now, None).early else None, _LATE_EVENT_SECONDS
                 )
                 report = self.grade(*self.settle())
+            self.cluster.write_journal()
         with progress.updating(self.home, scenario.name) as standing:
             standing.passed |= report.passed
             standing.best_score = max(standing.best_score, report.score)
@@ -241,7 +277,9 @@ class Session:
 
     def solution(self) -> str:
         """As Markdown."""
-        fix = self.scenario.fixes()[0]
+        if not (fixes := self.scenario.fixes()):
+            raise SchedlabError(f"{self.plan.lab} comes without a solution.")
+        fix = fixes[0]
         with progress.updating(self.home, self.plan.lab) as standing:
             standing.saw_solution = True
         language = "python" if fix.path.suffix == ".py" else "sh"
@@ -251,14 +289,11 @@ class Session:
         actions = self.scenario.actions
         if name not in actions:
             raise SchedlabError(f"{self.plan.lab} has no action {name!r}. It has: {', '.join(actions) or 'none'}")
-        action, report = actions[name], self.check()
-        if unmet := [result.title for result in report.results if result.id in action.requires and not result.passed]:
-            return f"Not yet. This must hold first: {unmet[0]}"
-        target = action.finish
-        workload = self.look().workload(target.kind, target.namespace, target.name)
-        self.cluster.finish_pods([uid_of(pod) for pod in workload.pods] if workload else [])
+        self.check()
+        if unmet := staging.finish_job(self.cluster, self.scenario, name, self._staged()):
+            return f"Not yet. This must hold first: {unmet}"
         self.settle()
-        return f"Done: {action.title}"
+        return f"Done: {actions[name].title}"
 
     @contextmanager
     def _undisturbed(self) -> Iterator[None]:

@@ -5,7 +5,9 @@ from collections.abc import Callable, Collection, Sequence
 
 from schedlab_clusters.cluster import Cluster
 from schedlab_clusters.errors import SchedlabError
+from schedlab_clusters.journal.steps import Step
 from schedlab_clusters.layout import MAX_NODES, Layout, Machine
+from schedlab_clusters.objects import uid_of
 from schedlab_clusters.settling import still_changing
 from schedlab_clusters.snapshot import Snapshot
 from schedlab_grader import Check, first_failure
@@ -44,6 +46,35 @@ def stage(cluster: Cluster, scenario: Scenario) -> Snapshot:
         _wait(cluster, namespaces, step.wait or ())
     cluster.hand_over()
     return _wait(cluster, namespaces, scenario.symptom)
+
+
+def finish_job(cluster: Cluster, scenario: Scenario, name: str, baseline: Snapshot) -> str | None:
+    """Play one of the lab's actions, or return the title of a goal that must hold first."""
+    action, snapshot = scenario.actions[name], cluster.snapshot()
+    for goal in scenario.goals:
+        if goal.id in action.requires and first_failure(goal.checks, baseline, snapshot):
+            return goal.title
+    job = action.finish.find(snapshot)
+    cluster.finish_pods([uid_of(pod) for pod in job.pods] if job else [], name)
+    return None
+
+
+def replay(cluster: Cluster, scenario: Scenario, baseline: Snapshot, steps: Sequence[Step]) -> dict[int, str]:
+    """Do a journal's steps on the staged lab. Returns why each skipped one was skipped, by its number."""
+    if not steps:
+        return {}
+    refused = {}
+    cluster.begin_replay(steps)
+    for number, step in enumerate(steps):
+        if step.do == "act":
+            cluster.replay_to(number)
+            if step.name not in scenario.actions:
+                refused[number] = "the lab has no such action"
+            elif unmet := finish_job(cluster, scenario, step.name, baseline):
+                refused[number] = f"this did not hold: {unmet}"
+    skipped = cluster.replay_to(len(steps)) | refused
+    cluster.end_replay()
+    return skipped
 
 
 def playground_layout(nodes: int, zones: int) -> Layout:

@@ -1,15 +1,21 @@
-"""Proves a lab on the simulator: it starts at 0, every fix earns full marks, every non-fix is caught."""
+"""Proves labs on the simulator: each starts at 0, every fix earns full marks, every non-fix is caught."""
 
 import os
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
+from schedlab_clusters.errors import SchedlabError
 from schedlab_grader import Report
 
 from .home import Home
-from .scenario import Attempt
+from .journal import read_journal
+from .plan import Plan
+from .scenario import Attempt, Scenario, load_scenario
+from .scratch import on_scratch_clusters
 from .session import Session
 from .tools.environment import NOTEBOOK_LAB, lab_environment
 
@@ -24,20 +30,54 @@ class Finding:
     fault: str | None
 
 
-def verify_lab(home: Home, lab: str, seed: int) -> Iterator[Finding]:
-    session = Session.of_lab(home, lab, seed, "sim")
-    fixes, non_fixes = session.scenario.fixes(), session.scenario.non_fixes()
-    session.start()
-    session.reset()
-    yield Finding("untouched", _fault_of_start(session.check()))
-    if len(fixes) < 2 or len(non_fixes) < 4:
-        yield Finding("attempts", f"a lab needs 2 fixes and 4 non-fixes, and has {len(fixes)} and {len(non_fixes)}")
-    for number, attempt in enumerate([*fixes, *non_fixes]):
-        if number:
-            session.reset()
-        judge = _fault_of_fix if attempt in fixes else _fault_of_non_fix
-        fault = run_attempt(session, attempt) or judge(attempt, session.check())
-        yield Finding(f"{attempt.path.parent.name}/{attempt.path.name}", fault)
+def verify_labs(
+    folders: Sequence[Path], seeds: Sequence[int], *, replay: bool, jobs: int
+) -> Generator[Finding, None, None]:
+    trials: list[tuple[Plan, Attempt | None]] = []
+    for folder in folders:
+        for seed in seeds:
+            scenario = load_scenario(folder, seed)
+            plan = Plan(scenario.name, folder=str(scenario.folder), seed=seed)
+            trials += [(plan, attempt) for attempt in [None, *scenario.fixes(), *scenario.non_fixes()]]
+    yield from on_scratch_clusters(partial(_try, replay=replay), trials, jobs)
+
+
+def _try(home: Home, trial: tuple[Plan, Attempt | None], *, replay: bool) -> Finding:
+    plan, attempt = trial
+    session = Session(home, plan)
+    subject = f"{attempt.path.parent.name}/{attempt.path.name}" if attempt else "untouched"
+    try:
+        session.restage([])
+        session.desk.lay_out_files(session.scenario, None, afresh=True)
+        session.desk.keep_current(session.cluster, session.scenario)
+        if attempt is None:
+            fault = _fault_of_parts(session.scenario) or _fault_of_start(session.check())
+        elif not (fault := run_attempt(session, attempt)):
+            report = session.check()
+            fault = (_fault_of_non_fix if attempt.caught_by else _fault_of_fix)(attempt, report)
+            if replay and not fault:
+                fault = _fault_of_replay(session, report)
+    except SchedlabError as error:
+        fault = str(error)
+    return Finding(f"{plan.lab}{f' (seed {plan.seed})' if plan.seed else ''}: {subject}", fault)
+
+
+def _fault_of_parts(scenario: Scenario) -> str | None:
+    fixes, non_fixes = len(scenario.fixes()), len(scenario.non_fixes())
+    if fixes < 2 or non_fixes < 4:
+        return f"a lab needs 2 fixes and 4 non-fixes, and has {fixes} and {non_fixes}"
+    return None if len(scenario.hints) == 3 and scenario.debrief else "a lab needs three hints and a debrief"
+
+
+def _fault_of_replay(session: Session, live: Report) -> str | None:
+    skipped = session.restage(read_journal(session.desk.journal).steps)
+    replayed = session.check()
+    if replayed.score != live.score or [r.passed for r in replayed.results] != [r.passed for r in live.results]:
+        return (
+            f"it scores {live.score} live and {replayed.score} replayed. Failing live: {_failures(live)} "
+            f"Failing replayed: {_failures(replayed)} Skipped steps: {skipped}"
+        )
+    return None
 
 
 def run_attempt(session: Session, attempt: Attempt) -> str | None:
@@ -50,7 +90,7 @@ def run_attempt(session: Session, attempt: Attempt) -> str | None:
     try:
         done = subprocess.run(
             command,
-            cwd=session.home.folder,
+            cwd=session.desk.folder,
             env=environment,
             stdin=subprocess.DEVNULL,
             capture_output=True,

@@ -62,16 +62,20 @@ def test_work_outlives_the_kernel_and_a_left_notebook_touches_no_other_lab(home,
     assert "kubectl edit needs a terminal" in edit
 
     refused = "try:\n    {}\nexcept SchedlabError as error:\n    print(error)".format
-    resumed, labelled, _, *left, back, labelled_again = run_cells(
+    resumed, labelled, _, *left, back, after_reset = run_cells(
         start,
         "!kubectl get nodes -l mine=yes -o name",
         "!schedlab start missing-toleration",
         *map(refused, ["lab.check()", "lab.reset()", "lab.core.list_node()", 'lab.fail_node("node-01")']),
         "!kubectl get nodes",
-        start,
+        f"{start}\n!kubectl get nodes -l mine=yes -o name",
         "lab.reset()\n!kubectl get nodes -l mine=yes -o name",
         folder=tmp_path,
     )
     assert "Resumed" in resumed and "node/node-01" in labelled
     assert all("the cluster now runs missing-toleration" in message for message in left)
-    assert "was running missing-toleration" in back and "node/node-01" not in labelled_again
+    assert "done again on a fresh cluster" in back and "node/node-01" in back
+    assert (
+        "node/node-01" not in after_reset
+        and '"steps": [\n ]' in (tmp_path / "selector-mismatch.journal.json").read_text()
+    )

@@ -1,11 +1,13 @@
 """What every kind of cluster offers to the layers above."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
 from .errors import SchedlabError
+from .journal.steps import Step
 from .layout import Layout
 from .objects import Json
 from .programs import Progress
@@ -30,6 +32,9 @@ class Cluster(Protocol):
 
     def stop(self) -> None: ...
 
+    def tethered(self) -> AbstractContextManager[None]:
+        """A cluster that is started inside this ends with it, even if this process is killed."""
+
     def access(self) -> Access: ...
 
     def rebuild(self, layout: Layout) -> None:
@@ -47,8 +52,25 @@ class Cluster(Protocol):
 
     def restore_node(self, node: str) -> None: ...
 
-    def finish_pods(self, uids: Sequence[str]) -> None:
-        """Make these pods' containers exit with success."""
+    def finish_pods(self, uids: Sequence[str], action: str) -> None:
+        """Make these pods' containers exit with success, as the lab's action of this name asks."""
+
+    def begin_replay(self, steps: Sequence[Step]) -> None:
+        """From here until `end_replay`, pods are placed as the steps say, and not by the scheduler."""
+
+    def replay_to(self, end: int) -> dict[int, str]:
+        """Do the steps before this one, other than lab actions. Returns why each was skipped, by its number."""
+
+    def end_replay(self) -> None: ...
+
+    def begin_journal(self, steps: Sequence[Step]) -> None:
+        """Record from here on, after these earlier steps."""
+
+    def keep_journal(self, head: Json, journals: Sequence[Path], files: Mapping[str, Path]) -> None:
+        """Keep each journal current, with the text of the learner's files in it, until the next rebuild."""
+
+    def write_journal(self) -> None:
+        """Return once the journals hold all that has happened."""
 
     def snapshot(self) -> Snapshot: ...
 

@@ -12,6 +12,9 @@ NOT_READY = "node.kubernetes.io/not-ready"
 UNREACHABLE = "node.kubernetes.io/unreachable"
 UNSCHEDULABLE = "node.kubernetes.io/unschedulable"
 MIRROR_POD = "kubernetes.io/config.mirror"
+# User names.
+SCHEDULER = "system:kube-scheduler"
+CONTROLLER_MANAGER = "system:kube-controller-manager"
 
 
 def dig(value: Any, *path: str) -> Any:
@@ -77,6 +80,11 @@ def is_active(pod: Json) -> bool:
 
 def is_unschedulable(pod: Json) -> bool:
     return not node_of(pod) and is_active(pod) and condition(pod, "PodScheduled").get("reason") == "Unschedulable"
+
+
+def is_the_schedulers(pod: Json) -> bool:
+    """Whether the default scheduler will look at it at all."""
+    return not dig(pod, "spec", "schedulingGates") and pod["spec"]["schedulerName"] == "default-scheduler"
 
 
 def belongs_to_node(pod: Json) -> bool:

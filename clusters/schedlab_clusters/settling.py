@@ -17,6 +17,7 @@ from .objects import (
     is_deleting,
     is_finished,
     is_ready,
+    is_the_schedulers,
     is_unschedulable,
     items,
     name_of,
@@ -39,13 +40,23 @@ def still_changing(snapshot: Snapshot, namespaces: Collection[str]) -> str | Non
     return next(_motions(snapshot, namespaces), None)
 
 
+def controllers_at_work(snapshot: Snapshot) -> bool:
+    """Whether anything would still change if the scheduler and the autoscaler stood still."""
+    return any(_node_motions(snapshot)) or any(
+        _controller_has_work(workload, snapshot) or any(_motions_on_nodes(workload, snapshot))
+        for workload in snapshot.workloads
+        if not _is_refused_for_good(workload)
+    )
+
+
 def _motions(snapshot: Snapshot, namespaces: Collection[str]) -> Iterator[str]:
     yield from _node_motions(snapshot)
     for workload in snapshot.workloads:
         if workload.namespace in namespaces and not _is_refused_for_good(workload):
             if _controller_has_work(workload, snapshot):
                 yield f"{workload.name} is rolling out"
-            yield from _pod_motions(workload, snapshot)
+            yield from _motions_to_nodes(workload, snapshot)
+            yield from _motions_on_nodes(workload, snapshot)
     if snapshot.node_groups and autoscaler_runs(snapshot.of_kind("Pod")):
         waiting = [pod for pod in snapshot.of_kind("Pod") if is_unschedulable(pod)]
         plan = plan_scale_up(waiting, snapshot.view, snapshot.node_groups, snapshot.of_kind("DaemonSet"))
@@ -129,25 +140,27 @@ def _share(limit: int | str, whole: int) -> float:
     return limit if isinstance(limit, int) else int(limit.rstrip("%")) * whole / 100
 
 
-def _pod_motions(workload: Workload, snapshot: Snapshot) -> Iterator[str]:
+def _motions_to_nodes(workload: Workload, snapshot: Snapshot) -> Iterator[str]:
     judged_templates = set()
     for pod in workload.pods:
-        name, node = name_of(pod), snapshot.nodes.get(node_of(pod))
-        if is_finished(pod):
-            continue
-        if not node_of(pod):
-            if pod["spec"].get("schedulingGates") or pod["spec"]["schedulerName"] != "default-scheduler":
-                continue
+        if not is_finished(pod) and not node_of(pod) and is_the_schedulers(pod):
             # Thousands of replicas may be waiting, and one of them tells as much as all.
             sibling = (controller_of(pod)["uid"], len(items(pod, "spec", "tolerations")))
             if not is_unschedulable(pod) or dig(pod, "status", "nominatedNodeName"):
-                yield f"{name} is waiting for the scheduler"
+                yield f"{name_of(pod)} is waiting for the scheduler"
             elif sibling not in judged_templates and first_fit(pod, snapshot.view):
-                yield f"{name} is about to be placed"
+                yield f"{name_of(pod)} is about to be placed"
             judged_templates.add(sibling)
-        elif node and not is_deleting(pod) and _eviction_is_imminent(pod, node):
+
+
+def _motions_on_nodes(workload: Workload, snapshot: Snapshot) -> Iterator[str]:
+    for pod in workload.pods:
+        name, node = name_of(pod), snapshot.nodes.get(node_of(pod))
+        if is_finished(pod) or not node:
+            continue
+        if not is_deleting(pod) and _eviction_is_imminent(pod, node):
             yield f"{name} is about to be evicted from {node_of(pod)}"
-        elif node and snapshot.machines.get(node_of(pod)):
+        elif snapshot.machines.get(node_of(pod)):
             if is_deleting(pod):
                 yield f"{name} is terminating"
             elif _is_starting(pod, snapshot):

@@ -17,6 +17,8 @@ class _Requirement(Strict):
     id: Name
     title: Annotated[str, Field(min_length=1)]
     checks: Annotated[list[Check], Field(min_length=1)]
+    # Left out of a released assignment. They have no title or points of their own, so they can add no demand.
+    hidden_checks: list[Check] = Field(default_factory=list)
 
 
 class Goal(_Requirement):
@@ -37,7 +39,7 @@ def grade(
     unsettled: str | None = None,
 ) -> Report:
     requirements: list[_Requirement] = [*goals, *guards]
-    findings = [_decisive(requirement.checks, baseline, snapshot) for requirement in requirements]
+    findings = [_decisive(each.checks + each.hidden_checks, baseline, snapshot) for each in requirements]
     results = [_result(*pair) for pair in zip(requirements, findings, strict=True)]
     failures = [finding for finding in findings if not finding.passed]
     counts = unsettled is None and all(result.passed for result in results if result.is_guard)

@@ -105,9 +105,11 @@ debrief: |
   ```
 
 variants:
-  payments-prod: [billing-prod, ledger-prod, orders-prod]
+  payments-prod: [billing-prod-#, ledger-prod-#, orders-prod-#]
   payments-api: [billing-api, ledger-api, orders-api]
   payments: [pci, finance, secure]
-  general: [standard, shared, apps]
-  node-01: [worker-a, node-11]
-  node-02: [worker-b, node-12]
+  general: [standard-#, shared-#, apps-#]
+  node-01: [worker-a-#, worker-d-#]
+  node-02: [worker-b-#, worker-c-#]
+  250m: [200m, 300m, 400m]
+  256Mi: [192Mi, 384Mi, 512Mi]

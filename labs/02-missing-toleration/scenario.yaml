@@ -109,9 +109,11 @@ debrief: |
   ```
 
 variants:
-  ml: [vision, speech, ranking]
+  ml: [vision-#, speech-#, ranking-#]
   inference: [embedder, classifier, reranker]
   sku: [hardware, accelerator, tier]
+  gpu: [gpu-a10, gpu-l4, gpu-t4]
   gpu-node-1: [accel-a, gpu-node-7]
   gpu-node-2: [accel-b, gpu-node-8]
   node-01: [worker-a, node-11]
+  32Gi: [24Gi, 48Gi, 64Gi]

@@ -105,8 +105,10 @@ debrief: |
 
 variants:
   web: [frontend, catalog, portal]
-  shop: [store, market, boutique]
+  shop: [store-#, market-#, boutique-#]
   general: [standard, shared, apps]
   node-01: [worker-a, node-11]
   node-02: [worker-b, node-12]
   node-03: [worker-c, node-13]
+  250m: [200m, 300m, 400m]
+  256Mi: [192Mi, 384Mi, 512Mi]

@@ -134,6 +134,6 @@ debrief: |
 variants:
   overnight-etl: [nightly-rollup, warehouse-load, ledger-close]
   data-eng: [pipelines, warehouse, reporting]
-  eks-workers-data-eng: [eks-workers-batch, eks-workers-shared, eks-general]
+  eks-workers-data-eng: [eks-workers-batch-#, eks-workers-shared-#, eks-general-#]
   ml-workloads: [ml-training, research]
   1800m: [1700m, 1750m, 1900m]

@@ -1,11 +1,13 @@
 """The lab notebooks' kernel: Python, with the lab's environment in place before any cell runs."""
 
+from ..classroom.private_home import use_private_home
 from ..home import Home
 from ..tools import environment, files
 
 if __name__ == "__main__":
     from ipykernel.kernelapp import launch_new_instance
 
+    use_private_home()
     files.install(Home.default())
     environment.enter(Home.default(), in_notebook=True)
     launch_new_instance()

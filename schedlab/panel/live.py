@@ -11,7 +11,8 @@ from IPython.display import HTML, display
 
 from schedlab_clusters.errors import SchedlabError
 
-from ..session import Plan, Session
+from ..plan import Plan
+from ..session import Session
 from ..views import texts
 from ..views.html import render
 from ..views.result import headline

@@ -53,8 +53,9 @@ def _mentions(file: ScenarioFile, objects: Sequence[Json]) -> Iterator[Mention]:
 def _checks(file: ScenarioFile) -> Iterator[tuple[Location, Check]]:
     lists: list[tuple[Location, list[Check]]] = [(["symptom"], file.symptom)]
     lists += [(["stage", index, "wait"], step.wait or []) for index, step in enumerate(file.stage)]
-    lists += [(["goals", index, "checks"], goal.checks) for index, goal in enumerate(file.goals)]
-    lists += [(["guards", index, "checks"], guard.checks) for index, guard in enumerate(file.guards)]
+    for group, requirements in (("goals", file.goals), ("guards", file.guards)):
+        for index, each in enumerate(requirements):
+            lists += [([group, index, "checks"], each.checks), ([group, index, "hidden-checks"], each.hidden_checks)]
     for location, checks in lists:
         for index, check in enumerate(checks):
             yield [*location, index], check

@@ -12,8 +12,8 @@ from schedlab_grader import Check, Goal, Guard
 from ..catalog import SCENARIO_FILE, lab_name
 from .attempts import Attempt, read_fixes, read_non_fixes
 from .cross_checks import check_names
-from .files import Document, fault, read_documents
-from .manifests import read_manifest
+from .files import Document, fault, read_documents, read_text
+from .manifests import path_inside_lab, read_manifest
 from .schema import FORMAT, Action, ScenarioFile
 from .validation import validated
 from .variants import Variant
@@ -45,6 +45,8 @@ class Scenario:
     hints: list[str]
     debrief: str
     actions: dict[str, Action]
+    files: dict[str, str]  # the learner's to edit: name -> text
+    assignment: str
     variant: Variant
 
     def fixes(self) -> list[Attempt]:
@@ -57,7 +59,7 @@ class Scenario:
 
 def load_scenario(folder: Path, seed: int = 0) -> Scenario:
     folder = folder.resolve()
-    document = _scenario_document(folder / SCENARIO_FILE)
+    document = scenario_document(folder / SCENARIO_FILE)
     literal = validated(document, document.data)
     variant = Variant.pick(literal.variants, seed)
     file = validated(document, _varied(document.data, variant)) if variant.swaps else literal
@@ -80,11 +82,13 @@ def load_scenario(folder: Path, seed: int = 0) -> Scenario:
         hints=file.hints,
         debrief=file.debrief,
         actions=file.actions,
+        files=_learners_files(document, literal, variant),
+        assignment=literal.assignment,
         variant=variant,
     )
 
 
-def _scenario_document(path: Path) -> Document:
+def scenario_document(path: Path) -> Document:
     documents = read_documents(path)
     if not documents:
         raise fault(path, None, f"the file is empty. Start it with `format: {FORMAT}`.")
@@ -112,6 +116,16 @@ def _steps(document: Document, literal: ScenarioFile, file: ScenarioFile, varian
         objects = read_manifest(document, ["stage", index, "apply"], name, variant) if name else []
         steps.append(Step(objects, entry.join, entry.wait or []))
     return steps
+
+
+def _learners_files(document: Document, literal: ScenarioFile, variant: Variant) -> dict[str, str]:
+    texts = {}
+    for index, name in enumerate(literal.files):
+        path = path_inside_lab(document, ["files", index], name)
+        if path.name in texts:
+            raise document.fault(["files", index], f"two files are called {path.name}. Rename one.")
+        texts[path.name] = variant.text(read_text(path))
+    return texts
 
 
 def _namespaces(objects: list[Json]) -> set[str]:

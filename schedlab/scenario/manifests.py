@@ -9,7 +9,7 @@ from .variants import Variant
 
 
 def read_manifest(scenario: Document, location: Location, name: str, variant: Variant) -> list[Json]:
-    path = _path_inside_lab(scenario, location, name)
+    path = path_inside_lab(scenario, location, name)
     documents = read_documents(path)
     if not documents:
         raise fault(path, None, "the file holds no object. Add one, or remove the step that applies it.")
@@ -18,7 +18,7 @@ def read_manifest(scenario: Document, location: Location, name: str, variant: Va
     return [variant.data(document.data) for document in documents]
 
 
-def _path_inside_lab(scenario: Document, location: Location, name: str) -> Path:
+def path_inside_lab(scenario: Document, location: Location, name: str) -> Path:
     folder = scenario.path.parent
     try:
         path = (folder / name).resolve()

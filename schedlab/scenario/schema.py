@@ -53,7 +53,9 @@ class ScenarioFile(Strict):
     symptom: Checks
     goals: Annotated[list[Goal], Field(min_length=1)]
     guards: list[Guard] = Field(default_factory=list)
-    hints: Annotated[list[Text], Field(min_length=3, max_length=3)]
-    debrief: Text
+    hints: Annotated[list[Text], Field(max_length=3)] = Field(default_factory=list)
+    debrief: Annotated[str, StringConstraints(strip_whitespace=True)] = ""
+    files: list[Text] = Field(default_factory=list)
+    assignment: str = ""
     actions: dict[Name, Action] = Field(default_factory=dict)
     variants: Table = Field(default_factory=dict)

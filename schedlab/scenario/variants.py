@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field
 
 _LETTER = "[A-Za-z0-9_-]"
+_TAG_LETTERS = "bcdfghjklmnpqrstvwxz2456789"
 _WORD = re.compile(f"{_LETTER}+")
 
 
@@ -20,7 +21,8 @@ def _keeps_words_apart(table: dict[str, list[str]]) -> dict[str, list[str]]:
 
 
 Word = Annotated[str, Field(pattern=f"^{_LETTER}+$", max_length=63)]
-Table = Annotated[dict[Word, Annotated[list[Word], Field(min_length=1)]], AfterValidator(_keeps_words_apart)]
+Replacement = Annotated[str, Field(pattern=f"^{_LETTER}+#?$", max_length=60)]
+Table = Annotated[dict[Word, Annotated[list[Replacement], Field(min_length=1)]], AfterValidator(_keeps_words_apart)]
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,12 @@ class Variant:
         if seed == 0:
             return cls({})
         digests = {word: hashlib.sha256(f"{seed}/{word}".encode()).digest() for word in table}
-        return cls({word: others[int.from_bytes(digests[word]) % len(others)] for word, others in table.items()})
+        picks = {word: others[int.from_bytes(digests[word]) % len(others)] for word, others in table.items()}
+        # A few choices would give many in a class the same lab. The tag makes that a chance in half a million.
+        tag = "".join(
+            _TAG_LETTERS[byte % len(_TAG_LETTERS)] for byte in hashlib.sha256(f"{seed}".encode()).digest()[:4]
+        )
+        return cls({word: pick.replace("#", tag) for word, pick in picks.items()})
 
     def text(self, text: str) -> str:
         return _WORD.sub(lambda word: self.swaps.get(word[0], word[0]), text) if self.swaps else text

@@ -7,7 +7,9 @@ import sys
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
-from ..home import Home, write_file
+from schedlab_clusters.files import write_file
+
+from ..home import Home
 from .environment import as_shell_script
 
 if TYPE_CHECKING:
@@ -39,7 +41,7 @@ def install(home: Home) -> None:
         text = files(__package__).joinpath("scripts", f"{source}.sh").read_text()
         for marker, value in values.items():
             text = text.replace(marker, shlex.quote(value))
-        write_file(home.tools / target, text, executable=text.startswith("#!"))
+        write_file(home.tools / target, text, mode=0o700 if text.startswith("#!") else 0o600)
     write_file(home.tools / "environment", as_shell_script(home))
     if not home.kubeconfig.exists():
         disconnect(home)

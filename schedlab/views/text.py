@@ -6,6 +6,12 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
 
+def code(text: object) -> str:
+    """Markdown that shows any one line as it is."""
+    fence = "`" * (1 + str(text).count("`"))
+    return f"{fence} {text} {fence}" if "`" in str(text) else f"`{text}`"
+
+
 class Text:
     def __init__(self, markdown: str) -> None:
         self._markdown = markdown

@@ -1,7 +1,7 @@
 """What the notebook, the panel and the command line all say."""
 
 from ..session import Session
-from .text import Text
+from .text import Text, code
 
 
 def brief(session: Session, notice: str) -> Text:
@@ -12,6 +12,10 @@ def brief(session: Session, notice: str) -> Text:
         guards = "\n".join(f"- {guard.title}" for guard in scenario.guards)
         parts = [f"### {scenario.title}", scenario.story.strip(), "**Goals**", goals]
         parts += ["**Rules.** Breaking one scores 0.", guards] if guards else []
+        if scenario.files:
+            parts.append(f"Yours to edit, in {code(session.desk.files_folder)}: {', '.join(map(code, scenario.files))}")
+        if session.plan.student:
+            parts.append(f"This is the variant of student {code(session.plan.student)}.")
     else:
         nodes, zones = session.plan.nodes, session.plan.zones
         shape = f"{nodes} worker{'s' * (nodes > 1)}" + (f" in {zones} zone{'s' * (zones > 1)}" if zones else "")
@@ -21,6 +25,8 @@ def brief(session: Session, notice: str) -> Text:
 
 def next_hint(session: Session) -> Text:
     shown, total = session.next_hints(), len(session.scenario.hints)
+    if not total:
+        return Text("This lab comes without hints.")
     return Text("\n\n".join(f"**Hint {number} of {total}.** {hint.strip()}" for number, hint in enumerate(shown, 1)))
 
 

@@ -1,33 +1,104 @@
-"""Reads from the API server's audit log which of the learner's writes imitate a component."""
+"""Follows the API server's audit log, for the journal and for the writes that imitate a component."""
 
+import asyncio
 import json
+import time
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
-from ..objects import Json, dig, parse_time
-from ..snapshot import HandWrite
+from ..errors import SchedlabError
+from ..files import write_file
+from ..journal.recording import Recording, took_effect
+from ..journal.steps import Step, journal_text
+from ..objects import CONTROLLER_MANAGER, SCHEDULER, Json, dig, parse_time
+from .run_state import SIMULATOR
+
+_POLL_SECONDS = 0.1
+_WRITES = ["create", "update", "patch", "delete", "deletecollection"]
+POLICY = {
+    "apiVersion": "audit.k8s.io/v1",
+    "kind": "Policy",
+    "omitStages": ["RequestReceived", "ResponseStarted"],
+    "omitManagedFields": True,
+    "rules": [
+        {"level": "Request", "users": [SCHEDULER], "resources": [{"resources": ["pods/binding"]}]},
+        {
+            "level": "Metadata",
+            "users": [SCHEDULER, CONTROLLER_MANAGER],
+            "verbs": ["delete"],
+            "resources": [{"resources": ["pods"]}],
+        },
+        {"level": "None", "users": [SIMULATOR, SCHEDULER, CONTROLLER_MANAGER, "system:apiserver"]},
+        {"level": "RequestResponse", "verbs": _WRITES},
+    ],
+}
 
 
-def read_audit(log: Path) -> tuple[list[HandWrite], float]:
-    """The imitating writes, and the time when an event was last deleted."""
-    writes, events_since = [], 0.0
-    # The last line is empty, or still being written.
-    for line in log.read_bytes().split(b"\n")[:-1] if log.exists() else []:
-        entry = json.loads(line)
-        target, code = entry.get("objectRef"), dig(entry, "responseStatus", "code") or 500
-        if not target or code >= 300 or "dryRun=" in entry["requestURI"]:
-            continue
-        time = parse_time(entry["stageTimestamp"])
+class Audit:
+    def __init__(self, log: Path) -> None:
+        self._log, self._position = log, 0
+        self.recording = Recording()
+        self.hand_writes: list[Json] = []
+        self.events_since = 0.0
+        self._head: Json = {}
+        self._journals: list[Path] = []
+        self._files: dict[str, Path] = {}
+        self._written: object = None
+
+    def note(self, step: Step) -> None:
+        self.recording.add(time.time(), step)
+
+    def catch_up(self) -> None:
+        with self._log.open("rb") as log:
+            log.seek(self._position)
+            # The last line is empty, or still being written.
+            lines = log.read().split(b"\n")[:-1]
+        self._position += sum(len(line) + 1 for line in lines)
+        for entry in filter(took_effect, map(json.loads, lines)):
+            if entry["user"]["username"] not in (SCHEDULER, CONTROLLER_MANAGER):
+                self._note_imitation(entry)
+            self.recording.read(entry)
+
+    def keep_journal(self, head: Json, journals: Iterable[str], files: Mapping[str, str]) -> None:
+        self._head, self._journals = head, [Path(path) for path in journals]
+        self._files, self._written = {name: Path(path) for name, path in files.items()}, None
+
+    def write_journal(self) -> None:
+        self.catch_up()
+        texts = {}
+        for name, path in self._files.items():
+            with suppress(OSError):
+                texts[name] = path.read_text(encoding="utf-8-sig", errors="replace")
+        content = (self._head | ({"files": texts} if texts else {}), self.recording.steps)
+        if content != self._written:
+            for path in self._journals:
+                try:
+                    write_file(path, journal_text(*content), mode=0o644)
+                except OSError as error:
+                    raise SchedlabError(f"Your work cannot be saved to {path}: {error.strerror}.") from error
+            self._written = content
+
+    async def follow(self) -> None:
+        while True:
+            self.write_journal()
+            await asyncio.sleep(_POLL_SECONDS)
+
+    def _note_imitation(self, entry: Json) -> None:
+        target, when = entry["objectRef"], parse_time(entry["stageTimestamp"])
         if target["resource"] == "events" and entry["verb"].startswith("delete"):
-            events_since = time
+            self.events_since = when
         elif resource := _imitation(entry):
-            name = dig(entry, "responseObject", "metadata", "name") or target.get("name", "")
-            writes.append(HandWrite(resource=resource, namespace=target.get("namespace", ""), name=name, time=time))
-    return writes, events_since
+            name = dig(entry, "responseObject", "metadata", "name") or target.get("name")
+            name = name or dig(entry, "requestObject", "metadata", "name") or ""
+            namespace = target.get("namespace", "")
+            self.hand_writes.append({"resource": resource, "namespace": namespace, "name": name, "time": when})
 
 
 def _imitation(entry: Json) -> str | None:
     resource, subresource = entry["objectRef"]["resource"], entry["objectRef"].get("subresource")
-    if resource == "bindings" or dig(entry, "requestObject", "spec", "nodeName"):
+    is_new_pod = resource == "pods" and entry["responseStatus"]["code"] == 201
+    if resource == "bindings" or (is_new_pod and dig(entry, "responseObject", "spec", "nodeName")):
         return "pods/binding"
     if subresource in ("status", "binding"):
         return f"{resource}/{subresource}"

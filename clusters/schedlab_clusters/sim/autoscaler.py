@@ -12,8 +12,10 @@ from ..cloud.groups import Instance, NodeGroup
 from ..cloud.scale_down import plan_scale_down
 from ..cloud.scale_up import ScaleUpPlan, plan_scale_up
 from ..cloud.status import AUTOSCALER, STATUS_CONFIG_MAP, autoscaler_runs, status_report
+from ..journal.steps import Step
 from ..objects import Json, is_unschedulable, name_of, namespace_of, taints_of, uid_of
 from ..scheduling import ClusterView
+from .audit import Audit
 from .client import AsyncApi
 from .cloud_loop import Cloud
 from .events import Notice, Recorder
@@ -36,7 +38,10 @@ def _title(pod: Json) -> str:
 
 
 class Autoscaler:
-    def __init__(self, api: AsyncApi, mirror: Mirror, recorder: Recorder, tasks: Tasks, cloud: Cloud) -> None:
+    def __init__(
+        self, api: AsyncApi, mirror: Mirror, recorder: Recorder, tasks: Tasks, cloud: Cloud, audit: Audit
+    ) -> None:
+        self._audit, self.stands_still = audit, False
         self._api, self._mirror, self._recorder, self._tasks, self._cloud = api, mirror, recorder, tasks, cloud
         self.log: deque[tuple[float, str]] = deque(maxlen=2000)
         self._findings: list[tuple[str, str]] = []
@@ -54,15 +59,14 @@ class Autoscaler:
 
     async def scan(self) -> None:
         pods, groups = self._mirror.of_kind("Pod"), self._cloud.groups
-        if not autoscaler_runs(pods):
+        if self.stands_still or not autoscaler_runs(pods):
             self._unneeded_since.clear()
             return
         if not self._status:
             await self._report()
         self._findings = [("static_autoscaler.go", "Starting main loop")]
-        view = ClusterView.of(obj for kind in _VIEWED_KINDS for obj in self._mirror.of_kind(kind))
         waiting = [pod for pod in pods if is_unschedulable(pod)]
-        plan = plan_scale_up(waiting, view, groups, self._mirror.of_kind("DaemonSet"))
+        plan = plan_scale_up(waiting, self._view(), groups, self._mirror.of_kind("DaemonSet"))
         self._explain(plan)
         if plan.growth:
             self._grow(plan)
@@ -70,6 +74,20 @@ class Autoscaler:
         else:
             self._shrink(plan.view)
         await self._report()
+
+    async def remove_if_unneeded(self, node: str) -> bool:
+        """Without the usual wait. Returns whether the node is gone."""
+        plan = plan_scale_down(self._view(), self._cloud.groups, self._mirror.of_kind("PodDisruptionBudget"))
+        if node in plan.unneeded and autoscaler_runs(self._mirror.of_kind("Pod")):
+            for group in self._cloud.groups:
+                for instance in [instance for instance in group.instances if instance.node == node]:
+                    self._removing[node] = bool(plan.unneeded[node])
+                    await self._remove(group, instance, plan.unneeded[node])
+                    return instance not in group.instances
+        return False
+
+    def _view(self) -> ClusterView:
+        return ClusterView.of(obj for kind in _VIEWED_KINDS for obj in self._mirror.of_kind(kind))
 
     def _explain(self, plan: ScaleUpPlan) -> None:
         for pod in plan.unhelped[:20]:
@@ -106,6 +124,7 @@ class Autoscaler:
             ("executor.go", f"Scale-up: setting group {group.name} size to {after}"),
         ]
         group.set_desired_capacity(time.time(), after)
+        self._audit.note(Step(do="resize", by="autoscaler", name=group.name, size=after))
         self._last_growth = time.monotonic()
         for pod in plan.growth.pods:
             self._event(pod, "TriggeredScaleUp", f"pod triggered scale-up: {change}")
@@ -135,6 +154,7 @@ class Autoscaler:
                 if not (movers and any(self._removing.values())):
                     self._removing[instance.node] = bool(movers)
                     self._findings.append(("actuator.go", f"Scale-down: removing node {instance.node}"))
+                    self._audit.note(Step(do="scale-down", by="autoscaler", node=instance.node))
                     self._tasks.start(partial(self._remove, group, instance, movers))
 
     async def _remove(self, group: NodeGroup, instance: Instance, movers: list[Json]) -> None:

@@ -1,6 +1,7 @@
 """Makes the node groups' instances come and go, and publishes the groups' state in the cluster."""
 
 import asyncio
+import math
 import time
 
 from ..cloud.groups import Instance, NodeGroup, state_config_map
@@ -20,6 +21,7 @@ class Cloud:
     def __init__(self, api: AsyncApi, mirror: Mirror, nodes: Nodes, layout: Layout, release: str) -> None:
         self._api, self._mirror, self._nodes, self._release = api, mirror, nodes, release
         self.groups = [NodeGroup(**dict(spec), created=time.time()) for spec in layout.node_groups]
+        self.boots_at_once = False
         self._changed = asyncio.Event()
         self._publishing = asyncio.Lock()
         mirror.listen("ConfigMap", self._undo_edits)
@@ -63,7 +65,10 @@ class Cloud:
         while len(group.instances) > group.size:
             await self.terminate(group, group.next_to_terminate(), shrink=False)
         for instance in [instance for instance in group.instances if instance.state == "joining"]:
-            host, age = self._nodes.hosts.get(instance.node), now - instance.launched
+            host, age = (
+                self._nodes.hosts.get(instance.node),
+                math.inf if self.boots_at_once else now - instance.launched,
+            )
             if host is None:
                 if age >= _BOOT_SECONDS:
                     await self._nodes.boot(self._add_host(group, instance, has_network=False))

@@ -13,13 +13,14 @@ from pathlib import Path
 from .. import programs
 from ..api import Api
 from ..errors import ClusterUnavailable, SchedlabError
-from ..objects import Json
+from ..objects import CONTROLLER_MANAGER, SCHEDULER, Json
+from . import audit
 from .credentials import ACCOUNT_KEY, TOKENS, kubeconfig, kubeconfig_of, write_credentials
-from .run_state import CERTIFICATE, CONTROLLER_MANAGER, PRIVATE_KEY, SCHEDULER, SIMULATOR, RunState
+from .run_state import CERTIFICATE, PRIVATE_KEY, SIMULATOR, RunState
 
 ETCD_SOCKET = "etcd.sock:0"
 EGRESS_SOCKET = "egress.sock"
-NODE_GUARD_HOST = "node-guard.invalid"
+GUARD_HOST = "guard.invalid"
 AUDIT_LOG = "audit.log"
 GRACE_SECONDS = 4
 EVICTION_SECONDS = 5
@@ -93,8 +94,8 @@ def _configuration(folder: Path, state: RunState) -> dict[str, Json]:
     tunnel = {"proxyProtocol": "HTTPConnect", "transport": {"uds": {"udsName": EGRESS_SOCKET}}}
     asks_the_guard = (
         f"request.user == '{CONTROLLER_MANAGER}' && has(request.resourceAttributes) && "
-        "request.resourceAttributes.verb == 'update' && request.resourceAttributes.resource == 'nodes' && "
-        "request.resourceAttributes.subresource == 'status'"
+        "request.resourceAttributes.verb + ' ' + request.resourceAttributes.resource + '/' + "
+        "request.resourceAttributes.subresource in ['update nodes/status', 'get persistentvolumes/']"
     )
     guard = {
         "timeout": "3s",
@@ -103,15 +104,14 @@ def _configuration(folder: Path, state: RunState) -> dict[str, Json]:
         "subjectAccessReviewVersion": "v1",
         "matchConditionSubjectAccessReviewVersion": "v1",
         "failurePolicy": "Deny",
-        "connectionInfo": {"type": "KubeConfigFile", "kubeConfigFile": str(folder / "node-guard.json")},
+        "connectionInfo": {"type": "KubeConfigFile", "kubeConfigFile": str(folder / "guard.json")},
         "matchConditions": [{"expression": asks_the_guard}],
     }
-    writes = ["create", "update", "patch", "delete", "deletecollection"]
     return {
         "scheduler.json": kubeconfig_of(SCHEDULER, folder, state),
         "controller-manager.json": kubeconfig_of(CONTROLLER_MANAGER, folder, state),
-        "node-guard.json": kubeconfig(
-            {"server": f"https://{NODE_GUARD_HOST}/authorize", "insecure-skip-tls-verify": True}, "api", {}
+        "guard.json": kubeconfig(
+            {"server": f"https://{GUARD_HOST}/authorize", "insecure-skip-tls-verify": True}, "api", {}
         ),
         # Whatever the API server would dial goes to the supervisor, so no simulated address is ever dialled.
         "egress.json": {
@@ -123,20 +123,11 @@ def _configuration(folder: Path, state: RunState) -> dict[str, Json]:
             "apiVersion": "apiserver.config.k8s.io/v1",
             "kind": "AuthorizationConfiguration",
             "authorizers": [
-                {"type": "Webhook", "name": "node-guard", "webhook": guard},
+                {"type": "Webhook", "name": "guard", "webhook": guard},
                 {"type": "RBAC", "name": "rbac"},
             ],
         },
-        "audit-policy.json": {
-            "apiVersion": "audit.k8s.io/v1",
-            "kind": "Policy",
-            "omitStages": ["RequestReceived"],
-            "rules": [
-                {"level": "None", "users": [SIMULATOR, SCHEDULER, CONTROLLER_MANAGER, "system:apiserver"]},
-                {"level": "RequestResponse", "verbs": ["create"], "resources": [{"resources": ["pods", "events"]}]},
-                {"level": "Metadata", "verbs": writes},
-            ],
-        },
+        "audit-policy.json": audit.POLICY,
     }
 
 
@@ -171,6 +162,12 @@ class ControlPlane:
                 stderr=log,
                 pass_fds=self._inherited,
             )
+
+    def halt(self, program: str) -> None:
+        """End it until it is spawned again."""
+        if process := self.processes.pop(program, None):
+            process.kill()
+            process.wait()
 
     def ended(self) -> list[str]:
         return [program for program, process in self.processes.items() if process.poll() is not None]

@@ -5,8 +5,8 @@ import ipaddress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from ..objects import Json
-from .run_state import CERTIFICATE, CONTROLLER_MANAGER, PRIVATE_KEY, RunState
+from ..objects import CONTROLLER_MANAGER, Json
+from .run_state import CERTIFICATE, PRIVATE_KEY, RunState
 
 ACCOUNT_KEY = "service-account.key"
 TOKENS = "tokens.csv"

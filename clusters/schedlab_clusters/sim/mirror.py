@@ -31,6 +31,9 @@ class Mirror:
     def of_kind(self, kind: str) -> list[Json]:
         return list(self._by_uid[kind].values())
 
+    def follows(self, kind: str) -> bool:
+        return kind in self._by_uid
+
     def listen(self, kind: str, listener: Listener) -> None:
         self._listeners[kind].append(listener)
 

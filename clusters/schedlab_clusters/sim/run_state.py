@@ -1,18 +1,32 @@
 """The addresses and secrets of one run of the simulator, shared by the supervisor and its clients."""
 
+import fcntl
 import json
 import secrets
 import socket
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from ..objects import CONTROLLER_MANAGER, SCHEDULER
+
 LEARNER = "kubernetes-admin"
 SIMULATOR = "schedlab:simulator"
-SCHEDULER = "system:kube-scheduler"
-CONTROLLER_MANAGER = "system:kube-controller-manager"
 CERTIFICATE = "server.crt"
 PRIVATE_KEY = "server.key"
+# While this file exists, the run lasts only as long as some process holds it.
+TETHER = "tether.lock"
 _FILE = "state.json"
+
+
+def is_held(path: Path) -> bool:
+    try:
+        with path.open("rb") as lock:
+            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return True
+    except FileNotFoundError:
+        pass
+    return False
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -23,13 +23,13 @@ from .. import programs
 from ..api import Api, JsonClient
 from ..cluster import Access
 from ..errors import ClusterUnavailable, SchedlabError
+from ..journal.steps import REPLAY_SECONDS, Step
 from ..layout import Layout
 from ..objects import Json
-from ..snapshot import Snapshot
-from .audit import read_audit
-from .control_plane import AUDIT_LOG, START_SECONDS, log_of
+from ..snapshot import HandWrite, Snapshot
+from .control_plane import START_SECONDS, log_of
 from .credentials import kubeconfig_of
-from .run_state import CERTIFICATE, LEARNER, SIMULATOR, RunState
+from .run_state import CERTIFICATE, LEARNER, SIMULATOR, TETHER, RunState, is_held
 from .scores import read_scores
 
 _NOT_RUNNING = "No cluster is running. Start one with: schedlab start LAB"
@@ -43,14 +43,17 @@ class Simulator:
         self._clients: tuple[RunState, JsonClient, Api] | None = None
 
     def is_running(self) -> bool:
-        try:
-            with self._alive.open("rb") as lock:
-                fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return True
-        except FileNotFoundError:
-            pass
-        return False
+        return is_held(self._alive)
+
+    @contextmanager
+    def tethered(self) -> Iterator[None]:
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with (self._folder / TETHER).open("wb") as tether:
+            fcntl.flock(tether, fcntl.LOCK_EX)
+            try:
+                yield
+            finally:
+                self.stop()
 
     def start(self, progress: programs.Progress) -> None:
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -132,20 +135,32 @@ class Simulator:
     def restore_node(self, node: str) -> None:
         self._call("restore_node", node=node)
 
-    def finish_pods(self, uids: Sequence[str]) -> None:
-        self._call("finish_pods", uids=list(uids))
+    def finish_pods(self, uids: Sequence[str], action: str) -> None:
+        self._call("finish_pods", uids=list(uids), action=action)
+
+    def begin_replay(self, steps: Sequence[Step]) -> None:
+        self._call("begin_replay", steps=[step.to_json() for step in steps])
+
+    def replay_to(self, end: int) -> dict[int, str]:
+        return {int(number): why for number, why in self._call("replay_to", end=end).items()}
+
+    def end_replay(self) -> None:
+        self._call("end_replay")
+
+    def begin_journal(self, steps: Sequence[Step]) -> None:
+        self._call("begin_journal", steps=[step.to_json() for step in steps])
+
+    def keep_journal(self, head: Json, journals: Sequence[Path], files: Mapping[str, Path]) -> None:
+        self._call("keep_journal", head=head, journals=journals, files=files)
+
+    def write_journal(self) -> None:
+        self._call("write_journal")
 
     def snapshot(self) -> Snapshot:
-        objects = self._connect()[2].read_all()
-        hand_writes, events_since = read_audit(self._run / AUDIT_LOG)
+        objects, rest = self._connect()[2].read_all(), self._call("beyond_the_api")
+        rest["hand_writes"] = [HandWrite(**write) for write in rest["hand_writes"]]
         # Without validation, which would copy every object.
-        return Snapshot.model_construct(
-            time=time.time(),
-            objects=objects,
-            machines=self._call("machines"),
-            hand_writes=hand_writes,
-            events_since=events_since,
-        )
+        return Snapshot.model_construct(time=time.time(), objects=objects, **rest)
 
     def usage(self) -> dict[str, dict[str, int]]:
         return dict(self._call("usage"))
@@ -157,7 +172,7 @@ class Simulator:
         return int(self._call("wait_for_change", seen=seen, timeout=timeout))
 
     def _call(self, command: str, **arguments: Any) -> Any:
-        return self._connect()[1].request("POST", f"/control/{command}", arguments, timeout=120)
+        return self._connect()[1].request("POST", f"/control/{command}", arguments, timeout=REPLAY_SECONDS + 90)
 
     def _connect(self) -> tuple[RunState, JsonClient, Api]:
         # A dead run's ports may be anyone's by now, so its secrets are never sent.

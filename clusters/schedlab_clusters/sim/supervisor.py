@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 import secrets
+import shutil
 import socket
 import sys
 from pathlib import Path
@@ -13,17 +14,19 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from ..errors import ApiError, ClusterUnavailable, SchedlabError
+from ..journal.steps import Step
 from ..layout import Layout
-from ..objects import Json, condition
+from ..objects import CONTROLLER_MANAGER, Json, condition
 from . import metrics
 from .client import AsyncApi
 from .cloud_endpoint import cloud_route
-from .control_plane import AUDIT_LOG, NODE_GUARD_HOST, ControlPlane, log_of
+from .control_plane import AUDIT_LOG, GUARD_HOST, ControlPlane, log_of
 from .egress import serve_egress
+from .guard import guard_route
 from .kubelet.host import KUBELET_PORT
 from .kubelet.server import KubeletRoutes
-from .node_guard import node_guard_route
-from .run_state import CERTIFICATE, CONTROLLER_MANAGER, SIMULATOR, RunState
+from .replay import Replay
+from .run_state import CERTIFICATE, LEARNER, SIMULATOR, TETHER, RunState, is_held
 from .store import Store
 from .world import World
 
@@ -67,7 +70,10 @@ async def _errors_as_statuses(request: web.Request, handler: Handler) -> web.Str
 class Supervisor:
     def __init__(self, folder: Path, state: RunState, plane: ControlPlane, release: str) -> None:
         self._folder, self._state, self._plane, self._release = folder, state, plane, release
-        self._api = AsyncApi(state.api_url, state.tokens[SIMULATOR], (folder / CERTIFICATE).read_text())
+        authority = (folder / CERTIFICATE).read_text()
+        self._api = AsyncApi(state.api_url, state.tokens[SIMULATOR], authority)
+        self._learner = AsyncApi(state.api_url, state.tokens[LEARNER], authority)
+        self._replay: Replay | None = None
         self._store = Store()
         self._world: World | None = None
         self._retired_uids: set[str] = set()
@@ -81,7 +87,7 @@ class Supervisor:
     async def run(self, listener: socket.socket) -> None:
         inside = web.Application(middlewares=[_errors_as_statuses])
         inside.add_routes(KubeletRoutes(self.world, self._folder).table())
-        inside.add_routes([*metrics.MetricsRoutes(self.world, self._api).table(), node_guard_route(self.world)])
+        inside.add_routes([*metrics.MetricsRoutes(self.world, self._api).table(), guard_route(self.world)])
         egress = asyncio.create_task(serve_egress(inside, self._is_simulated))
 
         await self._api.request("POST", "/apis/rbac.authorization.k8s.io/v1/clusterrolebindings", _CONTROLLER_RIGHTS)
@@ -101,6 +107,9 @@ class Supervisor:
         # A run whose folder was deleted can no longer be found, and so could never be stopped.
         while not egress.done() and (self._folder / CERTIFICATE).exists():
             await asyncio.sleep(1)
+            if (tether := self._folder.parent / TETHER).exists() and not is_held(tether):
+                shutil.rmtree(self._folder.parent, ignore_errors=True)
+                return
             for program in self._plane.ended():
                 logging.warning("%s ended, and is started again", program)
                 self._plane.spawn(program)
@@ -110,7 +119,7 @@ class Supervisor:
     def _is_simulated(self, target: str) -> bool:
         hosts = self._world.nodes.hosts.values() if self._world else []
         kubelets = [f"{host.address}:{KUBELET_PORT}" for host in hosts if host.is_up]
-        return target in (f"{NODE_GUARD_HOST}:443", f"{metrics.ADDRESS}:443", *kubelets)
+        return target in (f"{GUARD_HOST}:443", f"{metrics.ADDRESS}:443", *kubelets)
 
     async def _control(self, request: web.Request) -> web.Response:
         offered = request.headers.get("Authorization", "").encode(errors="replace")
@@ -134,9 +143,32 @@ class Supervisor:
             case "restore_node":
                 await self.world().restore_node(arguments["node"])
             case "finish_pods":
+                self.world().audit.note(Step(do="act", name=arguments["action"]))
                 self.world().pods.finish(arguments["uids"])
-            case "machines":
-                return {name: host.is_up for name, host in self.world().nodes.hosts.items()}
+            case "beyond_the_api":
+                audit = self.world().audit
+                audit.catch_up()
+                machines = self.world().machines()
+                return {"machines": machines, "hand_writes": audit.hand_writes, "events_since": audit.events_since}
+            case "begin_replay":
+                self._plane.halt("kube-scheduler")
+                self.world().hurry(True)
+                self._replay = Replay(self.world(), self._api, self._learner, [Step(**s) for s in arguments["steps"]])
+            case "replay_to" if self._replay:
+                await self._replay.run_to(arguments["end"])
+                return self._replay.skipped
+            case "end_replay":
+                self.world().hurry(False)
+                self._resume_scheduler()
+            case "begin_journal":
+                world, aliases = self.world(), self._replay.aliases if self._replay else {}
+                world.audit.catch_up()
+                world.audit.recording.begin(world.mirrored().objects, arguments["steps"], aliases)
+            case "keep_journal":
+                self.world().audit.keep_journal(**arguments)
+                self.world().audit.write_journal()
+            case "write_journal":
+                self.world().audit.write_journal()
             case "usage":
                 return self.world().usage()
             case "wait_for_change":
@@ -153,8 +185,14 @@ class Supervisor:
                 await self._store.wipe()
                 for log in (self._folder / AUDIT_LOG, log_of("kube-scheduler", self._folder)):
                     os.truncate(log, 0)
-            self._world = World(self._api, layout, self._release, self._retired_uids)
+            self._replay = None
+            self._resume_scheduler()
+            self._world = World(self._api, layout, self._release, self._retired_uids, self._folder / AUDIT_LOG)
             await self._world.build()
+
+    def _resume_scheduler(self) -> None:
+        if "kube-scheduler" not in self._plane.processes:
+            self._plane.spawn("kube-scheduler")
 
     async def _wait_for_metrics(self) -> None:
         for _ in range(300):

@@ -2,15 +2,22 @@
 
 import asyncio
 import difflib
+import time
 from collections import Counter
 from collections.abc import Collection
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
+from ..api import COLLECTIONS
 from ..errors import SchedlabError
+from ..journal.steps import Step
 from ..layout import Layout, Machine
 from ..layouts import system_workloads
 from ..objects import Json, is_ready, name_of, namespace_of
 from ..quantity import Resources
+from ..snapshot import Snapshot
+from .audit import Audit
 from .autoscaler import Autoscaler
 from .client import AsyncApi
 from .cloud_loop import Cloud
@@ -26,16 +33,16 @@ _SYSTEM_USAGE = {"cpu": 35, "memory": 410 * 2**20}
 
 
 class World:
-    def __init__(self, api: AsyncApi, layout: Layout, release: str, retired_uids: Collection[str]) -> None:
+    def __init__(self, api: AsyncApi, layout: Layout, release: str, retired_uids: Collection[str], log: Path) -> None:
         self._api, self._layout, self._release, self._retired_uids = api, layout, release, retired_uids
         self._tasks = Tasks()
-        self.mirror = Mirror(api)
+        self.mirror, self.audit = Mirror(api), Audit(log)
         # Kubelets' events are held back until staging is over, since writing them would only slow it.
-        self._kubelet_events, self._autoscaler_events = Recorder(api), Recorder(api)
-        self.nodes = Nodes(api, self.mirror, self._kubelet_events, self._tasks)
-        self.pods = Pods(api, self.mirror, self._kubelet_events, self._tasks, self.nodes.hosts)
+        self.events, self._autoscaler_events = Recorder(api), Recorder(api)
+        self.nodes = Nodes(api, self.mirror, self.events, self._tasks)
+        self.pods = Pods(api, self.mirror, self.events, self._tasks, self.nodes.hosts)
         self.cloud = Cloud(api, self.mirror, self.nodes, layout, release)
-        self.autoscaler = Autoscaler(api, self.mirror, self._autoscaler_events, self._tasks, self.cloud)
+        self.autoscaler = Autoscaler(api, self.mirror, self._autoscaler_events, self._tasks, self.cloud, self.audit)
         self.mirror.listen("Event", self._remove_if_stale)
 
     async def build(self) -> None:
@@ -67,9 +74,23 @@ class World:
             self._tasks.start(self._autoscaler_events.run)
             await self.autoscaler.scan()
             self._tasks.start(self.autoscaler.run)
-        self._tasks.start(self._kubelet_events.run)
+        self._tasks.start(self.events.run)
+        self._tasks.start(self.audit.follow)
+
+    def hurry(self, is_replay: bool) -> None:
+        """In a replay, machines and pods take no time, and the autoscaler decides nothing."""
+        self.pods.at_once = self.cloud.boots_at_once = self.autoscaler.stands_still = is_replay
+
+    def mirrored(self) -> Snapshot:
+        objects = [obj for kind in COLLECTIONS for obj in self.mirror.of_kind(kind)]
+        return Snapshot.model_construct(time=time.time(), objects=objects, machines=self.machines())
+
+    def machines(self) -> dict[str, bool]:
+        return {name: host.is_up for name, host in self.nodes.hosts.items()}
 
     async def end(self) -> None:
+        with suppress(SchedlabError):
+            self.audit.write_journal()
         await self._tasks.end()
         self.mirror.note_change()
 
@@ -78,6 +99,7 @@ class World:
         if host.machine.control_plane:
             raise SchedlabError(f"{name} runs the control plane: without it there is nothing to watch. Fail a worker.")
         host.is_up = False
+        self.audit.note(Step(do="fail-node", node=name))
         self.mirror.note_change()
         await self.mirror.until(
             lambda: host.is_up or name not in self.mirror.nodes or not is_ready(self.mirror.nodes[name]),
@@ -87,6 +109,7 @@ class World:
     async def restore_node(self, name: str) -> None:
         host = self._host(name)
         if not host.is_up or name not in self.mirror.nodes:
+            self.audit.note(Step(do="restore-node", node=name))
             await self.nodes.boot(host)
             self.pods.wake(name)
             self.mirror.note_change()

@@ -1,5 +1,7 @@
 import subprocess
+import tempfile
 from itertools import islice
+from pathlib import Path
 
 import pytest
 
@@ -113,6 +115,18 @@ def test_a_rebuild_deletes_each_pod_in_a_revision_of_its_own_so_that_a_resumed_w
             assert len(set(islice((line for line in watch.stdout if line.startswith("DELETED")), 5))) == 5
         finally:
             watch.kill()
+
+
+def test_a_released_host_path_volume_never_deletes_the_real_folder(rig, home_folder):
+    size = {"accessModes": ["ReadWriteOnce"], "capacity": {"storage": "1Gi"}}
+    gone = {"namespace": "default", "name": "deleted-claim", "uid": "0" * 8}
+    # Kubernetes deletes only paths that have /tmp/ in them.
+    with tempfile.TemporaryDirectory(dir="/tmp") as precious:
+        spec = {**size, "persistentVolumeReclaimPolicy": "Delete", "hostPath": {"path": precious}, "claimRef": gone}
+        rig.apply({"apiVersion": "v1", "kind": "PersistentVolume", "metadata": {"name": "data"}, "spec": spec})
+        rig.kubectl("wait", "--for=jsonpath={.status.phase}=Released", "pv/data", "--timeout=60s")
+        eventually(lambda: "never reclaimed" in (home_folder / "sim/run/supervisor.log").read_text())
+        assert Path(precious).is_dir()
 
 
 def test_a_learners_writes_in_a_components_place_are_noted(rig):

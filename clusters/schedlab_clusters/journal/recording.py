@@ -1,0 +1,131 @@
+"""Turns the API server's audit entries into steps.
+
+An entry does not say which kind of patch was sent. So a step holds what the write did to the object, which is the
+same for edit, apply, patch, replace, restart and undo.
+"""
+
+from bisect import insort
+from collections.abc import Iterable, Iterator, Mapping
+
+from pydantic import ValidationError
+
+from ..objects import CONTROLLER_MANAGER, SCHEDULER, Json, dig, items, name_of, node_of, parse_time
+from .own_part import difference, own_part, patched
+from .steps import MAX_STEPS, RESOURCES, Step
+
+_CHANGES_NOTHING = ("exec", "attach", "portforward", "token")
+_QUESTIONS = ("authentication.k8s.io", "authorization.k8s.io")
+# Controllers change these too, so the last version that the journal knows may be out of date.
+_NEVER_KNOWN = ("Pod", "ReplicaSet")
+_Key = tuple[str, str, str]  # kind, namespace, name
+
+
+def took_effect(entry: Json) -> bool:
+    code = dig(entry, "responseStatus", "code") or 500
+    return "objectRef" in entry and 200 <= code < 300 and "dryRun=" not in entry["requestURI"]
+
+
+class Recording:
+    def __init__(self) -> None:
+        self._timed: list[tuple[float, Json]] = []
+        self._known: dict[_Key, Json] = {}
+        self._placements: dict[tuple[str, str], str] = {}
+        self._aliases: Mapping[str, str] = {}
+
+    @property
+    def steps(self) -> list[Json]:
+        return [step for _, step in self._timed]
+
+    def begin(self, objects: Iterable[Json], earlier: Iterable[Json], aliases: Mapping[str, str]) -> None:
+        """Carry on from the earlier steps. `aliases` gives the names by which those steps know today's pods."""
+        self._timed, self._aliases = [(0, step) for step in earlier], aliases
+        self._known = {
+            (obj["kind"], obj["metadata"].get("namespace", ""), name_of(obj)): own_part(obj["kind"], obj)
+            for obj in objects
+            if obj["kind"] not in (*_NEVER_KNOWN, "Event")
+        }
+
+    def add(self, time: float, step: Step) -> None:
+        # Thousands of replicas must not use up the room that the learner's own steps need.
+        if step.do not in ("placed", "removed") or len(self._timed) < MAX_STEPS // 2:
+            insort(self._timed, (time, step.to_json()), key=lambda timed: timed[0])
+
+    def read(self, entry: Json) -> None:
+        # A cause is received before its effect, but may be answered after it.
+        time = parse_time(entry["requestReceivedTimestamp"])
+        try:
+            for step in self._steps_of(entry):
+                self.add(time, step)
+        except ValidationError:
+            self.add(time, Step(do="not-replayed", resource=entry["objectRef"]["resource"]))
+
+    def _steps_of(self, entry: Json) -> Iterator[Step]:
+        target, user = entry["objectRef"], entry["user"]["username"]
+        resource, part = target["resource"], target.get("subresource")
+        name = target.get("name") or dig(entry, "responseObject", "metadata", "name") or ""
+        namespace = "" if resource == "namespaces" else target.get("namespace", "")
+        if part == "binding" or resource == "bindings":
+            name, node = entry["requestObject"]["metadata"]["name"], entry["requestObject"]["target"]["name"]
+            self._placements[namespace, name] = node
+            if user == SCHEDULER:
+                yield self._about_pod(namespace, name, do="placed", by="scheduler", node=node)
+            else:
+                yield self._about_pod(namespace, name, do="bind", node=node)
+        elif user == CONTROLLER_MANAGER:
+            if node := self._placements.pop((namespace, name), ""):
+                yield self._about_pod(namespace, name, do="removed", by="controller", node=node)
+        elif user == SCHEDULER or part == "eviction":
+            node, by = self._placements.pop((namespace, name), ""), "scheduler" if user == SCHEDULER else "learner"
+            yield self._about_pod(namespace, name, do="delete", resource="pods", by=by, node=node)
+        elif part in _CHANGES_NOTHING or target.get("apiGroup") in _QUESTIONS:
+            return
+        elif not _is_replayable(target):
+            yield Step(do="not-replayed", resource=f"{resource}/{part}" if part else resource)
+        elif entry["verb"] == "deletecollection":
+            for obj in items(entry, "responseObject", "items"):
+                yield self._deletion(resource, namespace, name_of(obj), obj, entry)
+        elif entry["verb"] == "delete":
+            yield self._deletion(resource, namespace, name, entry.get("responseObject") or {}, entry)
+        else:
+            yield from self._write(resource, namespace, name, entry)
+
+    def _about_pod(self, namespace: str, name: str, **fields: object) -> Step:
+        return Step.model_validate({"namespace": namespace, "name": self._aliases.get(name, name), **fields})
+
+    def _deletion(self, resource: str, namespace: str, name: str, obj: Json, entry: Json) -> Step:
+        self._known.pop((RESOURCES[resource].kind, namespace, name), None)
+        options = entry.get("requestObject") or {}
+        fields = {"cascade": options.get("propagationPolicy"), "grace": options.get("gracePeriodSeconds")}
+        if resource == "pods":
+            self._placements.pop((namespace, name), None)
+            return self._about_pod(namespace, name, do="delete", resource=resource, node=node_of(obj), **fields)
+        return Step(do="delete", resource=resource, namespace=namespace, name=name, **fields)
+
+    def _write(self, resource: str, namespace: str, name: str, entry: Json) -> Iterator[Step]:
+        kind, obj = RESOURCES[resource].kind, entry["responseObject"]
+        key, where = (kind, namespace, name), {"resource": resource, "namespace": namespace, "name": name}
+        known = self._known.get(key)
+        if entry["objectRef"].get("subresource") == "scale":
+            patch = {"spec": {"replicas": dig(obj, "spec", "replicas") or 0}}
+            if known:
+                self._known[key] = patched(known, patch)
+            yield Step.model_validate({"do": "change", **where, "content": patch})
+            return
+        own = own_part(kind, obj)
+        if kind not in _NEVER_KNOWN:
+            self._known[key] = own
+        # Server-side apply creates with a patch.
+        if entry["responseStatus"]["code"] == 201:
+            yield Step.model_validate({"do": "create", **where, "content": own})
+        elif kind == "Pod":
+            yield self._about_pod(namespace, name, do="replace", resource=resource, node=node_of(obj), content=own)
+        elif known is None:
+            yield Step.model_validate({"do": "replace", **where, "content": own})
+        elif change := difference(known, own):
+            yield Step.model_validate({"do": "change", **where, "content": change})
+
+
+def _is_replayable(target: Json) -> bool:
+    resource = RESOURCES.get(target["resource"])
+    is_known = resource is not None and target.get("apiGroup", "") == resource.version.rpartition("/")[0]
+    return is_known and target.get("subresource") in (None, "scale", "resize")

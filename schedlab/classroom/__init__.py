@@ -1,0 +1,1 @@
+"""Assignments: making them for nbgrader, handing them in, and grading them."""

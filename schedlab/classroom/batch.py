@@ -1,0 +1,210 @@
+"""Grades many journals: whose each is, which lab it is graded by, and what it scores when replayed."""
+
+import hashlib
+import json
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass
+from functools import cache, partial
+from importlib.metadata import version
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from schedlab_clusters.errors import SchedlabError
+
+from ..catalog import find_lab, list_labs
+from ..home import Home, read_record, write_record
+from ..journal import SUFFIX, Journal, plain_id, seed_for
+from ..plan import Plan
+from ..scenario import Scenario, load_scenario
+from ..scratch import on_scratch_clusters
+from ..session import Session
+from ..views.result import CheckResult
+from .collecting import HandIn, collect, is_course, labs_of
+from .marking import not_theirs, skipped_notes
+from .roster import Student, named_in, read_roster
+from .rows import Row, printable
+
+_RESULT_FORMAT = 1
+_MOST_LINES_OF_WORK = 100
+_MOST_FILE_CHARACTERS = 10_000
+Labs = dict[tuple[str, str], Scenario]  # by assignment and name
+
+
+@dataclass
+class _Entry:
+    hand_in: HandIn
+    row: Row
+    head: Journal | None = None  # without its steps, which are read again when its turn comes
+    is_named_by_path: bool = False
+    plan: Plan | None = None
+
+
+def grade_batch(
+    paths: Sequence[Path],
+    out: Path,
+    *,
+    course: Path | None,
+    assignment: str | None,
+    labs: Sequence[str],
+    roster: Path | None,
+    jobs: int,
+) -> list[Row]:
+    students = read_roster(roster) if roster else []
+    courses = [course] if course else [path for path in paths if is_course(path)]
+    known = _labs(courses, assignment, labs)
+    with ExitStack() as archives:
+        named = dict.fromkeys(path.resolve() if path.is_dir() else path for path in paths)
+        entries = [_open(found) for path in named for found in collect(path, assignment, out.resolve(), archives)]
+        if not entries and not students:
+            raise SchedlabError(f"Nothing has been handed in at {', '.join(map(str, paths))}.")
+        _name_owners(entries, students)
+        for entry in entries:
+            _admit(entry, known)
+        due = [entry for entry in entries if entry.plan]
+        out.mkdir(parents=True, exist_ok=True)
+        with closing(on_scratch_clusters(partial(_grade, out / ".results"), due, jobs)) as graded:
+            for number, row in enumerate(graded, 1):
+                print(f"[{number}/{len(due)}] {row.student}, {row.title}: {row.message}", file=sys.stderr, flush=True)
+    rows = [entry.row for entry in entries]
+    rows += _missing(rows, students, known if courses else {})
+    return sorted(rows, key=lambda row: (plain_id(row.student), row.assignment, row.lab, row.source))
+
+
+def _labs(courses: Sequence[Path], assignment: str | None, folders: Sequence[str]) -> Labs:
+    """With a course, only its labs count. A journal from self-study is of a lab whose answers are public."""
+    if courses:
+        return {(lab.parent.name, lab.name): load_scenario(lab) for c in courses for lab in labs_of(c, assignment)}
+    scenarios = map(load_scenario, [*(entry.folder for entry in list_labs()), *map(find_lab, folders)])
+    return {(scenario.assignment, scenario.name): scenario for scenario in scenarios}
+
+
+def _open(hand_in: HandIn) -> _Entry:
+    row = Row(printable(hand_in.student), printable(hand_in.source), hand_in.assignment, hand_in.lab)
+    entry = _Entry(hand_in, row, is_named_by_path=bool(hand_in.student))
+    if hand_in.read is None:
+        row.status, row.message = "missing", "Nothing was handed in."
+        return entry
+    try:
+        entry.head = hand_in.read().model_copy(update={"steps": [], "files": {}})
+    except SchedlabError as error:
+        row.message = printable(f"Could not grade: {error}.")
+    return entry
+
+
+def _name_owners(entries: Sequence[_Entry], roster: Sequence[Student]) -> None:
+    """A path is believed before a journal's own word, since an LMS or nbgrader made the path."""
+    claimed = {plain_id(e.head.student): Student(e.head.student) for e in entries if e.head and e.head.student}
+    by_id = claimed | {plain_id(student.id): student for student in roster}
+    for entry in entries:
+        row, head = entry.row, entry.head
+        path = row.source.replace(head.lab, "") if head else row.source
+        if not row.student and (named := named_in(path, by_id.values())):
+            row.student, entry.is_named_by_path = named.id, True
+    taken = {(plain_id(e.row.student), e.head.assignment, e.head.lab) for e in entries if e.head and e.is_named_by_path}
+    for entry in entries:
+        row, head = entry.row, entry.head
+        if not row.student:
+            is_free = head and head.student and (plain_id(head.student), head.assignment, head.lab) not in taken
+            row.student = printable(head.student) if head and is_free else _label(row.source, head)
+        if listed := by_id.get(plain_id(row.student)):
+            row.student, row.name = printable(listed.id), printable(listed.name)
+        if roster and plain_id(row.student) not in {plain_id(student.id) for student in roster}:
+            row.notes.append("This student is not on the roster.")
+    counts = Counter((e.row.student, e.head.assignment, e.head.lab) for e in entries if e.head)
+    for entry in entries:
+        if entry.head and (count := counts[entry.row.student, entry.head.assignment, entry.head.lab]) > 1:
+            entry.row.notes.append(f"This is one of {count} journals for this student and lab.")
+
+
+def _label(source: str, head: Journal | None) -> str:
+    """For a journal that names nobody: its folder if it has the usual name, and else its own name."""
+    path = PurePosixPath(source)
+    if head and path.name == f"{head.lab}{SUFFIX}" and path.parent.name:
+        return path.parent.name if path.is_absolute() else str(path.parent)
+    return (path.name if path.is_absolute() else source).removesuffix(SUFFIX).removesuffix(".json")
+
+
+def _admit(entry: _Entry, known: Labs) -> None:
+    """Give the entry its plan, or else its row the reason why it is not replayed."""
+    row, head = entry.row, entry.head
+    if head and not row.lab:
+        row.assignment, row.lab = printable(head.assignment), printable(head.lab)
+    scenario = known.get((row.assignment, row.lab))
+    row.max_score = sum(goal.points for goal in scenario.goals) if scenario else None
+    if head is None:
+        return
+    if scenario is None:
+        mend = "--course" if head.assignment else "--lab, and no course"
+        row.message = f"Could not grade: the lab {row.title} is not among those given. Name it with {mend}."
+        return
+    plan = Plan(scenario.name, folder=str(scenario.folder), seed=head.seed)
+    if head.student or row.assignment:
+        seed = seed_for(row.student, row.assignment, row.lab)
+        plan = Plan(scenario.name, "sim", str(scenario.folder), seed, row.student, row.assignment)
+    if reason := not_theirs(head, plan):
+        row.status, row.score, row.message = "flagged", 0, printable(f"Flagged: {reason}")
+    else:
+        entry.plan = plan
+
+
+def _grade(results: Path, home: Home, entry: _Entry) -> Row:
+    row, plan = entry.row, entry.plan
+    assert plan and entry.hand_in.read
+    try:
+        journal = entry.hand_in.read()
+        key = hashlib.sha256(f"{_fingerprint(plan.folder)}{journal.model_dump_json()}".encode()).hexdigest()
+        result = None
+        with suppress(SchedlabError):
+            result = read_record(results / f"{key}.json", _RESULT_FORMAT)
+        if result is None:
+            result = replayed(home, plan, journal)
+            write_record(results / f"{key}.json", _RESULT_FORMAT, result)
+    except Exception as error:  # Whatever one journal does to the grader, the others are still graded.
+        reason = error if isinstance(error, SchedlabError) else repr(error)
+        row.message = printable(f"Could not grade: {reason}")[:500]
+        return row
+    row.status, row.score, row.passed, row.message = "graded", result["score"], result["passed"], result["message"]
+    row.checks = [check | {"message": printable(check["message"])} for check in result["checks"]]
+    row.notes += map(printable, result["notes"])
+    if result["is_foreign"]:
+        row.status, row.score, row.passed, row.checks = "flagged", 0, False, []
+        row.message = "Flagged: none of the journal's changes fits this student's variant."
+    own = [step for step in journal.steps if step.by == "learner"][:_MOST_LINES_OF_WORK]
+    row.work = [printable(step.summary)[:400] for step in own]
+    editable = load_scenario(Path(plan.folder)).files
+    row.files = {name: text[:_MOST_FILE_CHARACTERS] for name, text in journal.files.items() if name in editable}
+    return row
+
+
+def replayed(home: Home, plan: Plan, journal: Journal) -> dict[str, Any]:
+    session = Session(home, plan)
+    skipped = session.restage(journal.steps)
+    # These steps need something that the lab staged, and so cannot be done in another variant.
+    bound = [n for n, step in enumerate(journal.steps) if step.by == "learner" and step.do in ("change", "resize")]
+    is_foreign = bool(plan.student and bound) and all("not found" in skipped.get(number, "") for number in bound)
+    result = CheckResult(session.scenario, session.check()).to_json()
+    return result | {"notes": skipped_notes(journal, skipped), "is_foreign": is_foreign and not result["score"]}
+
+
+@cache
+def _fingerprint(folder: str) -> str:
+    """A result is kept only for the same lab and the same schedlab."""
+    files = {str(file.relative_to(folder)): file for file in sorted(Path(folder).rglob("*")) if file.is_file()}
+    digests = {name: hashlib.sha256(file.read_bytes()).hexdigest() for name, file in files.items()}
+    return json.dumps([version("schedlab"), digests])
+
+
+def _missing(rows: Sequence[Row], roster: Sequence[Student], assigned: Labs) -> list[Row]:
+    handed_in = {(plain_id(row.student), row.assignment, row.lab) for row in rows}
+    due = sorted({(row.assignment, row.lab) for row in rows if row.max_score is not None})
+    # Of a course, the assignments that anyone has handed in are due, with all their labs.
+    due = [key for key in assigned if key[0] in dict(due) or not due] or due or [("", "")]
+    return [
+        Row(printable(student.id), "", assignment, lab, printable(student.name), "missing", "Nothing was handed in.")
+        for student in roster
+        for assignment, lab in due
+        if not {(plain_id(student.id), assignment, lab), (plain_id(student.id), "", "")} & handed_in
+    ]

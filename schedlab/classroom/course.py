@@ -1,0 +1,139 @@
+"""Adds labs to an nbgrader course: a notebook and a lab without answers for students, and the whole lab to grade by."""
+
+import json
+import re
+import secrets
+import shutil
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import yaml
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from schedlab_clusters.errors import SchedlabError
+
+from ..catalog import SCENARIO_FILE, find_lab
+from ..desk import ANSWERS
+from ..journal import SUFFIX
+from ..plan import ASSIGNED_LABS
+from ..scenario import Scenario, load_scenario
+from ..scenario.loading import scenario_document
+from ..scenario.variants import Variant
+
+CAUSE_POINTS = 10
+_CONFIG = "nbgrader_config.py"
+_SETTINGS = """\
+# Staging a lab and replaying a journal can outlast the default of 30 s on a busy machine.
+c.Execute.timeout = 180
+# A test cell that is skipped gets full marks, and a student can add the usual tag to one.
+c.Execute.skip_cells_with_tag = "{secret}"
+"""
+_INTRODUCTION = """\
+# {title}
+
+Run the cells in order. `Lab.start` stages your own variant of this incident and shows your brief.
+
+Mend the cluster in a terminal (**File ▸ New ▸ Terminal**), in cells, or both. All that you do to it is saved as you
+go in `{journal}`, beside this notebook, and that file is what is graded. Hand it in with the notebook. If you hand in
+the notebook alone, only your cells count.
+
+Your work is still there after a restart, or after another lab. `lab.reset()` discards it."""
+
+
+def assign_labs(course: Path, name: str, labs: Sequence[str], *, hints: int, ask_id: bool) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9][\w.-]{0,62}", name, re.ASCII):
+        raise SchedlabError(f"{name!r} cannot be an assignment's name. Use letters, digits, - and _, such as week-3.")
+    course, scenarios = course.expanduser().resolve(), [load_scenario(find_lab(lab)) for lab in labs]
+    source = course / "source" / name
+    for scenario in scenarios:
+        if scenario.assignment:
+            raise SchedlabError(f"{scenario.folder} is a released copy, without its answers. Give the original.")
+        if [other.name for other in scenarios].count(scenario.name) > 1:
+            raise SchedlabError(f"Two of these labs are called {scenario.name}. Leave one out, or rename its folder.")
+    lines = _configure(course)
+    for scenario in scenarios:
+        _replace_folder(course / ANSWERS / name / scenario.name, scenario.folder)
+        _write_released(scenario, source / ASSIGNED_LABS / scenario.name, name, hints)
+        notebook = source / f"{scenario.name}.ipynb"
+        if notebook.exists():
+            lines.append(f"Renewed the lab {scenario.name}, and kept {notebook} as it is.")
+        else:
+            nbformat.write(_notebook(scenario, ask_id), notebook)
+            lines.append(f"Wrote {notebook}")
+        if not any("#" in pick for row in _plain_data(scenario).get("variants", {}).values() for pick in row):
+            lines.append(f"Note: no variant of {scenario.name} has a # tag, so some students will get the same lab.")
+    return "\n".join([*lines, f"Next, in {course}: nbgrader generate_assignment {name}"])
+
+
+def _configure(course: Path) -> list[str]:
+    config, settings = course / _CONFIG, _SETTINGS.format(secret=secrets.token_hex(8))
+    if config.exists():
+        is_set = b"skip_cells_with_tag" in config.read_bytes()
+        return [] if is_set else [f"Add these lines to {config}:\n\n{settings}"]
+    course.mkdir(parents=True, exist_ok=True)
+    course_id = re.sub(r"[^\w.-]+", "-", course.name)
+    config.write_text(f"c = get_config()\nc.CourseDirectory.course_id = {course_id!r}\n{settings}", encoding="utf-8")
+    return [f"Wrote {config}"]
+
+
+def _replace_folder(target: Path, original: Path) -> None:
+    """By way of a copy, since the original may be the target itself."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        unwanted = shutil.ignore_patterns(".*", "*.ipynb", f"*{SUFFIX}", "__pycache__")
+        copy = shutil.copytree(original, Path(scratch, "lab"), ignore=unwanted, copy_function=shutil.copyfile)
+        shutil.rmtree(target, ignore_errors=True)
+        shutil.move(copy, target)
+
+
+def _plain_data(scenario: Scenario) -> dict[str, Any]:
+    return dict(Variant({}).data(scenario_document(scenario.folder / SCENARIO_FILE).data))
+
+
+def _write_released(scenario: Scenario, folder: Path, assignment: str, hints: int) -> None:
+    """Only what staging needs is copied, and the scenario is written anew, so that no comment gives a clue."""
+    data = _plain_data(scenario)
+    data.update(hints=data.get("hints", [])[:hints], assignment=assignment)
+    data.pop("debrief", None)
+    for requirement in data["goals"] + data.get("guards", []):
+        for spelling in ("hidden-checks", "hidden_checks"):
+            requirement.pop(spelling, None)
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    for name in [step["apply"] for step in data["stage"] if step.get("apply")] + data.get("files", []):
+        (folder / name.strip()).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(scenario.folder / name.strip(), folder / name.strip())
+    (folder / SCENARIO_FILE).write_text(yaml.safe_dump(data, sort_keys=False, allow_unicode=True), encoding="utf-8")
+
+
+def _role(grade_id: str, *, points: int | None = None, is_answer: bool = False) -> dict[str, Any]:
+    role = {"grade_id": grade_id, "schema_version": 3, "task": False, "locked": not is_answer, "solution": is_answer}
+    return {"nbgrader": role | {"grade": points is not None} | ({} if points is None else {"points": points})}
+
+
+def _notebook(scenario: Scenario, ask_id: bool) -> nbformat.NotebookNode:
+    introduction = _INTRODUCTION.format(title=scenario.title, journal=f"{scenario.name}{SUFFIX}")
+    arguments = json.dumps(f"{ASSIGNED_LABS}/{scenario.name}") + (", student=student" if ask_id else "")
+    asking = '# Type your student id between the quotes. It chooses your variant.\nstudent = ""'
+    cells = [
+        new_markdown_cell(introduction, metadata=_role("introduction")),
+        *([new_code_cell(asking, metadata={"deletable": False})] if ask_id else []),
+        new_code_cell(f"from schedlab import Lab\n\nlab = Lab.start({arguments})", metadata=_role("start")),
+        new_code_cell("lab", metadata=_role("panel")),
+        new_markdown_cell("## Your fix\n\nIn a cell, put `!` before a command. Add as many cells as you like."),
+        # Not a solution cell, whose stub would raise for everyone who works in a terminal.
+        new_code_cell("", metadata={"tags": ["your-fix"]}),
+        new_code_cell("lab.score()", metadata=_role("cluster", points=sum(goal.points for goal in scenario.goals))),
+        new_markdown_cell(
+            "## What was the cause?\n\nSay what was wrong, how you found it, and why your fix will last."
+        ),
+        new_markdown_cell(
+            scenario.debrief or "Marked by hand.", metadata=_role("cause", points=CAUSE_POINTS, is_answer=True)
+        ),
+    ]
+    kernel = {"name": "schedlab", "display_name": "schedlab", "language": "python"}
+    notebook: nbformat.NotebookNode = new_notebook(cells=cells, metadata={"kernelspec": kernel})
+    return notebook

@@ -1,0 +1,31 @@
+"""What both routes of grading say about a journal."""
+
+from collections.abc import Mapping
+
+from ..journal import Journal, plain_id
+from ..plan import Plan
+
+_MOST_NOTES = 10
+
+
+def not_theirs(journal: Journal, plan: Plan) -> str | None:
+    """Why the journal is not this student's work on this lab, if it is not."""
+    if plan.owns(journal):
+        return None
+    if journal.student and plain_id(journal.student) != plain_id(plan.student):
+        return f"the journal was recorded by {journal.student}, not by {plan.student}."
+    if (journal.lab, journal.assignment) != (plan.lab, plan.assignment):
+        return f"the journal is of {journal.lab} in {journal.assignment or 'self-study'}, not of this assignment's lab."
+    return f"the journal was recorded on another variant than that of {plan.student}."
+
+
+def skipped_notes(journal: Journal, skipped: Mapping[int, str]) -> list[str]:
+    notes = [
+        f"A write to {step.resource} earns nothing, and was not replayed."
+        if step.do == "not-replayed"
+        else f"Step {number + 1} ({step.title}) could not be done: {skipped[number][:300]}"
+        for number, step in enumerate(journal.steps)
+        if step.do == "not-replayed" or (number in skipped and step.by == "learner")
+    ]
+    notes = list(dict.fromkeys(notes))
+    return notes[:_MOST_NOTES] + [f"And {len(notes) - _MOST_NOTES} more."] * (len(notes) > _MOST_NOTES)

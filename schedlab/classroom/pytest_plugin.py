@@ -1,0 +1,40 @@
+"""The `grade_lab` fixture. pytest loads this in every project of the environment, so it imports late."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pytest
+
+if TYPE_CHECKING:
+    from ..views.result import CheckResult
+
+
+@pytest.fixture(scope="session")
+def grade_lab() -> Iterator[Callable[..., "CheckResult"]]:
+    """grade_lab(lab, journal, student=None) replays a journal on a private cluster, and returns its check."""
+    from ..catalog import find_lab
+    from ..journal import read_journal
+    from ..plan import Plan, plan_for
+    from ..scenario import load_scenario
+    from ..scratch import scratch_home
+    from ..session import Session
+    from ..views.result import CheckResult
+    from .marking import not_theirs
+
+    def grade(lab: str | Path, journal: str | Path, *, student: str | None = None) -> CheckResult:
+        if not Path(journal).is_file():
+            pytest.fail(f"{journal} is missing. Write it with: schedlab submit -o {journal}", pytrace=False)
+        scenario, work = load_scenario(find_lab(str(lab))), read_journal(Path(journal))
+        if student or work.student or scenario.assignment:
+            plan = plan_for(scenario, "sim", None, student or work.student)
+        else:
+            plan = Plan(scenario.name, folder=str(scenario.folder), seed=work.seed)
+        if reason := not_theirs(work, plan):
+            pytest.fail(f"Flagged: {reason}", pytrace=False)
+        session = Session(home, plan)
+        session.restage(work.steps)
+        return CheckResult(session.scenario, session.check())
+
+    with scratch_home() as home:
+        yield grade

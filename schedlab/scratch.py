@@ -1,0 +1,48 @@
+"""Private, throwaway clusters, for work that must not touch the user's lab."""
+
+import tempfile
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from queue import SimpleQueue
+from typing import TypeVar
+
+from schedlab_clusters.cluster import open_cluster
+
+from .home import Home
+
+Task = TypeVar("Task")
+Outcome = TypeVar("Outcome")
+
+
+@contextmanager
+def scratch_home() -> Iterator[Home]:
+    with (
+        tempfile.TemporaryDirectory(prefix="schedlab-", ignore_cleanup_errors=True) as folder,
+        open_cluster("sim", Path(folder)).tethered(),
+    ):
+        yield Home(Path(folder))
+
+
+def on_scratch_clusters(
+    work: Callable[[Home, Task], Outcome], tasks: Iterable[Task], jobs: int
+) -> Generator[Outcome, None, None]:
+    """In the tasks' order. Each of the clusters is started when first needed, and serves one task after another."""
+    idle: SimpleQueue[Home] = SimpleQueue()
+
+    def with_a_home(task: Task) -> Outcome:
+        home = idle.get()
+        try:
+            return work(home, task)
+        finally:
+            idle.put(home)
+
+    with ThreadPoolExecutor(jobs) as pool, ExitStack() as homes:
+        for _ in range(jobs):
+            idle.put(homes.enter_context(scratch_home()))
+        try:
+            yield from pool.map(with_a_home, tasks)
+        finally:
+            # The clusters end next, which cuts short whatever is running on them.
+            pool.shutdown(wait=False, cancel_futures=True)
