@@ -102,7 +102,7 @@ class RandomCluster:
     def _storage(self) -> list[Json]:
         zones = [{"matchLabelExpressions": [{"key": ZONE, "values": self._subset(_ZONES)}]}]
         waits = {"volumeBindingMode": "WaitForFirstConsumer"}
-        classes = {
+        classes: dict[str, Json] = {
             f"{self._prefix}-local": {"provisioner": "kubernetes.io/no-provisioner", **waits},
             f"{self._prefix}-zonal": {"provisioner": DRIVER, "allowedTopologies": zones, **waits},
             f"{self._prefix}-at-once": {"provisioner": DRIVER},
@@ -176,7 +176,7 @@ class RandomCluster:
         return _object("v1", "Pod", name, {"namespace": namespace, "labels": self._labels(_POD_LABELS, 0.9)}, spec=spec)
 
     def _container(self, name: str) -> Json:
-        sizes = {side: {} for side in ("requests", "limits")} | {
+        sizes: Json = {side: {} for side in ("requests", "limits")} | {
             self._pick(["requests", "requests", "limits"]): self._labels(_SIZES, 0.22)
         }
         sizes["limits"] |= self._labels({GPU: ["1"]}, 0.04)
@@ -193,7 +193,7 @@ class RandomCluster:
 
     def subject(self, number: int) -> Json:
         """The next pod to be scheduled."""
-        affinity = {}
+        affinity: Json = {}
         if terms := self._some(0.25, self._node_term):
             affinity["nodeAffinity"] = {REQUIRED: {"nodeSelectorTerms": terms}}
         if terms := self._some(0.18, self._pod_term):

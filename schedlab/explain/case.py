@@ -24,7 +24,7 @@ from schedlab_clusters.scheduling.pod_topology_spread import Tally, hard_constra
 
 from .admission import admitted, is_stored, refusals, with_defaults
 from .inventory import Inventory
-from .target import Target, find_target
+from .target import Target, deployment_name, find_target
 
 DEFAULT_SCHEDULER = "default-scheduler"
 _APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
@@ -57,6 +57,18 @@ class Case:
     @property
     def gates(self) -> list[str]:
         return [gate["name"] for gate in items(self.pod, "spec", "schedulingGates")]
+
+    @property
+    def resource_claims(self) -> list[str]:
+        return [claim["name"] for claim in items(self.pod, "spec", "resourceClaims")]
+
+    @cached_property
+    def deployment(self) -> Json | None:
+        if self.target.is_next:
+            workload = self.target.workload
+        else:
+            workload = self.inventory.named("Deployment", deployment_name(self.pod) or "", namespace_of(self.pod))
+        return workload if workload and workload["kind"] == "Deployment" and is_stored(workload) else None
 
     @property
     def recorded_message(self) -> str:

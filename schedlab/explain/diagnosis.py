@@ -63,7 +63,8 @@ def _headline(case: Case) -> str:
     if "Node" in case.unread:
         return f"{title} has no node, and the nodes could not be read"
     count = len(case.verdict.feasible)
-    return f"{title} fits {count} of {len(case.view.nodes)} nodes" if count else f"{title} fits no node"
+    doubt = ", leaving its resource claims aside" if case.resource_claims else ""
+    return f"{title} fits {count} of {len(case.view.nodes)} nodes{doubt}" if count else f"{title} fits no node"
 
 
 def _summary(case: Case) -> str:

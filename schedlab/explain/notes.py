@@ -78,14 +78,15 @@ def _manifest(case: Case) -> Iterator[str]:
 
 def _admission(case: Case) -> Iterator[str]:
     yield from case.refusals[1:]
-    if not (workload := case.target.workload) or not case.target.is_next:
+    if not (workload := case.target.workload or case.deployment):
         return
     maker = current_replica_set(workload, case.inventory) or workload
     failures = [event for event in case.inventory.events_about(maker) if event.get("reason") == "FailedCreate"]
     failure = condition(maker, "ReplicaFailure") or condition(workload, "ReplicaFailure")
-    if message := (failure or (failures[-1] if failures else {})).get("message"):
+    # An event may be from long ago, so it counts only where a pod is missing now.
+    if message := (failure or (failures[-1] if failures and case.target.is_next else {})).get("message"):
         yield f"The controller's last try at making a pod failed: {message}"
-    if not case.missing_pods:
+    if case.target.is_next and not case.missing_pods:
         yield f"{workload['kind']} {name_of(workload)} is scaled to 0, so it makes no pod."
 
 
@@ -115,7 +116,7 @@ def _scheduler(case: Case) -> Iterator[str]:
             f"It last said: {recorded.partition('. ')[0].rstrip('.')}. That may be from before a change, from another "
             "version or configuration, or about objects that were not read. It tries again within about five minutes."
         )
-    elif not recorded and case.verdict.feasible:
+    elif not recorded and case.verdict.feasible and not case.resource_claims:
         yield "It has not placed the pod yet. If that lasts, check that kube-scheduler is running."
 
 
@@ -203,8 +204,11 @@ def _preemption(case: Case) -> Iterator[str]:
 
 def _unmodelled(case: Case) -> Iterator[str]:
     spec = case.pod["spec"]
-    if claims := [claim["name"] for claim in items(spec, "resourceClaims")]:
-        yield f"The pod has resource claims ({some_of(claims)}). A node that fits here may lack the devices."
+    if case.resource_claims:
+        yield (
+            f"The pod has resource claims ({some_of(case.resource_claims)}). A node that fits here may lack the "
+            "devices, and the pod is not tried at all until its claims exist."
+        )
     if any(volume.get(kind) for volume in items(spec, "volumes") for kind in _IN_TREE_DISKS):
         yield "The pod mounts a cloud disk directly. The node's limit on such disks is not checked."
     if case.node:

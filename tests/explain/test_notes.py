@@ -129,6 +129,15 @@ def test_a_deployment_is_found_by_its_pods_and_the_waiting_one_is_explained():
     assert (answer.pod, [sibling.node for sibling in answer.pods]) == ("web-abc-b", ["node-a", ""])
 
 
+def test_a_deployment_with_a_waiting_pod_also_reports_the_pods_that_are_refused():
+    web = in_default("Deployment", "web", replicas=2, template={"spec": pod(cpu="9")["spec"]})
+    web["metadata"]["uid"] = "uid-web"
+    web["status"] = {"conditions": [{"type": "ReplicaFailure", "status": "True", "message": "exceeded quota: team"}]}
+    answer = explain([NODE, web, replica("a", cpu="9")], "deployment/web")
+    assert answer.pod == "web-abc-a"
+    assert any("exceeded quota: team" in note.text for note in answer.notes if note.topic == "admission")
+
+
 @pytest.mark.parametrize(
     ("typed", "home", "words"),
     [

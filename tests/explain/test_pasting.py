@@ -96,12 +96,17 @@ CASES = {
     "Drop nodeName": [workload(nodeName="node-1")],
     "Delete pod": [*on_each_node(**WARY), bare("old", on="control-plane", **WARY), bare(**WARY)],
     "Raise pods in quota team to 2": [QUOTA, workload(replicas=2)],
+    "Raise pods in quota team to 3; and ask for sku=gpu": [
+        GPU,
+        QUOTA,
+        workload(replicas=2, nodeSelector={"sku": "GPU"}),
+    ],
     "Set maxUnavailable: 1": [
         workload(replicas=2, affinity=away_from(term(WEB))),
         "kubectl rollout status deployment/web && kubectl set image deployment/web main=app:2",
     ],
 }
-# One for each way of writing a command. The rest take too long for every run.
+# The three ways of changing a pod's spec: in place, by making it again and in its template. The rest are slow.
 QUICK = ("Tolerate spot=yes:NoSchedule. ", "Make its podAntiAffinity preferred", "Drop pool from nodeSelector")
 
 

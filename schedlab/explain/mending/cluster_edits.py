@@ -13,6 +13,7 @@ from schedlab_clusters.objects import (
     belongs_to_node,
     controller_of,
     dig,
+    is_active,
     is_deleting,
     is_ready,
     labels_of,
@@ -27,9 +28,9 @@ from schedlab_clusters.scheduling.claims import claims_of, volume_name
 from schedlab_clusters.scheduling.inter_pod_affinity import ANTI_AFFINITY, EXISTING_ANTI_AFFINITY
 from schedlab_clusters.workload import TEMPLATE_HASH
 
-from ..admission import excesses, is_stored
+from ..admission import excesses
 from ..case import Case
-from ..target import deployment_name, pods_of
+from ..target import pods_of
 from .commands import compact
 from .edit import Cost, Edit
 
@@ -85,9 +86,14 @@ def ungate(case: Case) -> Edit:
     return Edit("remove its scheduling gates, if what they wait for is done", Cost.PERMIT, arguments=arguments)
 
 
-def raise_quotas(case: Case) -> Iterator[Edit]:
-    for excess in excesses(case.pod, case.inventory):
-        name, hard = name_of(excess.quota), excess.amount_text(excess.used + excess.wanted * case.missing_pods)
+def raise_quotas(case: Case, *, for_a_new_template: bool) -> Iterator[Edit]:
+    pods, deployment = case.missing_pods if case.refusals else 0, case.deployment
+    # A rollout makes a new pod before it stops an old one, and the old template's missing pods take room first.
+    if for_a_new_template and deployment and dig(deployment, "spec", "strategy", "type") != "Recreate":
+        active = sum(map(is_active, pods_of(deployment, case.inventory)))
+        pods = max((dig(deployment, "spec", "replicas") or 0) - active, pods, 0) + 1
+    for excess in excesses(case.pod, case.inventory) if pods else ():
+        name, hard = name_of(excess.quota), excess.amount_text(excess.used + excess.wanted * pods)
         patch = compact({"spec": {"hard": {excess.key: hard}}})
         arguments = ("patch", "resourcequota", name, "-n", namespace_of(case.pod), "-p", patch)
         yield Edit(f"raise {excess.key} in quota {name} to {hard}", Cost.CLUSTER, arguments=arguments)
@@ -145,8 +151,8 @@ def evict(case: Case, node: NodeView) -> Iterator[Edit]:
 
 def unblock_rollout(case: Case) -> Iterator[Edit]:
     """Let the Deployment stop an old pod first, if that makes room whichever one it picks."""
-    deployment = case.inventory.named("Deployment", deployment_name(case.pod) or "", namespace_of(case.pod))
-    if not deployment or not is_stored(deployment) or dig(deployment, "spec", "strategy", "type") == "Recreate":
+    deployment = case.deployment
+    if not deployment or case.target.is_next or dig(deployment, "spec", "strategy", "type") == "Recreate":
         return
     replicas, pods = dig(deployment, "spec", "replicas") or 1, pods_of(deployment, case.inventory)
     allowed = str(dig(deployment, "spec", "strategy", "rollingUpdate", "maxUnavailable") or 0)

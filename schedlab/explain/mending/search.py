@@ -47,7 +47,7 @@ def suggestions(case: Case, context: str | None) -> list[Suggestion]:
     ceiling = Cost.SLIP if found or (can_scale and will_get_a_node(case)) else math.inf
     proofs = min(max(_PROOF_BUDGET_IN_PODS // (len(case.inventory.of_kind("Pod")) + 1), _FEWEST_PROOFS), _MOST_PROOFS)
     accepted: list[Plan] = []
-    for plan in sorted(dict.fromkeys(filter(None, _plans(case))), key=_cost):
+    for plan in sorted(dict.fromkeys(filter(None, _admitted_plans(case))), key=_cost):
         if len(found) >= _MOST_SUGGESTIONS or not proofs or _cost(plan) > ceiling:
             break
         if any(_remedies(other) <= _remedies(plan) for other in accepted):
@@ -96,8 +96,14 @@ def _seats(plan: Plan, case: Case) -> list[str]:
     return judge(pod, view).feasible
 
 
+def _admitted_plans(case: Case) -> Iterator[Plan]:
+    """Each plan, after whatever quota its pod would need."""
+    quotas = {new: list(cluster_edits.raise_quotas(case, for_a_new_template=new)) for new in (False, True)}
+    return ((*quotas[any(edit.to_spec for edit in plan)], *plan) for plan in _plans(case))
+
+
 def _plans(case: Case) -> Iterator[Plan]:
-    first = [*cluster_edits.raise_quotas(case)] if case.refusals else []
+    first = []
     if case.gates:
         if case.target.is_next:
             return
