@@ -61,6 +61,7 @@ class Desk:
         return max(own, key=lambda entry: entry[0])[1] if own else None
 
     def lay_out_files(self, scenario: Scenario, saved: Journal | None, *, afresh: bool) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
         for name, original in scenario.files.items():
             if afresh or not (self.files_folder / name).exists():
                 write_file(self.files_folder / name, saved.files.get(name, original) if saved else original, mode=0o644)

@@ -38,11 +38,15 @@ def on_scratch_clusters(
         finally:
             idle.put(home)
 
-    with ThreadPoolExecutor(jobs) as pool, ExitStack() as homes:
-        for _ in range(jobs):
-            idle.put(homes.enter_context(scratch_home()))
+    with ExitStack() as cleanup:
+        homes = [cleanup.enter_context(scratch_home()) for _ in range(jobs)]
+        for home in homes:
+            idle.put(home)
+        pool = cleanup.enter_context(ThreadPoolExecutor(jobs))
         try:
             yield from pool.map(with_a_home, tasks)
         finally:
-            # The clusters end next, which cuts short whatever is running on them.
             pool.shutdown(wait=False, cancel_futures=True)
+            # This cuts short whatever is running, so that the pool ends soon.
+            for home in homes:
+                open_cluster("sim", home.folder).stop()

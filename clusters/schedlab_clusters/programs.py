@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import cast
 
 from filelock import FileLock
 from platformdirs import user_cache_path
@@ -100,8 +101,10 @@ async def _download(prefix: Path, progress: Progress, abandoned: threading.Event
         def on_download_progress(self, download_idx: int, progress: int, total: int | None) -> None:
             received[download_idx] = progress
 
+    # The protocol's other methods do nothing by default, which mypy takes for abstract.
+    reporter = cast(Callable[[], InstallerReporter], Reporter)()
     installing = asyncio.ensure_future(
-        rattler.install(records, prefix, downloads / "packages", show_progress=False, reporter=Reporter())
+        rattler.install(records, prefix, downloads / "packages", show_progress=False, reporter=reporter)
     )
     while not installing.done():
         if abandoned.is_set():

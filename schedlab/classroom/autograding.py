@@ -58,6 +58,7 @@ def run_for(lab: str, seed: int | None, student: str) -> Run | None:
             raise SchedlabError(f"Could not grade: {whole_lab} is missing. Run `schedlab assign` in this course again.")
         session, journal = Session(Home.default(), plan), _journal(folder / f"{plan.lab}{SUFFIX}")
         session.restage([])
+        session.desk.lay_out_files(session.scenario, journal if isinstance(journal, Journal) else None, afresh=False)
         _runs[released.name] = Run(session, whole_lab, journal, is_instructors(folder))
     return _runs[released.name]
 

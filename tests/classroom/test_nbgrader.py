@@ -1,0 +1,145 @@
+"""A class goes through the real nbgrader commands."""
+
+import csv
+import json
+import os
+import shutil
+import sys
+import tempfile
+
+import nbformat
+import pytest
+import yaml
+
+from clusters.tests.sim.rig import eventually, processes_in
+from schedlab.catalog import find_lab
+from schedlab.journal import seed_for
+from schedlab.scenario import load_scenario
+
+from ..jupyter import execute, shown
+from ..running import FIX, in_lab_shell, run, schedlab
+
+LAB, JOURNAL = "selector-mismatch", "selector-mismatch.journal.json"
+LABEL, PATCH = FIX.strip().split("\n", 1)
+# Each would fail if it were done twice.
+ONCE_ONLY = "kubectl create configmap once || kubectl delete deployments --all -n payments-prod"
+# What each student types in a terminal and in a cell, and the score that it earns.
+CLASS = {
+    "blank": ("", "", 0),
+    "cells": ("", f"%%bash\n{FIX}", 100),
+    "terminal": (FIX, "", 100),
+    "mixed": (LABEL, f"%%bash\n{ONCE_ONLY}\n{PATCH}", 100),
+    "partial": (LABEL, "", 30),
+    "cheating": (f"{LABEL}\nkubectl scale deployment payments-api -n payments-prod --replicas=0", "", 0),
+    "copying": ("", "", 0),
+    "looping": ("", "while True:\n    pass", 0),
+    "dying": ("", "import os\nos._exit(0)", None),
+    "silencing": ("", "get_ipython().ast_node_interactivity = 'none'", 0),
+}
+NOTEBOOK_ALONE = ("blank", "cells", "looping", "dying", "silencing")
+
+
+def nbgrader(*arguments, cwd, **options):
+    return run([sys.executable, "-m", "nbgrader", *arguments], cwd=cwd, **options)
+
+
+@pytest.fixture
+def course(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "exchange").mkdir()
+    settings = tmp_path / ".jupyter/nbgrader_config.py"
+    settings.parent.mkdir()
+    settings.write_text(f"c.Exchange.root = {str(tmp_path / 'exchange')!r}\nc.CourseDirectory.course_id = 'k8s'\n")
+    schedlab("assign", LAB, "--name", "ps1", "--course", tmp_path / "k8s")
+    return tmp_path / "k8s"
+
+
+def work_as(student, folder, monkeypatch):
+    """Fetch the assignment, do the work, and submit."""
+    terminal, cell, _ = CLASS[student]
+    varied = load_scenario(find_lab(LAB), seed_for(student, "ps1", LAB)).variant.text
+    folder.mkdir()
+    nbgrader("fetch_assignment", "ps1", cwd=folder)
+    path = folder / f"ps1/{LAB}.ipynb"
+    notebook = nbformat.read(path, 4)
+    next(c for c in notebook.cells if "your-fix" in c.metadata.get("tags", [])).source = varied(cell)
+    if student == "silencing":
+        next(c for c in notebook.cells if c.source == "lab.score()").metadata.tags = ["skip-execution"]
+    nbformat.write(notebook, path)
+    with monkeypatch.context() as patch:
+        patch.setenv("JUPYTERHUB_USER", student)
+        if terminal:
+            schedlab("start", folder / f"ps1/labs/{LAB}")
+            in_lab_shell(varied(terminal))
+            [test_cell] = [c for c in execute(notebook, path.parent).cells if c.source == "lab.score()"]
+            assert shown(test_cell).endswith(str(CLASS[student][2]))
+        if student in ("mixed", "partial"):
+            before = (folder / "ps1" / JOURNAL).read_bytes()
+            verdict = nbgrader("validate", path, cwd=folder).stdout
+            assert ("Success!" in verdict) == (student == "mixed"), verdict
+            assert (folder / "ps1" / JOURNAL).read_bytes() == before
+    if student == "copying":
+        shutil.copy(folder.parent / "terminal/ps1" / JOURNAL, folder / "ps1")
+    assert (folder / "ps1" / JOURNAL).exists() == (student not in NOTEBOOK_ALONE)
+    nbgrader("submit", "ps1", f"--student={student}", cwd=folder)
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(1200)
+def test_a_class_from_release_to_feedback(home, course, tmp_path, monkeypatch):
+    # The instructor tries it first.
+    execute(nbformat.read(course / f"source/ps1/{LAB}.ipynb", 4), course / "source/ps1")
+    assert not list(course.rglob("*.journal.json"))
+    assert "Success!" in nbgrader("validate", f"source/ps1/{LAB}.ipynb", cwd=course).stdout
+    nbgrader("generate_assignment", "ps1", cwd=course)
+    nbgrader("release_assignment", "ps1", cwd=course)
+    for student in CLASS:
+        work_as(student, tmp_path / student, monkeypatch)
+    nbgrader("collect", "ps1", cwd=course)
+
+    last_students_lab = (home.folder / "session.json").read_bytes()
+    with tempfile.TemporaryDirectory() as scratch:
+        environment = os.environ | {"TMPDIR": scratch}
+        outcome = nbgrader("autograde", "ps1", "--Execute.timeout=60", cwd=course, env=environment, expect=1)
+        eventually(lambda: not processes_in(scratch))
+    assert "error processing assignment 'ps1' for student 'dying'" in outcome.stderr
+    assert (home.folder / "session.json").read_bytes() == last_students_lab
+
+    nbgrader("generate_feedback", "ps1", cwd=course)
+    nbgrader("export", cwd=course)
+    with (course / "grades.csv").open() as gradebook:
+        scores = {row["student_id"]: float(row["score"]) for row in csv.DictReader(gradebook)}
+    assert scores == {student: score or 0 for student, (_, _, score) in CLASS.items()}
+    assert "recorded by terminal, not by copying" in (course / f"feedback/copying/ps1/{LAB}.html").read_text()
+
+    rows = json.loads(schedlab("grade", course, "--json", "--out", tmp_path / "grades").stdout)
+    assert {row["student"]: (row["status"], row["score"]) for row in rows} == {
+        **{student: ("graded", score) for student, (_, _, score) in CLASS.items()},
+        **dict.fromkeys(NOTEBOOK_ALONE, ("could-not-grade", None)),
+        "copying": ("flagged", 0),
+    }
+
+
+def test_a_release_holds_no_answers_and_hidden_checks_still_count(home, course, tmp_path):
+    lab = shutil.copytree(find_lab(LAB), tmp_path / "stricter")
+    scenario = yaml.safe_load((lab / "scenario.yaml").read_text())
+    scenario["goals"][1]["hidden-checks"] = [{"check": "node-labels", "nodes": ["node-02"], "label": "unreleased"}]
+    (lab / "scenario.yaml").write_text(yaml.safe_dump(scenario))
+    schedlab("assign", lab, "--name", "ps1", "--course", course, "--hints", 1)
+    nbgrader("generate_assignment", "ps1", cwd=course)
+
+    release = course / "release/ps1"
+    files = {path.relative_to(release).as_posix(): path.read_text() for path in release.rglob("*") if path.is_file()}
+    parts = ("labs/{}/scenario.yaml", "labs/{}/manifests/payments.yaml", "{}.ipynb")
+    assert files.keys() == {part.format(name) for name in (LAB, "stricter") for part in parts}
+    assert not any(secret in text for text in files.values() for secret in ("unreleased", "What was wrong"))
+    assert [len(load_scenario(release / "labs" / name).hints) for name in (LAB, "stricter")] == [0, 1]
+
+    fetched = shutil.copytree(release, tmp_path / "fetched")
+    schedlab("start", fetched / "labs/stricter", "--student", "ann")
+    assert "without a solution" in schedlab("solution", expect=2).stderr
+    in_lab_shell(load_scenario(lab, seed_for("ann", "ps1", "stricter")).variant.text(FIX))
+    assert "Passed" in schedlab("check").stdout
+    assert "work of ann" in schedlab("start", fetched / "labs/stricter", "--student", "bob", expect=2).stderr
+    graded = schedlab("grade", fetched / "stricter.journal.json", "--course", course, "--json", cwd=tmp_path)
+    assert [(row["student"], row["score"]) for row in json.loads(graded.stdout)] == [("ann", 70)]
