@@ -218,17 +218,7 @@ class Session:
     def settle(self) -> tuple[Snapshot, str | None]:
         """The settled cluster, or after a bounded wait its state and what still moves."""
         with self._undisturbed():
-            calm_before = False
-
-            def motion(snapshot: Snapshot) -> str | None:
-                # A reading takes a moment, and can mix before and after. Two calm ones in a row cannot.
-                nonlocal calm_before
-                moving, was_calm = self.motion(snapshot), calm_before
-                calm_before = moving is None
-                return moving or (None if was_calm else "")
-
-            snapshot, moving = staging.watch(self.cluster, motion, SETTLE_SECONDS)
-        return snapshot, moving or None
+            return staging.watch(self.cluster, self.motion, SETTLE_SECONDS)
 
     def motion(self, snapshot: Snapshot) -> str | None:
         everywhere = {name_of(namespace) for namespace in snapshot.of_kind("Namespace")}

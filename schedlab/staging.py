@@ -23,12 +23,14 @@ def watch(cluster: Cluster, obstacle: Callable[[Snapshot], str | None], seconds:
     deadline, seen = time.monotonic() + seconds, cluster.wait_for_change(0, 0)
     while True:
         began = time.monotonic()
-        snapshot = cluster.snapshot()
-        found = obstacle(snapshot)
-        if found is None or time.monotonic() > deadline:
-            return snapshot, found
+        # A reading takes a moment, and can mix before and after. Two clear ones in a row cannot.
+        if obstacle(cluster.glance()) is None or began > deadline:
+            snapshot = cluster.snapshot()
+            found = obstacle(snapshot)
+            if found is None or began > deadline:
+                return snapshot, found
         # Reading without a pause would take the processor from the controllers that are being waited for.
-        time.sleep(min(time.monotonic() - began, 0.5))
+        time.sleep(min(max(2 * (time.monotonic() - began), 0.02), 0.5))
         seen = cluster.wait_for_change(seen, 0.25)
 
 

@@ -11,9 +11,9 @@ kubectl patch deployment payments-api -n payments-prod \
 """
 
 
-def run(command, *, expect=0, **options):
+def run(command, *, expect=0, traceback=False, **options):
     done = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL, **options)
-    assert "Traceback" not in done.stderr, done.stderr
+    assert traceback or "Traceback" not in done.stderr, done.stderr
     assert done.returncode == expect, done.stdout + done.stderr
     return done
 

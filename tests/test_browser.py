@@ -1,4 +1,4 @@
-"""A newcomer's first lab, in Chromium. Set SCHEDLAB_SCREENSHOTS to a folder to keep pictures of it."""
+"""A newcomer's first lab and an instructor's Formgrader, in Chromium. SCHEDLAB_SCREENSHOTS=DIR keeps pictures."""
 
 import os
 import re
@@ -8,9 +8,12 @@ from pathlib import Path
 import pytest
 
 from clusters.tests.sim.rig import eventually, processes_in
+from schedlab.catalog import find_lab
+from schedlab.journal import seed_for
+from schedlab.scenario import load_scenario
 
-from .jupyter import jupyter_server
-from .running import FIX, SCHEDLAB
+from .jupyter import PLAIN_JUPYTER_LAB, jupyter_server
+from .running import FIX, SCHEDLAB, in_lab_shell, schedlab
 
 pytestmark = pytest.mark.browser
 NO_BACKGROUND_TRAFFIC = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -116,3 +119,30 @@ def test_from_opening_a_lab_to_a_green_checklist(own_home, tmp_path, monkeypatch
         saved = own_home.folder / "workspace/01-selector-mismatch/lab.ipynb"
         eventually(lambda: "sl-still" in saved.read_text())
     eventually(lambda: not processes_in(own_home.folder))
+
+
+def test_formgrader_generates_and_autogrades(own_home, tmp_path, monkeypatch, page):
+    from playwright.sync_api import expect
+
+    monkeypatch.setenv("HOME", str(tmp_path))
+    lab, course = "selector-mismatch", tmp_path / "k8s"
+    schedlab("assign", lab, "--name", "ps1", "--course", course)
+    with jupyter_server(PLAIN_JUPYTER_LAB, course) as jupyter:
+        page.goto(jupyter.url("formgrader/manage_assignments"))
+        page.locator("td.assign a").click()
+        page.get_by_text("Successfully created the student version").wait_for()
+
+        fetched = shutil.copytree(course / "release/ps1", tmp_path / "ann/ps1")
+        schedlab("start", fetched / "labs" / lab, "--student", "ann")
+        in_lab_shell(load_scenario(find_lab(lab), seed_for("ann", "ps1", lab)).variant.text(FIX))
+        schedlab("stop")
+        shutil.copytree(fetched, course / "submitted/ann/ps1")
+
+        page.goto(jupyter.url("formgrader/manage_submissions/ps1"))
+        page.locator("td.autograde a").click()
+        page.get_by_text("Successfully autograded").wait_for()
+        page.goto(jupyter.url(f"formgrader/gradebook/ps1/{lab}"))
+        page.get_by_role("link", name="Submission #1").click()
+        expect(page.locator("input#cluster")).to_have_attribute("placeholder", "100")
+        expect(page.locator("input#cause")).to_be_editable()
+        picture(page, "formgrader")

@@ -60,8 +60,9 @@ def test_a_submitted_file_is_graded_by_the_command_and_by_pytest(home, tmp_path)
 @pytest.mark.slow
 def test_an_lms_zip_with_every_kind_of_trouble(own_home, tmp_path):
     hostile = "=HYPERLINK(1)<script>"
-    roster = f"\ufeffID;First Name;Last Name\r\nann;Ann;Lee\r\n\r\nZNG;Zoë;Ng\r\nbob;Bob;Ray\r\ncy;Cy;Do\r\nx;{hostile};X\r\n"
-    (tmp_path / "roster.csv").write_text(roster + "dee;Dee;Fox\r\ned;Ed;Poe\r\n", encoding="utf-8", newline="")
+    roster = "\ufeffID;First Name;Last Name\r\nann;Ann;Lee\r\n\r\nZNG;Zoë;Ng\r\nbob;Bob;Ray\r\ncy;Cy;Do\r\n"
+    roster += f"x;{hostile};X\r\ndee;Dee;Fox\r\ned;Ed;Poe\r\n"
+    (tmp_path / "roster.csv").write_text(roster, encoding="utf-8", newline="")
     flood = {"do": "change", "resource": "deployments", "namespace": "payments-prod", "name": "payments-api"}
     own_zip = io.BytesIO()
     with zipfile.ZipFile(own_zip, "w") as archive:

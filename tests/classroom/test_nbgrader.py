@@ -63,6 +63,7 @@ def work_as(student, folder, monkeypatch):
     path = folder / f"ps1/{LAB}.ipynb"
     notebook = nbformat.read(path, 4)
     next(c for c in notebook.cells if "your-fix" in c.metadata.get("tags", [])).source = varied(cell)
+    next(c for c in notebook.cells if c.metadata.get("nbgrader", {}).get("solution")).source = "A wrong pool."
     if student == "silencing":
         next(c for c in notebook.cells if c.source == "lab.score()").metadata.tags = ["skip-execution"]
     nbformat.write(notebook, path)
@@ -100,7 +101,8 @@ def test_a_class_from_release_to_feedback(home, course, tmp_path, monkeypatch):
     last_students_lab = (home.folder / "session.json").read_bytes()
     with tempfile.TemporaryDirectory() as scratch:
         environment = os.environ | {"TMPDIR": scratch}
-        outcome = nbgrader("autograde", "ps1", "--Execute.timeout=60", cwd=course, env=environment, expect=1)
+        autograde = ["autograde", "ps1", "--Execute.timeout=45"]
+        outcome = nbgrader(*autograde, cwd=course, env=environment, expect=1, traceback=True)
         eventually(lambda: not processes_in(scratch))
     assert "error processing assignment 'ps1' for student 'dying'" in outcome.stderr
     assert (home.folder / "session.json").read_bytes() == last_students_lab

@@ -157,7 +157,13 @@ class Simulator:
         self._call("write_journal")
 
     def snapshot(self) -> Snapshot:
-        objects, rest = self._connect()[2].read_all(), self._call("beyond_the_api")
+        return self._snapshot_of(self._connect()[2].read_all())
+
+    def glance(self) -> Snapshot:
+        return self._snapshot_of(self._call("mirrored"))
+
+    def _snapshot_of(self, objects: list[Json]) -> Snapshot:
+        rest = self._call("beyond_the_api")
         rest["hand_writes"] = [HandWrite(**write) for write in rest["hand_writes"]]
         # Without validation, which would copy every object.
         return Snapshot.model_construct(time=time.time(), objects=objects, **rest)

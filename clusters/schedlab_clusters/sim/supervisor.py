@@ -145,6 +145,8 @@ class Supervisor:
             case "finish_pods":
                 self.world().audit.note(Step(do="act", name=arguments["action"]))
                 self.world().pods.finish(arguments["uids"])
+            case "mirrored":
+                return self.world().mirrored().objects
             case "beyond_the_api":
                 audit = self.world().audit
                 audit.catch_up()
