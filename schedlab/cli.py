@@ -24,7 +24,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Jobs = Annotated[int, typer.Option(min=1, max=64, help="How many clusters work at once. Each needs about 600 MB.")]
 _JOBS = min(os.cpu_count() or 1, 4)
-ClusterKind = Annotated[str, typer.Option("--cluster", help="Where it runs: sim, the built-in simulator.")]
+ClusterKind = Annotated[str | None, typer.Option("--cluster", help="Where it runs: sim, the simulator, or kind.")]
 
 
 def _show(view: Any) -> None:
@@ -69,14 +69,14 @@ def open_labs(
     """Hands-on, graded labs for Kubernetes pod scheduling. With no command, opens them in JupyterLab."""
     if context.invoked_subcommand:
         return
-    from schedlab_clusters.cluster import open_cluster
+    from schedlab_clusters.cluster import every_cluster
 
     from . import session
     from .jupyter.launch import run_jupyterlab
 
     _get_programs()
     home = Home.default()
-    was_running = open_cluster("sim", home.folder).is_running()
+    was_running = any(cluster.is_running() for cluster in every_cluster(home.folder))
     folder = (workspace or home.folder / "workspace").expanduser().absolute()
     print(f"Opening JupyterLab. Your notebooks are in {folder}\nPress Ctrl-C here to end it.", flush=True)
     try:
@@ -102,7 +102,7 @@ def list_(as_json: AsJson = False) -> None:
 @app.command()
 def start(
     lab: Annotated[str, typer.Argument(help="A lab's name, or its folder.")],
-    cluster: ClusterKind = "sim",
+    cluster: ClusterKind = None,
     seed: Annotated[int | None, typer.Option(min=0, help="A variant. 0 is the lab as its notebook tells it.")] = None,
     student: Annotated[str, typer.Option(help="Your id in a course, which chooses your variant.")] = "",
 ) -> None:
@@ -116,7 +116,7 @@ def start(
 def playground(
     nodes: Annotated[int, typer.Option(help="How many workers.")] = 3,
     zones: Annotated[int, typer.Option(help="How many zones they are spread over.")] = 0,
-    cluster: ClusterKind = "sim",
+    cluster: ClusterKind = None,
 ) -> None:
     """Start an ungraded cluster to try things on."""
     from .session import Session
@@ -269,6 +269,7 @@ def verify(
         bool, typer.Option("--replay", help="Also prove that each journal scores as it did live.")
     ] = False,
     jobs: Jobs = _JOBS,
+    cluster: ClusterKind = None,
 ) -> None:
     """Prove that labs start at 0, pass with each fix and fail with each non-fix. Uses clusters of its own."""
     from .catalog import find_lab, list_labs
@@ -276,7 +277,8 @@ def verify(
 
     folders, faults = [find_lab(lab) for lab in labs] if labs else [entry.folder for entry in list_labs()], 0
     _get_programs()
-    with closing(verify_labs(folders, range(seed, seed + seeds), replay=replay, jobs=jobs)) as findings:
+    findings = verify_labs(folders, range(seed, seed + seeds), replay=replay, jobs=jobs, cluster=cluster)
+    with closing(findings):
         for finding in findings:
             faults += finding.fault is not None
             line = f"FAULT  {finding.subject}: {finding.fault}" if finding.fault else f"ok     {finding.subject}"

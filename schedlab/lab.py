@@ -46,14 +46,16 @@ class Lab:
         self._client: tuple[str, Any] | None = None
 
     @classmethod
-    def start(cls, name: str | Path, *, seed: int | None = None, student: str = "", cluster: str = "sim") -> "Lab":
+    def start(
+        cls, name: str | Path, *, seed: int | None = None, student: str = "", cluster: str | None = None
+    ) -> "Lab":
         """Stage a lab, given by name or folder, and return once its symptom shows. Earlier work on it is resumed."""
         if run := autograding.run_for(str(name), seed, str(student)):
             return cls._enter(run.session, "")
         return cls._open(Session.of_lab(Home.default(), str(name), seed, cluster, str(student)))
 
     @classmethod
-    def playground(cls, *, nodes: int = 3, zones: int = 0, cluster: str = "sim") -> "Lab":
+    def playground(cls, *, nodes: int = 3, zones: int = 0, cluster: str | None = None) -> "Lab":
         """Start an ungraded cluster with this many workers, spread over this many zones."""
         return cls._open(Session.of_playground(Home.default(), nodes, zones, cluster))
 

@@ -40,6 +40,10 @@ class Plan:
         return folder.parent.parent if folder.parent.name == ASSIGNED_LABS else folder
 
 
+def chosen_cluster(asked: str | None, in_use: str = "") -> str:
+    return (asked or os.environ.get("SCHEDLAB_CLUSTER", "").strip() or in_use or Plan.cluster).strip().lower()
+
+
 def plan_for(scenario: Scenario, cluster: str, seed: int | None, student: str) -> Plan:
     if not (student := student.strip()) and seed is None:
         student = os.environ.get("SCHEDLAB_STUDENT", "").strip()

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from schedlab_clusters.cluster import Cluster, open_cluster
+from schedlab_clusters.cluster import Cluster, every_cluster, open_cluster
 from schedlab_clusters.errors import ClusterUnavailable, SchedlabError
 from schedlab_clusters.files import write_file
 from schedlab_clusters.journal.steps import Step
@@ -25,7 +25,7 @@ from .catalog import find_lab
 from .desk import Desk
 from .download import download_bar
 from .home import Home, damaged, read_record, write_record
-from .plan import PLAYGROUND, Plan, plan_for
+from .plan import PLAYGROUND, Plan, chosen_cluster, plan_for
 from .scenario import Scenario, load_scenario
 from .tools import files
 
@@ -65,13 +65,18 @@ def _alone(home: Home) -> Iterator[None]:
 def stop(home: Home) -> bool:
     """Returns whether a cluster was running. It reads no record, so that a damaged one cannot keep a cluster up."""
     with _alone(home):
-        cluster = open_cluster(Plan.cluster, home.folder)
-        was_running = cluster.is_running()
-        with suppress(SchedlabError):
-            cluster.write_journal()
+        clusters = every_cluster(home.folder)
+        was_running = any(cluster.is_running() for cluster in clusters)
         files.disconnect(home)
-        cluster.stop()
+        for cluster in clusters:
+            _put_away(cluster)
     return was_running
+
+
+def _put_away(cluster: Cluster) -> None:
+    with suppress(SchedlabError):
+        cluster.write_journal()
+    cluster.stop()
 
 
 def _restored(steps: Sequence[Step], skipped: dict[int, str]) -> str:
@@ -90,21 +95,21 @@ class Session:
         self._baseline: tuple[str, Snapshot] | None = None
 
     @classmethod
-    def of_lab(cls, home: Home, lab: str, seed: int | None, cluster: str, student: str = "") -> "Session":
+    def of_lab(cls, home: Home, lab: str, seed: int | None, cluster: str | None, student: str = "") -> "Session":
         """Without a seed or a student: the variant that was started last, if this lab was, or else the usual one."""
         plain, record = load_scenario(find_lab(lab)), _read(home)
         if seed is None and not student.strip() and record and record.plan.folder == str(plain.folder):
-            plan = replace(record.plan, cluster=cluster)
+            plan = replace(record.plan, cluster=chosen_cluster(cluster, record.plan.cluster))
         else:
-            plan = plan_for(plain, cluster, seed, student)
+            plan = plan_for(plain, chosen_cluster(cluster), seed, student)
         session = cls(home, plan)
         session.scenario = load_scenario(plain.folder, plan.seed) if plan.seed else plain
         return session
 
     @classmethod
-    def of_playground(cls, home: Home, nodes: int, zones: int, cluster: str) -> "Session":
+    def of_playground(cls, home: Home, nodes: int, zones: int, cluster: str | None) -> "Session":
         staging.playground_layout(nodes, zones)
-        return cls(home, Plan(PLAYGROUND, cluster, nodes=nodes, zones=zones))
+        return cls(home, Plan(PLAYGROUND, chosen_cluster(cluster), nodes=nodes, zones=zones))
 
     @classmethod
     def latest(cls, home: Home) -> "Session":
@@ -153,6 +158,9 @@ class Session:
             record = _read(self.home)
             if record and record.plan == self.plan and record.beside and Path(record.beside).is_dir():
                 beside = beside or Path(record.beside)
+            if record and record.plan.cluster != self.plan.cluster:
+                staging.require_usable(self.cluster, self.plan.cluster, self.scenario if self.is_graded else None)
+                _put_away(open_cluster(record.plan.cluster, self.home.folder))
             desk = Desk(self.home, self.plan, beside)
             saved = desk.saved_work() if self.is_saved else None
             if record and self.is_current():
@@ -187,6 +195,7 @@ class Session:
 
     def _stage(self, steps: Sequence[Step], beside: Path | None) -> dict[int, str]:
         scenario, record = self.scenario if self.is_graded else None, _Record(self.plan, beside=str(beside or ""))
+        staging.require_usable(self.cluster, self.plan.cluster, scenario)
         if scenario:
             with progress.updating(self.home, scenario.name):
                 pass

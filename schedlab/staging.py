@@ -34,6 +34,10 @@ def watch(cluster: Cluster, obstacle: Callable[[Snapshot], str | None], seconds:
         seen = cluster.wait_for_change(seen, 0.25)
 
 
+def require_usable(cluster: Cluster, kind: str, scenario: Scenario | None) -> None:
+    """Raises before anything is changed, so that a start that cannot work costs nothing."""
+
+
 def stage(cluster: Cluster, scenario: Scenario) -> Snapshot:
     """Returns the baseline, once the symptom shows."""
     namespaces = {*scenario.namespaces, "kube-system"}

@@ -13,7 +13,7 @@ from schedlab_grader import Report
 
 from .home import Home
 from .journal import read_journal
-from .plan import Plan
+from .plan import Plan, chosen_cluster
 from .scenario import Attempt, Scenario, load_scenario
 from .scratch import on_scratch_clusters
 from .session import Session
@@ -31,13 +31,13 @@ class Finding:
 
 
 def verify_labs(
-    folders: Sequence[Path], seeds: Sequence[int], *, replay: bool, jobs: int
+    folders: Sequence[Path], seeds: Sequence[int], *, replay: bool, jobs: int, cluster: str | None = None
 ) -> Generator[Finding, None, None]:
     trials: list[tuple[Plan, Attempt | None]] = []
     for folder in folders:
         for seed in seeds:
             scenario = load_scenario(folder, seed)
-            plan = Plan(scenario.name, folder=str(scenario.folder), seed=seed)
+            plan = Plan(scenario.name, chosen_cluster(cluster), folder=str(scenario.folder), seed=seed)
             trials += [(plan, attempt) for attempt in [None, *scenario.fixes(), *scenario.non_fixes()]]
     yield from on_scratch_clusters(partial(_try, replay=replay), trials, jobs)
 

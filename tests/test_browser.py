@@ -90,6 +90,8 @@ def test_from_opening_a_lab_to_a_green_checklist(own_home, tmp_path, monkeypatch
         expect(panel).to_contain_text("Hint 1 of 3")
         panel.locator("button.sl-pod").first.click()
         expect(panel).to_contain_text("NodeAffinity")
+        rules = panel.locator(".sl-explain td").get_by_text("✗").all()
+        assert len(rules) == 4 and len({rule.bounding_box()["x"] for rule in rules}) == 1
         picture(panel, "explained")
 
         choose(page, "File", "New", "Terminal")

@@ -87,6 +87,11 @@ class Cluster(Protocol):
         """Block until the cluster's change counter differs from `seen`, and return the counter."""
 
 
+def every_cluster(folder: Path) -> list[Cluster]:
+    """Those that a home can have, running or not."""
+    return [open_cluster(kind, folder) for kind in ("sim",)]
+
+
 def open_cluster(kind: str, folder: Path) -> Cluster:
     if kind != "sim":
         raise SchedlabError(f"There is no cluster of kind {kind!r}. This release has the simulator: --cluster sim")
