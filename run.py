@@ -37,6 +37,8 @@ def main(arguments: "list[str]") -> None:
         sys.exit(f"schedlab needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
     if sys.platform == "win32":
         sys.exit("The Kubernetes servers are not built for Windows. Run schedlab inside WSL2.")
+    # As activating it would. nbgrader runs other programs of the environment by name.
+    os.environ["PATH"] = os.pathsep.join([str(VENV / "bin"), os.environ.get("PATH", os.defpath)])
     if arguments[:1] == ["test"]:
         install(".[test]")
         os.chdir(ROOT)

@@ -117,7 +117,7 @@ MISTAKES = {
     "a missing field": ("    points: 100\n", "", "line 16: goals[0].points: this field is required"),
     "text for a number": ("minutes: 5", "minutes: five", "line 4: minutes: found 'five'; write a whole number"),
     "a number for text": ("title: A lab", "title: 1.10", "line 2: title: found 1.1; write text, in quotes"),
-    "too few hints": (", three]", "]", "line 23: hints: list at least 3, not 2"),
+    "too many hints": (", three]", ", three, four]", "line 23: hints: list at most 3, not 4"),
     "a repeated key": ("minutes: 5", "title: Again", "line 4: title is already set on line 2"),
     "a newer format": ("format: 1", "format: 2\nnew-field: 1", "line 1: format: this lab is in format 2"),
     "no format": ("format: 1\n", "", "Write `format: 1`"),
