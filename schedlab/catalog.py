@@ -20,6 +20,7 @@ class Entry:
     topics: list[str]
     minutes: int
     folder: Path
+    simulator_only: str
 
 
 def labs_folder() -> Path:
@@ -64,9 +65,11 @@ def _entry(folder: Path) -> Entry:
         head = None
     match head:
         case {"title": str(title), "topics": list(topics), "minutes": int(minutes)}:
-            return Entry(lab_name(folder), title, topics, minutes, folder)
+            return Entry(
+                lab_name(folder), title, topics, minutes, folder, str(head.get("simulator-only") or "").strip()
+            )
     # The full reader is slow to import, and it can say what is wrong and where.
     from .scenario import load_scenario
 
     scenario = load_scenario(folder)
-    return Entry(scenario.name, scenario.title, scenario.topics, scenario.minutes, folder)
+    return Entry(scenario.name, scenario.title, scenario.topics, scenario.minutes, folder, scenario.simulator_only)

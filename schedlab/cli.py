@@ -250,11 +250,11 @@ def stop() -> None:
 
 
 @app.command()
-def doctor() -> None:
+def doctor(cluster: ClusterKind = None) -> None:
     """Check that this machine can run the labs."""
     from .doctor import examine
 
-    findings = list(examine(Home.default()))
+    findings = list(examine(Home.default(), cluster))
     for is_well, text in findings:
         print(f"{'ok' if is_well else 'PROBLEM':7}  {text}")
     raise typer.Exit(0 if all(is_well for is_well, _ in findings) else 1)

@@ -9,18 +9,18 @@ import sys
 from collections.abc import Callable, Iterator
 
 from schedlab_clusters import programs
-from schedlab_clusters.cluster import open_cluster
+from schedlab_clusters.cluster import every_cluster, open_cluster
 from schedlab_clusters.errors import SchedlabError
 
 from .home import Home
-from .plan import Plan
+from .plan import chosen_cluster
 from .progress import read_progress
 from .session import Session
 
 _SPACE_NEEDED = 1000 * 2**20
 
 
-def examine(home: Home) -> Iterator[tuple[bool, str]]:
+def examine(home: Home, cluster: str | None = None) -> Iterator[tuple[bool, str]]:
     """Whether each thing is in order, and what was found."""
     examinations: list[Callable[[Home], str]] = [_system, _home, _programs, _tools, _kernel, _cluster]
     for examination in examinations:
@@ -28,6 +28,7 @@ def examine(home: Home) -> Iterator[tuple[bool, str]]:
             yield True, examination(home)
         except (SchedlabError, OSError) as error:
             yield False, str(error)
+    yield from open_cluster(chosen_cluster(cluster), home.folder).examine()
 
 
 def _system(home: Home) -> str:
@@ -74,7 +75,7 @@ def _kernel(home: Home) -> str:
 
 
 def _cluster(home: Home) -> str:
-    if not open_cluster(Plan.cluster, home.folder).is_running():
+    if not any(cluster.is_running() for cluster in every_cluster(home.folder)):
         return "No cluster is running"
     try:
         session = Session.latest(home)

@@ -1,17 +1,25 @@
-"""Shows the first download of Kubernetes, in a terminal or a notebook. Shows nothing if there is none."""
+"""Shows slow work, such as the first download of Kubernetes, in a terminal or a notebook."""
 
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TextIO
 
 _WIDTH = 30
 
 
+def _stream() -> TextIO:
+    # Notebooks colour standard error as a failure. On the command line, standard output may be for a program.
+    return sys.stdout if "ipykernel" in sys.modules else sys.stderr
+
+
+def say(line: str) -> None:
+    print(line, file=_stream(), flush=True)
+
+
 @contextmanager
 def download_bar() -> Iterator[Callable[[int, int], None]]:
-    # Notebooks colour standard error as a failure. On the command line, standard output may be for a program.
-    stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr
-    drawn = -1
+    stream, drawn = _stream(), -1
 
     def draw(done: int, total: int) -> None:
         nonlocal drawn

@@ -8,7 +8,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import TypeVar
 
-from schedlab_clusters.cluster import open_cluster
+from schedlab_clusters.cluster import every_cluster
 
 from .home import Home
 
@@ -18,10 +18,9 @@ Outcome = TypeVar("Outcome")
 
 @contextmanager
 def scratch_home() -> Iterator[Home]:
-    with (
-        tempfile.TemporaryDirectory(prefix="schedlab-", ignore_cleanup_errors=True) as folder,
-        open_cluster("sim", Path(folder)).tethered(),
-    ):
+    with tempfile.TemporaryDirectory(prefix="schedlab-", ignore_cleanup_errors=True) as folder, ExitStack() as tethers:
+        for cluster in every_cluster(Path(folder)):
+            tethers.enter_context(cluster.tethered())
         yield Home(Path(folder))
 
 
@@ -49,4 +48,5 @@ def on_scratch_clusters(
             pool.shutdown(wait=False, cancel_futures=True)
             # This cuts short whatever is running, so that the pool ends soon.
             for home in homes:
-                open_cluster("sim", home.folder).stop()
+                for cluster in every_cluster(home.folder):
+                    cluster.stop()

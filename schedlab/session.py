@@ -11,10 +11,11 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from schedlab_clusters.cluster import Cluster, every_cluster, open_cluster
+from schedlab_clusters.cluster import Cluster, Needs, every_cluster, open_cluster
 from schedlab_clusters.errors import ClusterUnavailable, SchedlabError
 from schedlab_clusters.files import write_file
 from schedlab_clusters.journal.steps import Step
+from schedlab_clusters.layout import Layout
 from schedlab_clusters.objects import name_of
 from schedlab_clusters.settling import still_changing
 from schedlab_clusters.snapshot import Snapshot
@@ -23,7 +24,7 @@ from schedlab_grader import Report, grade
 from . import progress, staging
 from .catalog import find_lab
 from .desk import Desk
-from .download import download_bar
+from .download import download_bar, say
 from .home import Home, damaged, read_record, write_record
 from .plan import PLAYGROUND, Plan, chosen_cluster, plan_for
 from .scenario import Scenario, load_scenario
@@ -159,7 +160,7 @@ class Session:
             if record and record.plan == self.plan and record.beside and Path(record.beside).is_dir():
                 beside = beside or Path(record.beside)
             if record and record.plan.cluster != self.plan.cluster:
-                staging.require_usable(self.cluster, self.plan.cluster, self.scenario if self.is_graded else None)
+                self._require_usable()
                 _put_away(open_cluster(record.plan.cluster, self.home.folder))
             desk = Desk(self.home, self.plan, beside)
             saved = desk.saved_work() if self.is_saved else None
@@ -193,23 +194,29 @@ class Session:
             files.install(self.home)
             return self._stage(steps, None)
 
+    @property
+    def _layout(self) -> Layout:
+        return self.scenario.layout if self.is_graded else staging.playground_layout(self.plan.nodes, self.plan.zones)
+
+    def _require_usable(self) -> None:
+        staging.require_usable(self.cluster, self.plan.cluster, self.scenario if self.is_graded else None, self._layout)
+
     def _stage(self, steps: Sequence[Step], beside: Path | None) -> dict[int, str]:
         scenario, record = self.scenario if self.is_graded else None, _Record(self.plan, beside=str(beside or ""))
-        staging.require_usable(self.cluster, self.plan.cluster, scenario)
+        self._require_usable()
         if scenario:
             with progress.updating(self.home, scenario.name):
                 pass
         _write(self.home, record)
         try:
             with download_bar() as bar:
-                self.cluster.start(bar)
+                self.cluster.start(bar, Needs(self._layout, scenario.images if scenario else (), say))
             if scenario:
                 baseline = staging.stage(self.cluster, scenario)
                 skipped = staging.replay(self.cluster, scenario, baseline, steps)
                 self.cluster.begin_journal(steps)
             else:
-                layout = staging.playground_layout(self.plan.nodes, self.plan.zones)
-                baseline, skipped = staging.stage_playground(self.cluster, layout), {}
+                baseline, skipped = staging.stage_playground(self.cluster, self._layout), {}
             content = {"time": baseline.time, "objects": baseline.objects, "machines": baseline.machines}
             write_file(self.home.folder / "baseline.json", json.dumps(content))
             files.connect(self.home, self.cluster.access(), self.plan.lab)

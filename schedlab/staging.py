@@ -34,8 +34,11 @@ def watch(cluster: Cluster, obstacle: Callable[[Snapshot], str | None], seconds:
         seen = cluster.wait_for_change(seen, 0.25)
 
 
-def require_usable(cluster: Cluster, kind: str, scenario: Scenario | None) -> None:
+def require_usable(cluster: Cluster, kind: str, scenario: Scenario | None, layout: Layout) -> None:
     """Raises before anything is changed, so that a start that cannot work costs nothing."""
+    if scenario and scenario.simulator_only and kind != "sim":
+        raise SchedlabError(f"{scenario.name} runs only on the simulator: {scenario.simulator_only} Use --cluster sim")
+    cluster.require_usable(layout)
 
 
 def stage(cluster: Cluster, scenario: Scenario) -> Snapshot:

@@ -1,10 +1,10 @@
-"""Proves labs on the simulator: each starts at 0, every fix earns full marks, every non-fix is caught."""
+"""Proves labs: each starts at 0, every fix earns full marks, every non-fix is caught."""
 
 import os
 import subprocess
 import sys
 from collections.abc import Generator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -34,12 +34,16 @@ def verify_labs(
     folders: Sequence[Path], seeds: Sequence[int], *, replay: bool, jobs: int, cluster: str | None = None
 ) -> Generator[Finding, None, None]:
     trials: list[tuple[Plan, Attempt | None]] = []
+    kind = chosen_cluster(cluster)
     for folder in folders:
         for seed in seeds:
             scenario = load_scenario(folder, seed)
-            plan = Plan(scenario.name, chosen_cluster(cluster), folder=str(scenario.folder), seed=seed)
+            if scenario.simulator_only and kind != "sim":
+                yield Finding(f"{scenario.name}: left out, as it runs only on the simulator", None)
+                break
+            plan = Plan(scenario.name, kind, folder=str(scenario.folder), seed=seed)
             trials += [(plan, attempt) for attempt in [None, *scenario.fixes(), *scenario.non_fixes()]]
-    yield from on_scratch_clusters(partial(_try, replay=replay), trials, jobs)
+    yield from on_scratch_clusters(partial(_try, replay=replay), trials, jobs if kind == "sim" else 1)
 
 
 def _try(home: Home, trial: tuple[Plan, Attempt | None], *, replay: bool) -> Finding:
@@ -70,6 +74,8 @@ def _fault_of_parts(scenario: Scenario) -> str | None:
 
 
 def _fault_of_replay(session: Session, live: Report) -> str | None:
+    """On the simulator, which is where work that was done on kind is graded too."""
+    session = Session(session.home, replace(session.plan, cluster="sim"))
     skipped = session.restage(read_journal(session.desk.journal).steps)
     replayed = session.check()
     if replayed.score != live.score or [r.passed for r in replayed.results] != [r.passed for r in live.results]:
@@ -86,7 +92,10 @@ def run_attempt(session: Session, attempt: Attempt) -> str | None:
         command = [sys.executable, "-P", "-c", _AS_A_CELL, session.plan.folder, attempt.text]
     else:
         command = ["bash", "-e", "-o", "pipefail", "-c", attempt.text]
-    environment = lab_environment(session.home, os.environ) | {NOTEBOOK_LAB: session.plan.lab}
+    environment = lab_environment(session.home, os.environ) | {
+        NOTEBOOK_LAB: session.plan.lab,
+        "SCHEDLAB_CLUSTER": session.plan.cluster,
+    }
     try:
         done = subprocess.run(
             command,

@@ -1,6 +1,6 @@
 """What every kind of cluster offers to the layers above."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +13,8 @@ from .objects import Json
 from .programs import Progress
 from .snapshot import Snapshot
 
+KINDS = ("sim", "kind")
+
 
 @dataclass(frozen=True)
 class Access:
@@ -24,10 +26,25 @@ class Access:
     cloud_key: str
 
 
+@dataclass(frozen=True)
+class Needs:
+    """What a lab will ask of a cluster."""
+
+    layout: Layout
+    images: Collection[str] = ()
+    say: Callable[[str], None] = print  # is told of each slow step
+
+
 class Cluster(Protocol):
     def is_running(self) -> bool: ...
 
-    def start(self, progress: Progress) -> None:
+    def examine(self) -> Iterator[tuple[bool, str]]:
+        """Whether each thing that this kind of cluster needs of the machine is in order, and what was found."""
+
+    def require_usable(self, layout: Layout) -> None:
+        """Raise, before anything is changed, if this layout cannot be had here."""
+
+    def start(self, progress: Progress, needs: Needs | None = None) -> None:
         """Bring the cluster up unless it is. It then lives until `stop`, whatever becomes of this process."""
 
     def stop(self) -> None: ...
@@ -89,12 +106,16 @@ class Cluster(Protocol):
 
 def every_cluster(folder: Path) -> list[Cluster]:
     """Those that a home can have, running or not."""
-    return [open_cluster(kind, folder) for kind in ("sim",)]
+    return [open_cluster(kind, folder) for kind in KINDS]
 
 
 def open_cluster(kind: str, folder: Path) -> Cluster:
-    if kind != "sim":
-        raise SchedlabError(f"There is no cluster of kind {kind!r}. This release has the simulator: --cluster sim")
-    from .sim.simulator import Simulator
+    if kind == "sim":
+        from .sim.simulator import Simulator
 
-    return Simulator(folder / kind)
+        return Simulator(folder / kind)
+    if kind == "kind":
+        from .kind.cluster import KindCluster
+
+        return KindCluster(folder / kind)
+    raise SchedlabError(f"There is no cluster called {kind!r}. Choose sim, the built-in simulator, or kind.")

@@ -5,7 +5,7 @@ import os
 import shutil
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import cast
@@ -18,6 +18,7 @@ from .version import KUBERNETES
 
 PROGRAMS = ("etcd", "kube-apiserver", "kube-scheduler", "kube-controller-manager", "kubectl")
 PACKAGES = (f"kubernetes-server={KUBERNETES}", f"kubernetes-client={KUBERNETES}", "etcd>=3.4.16")
+_KIND_PACKAGE = "kubernetes-kind>=0.31"
 # Called with the bytes downloaded so far and the bytes in all.
 Progress = Callable[[int, int], None]
 
@@ -44,47 +45,65 @@ def ensure(progress: Progress) -> Path:
         return found
     if sys.platform == "win32":
         raise SchedlabError("The Kubernetes servers are not built for Windows. Run schedlab inside WSL2.")
-    cache_folder().mkdir(parents=True, exist_ok=True)
-    with FileLock(cache_folder() / "install.lock"):
+    with _installing():
         if not find():
-            _install(progress)
+            what = f"{', '.join(PROGRAMS)} (Kubernetes {KUBERNETES}, about 160 MB)"
+            _install(cached_prefix(), PACKAGES, what, progress)
     return cached_prefix() / "bin"
 
 
-def _install(progress: Progress) -> None:
+def find_kind() -> str | None:
+    folders = [os.environ.get("PATH", os.defpath), str(Path(sys.prefix, "bin")), str(cache_folder() / "kind/bin")]
+    return shutil.which("kind", path=os.pathsep.join(folders))
+
+
+def ensure_kind() -> str:
+    if not find_kind():
+        with _installing():
+            if not find_kind():
+                _install(cache_folder() / "kind", [_KIND_PACKAGE], "kind", lambda done, total: None)
+    return find_kind() or ""
+
+
+def _installing() -> FileLock:
+    cache_folder().mkdir(parents=True, exist_ok=True)
+    return FileLock(cache_folder() / "install.lock")
+
+
+def _install(prefix: Path, packages: Sequence[str], what: str, progress: Progress) -> None:
     # Built aside and renamed, so that an install cut short is never taken for a whole one.
-    partial = cached_prefix().with_name("partial")
-    for leftover in (partial, cached_prefix()):
+    partial = prefix.with_name("partial")
+    for leftover in (partial, prefix):
         shutil.rmtree(leftover, ignore_errors=True)
     abandoned = threading.Event()
     # In a thread of its own, because a notebook's thread already runs an event loop.
     pool = ThreadPoolExecutor(1)
     try:
-        pool.submit(asyncio.run, _download(partial, progress, abandoned)).result()
+        pool.submit(asyncio.run, _download(partial, packages, progress, abandoned)).result()
     except Exception as error:
-        wanted = " ".join(f"'{package}'" for package in PACKAGES)
+        wanted = " ".join(f"'{package}'" for package in packages)
         raise SchedlabError(
-            f"schedlab needs {', '.join(PROGRAMS)} (Kubernetes {KUBERNETES}, about 160 MB),\n"
-            f"and could not get them from conda-forge: {str(error).splitlines()[0]}\n"
+            f"schedlab needs {what},\n"
+            f"and could not get that from conda-forge: {str(error).splitlines()[0]}\n"
             "Connect to the network and try again. Or, on a machine of the same type that is connected, run\n"
-            f"    micromamba create -p kubernetes-{KUBERNETES} -c conda-forge {wanted}\n"
-            f"and copy that folder to {cached_prefix()}"
+            f"    micromamba create -p {prefix.name} -c conda-forge {wanted}\n"
+            f"and copy that folder to {prefix}"
         ) from error
     finally:
         abandoned.set()
         pool.shutdown(wait=False)
-    partial.rename(cached_prefix())
+    partial.rename(prefix)
     shutil.rmtree(cache_folder() / "downloads", ignore_errors=True)
 
 
-async def _download(prefix: Path, progress: Progress, abandoned: threading.Event) -> None:
+async def _download(prefix: Path, packages: Sequence[str], progress: Progress, abandoned: threading.Event) -> None:
     import rattler
     from rattler.install import InstallerReporter
 
     downloads = cache_folder() / "downloads"
     records = await rattler.solve(
         [os.environ.get("SCHEDLAB_CHANNEL") or "conda-forge"],
-        PACKAGES,
+        packages,
         gateway=rattler.Gateway(cache_dir=downloads / "index"),
         virtual_packages=rattler.VirtualPackage.detect(),
     )

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from schedlab_clusters.layout import Layout
-from schedlab_clusters.objects import Json, name_of, namespace_of
+from schedlab_clusters.objects import Json, dig, items, name_of, namespace_of
 from schedlab_clusters.workload import KINDS
 from schedlab_grader import Check, Goal, Guard
 
@@ -47,7 +47,17 @@ class Scenario:
     actions: dict[str, Action]
     files: dict[str, str]  # the learner's to edit: name -> text
     assignment: str
+    simulator_only: str  # the reason, if it is
     variant: Variant
+
+    @property
+    def images(self) -> set[str]:
+        objects = (obj for step in self.stage for obj in step.objects)
+        specs = (dig(obj, "spec", "template", "spec") or obj.get("spec") for obj in objects)
+        containers = (
+            c for spec in specs for c in items(spec or {}, "initContainers") + items(spec or {}, "containers")
+        )
+        return {container["image"] for container in containers if container.get("image")}
 
     def fixes(self) -> list[Attempt]:
         return read_fixes(self.folder / "fixes", self.variant)
@@ -84,6 +94,7 @@ def load_scenario(folder: Path, seed: int = 0) -> Scenario:
         actions=file.actions,
         files=_learners_files(document, literal, variant),
         assignment=literal.assignment,
+        simulator_only=file.simulator_only,
         variant=variant,
     )
 

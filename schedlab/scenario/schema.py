@@ -57,5 +57,6 @@ class ScenarioFile(Strict):
     debrief: Annotated[str, StringConstraints(strip_whitespace=True)] = ""
     files: list[Text] = Field(default_factory=list)
     assignment: str = ""
+    simulator_only: Annotated[str, StringConstraints(strip_whitespace=True)] = ""
     actions: dict[Name, Action] = Field(default_factory=dict)
     variants: Table = Field(default_factory=dict)

@@ -13,14 +13,24 @@ class LabList:
 
     def to_json(self) -> list[dict[str, Any]]:
         return [
-            {"name": lab.name, "title": lab.title, "topics": list(lab.topics), "minutes": lab.minutes, "status": status}
+            {
+                "name": lab.name,
+                "title": lab.title,
+                "topics": list(lab.topics),
+                "minutes": lab.minutes,
+                "status": status,
+                "simulator_only": lab.simulator_only or None,
+            }
             for lab, status in self._rows
         ]
 
     def __repr__(self) -> str:
         width = max(len(lab.name) for lab, _ in self._rows)
         rows = [("LAB", "STATUS", "TIME", "TITLE")]
-        rows += [(lab.name, status, f"{lab.minutes} min", lab.title) for lab, status in self._rows]
+        rows += [
+            (lab.name, status, f"{lab.minutes} min", lab.title + " (simulator only)" * bool(lab.simulator_only))
+            for lab, status in self._rows
+        ]
         return "\n".join(f"{name:{width}}  {status:7}  {time:6}  {title}" for name, status, time, title in rows)
 
     def _repr_html_(self) -> str:

@@ -16,7 +16,7 @@ from .run_state import SIMULATOR
 
 _POLL_SECONDS = 0.1
 _WRITES = ["create", "update", "patch", "delete", "deletecollection"]
-POLICY = {
+POLICY: Json = {
     "apiVersion": "audit.k8s.io/v1",
     "kind": "Policy",
     "omitStages": ["RequestReceived", "ResponseStarted"],

@@ -90,8 +90,17 @@ def _commands(state: RunState) -> dict[str, list[str]]:
     }
 
 
+def egress_configuration(socket_path: str, kinds: Sequence[str]) -> Json:
+    """Whatever the API server would dial goes to this socket, so no simulated address is ever dialled."""
+    tunnel = {"proxyProtocol": "HTTPConnect", "transport": {"uds": {"udsName": socket_path}}}
+    return {
+        "apiVersion": "apiserver.k8s.io/v1beta1",
+        "kind": "EgressSelectorConfiguration",
+        "egressSelections": [{"name": name, "connection": tunnel} for name in kinds],
+    }
+
+
 def _configuration(folder: Path, state: RunState) -> dict[str, Json]:
-    tunnel = {"proxyProtocol": "HTTPConnect", "transport": {"uds": {"udsName": EGRESS_SOCKET}}}
     asks_the_guard = (
         f"request.user == '{CONTROLLER_MANAGER}' && has(request.resourceAttributes) && "
         "request.resourceAttributes.verb + ' ' + request.resourceAttributes.resource + '/' + "
@@ -113,12 +122,7 @@ def _configuration(folder: Path, state: RunState) -> dict[str, Json]:
         "guard.json": kubeconfig(
             {"server": f"https://{GUARD_HOST}/authorize", "insecure-skip-tls-verify": True}, "api", {}
         ),
-        # Whatever the API server would dial goes to the supervisor, so no simulated address is ever dialled.
-        "egress.json": {
-            "apiVersion": "apiserver.k8s.io/v1beta1",
-            "kind": "EgressSelectorConfiguration",
-            "egressSelections": [{"name": name, "connection": tunnel} for name in ("cluster", "controlplane")],
-        },
+        "egress.json": egress_configuration(EGRESS_SOCKET, ["cluster", "controlplane"]),
         "authorization.json": {
             "apiVersion": "apiserver.config.k8s.io/v1",
             "kind": "AuthorizationConfiguration",
@@ -143,6 +147,7 @@ class ControlPlane:
     def start_api(self) -> None:
         self.spawn("etcd")
         write_credentials(self._folder, self._state)
+        (self._folder / AUDIT_LOG).touch()
         for name, content in _configuration(self._folder, self._state).items():
             (self._folder / name).write_text(json.dumps(content))
         self.spawn("kube-apiserver")

@@ -6,13 +6,13 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from ..objects import CONTROLLER_MANAGER, Json
-from .run_state import CERTIFICATE, PRIVATE_KEY, RunState
+from .run_state import AUTHORITY, CERTIFICATE, PRIVATE_KEY, RunState
 
 ACCOUNT_KEY = "service-account.key"
 TOKENS = "tokens.csv"
 
 
-def write_credentials(folder: Path, state: RunState) -> None:
+def write_credentials(folder: Path, state: RunState, *, is_guarded: bool = True) -> None:
     from cryptography import x509
     from cryptography.hazmat.primitives import hashes
     from cryptography.hazmat.primitives.asymmetric import ec
@@ -28,11 +28,14 @@ def write_credentials(folder: Path, state: RunState) -> None:
         .add_extension(x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address("127.0.0.1"))]), False)
         .sign(server_key, hashes.SHA256())
     )
-    (folder / CERTIFICATE).write_bytes(certificate.public_bytes(Encoding.PEM))
+    for file in (CERTIFICATE, AUTHORITY):
+        (folder / file).write_bytes(certificate.public_bytes(Encoding.PEM))
     for file, key in ((PRIVATE_KEY, server_key), (ACCOUNT_KEY, account_key)):
         (folder / file).write_bytes(key.private_bytes(Encoding.PEM, PrivateFormat.TraditionalOpenSSL, NoEncryption()))
-    # Members of system:masters skip authorization, and the controller manager must not: see node_guard.
-    groups = {user: "controllers" if user == CONTROLLER_MANAGER else "system:masters" for user in state.tokens}
+    # Members of system:masters skip authorization, and the controller manager must not: see guard.py.
+    groups = {
+        user: "controllers" if user == CONTROLLER_MANAGER and is_guarded else "system:masters" for user in state.tokens
+    }
     (folder / TOKENS).write_text(
         "".join(f"{token},{user},{user},{groups[user]}\n" for user, token in state.tokens.items())
     )
@@ -50,6 +53,6 @@ def kubeconfig(cluster: Json, user: str, credentials: Json) -> Json:
 
 
 def kubeconfig_of(user: str, folder: Path, state: RunState) -> Json:
-    authority = base64.b64encode((folder / CERTIFICATE).read_bytes()).decode()
+    authority = base64.b64encode((folder / AUTHORITY).read_bytes()).decode()
     cluster = {"server": state.api_url, "certificate-authority-data": authority}
     return kubeconfig(cluster, user, {"token": state.tokens[user]})

@@ -6,9 +6,8 @@ from urllib.parse import urlencode
 
 from aiohttp import web
 
-from ..objects import Json, format_time, labels_of, name_of, node_of, uid_of
+from ..objects import Json, format_time, labels_of, name_of, uid_of
 from .client import AsyncApi
-from .kubelet.behaviour import usage_of
 from .world import World
 
 ADDRESS = "10.96.0.20"
@@ -82,16 +81,9 @@ class MetricsRoutes:
 
     def _of_pods(self, pods: list[Json]) -> list[Json]:
         world, samples = self._world(), []
-        reporting = world.usage()
+        used = {uid: containers for node in world.usage() for uid, containers in world.usage_on(node).items()}
         for pod in pods:
-            runs = world.pods.runs(node_of(pod)) if node_of(pod) in reporting else []
-            containers = [
-                {"name": container.spec["name"], "usage": _quantities(usage_of(pod, container.spec))}
-                for run in runs
-                if uid_of(run.pod) == uid_of(pod)
-                for container in run.containers
-                if container.is_running
-            ]
+            containers = [{"name": n, "usage": _quantities(usage)} for n, usage in used.get(uid_of(pod), {}).items()]
             if containers:
                 samples.append(_sample(pod, containers=containers))
         return samples

@@ -11,6 +11,8 @@ from ..objects import CONTROLLER_MANAGER, SCHEDULER
 
 LEARNER = "kubernetes-admin"
 SIMULATOR = "schedlab:simulator"
+# What vouches for the API server, and then what the supervisor shows to it.
+AUTHORITY = "authority.crt"
 CERTIFICATE = "server.crt"
 PRIVATE_KEY = "server.key"
 # While this file exists, the run lasts only as long as some process holds it.

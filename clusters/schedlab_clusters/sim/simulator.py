@@ -21,7 +21,7 @@ from filelock import FileLock
 
 from .. import programs
 from ..api import Api, JsonClient
-from ..cluster import Access
+from ..cluster import Access, Needs
 from ..errors import ClusterUnavailable, SchedlabError
 from ..journal.steps import REPLAY_SECONDS, Step
 from ..layout import Layout
@@ -29,13 +29,15 @@ from ..objects import Json
 from ..snapshot import HandWrite, Snapshot
 from .control_plane import START_SECONDS, log_of
 from .credentials import kubeconfig_of
-from .run_state import CERTIFICATE, LEARNER, SIMULATOR, TETHER, RunState, is_held
+from .run_state import AUTHORITY, LEARNER, SIMULATOR, TETHER, RunState, is_held
 from .scores import read_scores
 
 _NOT_RUNNING = "No cluster is running. Start one with: schedlab start LAB"
 
 
 class Simulator:
+    _PROGRAM = "schedlab_clusters.sim"
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder.absolute()
         self._run = self._folder / "run"
@@ -44,6 +46,12 @@ class Simulator:
 
     def is_running(self) -> bool:
         return is_held(self._alive)
+
+    def examine(self) -> Iterator[tuple[bool, str]]:
+        return iter(())
+
+    def require_usable(self, layout: Layout) -> None:
+        pass
 
     @contextmanager
     def tethered(self) -> Iterator[None]:
@@ -55,21 +63,28 @@ class Simulator:
             finally:
                 self.stop()
 
-    def start(self, progress: programs.Progress) -> None:
-        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with FileLock(self._folder / "start.lock"):
+    def start(self, progress: programs.Progress, needs: Needs | None = None) -> None:
+        with self._starting_or_stopping():
             if self.is_running():
                 return
             found = programs.ensure(progress)
             try:
+                self._clear_run_folder()
                 self._launch(found)
+                self._wait_until_ready(START_SECONDS + 9)
             except BaseException:
                 self._end_processes()
                 raise
 
-    def _launch(self, found: Path) -> None:
+    def _starting_or_stopping(self) -> FileLock:
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return FileLock(self._folder / "start.lock")
+
+    def _clear_run_folder(self) -> None:
         shutil.rmtree(self._run, ignore_errors=True)
         self._run.mkdir(mode=0o700)
+
+    def _launch(self, found: Path) -> None:
         with (
             self._alive.open("wb") as lock,
             socket.create_server(("127.0.0.1", 0)) as listener,
@@ -82,7 +97,7 @@ class Simulator:
             # The shell notes the group's number before anything else, so that no Ctrl-C can lose it.
             noting_group = ["/bin/sh", "-c", 'echo $$ > group && exec "$@"', "sh"]
             subprocess.run(
-                [*noting_group, sys.executable, "-P", "-m", __package__, *map(str, passed)],
+                [*noting_group, sys.executable, "-P", "-m", self._PROGRAM, *map(str, passed)],
                 cwd=self._run,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
@@ -90,15 +105,18 @@ class Simulator:
                 pass_fds=passed,
                 start_new_session=True,
             )
+
+    def _wait_until_ready(self, seconds: float) -> None:
+        state = RunState.read(self._run)
         try:
-            JsonClient(state.control_url, state.control_token).request("POST", "/control/ready", {}, START_SECONDS + 9)
+            JsonClient(state.control_url, state.control_token).request("POST", "/control/ready", {}, seconds)
         except ClusterUnavailable as error:
             lines = log_of("supervisor", self._run).read_text(errors="replace").splitlines()[-4:]
             raise SchedlabError("\n".join(["The cluster did not start.", *lines, f"Logs: {self._run}"])) from error
 
     def stop(self) -> None:
         if self._folder.exists():
-            with FileLock(self._folder / "start.lock"):
+            with self._starting_or_stopping():
                 self._end_processes()
                 shutil.rmtree(self._run, ignore_errors=True)
 
@@ -172,7 +190,8 @@ class Simulator:
         return dict(self._call("usage"))
 
     def scores(self, pod: Json) -> dict[str, dict[str, int]]:
-        return read_scores(log_of("kube-scheduler", self._run), pod)
+        with log_of("kube-scheduler", self._run).open(errors="replace") as log:
+            return read_scores(log, pod)
 
     def wait_for_change(self, seen: int, timeout: float) -> int:
         return int(self._call("wait_for_change", seen=seen, timeout=timeout))
@@ -187,7 +206,7 @@ class Simulator:
         try:
             state = RunState.read(self._run)
             if self._clients is None or self._clients[0] != state:
-                api = Api(state.api_url, state.tokens[SIMULATOR], (self._run / CERTIFICATE).read_text())
+                api = Api(state.api_url, state.tokens[SIMULATOR], (self._run / AUTHORITY).read_text())
                 self._clients = state, JsonClient(state.control_url, state.control_token), api
         except (OSError, ValueError) as error:
             raise ClusterUnavailable("The cluster is starting or stopping. Try again in a moment.") from error

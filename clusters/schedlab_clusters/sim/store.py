@@ -5,6 +5,7 @@ Deleting a namespace through the API takes ten seconds, and a learner's finalize
 
 import asyncio
 from base64 import b64decode, b64encode
+from collections.abc import Callable
 from typing import Any
 
 import aiohttp
@@ -17,6 +18,11 @@ _SYSTEM_NAMESPACES = ("default", "kube-system", "kube-public", "kube-node-lease"
 # Kubernetes keeps these up by itself, so an older copy would be worse than the present one.
 _SELF_KEPT = (
     "/registry/ranges/",
+    "/registry/masterleases/",
+    "/registry/endpointslices/default/kubernetes",
+    "/registry/services/endpoints/default/kubernetes",
+    "/registry/endpointslices/kube-system/kube-dns",
+    "/registry/services/endpoints/kube-system/kube-dns",
     "/registry/leases/kube-system/apiserver-",
     "/registry/apiregistration.k8s.io/apiservices/v1beta1.metrics.k8s.io",
     "/registry/configmaps/kube-system/extension-apiserver-authentication",
@@ -48,8 +54,8 @@ class Store:
         self._session = aiohttp.ClientSession("http://etcd", connector=connector)
         self._pristine: dict[str, Json] = {}
 
-    async def remember_as_pristine(self) -> None:
-        self._pristine = await self._read(keys_only=False)
+    async def remember_as_pristine(self, wanted: Callable[[str], bool] = lambda key: True) -> None:
+        self._pristine = {key: entry for key, entry in (await self._read(keys_only=False)).items() if wanted(key)}
 
     async def wipe(self) -> None:
         await self._sweep(restore=True)

@@ -1,4 +1,4 @@
-"""Brings the control plane up, keeps it up, and carries out its clients' commands."""
+"""Plays a lab's world beside a control plane, and carries out its clients' commands."""
 
 import asyncio
 import logging
@@ -6,7 +6,7 @@ import os
 import secrets
 import shutil
 import socket
-import sys
+from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Any
 
@@ -16,45 +16,19 @@ from aiohttp.typedefs import Handler
 from ..errors import ApiError, ClusterUnavailable, SchedlabError
 from ..journal.steps import Step
 from ..layout import Layout
-from ..objects import CONTROLLER_MANAGER, Json, condition
+from ..objects import Json, condition
 from . import metrics
 from .client import AsyncApi
 from .cloud_endpoint import cloud_route
-from .control_plane import AUDIT_LOG, GUARD_HOST, ControlPlane, log_of
+from .control_plane import AUDIT_LOG, GUARD_HOST
 from .egress import serve_egress
 from .guard import guard_route
 from .kubelet.host import KUBELET_PORT
 from .kubelet.server import KubeletRoutes
 from .replay import Replay
-from .run_state import CERTIFICATE, LEARNER, SIMULATOR, TETHER, RunState, is_held
+from .run_state import AUTHORITY, CERTIFICATE, LEARNER, SIMULATOR, TETHER, RunState, is_held
 from .store import Store
 from .world import World
-
-# What the API server makes for itself just after it reports ready.
-_BUILT_IN = [
-    "/readyz",
-    *(f"/api/v1/namespaces/{name}" for name in ("default", "kube-system", "kube-public", "kube-node-lease")),
-    "/api/v1/namespaces/default/services/kubernetes",
-]
-_CONTROLLER_RIGHTS = {
-    "metadata": {"name": "system:simulated-controller-manager"},
-    "roleRef": {"kind": "ClusterRole", "name": "cluster-admin"},
-    "subjects": [{"kind": "User", "name": CONTROLLER_MANAGER}],
-}
-
-
-def supervise(folder: Path, state: RunState, plane: ControlPlane, listener: socket.socket) -> None:
-    logging.basicConfig(format="%(asctime)s %(message)s")
-    try:
-        release = plane.wait_for(_BUILT_IN).request("GET", "/version")["gitVersion"]
-    except SchedlabError as error:
-        print(error, file=sys.stderr)
-        return
-
-    async def run() -> None:
-        await Supervisor(folder, state, plane, release).run(listener)
-
-    asyncio.run(run())
 
 
 @web.middleware
@@ -67,10 +41,11 @@ async def _errors_as_statuses(request: web.Request, handler: Handler) -> web.Str
         return web.json_response(status, status=code)
 
 
-class Supervisor:
-    def __init__(self, folder: Path, state: RunState, plane: ControlPlane, release: str) -> None:
-        self._folder, self._state, self._plane, self._release = folder, state, plane, release
-        authority = (folder / CERTIFICATE).read_text()
+class Supervisor(ABC):
+    def __init__(self, folder: Path, state: RunState, release: str) -> None:
+        logging.basicConfig(format="%(asctime)s %(message)s")
+        self._folder, self._state, self._release = folder, state, release
+        authority = (folder / AUTHORITY).read_text()
         self._api = AsyncApi(state.api_url, state.tokens[SIMULATOR], authority)
         self._learner = AsyncApi(state.api_url, state.tokens[LEARNER], authority)
         self._replay: Replay | None = None
@@ -79,6 +54,30 @@ class Supervisor:
         self._retired_uids: set[str] = set()
         self._rebuilding = asyncio.Lock()
 
+    @abstractmethod
+    async def _take_over(self) -> None:
+        """Finish the control plane, and note the state that a rebuild goes back to."""
+
+    @abstractmethod
+    def _require_running(self) -> None: ...
+
+    @abstractmethod
+    def _keep_up(self) -> None:
+        """Called every second."""
+
+    @abstractmethod
+    async def _hold_scheduler(self, *, held: bool) -> None: ...
+
+    @abstractmethod
+    async def _empty(self) -> None:
+        """Remove all that the last world left, if there was one."""
+
+    @abstractmethod
+    def _log_of(self, component: str) -> str: ...
+
+    async def _new_world(self, layout: Layout) -> World:
+        return World(self._api, layout, self._release, self._retired_uids, self._folder / AUDIT_LOG)
+
     def world(self) -> World:
         if self._world is None:
             raise ClusterUnavailable("The cluster has no nodes yet. Start a lab with: schedlab start LAB")
@@ -86,16 +85,10 @@ class Supervisor:
 
     async def run(self, listener: socket.socket) -> None:
         inside = web.Application(middlewares=[_errors_as_statuses])
-        inside.add_routes(KubeletRoutes(self.world, self._folder).table())
+        inside.add_routes(KubeletRoutes(self.world, self._log_of).table())
         inside.add_routes([*metrics.MetricsRoutes(self.world, self._api).table(), guard_route(self.world)])
         egress = asyncio.create_task(serve_egress(inside, self._is_simulated))
-
-        await self._api.request("POST", "/apis/rbac.authorization.k8s.io/v1/clusterrolebindings", _CONTROLLER_RIGHTS)
-        self._plane.spawn("kube-controller-manager")
-        self._plane.spawn("kube-scheduler")
-        for collection, obj in metrics.REGISTRATION.items():
-            await self._api.request("POST", collection, obj)
-        await self._store.remember_as_pristine()
+        await self._take_over()
 
         outside = web.Application(middlewares=[_errors_as_statuses], client_max_size=2**23)
         outside.add_routes(
@@ -110,11 +103,13 @@ class Supervisor:
             if (tether := self._folder.parent / TETHER).exists() and not is_held(tether):
                 shutil.rmtree(self._folder.parent, ignore_errors=True)
                 return
-            for program in self._plane.ended():
-                logging.warning("%s ended, and is started again", program)
-                self._plane.spawn(program)
+            self._keep_up()
         if egress.done():
             egress.result()
+
+    async def _register_metrics(self) -> None:
+        for collection, obj in metrics.REGISTRATION.items():
+            await self._api.request("POST", collection, obj)
 
     def _is_simulated(self, target: str) -> bool:
         hosts = self._world.nodes.hosts.values() if self._world else []
@@ -130,7 +125,7 @@ class Supervisor:
     async def _carry_out(self, command: str, arguments: Json) -> Any:
         match command:
             case "ready":
-                self._plane.require_running()
+                self._require_running()
             case "rebuild":
                 await self._rebuild(Layout.model_validate(arguments["layout"]))
             case "join":
@@ -144,7 +139,7 @@ class Supervisor:
                 await self.world().restore_node(arguments["node"])
             case "finish_pods":
                 self.world().audit.note(Step(do="act", name=arguments["action"]))
-                self.world().pods.finish(arguments["uids"])
+                self.world().finish_pods(arguments["uids"])
             case "mirrored":
                 return self.world().mirrored().objects
             case "beyond_the_api":
@@ -153,7 +148,7 @@ class Supervisor:
                 machines = self.world().machines()
                 return {"machines": machines, "hand_writes": audit.hand_writes, "events_since": audit.events_since}
             case "begin_replay":
-                self._plane.halt("kube-scheduler")
+                await self._hold_scheduler(held=True)
                 self.world().hurry(True)
                 self._replay = Replay(self.world(), self._api, self._learner, [Step(**s) for s in arguments["steps"]])
             case "replay_to" if self._replay:
@@ -161,7 +156,7 @@ class Supervisor:
                 return self._replay.skipped
             case "end_replay":
                 self.world().hurry(False)
-                self._resume_scheduler()
+                await self._hold_scheduler(held=False)
             case "begin_journal":
                 world, aliases = self.world(), self._replay.aliases if self._replay else {}
                 world.audit.catch_up()
@@ -184,17 +179,11 @@ class Supervisor:
             if self._world:
                 await self._world.end()
                 self._retired_uids |= self._world.mirror.seen_uids
-                await self._store.wipe()
-                for log in (self._folder / AUDIT_LOG, log_of("kube-scheduler", self._folder)):
-                    os.truncate(log, 0)
-            self._replay = None
-            self._resume_scheduler()
-            self._world = World(self._api, layout, self._release, self._retired_uids, self._folder / AUDIT_LOG)
+            await self._hold_scheduler(held=False)
+            await self._empty()
+            os.truncate(self._folder / AUDIT_LOG, 0)
+            self._replay, self._world = None, await self._new_world(layout)
             await self._world.build()
-
-    def _resume_scheduler(self) -> None:
-        if "kube-scheduler" not in self._plane.processes:
-            self._plane.spawn("kube-scheduler")
 
     async def _wait_for_metrics(self) -> None:
         for _ in range(300):

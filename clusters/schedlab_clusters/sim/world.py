@@ -14,7 +14,7 @@ from ..errors import SchedlabError
 from ..journal.steps import Step
 from ..layout import Layout, Machine
 from ..layouts import system_workloads
-from ..objects import Json, is_ready, name_of, namespace_of
+from ..objects import Json, is_ready, name_of, namespace_of, uid_of
 from ..quantity import Resources
 from ..snapshot import Snapshot
 from .audit import Audit
@@ -39,11 +39,17 @@ class World:
         self.mirror, self.audit = Mirror(api), Audit(log)
         # Kubelets' events are held back until staging is over, since writing them would only slow it.
         self.events, self._autoscaler_events = Recorder(api), Recorder(api)
-        self.nodes = Nodes(api, self.mirror, self.events, self._tasks)
-        self.pods = Pods(api, self.mirror, self.events, self._tasks, self.nodes.hosts)
+        self.nodes, self.pods = self._kubelets()
         self.cloud = Cloud(api, self.mirror, self.nodes, layout, release)
         self.autoscaler = Autoscaler(api, self.mirror, self._autoscaler_events, self._tasks, self.cloud, self.audit)
         self.mirror.listen("Event", self._remove_if_stale)
+
+    def _kubelets(self) -> tuple[Nodes, Pods]:
+        nodes = Nodes(self._api, self.mirror, self.events, self._tasks)
+        return nodes, Pods(self._api, self.mirror, self.events, self._tasks, nodes.hosts)
+
+    def _system_workloads(self) -> list[Json]:
+        return system_workloads(self._layout, self._release)
 
     async def build(self) -> None:
         self.mirror.start(self._tasks)
@@ -55,18 +61,24 @@ class World:
         if self.cloud.groups:
             await self.cloud.publish()
             self._tasks.start(self.cloud.run)
-        await self.mirror.until(lambda: self.nodes.take_pods(self.nodes.hosts), "the nodes to be Ready")
+        await self._until_ready(self.nodes.hosts)
+        await self._start_system_workloads()
+
+    async def _until_ready(self, names: Collection[str]) -> None:
+        await self.mirror.until(lambda: self.nodes.take_pods(names), f"{', '.join(list(names)[:3])} to be Ready")
+
+    async def _start_system_workloads(self) -> None:
         # A pod is refused until its namespace has this account, and its controller then backs off.
         accounts = "/api/v1/namespaces/kube-system/serviceaccounts"
         await self._api.request("POST", accounts, {"metadata": {"name": "default"}}, tolerate=(409,))
-        await asyncio.gather(*map(self._create_system_workload, system_workloads(self._layout, self._release)))
+        await asyncio.gather(*map(self._create_system_workload, self._system_workloads()))
 
     async def join(self, name: str) -> None:
         waiting = {m.name: m for m in self._layout.nodes if m.joins_later and m.name not in self.nodes.hosts}
         if name not in waiting:
             raise SchedlabError(f"The layout has no node {name} that is still to join.")
         await self.nodes.boot(self._add_host(waiting[name]))
-        await self.mirror.until(lambda: self.nodes.take_pods([name]), f"{name} to be Ready")
+        await self._until_ready([name])
 
     async def hand_over(self) -> None:
         self.pods.at_once = False
@@ -98,8 +110,8 @@ class World:
         host = self._host(name)
         if host.machine.control_plane:
             raise SchedlabError(f"{name} runs the control plane: without it there is nothing to watch. Fail a worker.")
-        host.is_up = False
         self.audit.note(Step(do="fail-node", node=name))
+        await self.nodes.cut_off(host)
         self.mirror.note_change()
         await self.mirror.until(
             lambda: host.is_up or name not in self.mirror.nodes or not is_ready(self.mirror.nodes[name]),
@@ -115,15 +127,25 @@ class World:
             self.mirror.note_change()
         await self.mirror.until(lambda: not host.is_up or self.nodes.take_pods([name]), f"{name} to be Ready")
 
+    def finish_pods(self, uids: Collection[str]) -> None:
+        self.pods.finish(uids)
+
     def usage(self) -> dict[str, Resources]:
         usage = {}
         for name, host in self.nodes.hosts.items():
             if host.is_up and name in self.mirror.nodes:
                 usage[name] = Counter(_SYSTEM_USAGE)
-                for run in self.pods.runs(name):
-                    for container in run.containers:
-                        usage[name].update(usage_of(run.pod, container.spec) if container.is_running else {})
+                for containers in self.usage_on(name).values():
+                    for used in containers.values():
+                        usage[name].update(used)
         return usage
+
+    def usage_on(self, node: str) -> dict[str, dict[str, dict[str, int]]]:
+        """A pod's uid -> the name of each of its running containers -> the CPU and memory in use."""
+        return {
+            uid_of(run.pod): {c.spec["name"]: usage_of(run.pod, c.spec) for c in run.containers if c.is_running}
+            for run in self.pods.runs(node)
+        }
 
     def _host(self, name: str) -> Host:
         if name not in self.nodes.hosts:

@@ -24,10 +24,21 @@ spec:
         platform.test/node-pool: payments
       containers:
         - name: api
-          image: registry.platform.test/payments-api:2.14.0
+          image: nginx:1.29-alpine
           ports:
-            - containerPort: 8080
+            - containerPort: 80
           resources:
             requests:
               cpu: 250m
               memory: 256Mi
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: payments-api
+  namespace: payments-prod
+spec:
+  selector:
+    app.kubernetes.io/name: payments-api
+  ports:
+    - port: 80

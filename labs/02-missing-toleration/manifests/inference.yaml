@@ -24,10 +24,21 @@ spec:
         sku: gpu
       containers:
         - name: server
-          image: registry.platform.test/inference:1.8.2
+          image: nginx:1.29-alpine
           ports:
-            - containerPort: 8000
+            - containerPort: 80
           resources:
             requests:
               cpu: "2"
               memory: 4Gi
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: inference
+  namespace: ml
+spec:
+  selector:
+    app: inference
+  ports:
+    - port: 80

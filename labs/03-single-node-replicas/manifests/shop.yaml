@@ -30,10 +30,21 @@ spec:
         platform.test/node-pool: general
       containers:
         - name: storefront
-          image: registry.platform.test/storefront:5.3.1
+          image: nginx:1.29-alpine
           ports:
-            - containerPort: 8080
+            - containerPort: 80
           resources:
             requests:
               cpu: 250m
               memory: 256Mi
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+  namespace: shop
+spec:
+  selector:
+    app: web
+  ports:
+    - port: 80

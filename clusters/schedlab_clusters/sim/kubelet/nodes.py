@@ -42,6 +42,9 @@ class Nodes:
             self._keepers[host.name] = self._tasks.start(partial(self._keep, host))
         self.wake(host.name)
 
+    async def cut_off(self, host: Host) -> None:
+        host.is_up = False
+
     async def remove(self, name: str) -> None:
         if self.hosts.pop(name, None) and (keeper := self._keepers.pop(name, None)):
             keeper.cancel()

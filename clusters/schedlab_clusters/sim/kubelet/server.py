@@ -4,13 +4,11 @@ import asyncio
 import math
 import time
 from collections.abc import Callable
-from pathlib import Path
 
 from aiohttp import web
 
 from ...cloud.status import is_autoscaler
 from ...objects import MIRROR_POD, annotations_of, format_time, name_of, node_of, parse_time
-from ..control_plane import log_of
 from ..world import World
 from .container import Container
 from .pod_run import PodRun
@@ -23,8 +21,8 @@ _NO_CONTAINERS = (
 
 
 class KubeletRoutes:
-    def __init__(self, world: Callable[[], World], folder: Path) -> None:
-        self._world, self._folder = world, folder
+    def __init__(self, world: Callable[[], World], log_of: Callable[[str], str]) -> None:
+        self._world, self._log_of = world, log_of
 
     def table(self) -> list[web.RouteDef]:
         return [
@@ -77,7 +75,5 @@ class KubeletRoutes:
         if is_autoscaler(run.pod):
             return list(world.autoscaler.log)
         if (component := annotations_of(run.pod).get(MIRROR_POD)) in COMPONENTS:
-            log = log_of(component, self._folder)
-            written = log.stat().st_mtime
-            return [(written, line) for line in log.read_text(errors="replace").splitlines()]
+            return [(time.time(), line) for line in self._log_of(component).splitlines()]
         return container.log(time.time())

@@ -1,0 +1,1 @@
+"""A lab on kind: real kubelets and containers, beside the simulator's supervisor, journal and cloud."""

@@ -1,0 +1,116 @@
+"""A kind cluster as its users see it: like the simulator, a client of a supervisor."""
+
+import re
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+from .. import programs
+from ..cluster import Needs
+from ..errors import SchedlabError
+from ..layout import Layout
+from ..objects import Json
+from ..sim.control_plane import log_of
+from ..sim.scores import read_scores
+from ..sim.simulator import Simulator
+from . import engine, images
+from .shape import Shape, has_real_nodes, require_buildable
+
+# The first time, this includes pulling the node image.
+_CREATE_SECONDS = 3600
+_STEP = re.compile(r"• ([ -~]+?)\s*(?:[^ -~].*)?\.\.\.$", re.MULTILINE)
+
+
+class KindCluster(Simulator):
+    _PROGRAM = "schedlab_clusters.kind"
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self._sources: dict[str, str] = {}
+
+    def examine(self) -> Iterator[tuple[bool, str]]:
+        return engine.examine()
+
+    def require_usable(self, layout: Layout) -> None:
+        require_buildable(layout)
+        images.replacements()
+        if not self.is_running():
+            engine.find_engine()
+
+    def start(self, progress: programs.Progress, needs: Needs | None = None) -> None:
+        say, layout = (needs.say, needs.layout) if needs else (print, None)
+        wanted = needs.images if needs and has_real_nodes(needs.layout) else ()
+        with self._starting_or_stopping():
+            shape = Shape.read(self._folder) if self.is_running() else None
+            found, engine_name = programs.ensure(progress), shape.engine if shape else engine.find_engine()[0]
+            self._sources = images.fetch(engine_name, wanted, say)
+            if shape and (layout is None or shape.holds(layout)):
+                return
+            self._end_processes()
+            shape = Shape.for_layout(layout, self._folder, engine_name, programs.ensure_kind())
+            say(f"Creating the kind cluster {shape.name} with {shape.engine}. Later labs reuse it.")
+            try:
+                self._clear_run_folder()
+                shape.write(self._folder)
+                self._launch(found)
+                with self._telling_kinds_steps(say):
+                    self._wait_until_ready(_CREATE_SECONDS)
+            except BaseException:
+                self._end_processes()
+                raise
+
+    def rebuild(self, layout: Layout) -> None:
+        # Afterwards, since a machine that the last lab left switched off is on again only then.
+        super().rebuild(layout)
+        shape = self._shape()
+        with ThreadPoolExecutor() as pool:
+            list(
+                pool.map(partial(images.load, shape, sources=self._sources), shape.containers if self._sources else [])
+            )
+
+    def scores(self, pod: Json) -> dict[str, dict[str, int]]:
+        from .containers import component_log
+
+        return read_scores(component_log(self._shape(), "kube-scheduler").splitlines(), pod)
+
+    def _shape(self) -> Shape:
+        self._connect()
+        shape = Shape.read(self._folder)
+        assert shape
+        return shape
+
+    @contextmanager
+    def _telling_kinds_steps(self, say: Callable[[str], None]) -> Iterator[None]:
+        log, is_over = log_of("kind", self._run), threading.Event()
+        log.touch()
+
+        def tell() -> None:
+            told = 0
+            while not is_over.wait(0.3):
+                steps = _STEP.findall(log.read_text(errors="replace"))
+                for step in steps[told:]:
+                    say(f"  {step}")
+                told = len(steps)
+
+        teller = threading.Thread(target=tell)
+        teller.start()
+        try:
+            yield
+        finally:
+            is_over.set()
+            teller.join()
+
+    def _end_processes(self) -> None:
+        super()._end_processes()
+        if shape := Shape.read(self._folder):
+            try:
+                engine.run(*shape.command("delete", self._run))
+            except SchedlabError as error:
+                raise SchedlabError(
+                    f"The kind cluster {shape.name} could not be deleted: {error}\n"
+                    f"Start {shape.engine}, and run: schedlab stop"
+                ) from error
+            Shape.forget(self._folder)

@@ -1,0 +1,80 @@
+"""What the supervisor does to the containers that are kind's machines."""
+
+import asyncio
+from importlib.resources import files
+
+from ..errors import ClusterUnavailable
+from .engine import run
+from .shape import Shape
+
+_STATIC_LOGS = "/var/log/pods/kube-system_$0-*/$0/*.log"
+
+
+def script(name: str) -> str:
+    return files(__package__).joinpath("scripts", name).read_text()
+
+
+def component_log(shape: Shape, component: str) -> str:
+    """Of one of the control plane's programs, without the time and stream that containerd puts before each line."""
+    return run(shape.engine, "exec", shape.containers[0], "sh", "-c", f"cut -d ' ' -f 4- {_STATIC_LOGS}", component)
+
+
+class Containers:
+    def __init__(self, shape: Shape) -> None:
+        self.shape = shape
+        self._switched_off: set[str] = set()
+        self._booted = set(shape.containers)
+        self._is_scheduler_held = False
+
+    async def _engine(self, *arguments: str, given: str = "") -> None:
+        pipe = asyncio.subprocess.PIPE
+        process = await asyncio.create_subprocess_exec(
+            self.shape.engine, *arguments, stdin=pipe, stdout=pipe, stderr=pipe
+        )
+        _, said = await process.communicate(given.encode())
+        if process.returncode:
+            reason = said.decode(errors="replace").strip()[-400:]
+            raise ClusterUnavailable(
+                f"{self.shape.engine} {arguments[0]} failed: {reason}\nTo start afresh: schedlab stop"
+            )
+
+    async def _shell(self, container: str, text: str, *arguments: str, given: str = "") -> None:
+        await self._engine("exec", "--interactive", container, "bash", "-c", text, "bash", *arguments, given=given)
+
+    async def boot(self, container: str, *arguments: str, kubeconfig: str) -> None:
+        await self._switch_on(container)
+        self._booted.add(container)
+        await self._shell(container, script("boot.sh"), *arguments, given=kubeconfig)
+
+    async def halt_all(self) -> None:
+        async def halt(container: str) -> None:
+            if container in self._switched_off:
+                await self._switch_on(container)
+            elif container in self._booted:
+                await self._shell(container, script("halt.sh"))
+            self._booted.discard(container)
+
+        await asyncio.gather(*map(halt, self.shape.containers))
+
+    async def switch_off(self, container: str) -> None:
+        if container not in self._switched_off:
+            self._switched_off.add(container)
+            await self._engine("kill", container)
+
+    async def _switch_on(self, container: str) -> None:
+        if container in self._switched_off:
+            await self._engine("start", container)
+            self._switched_off.discard(container)
+
+    async def hold_scheduler(self, *, held: bool) -> None:
+        if held != self._is_scheduler_held:
+            its_task = """$(ctr -n k8s.io containers list -q 'labels."io.kubernetes.container.name"==kube-scheduler')"""
+            # Of these, only the one that runs can be paused.
+            text = f'for task in {its_task}; do ctr -n k8s.io tasks "$1" "$task" && exit; done; [ "$1" = resume ]'
+            await self._shell(self.shape.containers[0], text, "pause" if held else "resume")
+            self._is_scheduler_held = held
+
+    async def forget_scores(self) -> None:
+        await self._shell(
+            self.shape.containers[0], f"set -- kube-scheduler; truncate -s 0 {_STATIC_LOGS.replace('$0', '$1')}"
+        )

@@ -1,0 +1,64 @@
+"""Brings a lab's images into the nodes: each is pulled once, by the engine, and so is there in an offline room."""
+
+import os
+import subprocess
+from collections.abc import Callable, Collection
+from contextlib import suppress
+
+from ..errors import SchedlabError
+from .engine import run
+from .shape import Shape
+
+_CTR = ("ctr", "--namespace=k8s.io", "images")
+
+
+def full_name(image: str) -> str:
+    """As containerd spells it."""
+    first, slash, _ = image.partition("/")
+    if not slash or not ("." in first or ":" in first or first == "localhost"):
+        image = f"docker.io/{image}"
+    if image.startswith("docker.io/") and image.count("/") == 1:
+        image = image.replace("/", "/library/")
+    return image if ":" in image.rpartition("/")[2] else f"{image}:latest"
+
+
+def replacements() -> dict[str, str]:
+    pairs = [entry.split("=") for entry in os.environ.get("SCHEDLAB_IMAGES", "").replace(",", " ").split()]
+    if not all(len(pair) == 2 and all(pair) for pair in pairs):
+        raise SchedlabError("Write SCHEDLAB_IMAGES as IMAGE=REPLACEMENT, with commas between the pairs.")
+    return {full_name(image): full_name(replacement) for image, replacement in pairs}
+
+
+def fetch(engine: str, images: Collection[str], say: Callable[[str], None]) -> dict[str, str]:
+    """Makes sure that the engine has the images. Returns each one's name in the lab -> its name in the engine."""
+    replaced = replacements()
+    sources = {image: replaced.get(image, image) for image in sorted(map(full_name, images))}
+    for source in sources.values():
+        with suppress(SchedlabError):
+            run(engine, "image", "inspect", "--", source)
+            continue
+        say(f"Pulling {source}")
+        try:
+            run(engine, "pull", "--", source)
+        except SchedlabError as error:
+            raise SchedlabError(
+                f"{engine} could not pull {source}: {str(error).splitlines()[-1]}\n"
+                "Connect to the network, or name a copy: SCHEDLAB_IMAGES=IMAGE=COPY, or SCHEDLAB_NODE_IMAGE for nodes."
+            ) from error
+    return sources
+
+
+def load(shape: Shape, container: str, sources: dict[str, str]) -> None:
+    """A replacement takes the original's name, so manifests, journals and grades are the same with any."""
+    inside = (shape.engine, "exec", "--interactive", container, *_CTR)
+    present = run(*inside, "list", "--quiet").split()
+    for image, source in sources.items():
+        if image not in present:
+            with subprocess.Popen(
+                [shape.engine, "save", "--", source], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+            ) as saving:
+                done = subprocess.run([*inside, "import", "-"], stdin=saving.stdout, capture_output=True, text=True)
+            if done.returncode:
+                raise SchedlabError(f"{source} could not be loaded into {container}: {done.stderr.strip()}")
+            if source != image:
+                run(*inside, "tag", "--force", source, image)

@@ -1,0 +1,78 @@
+"""The supervisor of a kind cluster."""
+
+import asyncio
+from pathlib import Path
+
+from ..layout import Layout
+from ..objects import CONTROL_PLANE, Json
+from ..sim.control_plane import AUDIT_LOG
+from ..sim.run_state import RunState
+from ..sim.supervisor import Supervisor
+from ..sim.tasks import Tasks
+from ..sim.world import World
+from .containers import Containers, component_log
+from .creating import inside_kubeconfig
+from .shape import Shape, has_real_nodes
+from .tunnel import Tunnel
+from .world import RealWorld
+
+# Each lab gets its own nodes and system pods. kind's volume provisioner is left out, since the simulator has none.
+_NOT_PRISTINE = tuple(
+    f"/registry/{resource}/"
+    for resource in (
+        *("minions", "csinodes", "leases/kube-node-lease", "certificatesigningrequests", "events", "storageclasses"),
+        *("pods", "replicasets", "deployments", "daemonsets", "controllerrevisions"),
+    )
+)
+
+
+def _to_make_again(workload: Json, kind: str) -> Json:
+    spec = workload["spec"]
+    if kind == "Deployment":
+        # CoreDNS goes where it is on the simulator, so that the workers' room is the same.
+        spec["template"]["spec"] |= {"affinity": None, "nodeSelector": {CONTROL_PLANE: ""}}
+        for container in spec["template"]["spec"]["containers"]:
+            container.get("readinessProbe", {})["periodSeconds"] = 1
+    metadata = {key: value for key, value in workload["metadata"].items() if key in ("name", "labels")}
+    return {"apiVersion": "apps/v1", "kind": kind, "metadata": metadata, "spec": spec}
+
+
+class KindSupervisor(Supervisor):
+    def __init__(self, folder: Path, state: RunState, shape: Shape) -> None:
+        super().__init__(folder, state, "")
+        self._shape, self._containers, self._tunnel, self._tasks = shape, Containers(shape), Tunnel(shape), Tasks()
+        self._system: list[Json] = []
+
+    async def _take_over(self) -> None:
+        self._tasks.start(self._tunnel.run)
+        await asyncio.wait_for(self._tunnel.is_open.wait(), 60)
+        self._release = (await self._api.request("GET", "/version"))["gitVersion"]
+        for kind in ("DaemonSet", "Deployment"):
+            found = await self._api.request("GET", f"/apis/apps/v1/namespaces/kube-system/{kind.lower()}s")
+            self._system += [_to_make_again(workload, kind) for workload in found["items"]]
+        await self._register_metrics()
+        await self._store.remember_as_pristine(
+            lambda key: not key.startswith(_NOT_PRISTINE) and "local-path" not in key
+        )
+
+    def _require_running(self) -> None:
+        pass
+
+    def _keep_up(self) -> None:
+        pass
+
+    async def _hold_scheduler(self, *, held: bool) -> None:
+        await self._containers.hold_scheduler(held=held)
+
+    async def _empty(self) -> None:
+        await self._containers.halt_all()
+        await asyncio.gather(self._store.wipe(), self._containers.forget_scores())
+
+    async def _new_world(self, layout: Layout) -> World:
+        if not has_real_nodes(layout):
+            return await super()._new_world(layout)
+        kubeconfig, log = inside_kubeconfig(self._shape, self._state), self._folder / AUDIT_LOG
+        return RealWorld(self._api, layout, self._retired_uids, log, self._containers, kubeconfig, self._system)
+
+    def _log_of(self, component: str) -> str:
+        return component_log(self._shape, component)

@@ -1,0 +1,74 @@
+"""The simulator's supervisor, whose control plane is four processes of its own."""
+
+import asyncio
+import logging
+import os
+import socket
+import sys
+from pathlib import Path
+
+from ..errors import SchedlabError
+from ..objects import CONTROLLER_MANAGER
+from .control_plane import ControlPlane, log_of
+from .run_state import RunState
+from .supervisor import Supervisor
+
+# What the API server makes for itself just after it reports ready.
+_BUILT_IN = [
+    "/readyz",
+    *(f"/api/v1/namespaces/{name}" for name in ("default", "kube-system", "kube-public", "kube-node-lease")),
+    "/api/v1/namespaces/default/services/kubernetes",
+]
+_CONTROLLER_RIGHTS = {
+    "metadata": {"name": "system:simulated-controller-manager"},
+    "roleRef": {"kind": "ClusterRole", "name": "cluster-admin"},
+    "subjects": [{"kind": "User", "name": CONTROLLER_MANAGER}],
+}
+
+
+def supervise(folder: Path, state: RunState, plane: ControlPlane, listener: socket.socket) -> None:
+    try:
+        release = plane.wait_for(_BUILT_IN).request("GET", "/version")["gitVersion"]
+    except SchedlabError as error:
+        print(error, file=sys.stderr)
+        return
+
+    async def run() -> None:
+        await ProcessSupervisor(folder, state, release, plane).run(listener)
+
+    asyncio.run(run())
+
+
+class ProcessSupervisor(Supervisor):
+    def __init__(self, folder: Path, state: RunState, release: str, plane: ControlPlane) -> None:
+        super().__init__(folder, state, release)
+        self._plane = plane
+
+    async def _take_over(self) -> None:
+        await self._api.request("POST", "/apis/rbac.authorization.k8s.io/v1/clusterrolebindings", _CONTROLLER_RIGHTS)
+        self._plane.spawn("kube-controller-manager")
+        self._plane.spawn("kube-scheduler")
+        await self._register_metrics()
+        await self._store.remember_as_pristine()
+
+    def _require_running(self) -> None:
+        self._plane.require_running()
+
+    def _keep_up(self) -> None:
+        for program in self._plane.ended():
+            logging.warning("%s ended, and is started again", program)
+            self._plane.spawn(program)
+
+    async def _hold_scheduler(self, *, held: bool) -> None:
+        if held:
+            self._plane.halt("kube-scheduler")
+        elif "kube-scheduler" not in self._plane.processes:
+            self._plane.spawn("kube-scheduler")
+
+    async def _empty(self) -> None:
+        if self._world:
+            await self._store.wipe()
+            os.truncate(log_of("kube-scheduler", self._folder), 0)
+
+    def _log_of(self, component: str) -> str:
+        return log_of(component, self._folder).read_text(errors="replace")
