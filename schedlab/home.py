@@ -43,6 +43,16 @@ class Home:
         """Holds the lab's name for prompts and shell scripts, while one runs."""
         return self.tools / "running-lab"
 
+    @property
+    def last_use(self) -> Path:
+        """Written whenever the learner uses the cluster."""
+        return self.tools / "last-use"
+
+    @property
+    def resting(self) -> Path:
+        """Exists while the cluster is stopped for being idle. Its next use starts it again."""
+        return self.tools / "resting"
+
 
 def write_record(path: Path, format_version: int, content: dict[str, Any]) -> None:
     write_file(path, json.dumps({"format": format_version, **content}, indent=1) + "\n")

@@ -95,14 +95,14 @@ class Lab:
     def _api_client(self) -> Any:
         from kubernetes import config
 
-        staged = self._session.require_current()
+        staged = self._session.use().require_current()
         if self._client is None or self._client[0] != staged:
             self._client = staged, config.new_client_from_config_dict(self._session.cluster.access().kubeconfig)
         return self._client[1]
 
     def check(self) -> CheckResult:
         """Wait for the cluster to settle, and grade it."""
-        result = CheckResult(self._session.scenario, self._session.check())
+        result = CheckResult(self._session.scenario, self._session.use().check())
         if panels := sys.modules.get("schedlab.panel.live"):
             panels.renew_stills(self._session)
         return result
@@ -117,7 +117,7 @@ class Lab:
 
     def hint(self) -> Text:
         """The next hint."""
-        return texts.next_hint(self._session)
+        return texts.next_hint(self._session.use())
 
     def solution(self) -> Text:
         """One fix, and the debrief."""
@@ -127,7 +127,7 @@ class Lab:
         """Why a pod is Pending, or why it landed where it did. Its suggestions count as a hint."""
         from .explaining import explain_in_lab
 
-        return explain_in_lab(self._session, pod, namespace)
+        return explain_in_lab(self._session.use(), pod, namespace)
 
     def reset(self) -> None:
         """Discard your work and stage the lab again."""
@@ -137,20 +137,20 @@ class Lab:
 
     def wait(self) -> None:
         """Return once nothing in the cluster is about to change by itself, or after 30 s."""
-        if moving := self._session.settle()[1]:
+        if moving := self._session.use().settle()[1]:
             _show(Text(f"The cluster has not settled: {moving}."))
 
     def fail_node(self, node: str) -> None:
         """Cut a machine off. Returns once Kubernetes has marked its node NotReady."""
-        _show(texts.fail_node(self._session, node))
+        _show(texts.fail_node(self._session.use(), node))
 
     def restore_node(self, node: str) -> None:
         """Bring a machine back. Returns once its node is Ready."""
-        _show(texts.restore_node(self._session, node))
+        _show(texts.restore_node(self._session.use(), node))
 
     def act(self, action: str) -> None:
         """Play one of the lab's own actions, such as letting a job finish."""
-        _show(Text(self._session.act(action)))
+        _show(Text(self._session.use().act(action)))
 
     def __repr__(self) -> str:
         return f"<Lab {self.name}>"
@@ -159,6 +159,6 @@ class Lab:
         if _in_notebook() and not autograding.is_under_way():
             from .panel.live import show_panel
 
-            show_panel(self._session)
+            show_panel(self._session.use())
         else:
             print(repr(self))

@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -29,6 +30,8 @@ from .home import Home, damaged, read_record, write_record
 from .plan import PLAYGROUND, Plan, chosen_cluster, plan_for
 from .scenario import Scenario, load_scenario
 from .tools import files
+from .workshop import attending
+from .workshop.start_queue import turn_to_start
 
 FORMAT = 1
 SETTLE_SECONDS = 30
@@ -68,6 +71,7 @@ def stop(home: Home) -> bool:
     with _alone(home):
         clusters = every_cluster(home.folder)
         was_running = any(cluster.is_running() for cluster in clusters)
+        home.resting.unlink(missing_ok=True)
         files.disconnect(home)
         for cluster in clusters:
             _put_away(cluster)
@@ -138,6 +142,10 @@ class Session:
         record, lab = _read(self.home), self.plan.lab
         again = "schedlab playground" if lab == PLAYGROUND else f"schedlab start {lab}"
         way_back = f"run the notebook's first cell again, or: {again}"
+        if record and record.plan == self.plan and self.home.resting.exists():
+            raise ClusterUnavailable(
+                f"{lab} is resting, as it was idle. Your next command or click wakes it, with your work."
+            )
         if record is None or not self.cluster.is_running():
             raise ClusterUnavailable(f"No cluster is running. To start {lab}, {way_back}")
         if record.plan != self.plan:
@@ -169,12 +177,37 @@ class Session:
                 _write(self.home, replace(record, beside=str(beside or "")))
                 notice = "Resumed: your work is as you left it. Only a reset discards it."
             else:
-                skipped = self._stage(saved.steps if saved else [], beside)
+                hints = record.hints if record and record.plan == self.plan else 0
+                skipped = self._stage(saved.steps if saved else [], beside, hints)
                 notice = _restored(saved.steps, skipped) if saved and saved.steps else ""
             if self.is_saved:
                 desk.lay_out_files(self.scenario, saved, afresh=False)
                 desk.keep_current(self.cluster, self.scenario)
+        attending.call(self.home)
         return notice
+
+    def use(self) -> "Session":
+        """Note that the learner is at work, and wake this lab if it rests."""
+        self.home.last_use.touch()
+        if self.home.resting.exists() and (record := _read(self.home)) and record.plan == self.plan:
+            say(f"{self.plan.lab} was idle, and is starting again with your work.")
+            self.start()
+        return self
+
+    def rest_if_unused_for(self, seconds: float) -> None:
+        """Only a lab with a journal, since nothing else would bring the work back."""
+
+        def is_idle() -> bool:
+            last_use = max(path.stat().st_mtime for path in (self.home.last_use, self.desk.journal))
+            return time.time() - last_use > seconds
+
+        if self.is_saved and is_idle():
+            with _alone(self.home):
+                if self.is_current() and is_idle():
+                    self.cluster.write_journal()
+                    self.home.resting.touch()
+                    files.disconnect(self.home)
+                    self.cluster.stop()
 
     def reset(self) -> None:
         with _alone(self.home):
@@ -187,6 +220,7 @@ class Session:
             if self.is_saved:
                 desk.lay_out_files(self.scenario, None, afresh=True)
                 desk.keep_current(self.cluster, self.scenario)
+        attending.call(self.home)
 
     def restage(self, steps: Sequence[Step]) -> dict[int, str]:
         """Stage the lab and do these steps, saving nothing. Returns why each skipped one was, by its number."""
@@ -199,18 +233,24 @@ class Session:
         return self.scenario.layout if self.is_graded else staging.playground_layout(self.plan.nodes, self.plan.zones)
 
     def _require_usable(self) -> None:
+        attending.idle_seconds()
         staging.require_usable(self.cluster, self.plan.cluster, self.scenario if self.is_graded else None, self._layout)
 
-    def _stage(self, steps: Sequence[Step], beside: Path | None) -> dict[int, str]:
-        scenario, record = self.scenario if self.is_graded else None, _Record(self.plan, beside=str(beside or ""))
+    def _stage(self, steps: Sequence[Step], beside: Path | None, hints: int = 0) -> dict[int, str]:
+        scenario = self.scenario if self.is_graded else None
+        record = _Record(self.plan, hints=hints, beside=str(beside or ""))
         self._require_usable()
         if scenario:
             with progress.updating(self.home, scenario.name):
                 pass
-        _write(self.home, record)
+        with turn_to_start(say):
+            _write(self.home, record)
+            return self._bring_up(scenario, steps, record)
+
+    def _bring_up(self, scenario: Scenario | None, steps: Sequence[Step], record: _Record) -> dict[int, str]:
         try:
             with download_bar() as bar:
-                self.cluster.start(bar, Needs(self._layout, scenario.images if scenario else (), say))
+                self.cluster.start(bar, scenario.needs(say) if scenario else Needs(self._layout, say=say))
             if scenario:
                 baseline = staging.stage(self.cluster, scenario)
                 skipped = staging.replay(self.cluster, scenario, baseline, steps)

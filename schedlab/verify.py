@@ -18,6 +18,8 @@ from .scenario import Attempt, Scenario, load_scenario
 from .scratch import on_scratch_clusters
 from .session import Session
 from .tools.environment import NOTEBOOK_LAB, lab_environment
+from .workshop.attending import IDLE_MINUTES
+from .workshop.membership import BOARD
 
 _ATTEMPT_SECONDS = 180
 # A Python attempt runs as a cell would, after the notebook's first.
@@ -92,10 +94,9 @@ def run_attempt(session: Session, attempt: Attempt) -> str | None:
         command = [sys.executable, "-P", "-c", _AS_A_CELL, session.plan.folder, attempt.text]
     else:
         command = ["bash", "-e", "-o", "pipefail", "-c", attempt.text]
-    environment = lab_environment(session.home, os.environ) | {
-        NOTEBOOK_LAB: session.plan.lab,
-        "SCHEDLAB_CLUSTER": session.plan.cluster,
-    }
+    # The attempt is nobody's work, so no board hears of it.
+    settings = {NOTEBOOK_LAB: session.plan.lab, "SCHEDLAB_CLUSTER": session.plan.cluster, BOARD: "", IDLE_MINUTES: ""}
+    environment = lab_environment(session.home, os.environ) | settings
     try:
         done = subprocess.run(
             command,

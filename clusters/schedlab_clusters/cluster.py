@@ -44,6 +44,9 @@ class Cluster(Protocol):
     def require_usable(self, layout: Layout) -> None:
         """Raise, before anything is changed, if this layout cannot be had here."""
 
+    def fetch(self, labs: Sequence[Needs]) -> None:
+        """Get whatever these labs need of the network, other than the Kubernetes programs."""
+
     def start(self, progress: Progress, needs: Needs | None = None) -> None:
         """Bring the cluster up unless it is. It then lives until `stop`, whatever becomes of this process."""
 

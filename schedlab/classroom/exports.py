@@ -13,6 +13,7 @@ from xml.etree import ElementTree
 from schedlab_clusters.files import write_file
 
 from ..views.html import render
+from ..views.spreadsheet import as_text
 from .rows import Row
 
 _COLUMNS = ("student", "name", "assignment", "lab", "status", "score", "max_score", "message", "notes", "source")
@@ -54,9 +55,8 @@ def _file_name(student: str) -> str:
 
 
 def _as_text(cell: Any) -> Any:
-    """A spreadsheet would run a cell that starts like a formula."""
     text = " ".join(cell) if isinstance(cell, list) else cell
-    return f"'{text}" if isinstance(text, str) and text.lstrip().startswith(("=", "+", "-", "@")) else text
+    return as_text(text) if isinstance(text, str) else text
 
 
 def _write_gradebook(rows: Sequence[Row], path: Path) -> None:

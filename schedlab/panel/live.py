@@ -17,6 +17,7 @@ from ..views import texts
 from ..views.html import render
 from ..views.result import headline
 from ..views.text import Text
+from ..workshop.membership import membership_of
 from .picture import Picture, take_picture
 
 _PAUSE_SECONDS = 0.3
@@ -53,7 +54,12 @@ class Panel:
             self._button("Check", "Grade the lab", self._check, style="primary"),
             self._button("Hint", "Show the next hint", lambda: texts.next_hint(session)),
         ]
-        self._buttons = [*(grading if session.is_graded else []), self._reset, self._confirm, self._node_button]
+        hand = (
+            [self._button("Raise hand", "Ask the instructor for help", self._raise_hand)]
+            if membership_of(session.home)
+            else []
+        )
+        self._buttons = [*(grading if session.is_graded else []), *hand, self._reset, self._confirm, self._node_button]
         # The board is plain HTML, so a click on a pod reaches Python through this hidden field.
         self._picked = widgets.Text(layout={"display": "none"}).add_class("sl-picked")
         self._picked.observe(lambda change: self._explain(change["new"]), "value")
@@ -119,6 +125,7 @@ class Panel:
 
         def work() -> None:
             try:
+                self._session.use()
                 self._answer.value = action()._repr_html_()
             except SchedlabError as error:
                 self._answer.value = render("notice.html", lab=self._session.plan.lab, message=str(error))
@@ -138,6 +145,11 @@ class Panel:
         report = self._session.check()
         self._draw()
         return Text(f"**{headline(report)}**\n\n{self._session.scenario.debrief if report.passed else ''}")
+
+    def _raise_hand(self) -> Text:
+        from ..workshop.reporting import set_hand
+
+        return Text(set_hand(self._session.home, is_up=True))
 
     def _ask_to_reset(self) -> Text:
         self._confirm.layout.display = None

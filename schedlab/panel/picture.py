@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from schedlab_clusters.objects import (
     CONTROL_PLANE,
@@ -38,6 +39,7 @@ _COMMON_LABELS = re.compile(
     r"(beta\.)?kubernetes\.io/(arch|os|hostname)|topology\.kubernetes\.io/region|node\.kubernetes\.io/exclude-from-.*"
 )
 _ROUTINE_EVENTS = ("Pulling", "Pulled", "Created", "Started", "Starting", "RegisteredNode", "SuccessfulCreate")
+Mood = Literal["ready", "waiting", "failed"]
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Pod:
     name: str
     namespace: str
     state: str
-    mood: str  # "ready", "waiting" or "failed"
+    mood: Mood
 
 
 @dataclass(frozen=True)
@@ -184,8 +186,10 @@ def _is_system(pod: Json) -> bool:
 
 def _pod(pod: Json) -> Pod:
     state = pod_state(pod)
+    mood: Mood
     if state == "Running":
-        state, mood = (state, "ready") if is_ready(pod) else ("NotReady", "failed")
+        mood = "ready" if is_ready(pod) else "failed"
+        state = state if is_ready(pod) else "NotReady"
     else:
         mood = "waiting" if state in ("Pending", "ContainerCreating", "Terminating") else "failed"
     return Pod(name_of(pod), namespace_of(pod), state, mood)

@@ -1,9 +1,11 @@
 """From a lab's folder to its Scenario."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from schedlab_clusters.cluster import Needs
 from schedlab_clusters.layout import Layout
 from schedlab_clusters.objects import Json, dig, items, name_of, namespace_of
 from schedlab_clusters.workload import KINDS
@@ -50,14 +52,13 @@ class Scenario:
     simulator_only: str  # the reason, if it is
     variant: Variant
 
-    @property
-    def images(self) -> set[str]:
+    def needs(self, say: Callable[[str], None]) -> Needs:
         objects = (obj for step in self.stage for obj in step.objects)
         specs = (dig(obj, "spec", "template", "spec") or obj.get("spec") for obj in objects)
         containers = (
             c for spec in specs for c in items(spec or {}, "initContainers") + items(spec or {}, "containers")
         )
-        return {container["image"] for container in containers if container.get("image")}
+        return Needs(self.layout, {container["image"] for container in containers if container.get("image")}, say)
 
     def fixes(self) -> list[Attempt]:
         return read_fixes(self.folder / "fixes", self.variant)

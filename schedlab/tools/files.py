@@ -54,6 +54,8 @@ def connect(home: Home, access: "Access", lab: str, *, keep_kubeconfig: bool = F
     _write_aws_config(home, access.cloud_url, access.cloud_key)
     write_file(home.tools / "kubectl-path", f"{access.kubectl}\n")
     write_file(home.running_lab, f"{lab}\n")
+    home.last_use.touch()
+    home.resting.unlink(missing_ok=True)
 
 
 def disconnect(home: Home) -> None:

@@ -19,7 +19,9 @@ def _templates() -> Environment:
     )
     markdown = MarkdownIt("js-default").disable("image")
     templates.filters["markdown"] = lambda text: Markup(markdown.render(text))
-    templates.filters["inline"] = lambda text: Markup(markdown.renderInline(text))
+    # On a board, a goal's title comes from a learner's computer.
+    without_links = MarkdownIt("js-default").disable(["image", "link", "autolink"])
+    templates.filters["inline"] = lambda text: Markup(without_links.renderInline(text))
     return templates
 
 

@@ -1,6 +1,7 @@
 """What the notebook, the panel and the command line all say."""
 
 from ..session import Session
+from ..workshop.membership import SHARED, membership_of
 from .text import Text, code
 
 
@@ -20,6 +21,8 @@ def brief(session: Session, notice: str) -> Text:
         nodes, zones = session.plan.nodes, session.plan.zones
         shape = f"{nodes} worker{'s' * (nodes > 1)}" + (f" in {zones} zone{'s' * (zones > 1)}" if zones else "")
         parts = ["### Playground", f"A control plane and {shape}. Nothing is graded."]
+    if membership := membership_of(session.home):
+        parts.append(f"The instructor's board at {code(membership.board)} gets {SHARED}. `schedlab leave` ends that.")
     return Text("\n\n".join([*parts, *([f"*{notice}*"] if notice else [])]))
 
 

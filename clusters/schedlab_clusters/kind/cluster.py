@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
@@ -39,6 +39,13 @@ class KindCluster(Simulator):
         images.replacements()
         if not self.is_running():
             engine.find_engine()
+
+    def fetch(self, labs: Sequence[Needs]) -> None:
+        shape = Shape.for_layout(None, self._folder, engine.find_engine()[0], programs.ensure_kind())
+        for needs in labs:
+            images.fetch(
+                shape.engine, [shape.image, *(needs.images if has_real_nodes(needs.layout) else ())], needs.say
+            )
 
     def start(self, progress: programs.Progress, needs: Needs | None = None) -> None:
         say, layout = (needs.say, needs.layout) if needs else (print, None)

@@ -53,6 +53,9 @@ class Simulator:
     def require_usable(self, layout: Layout) -> None:
         pass
 
+    def fetch(self, labs: Sequence[Needs]) -> None:
+        pass
+
     @contextmanager
     def tethered(self) -> Iterator[None]:
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -1,0 +1,72 @@
+"""JupyterHub on one server, where each learner has a Unix account and a simulator. See docs/workshops.md."""
+
+import asyncio
+import hashlib
+import hmac
+import os
+import pwd
+import sys
+from pathlib import Path
+
+c = get_config()  # noqa: F821
+
+INSTALLATION = Path(sys.prefix)
+# The link that `schedlab board` prints, or nothing. Learners get links of their own, and never see this one.
+JOIN_LINK = os.environ.get("SCHEDLAB_BOARD", "")
+
+# Put a proxy with TLS in front of this: logins carry passwords.
+c.JupyterHub.bind_url = "http://127.0.0.1:8000"
+c.JupyterHub.shutdown_on_logout = True
+c.PAMAuthenticator.allowed_groups = {"schedlab"}
+
+# One place in the queue for each core.
+queue = INSTALLATION / "start-queue"
+queue.mkdir(exist_ok=True)
+queue.chmod(0o755)
+for core in range(os.cpu_count() or 1):
+    (queue / str(core)).touch()
+    (queue / str(core)).chmod(0o644)
+
+
+def personal_link(spawner):
+    board, _, token = JOIN_LINK.rpartition("/")
+    proof = hmac.new(token.encode(), spawner.user.name.encode(), hashlib.sha256).hexdigest()
+    return f"{board}/{proof}" if JOIN_LINK else ""
+
+
+SETTINGS = {
+    "PATH": f"{INSTALLATION}/bin:/usr/local/bin:/usr/bin:/bin",
+    "SCHEDLAB_CACHE": str(INSTALLATION / "cache"),
+    "SCHEDLAB_START_QUEUE": str(queue),
+    "SCHEDLAB_IDLE_MINUTES": os.environ.get("SCHEDLAB_IDLE_MINUTES", "30"),
+}
+c.Spawner.environment = SETTINGS | {"SCHEDLAB_BOARD": personal_link}
+c.Spawner.cmd = [
+    "sh",
+    "-c",
+    'umask 077 && schedlab prepare --workspace ~/labs && exec jupyterhub-singleuser "$@"',
+    "sh",
+]
+# On a TCP port, any user of the server could read what a kernel prints.
+c.Spawner.args = ["--KernelManager.transport=ipc"]
+c.Spawner.notebook_dir = "~/labs"
+c.Spawner.default_url = "/lab/tree/start-here.ipynb"
+c.Spawner.start_timeout = c.Spawner.http_timeout = 300
+
+
+async def stop_the_simulator(spawner):
+    """It would outlive the learner's server. Their work is in its journal."""
+    account = pwd.getpwnam(spawner.user.name)
+    stopping = await asyncio.create_subprocess_exec(
+        INSTALLATION / "bin/schedlab",
+        "stop",
+        user=account.pw_uid,
+        group=account.pw_gid,
+        extra_groups=[],
+        cwd=account.pw_dir,
+        env=SETTINGS | {"HOME": account.pw_dir},
+    )
+    await stopping.wait()
+
+
+c.Spawner.post_stop_hook = stop_the_simulator

@@ -1,0 +1,26 @@
+"""How often each caller may ask."""
+
+import time
+from collections.abc import Callable, Hashable
+
+_MOST_CALLERS = 10_000
+
+
+class Allowance:
+    def __init__(self, per_second: float, at_once: int, clock: Callable[[], float] = time.monotonic) -> None:
+        self._per_second, self._at_once, self._clock = per_second, at_once, clock
+        self._left: dict[Hashable, tuple[float, float]] = {}
+
+    def left(self, caller: Hashable) -> float:
+        left, then = self._left.get(caller, (self._at_once, self._clock()))
+        return min(left + (self._clock() - then) * self._per_second, self._at_once)
+
+    def spend(self, caller: Hashable) -> bool:
+        """Returns whether there was any left."""
+        if (left := self.left(caller)) < 1:
+            return False
+        self._left.pop(caller, None)
+        self._left[caller] = left - 1, self._clock()
+        if len(self._left) > _MOST_CALLERS:
+            del self._left[next(iter(self._left))]
+        return True

@@ -1,0 +1,23 @@
+"""The `schedlab` command. Each command imports what it needs, so that `--help` and `list` are instant."""
+
+import signal
+import sys
+
+from schedlab_clusters.errors import SchedlabError
+
+from . import learning, teaching, workshops
+from .shared import COULD_NOT, app
+
+__all__ = ["learning", "main", "teaching", "workshops"]
+
+
+def main() -> None:
+    # So that being terminated, or losing the terminal, cleans up as Ctrl-C does.
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
+    try:
+        app(prog_name="schedlab")
+    except (SchedlabError, OSError) as error:
+        print(error, file=sys.stderr)
+        sys.exit(COULD_NOT)

@@ -1,0 +1,233 @@
+"""The commands for doing a lab."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from schedlab_clusters.errors import SchedlabError
+
+from ..home import Home
+from .shared import NOT_YET, AsJson, ClusterKind, app, get_programs, latest_session, show
+
+if TYPE_CHECKING:
+    from ..session import Session
+
+_NEXT_STEPS = 'Work on it in `schedlab shell`, or here after `eval "$(schedlab env)"`.'
+
+
+def _begin(session: "Session") -> None:
+    from ..views import texts
+    from ..views.text import Text
+
+    show(texts.brief(session, session.start()))
+    print()
+    show(Text(_NEXT_STEPS + (" Then: `schedlab check`" if session.is_graded else "")))
+
+
+@app.callback(invoke_without_command=True)
+def open_labs(
+    context: typer.Context,
+    workspace: Annotated[Path | None, typer.Option(help="The folder for your copies of the notebooks.")] = None,
+    port: Annotated[int | None, typer.Option(min=0, max=65535, help="JupyterLab's port.")] = None,
+    browser: Annotated[bool, typer.Option(help="Open a browser.")] = True,
+) -> None:
+    """Hands-on, graded labs for Kubernetes pod scheduling. With no command, opens them in JupyterLab."""
+    if context.invoked_subcommand:
+        return
+    from schedlab_clusters.cluster import every_cluster
+
+    from .. import session
+    from ..jupyter.launch import run_jupyterlab
+
+    get_programs()
+    home = Home.default()
+    was_running = any(cluster.is_running() for cluster in every_cluster(home.folder))
+    folder = (workspace or home.folder / "workspace").expanduser().absolute()
+    print(f"Opening JupyterLab. Your notebooks are in {folder}\nPress Ctrl-C here to end it.", flush=True)
+    try:
+        status = run_jupyterlab(home, folder, port=port, open_browser=browser)
+    finally:
+        # A cluster that was started from a terminal is left to that terminal.
+        if not was_running:
+            session.stop(home)
+    raise typer.Exit(status)
+
+
+@app.command("list")
+def list_(as_json: AsJson = False) -> None:
+    """List the labs and your progress."""
+    from ..catalog import list_labs
+    from ..progress import read_progress
+    from ..views.lab_list import LabList
+
+    labs = LabList(list_labs(), read_progress(Home.default()))
+    print(json.dumps(labs.to_json(), indent=2) if as_json else labs)
+
+
+@app.command()
+def start(
+    lab: Annotated[str, typer.Argument(help="A lab's name, or its folder.")],
+    cluster: ClusterKind = None,
+    seed: Annotated[int | None, typer.Option(min=0, help="A variant. 0 is the lab as its notebook tells it.")] = None,
+    student: Annotated[str, typer.Option(help="Your id in a course, which chooses your variant.")] = "",
+) -> None:
+    """Stage a lab, and resume any earlier work on it."""
+    from ..session import Session
+
+    _begin(Session.of_lab(Home.default(), lab, seed, cluster, student))
+
+
+@app.command()
+def playground(
+    nodes: Annotated[int, typer.Option(help="How many workers.")] = 3,
+    zones: Annotated[int, typer.Option(help="How many zones they are spread over.")] = 0,
+    cluster: ClusterKind = None,
+) -> None:
+    """Start an ungraded cluster to try things on."""
+    from ..session import Session
+
+    _begin(Session.of_playground(Home.default(), nodes, zones, cluster))
+
+
+@app.command()
+def env() -> None:
+    """Give this shell the lab's kubectl and aws: eval "$(schedlab env)"."""
+    from ..tools.shell import script_for_eval
+
+    print(script_for_eval(Home.default()))
+
+
+@app.command()
+def shell() -> None:
+    """Open a shell with the lab's kubectl, k and aws."""
+    from ..tools.shell import become_lab_shell
+
+    become_lab_shell(Home.default())
+
+
+@app.command()
+def check(as_json: AsJson = False) -> None:
+    """Grade the lab. Exits with 0 if passed, 1 if not yet, 2 if it could not check."""
+    from ..views.result import CheckResult
+
+    lab = None
+    try:
+        session = latest_session().use()
+        lab = session.plan.lab
+        result = CheckResult(session.scenario, session.check())
+    except SchedlabError as error:
+        if as_json:
+            outcome = {"lab": lab, "outcome": "could-not-check", "message": str(error), "passed": False}
+            print(json.dumps(outcome | {"score": None, "max_score": None, "checks": []}, indent=2))
+        raise
+    if as_json:
+        print(json.dumps(result.to_json(), indent=2))
+    else:
+        show(result)
+    raise typer.Exit(0 if result.passed else NOT_YET)
+
+
+@app.command()
+def hint() -> None:
+    """Show the next hint."""
+    from ..views import texts
+
+    show(texts.next_hint(latest_session().use()))
+
+
+@app.command()
+def solution() -> None:
+    """Show one fix, and the debrief."""
+    from ..views.text import Text
+
+    show(Text(latest_session().solution()))
+
+
+@app.command()
+def explain(
+    pod: Annotated[str, typer.Argument(help="A pod's name, or deployment/NAME.")],
+    namespace: Annotated[str | None, typer.Option("--namespace", "-n", help="Without it, all are searched.")] = None,
+    files: Annotated[list[str] | None, typer.Option("--from", help="Read a dump; - is standard input.")] = None,
+    context: Annotated[str | None, typer.Option(help="Read this context of your own kubeconfig, read-only.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Tell why a pod is Pending, or why it landed where it did."""
+    from ..explain import Explanation
+    from ..explain.command import run
+
+    def in_lab(target: str, namespace: str | None) -> Explanation:
+        from ..explaining import explain_in_lab
+
+        return explain_in_lab(latest_session().use(), target, namespace)
+
+    run(pod, namespace, files or [], context, as_json, in_lab)
+
+
+@app.command()
+def reset() -> None:
+    """Discard your work and stage the lab again."""
+    from ..views import texts
+
+    session = latest_session()
+    session.reset()
+    show(texts.was_reset(session))
+
+
+@app.command()
+def fail_node(node: str) -> None:
+    """Cut a machine off, and let Kubernetes notice."""
+    from ..views import texts
+
+    show(texts.fail_node(latest_session().use(), node))
+
+
+@app.command()
+def restore_node(node: str) -> None:
+    """Bring a failed machine back."""
+    from ..views import texts
+
+    show(texts.restore_node(latest_session().use(), node))
+
+
+@app.command()
+def act(action: str) -> None:
+    """Play one of the lab's own actions, such as letting a job finish."""
+    from ..views.text import Text
+
+    show(Text(latest_session().use().act(action)))
+
+
+@app.command()
+def status() -> None:
+    """Show the running lab, its nodes and its pods. Exits with 2 if none is running."""
+    from ..panel.picture import take_picture
+    from ..panel.terminal import as_text
+
+    print(as_text(take_picture(latest_session().use())))
+
+
+@app.command()
+def stop() -> None:
+    """End the cluster. Your progress and notebooks are kept."""
+    from .. import session
+
+    print("The cluster is stopped." if session.stop(Home.default()) else "No cluster was running.")
+
+
+@app.command()
+def doctor(cluster: ClusterKind = None) -> None:
+    """Check that this machine can run the labs."""
+    from ..doctor import examine
+
+    findings = list(examine(Home.default(), cluster))
+    for is_well, text in findings:
+        print(f"{'ok' if is_well else 'PROBLEM':7}  {text}")
+    raise typer.Exit(0 if all(is_well for is_well, _ in findings) else 1)
+
+
+@app.command(hidden=True)
+def wake() -> None:
+    """For the lab's kubectl and aws, when they find the cluster resting."""
+    latest_session().use()

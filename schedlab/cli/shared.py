@@ -1,0 +1,42 @@
+"""What all commands share."""
+
+import os
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ..home import Home
+
+if TYPE_CHECKING:
+    from ..session import Session
+
+NOT_YET, COULD_NOT = 1, 2
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Jobs = Annotated[int, typer.Option(min=1, max=64, help="How many clusters work at once. Each needs about 600 MB.")]
+JOBS = min(os.cpu_count() or 1, 4)
+ClusterKind = Annotated[str | None, typer.Option("--cluster", help="Where it runs: sim, the simulator, or kind.")]
+
+
+def show(view: Any) -> None:
+    from rich.console import Console
+
+    console = Console(highlight=False)
+    console.width = min(console.width, 110)
+    console.print(view, crop=False)
+
+
+def get_programs() -> None:
+    from schedlab_clusters import programs
+
+    from ..download import download_bar
+
+    with download_bar() as bar:
+        programs.ensure(bar)
+
+
+def latest_session() -> "Session":
+    from ..session import Session
+
+    return Session.latest(Home.default())

@@ -1,0 +1,80 @@
+"""The commands for authors and for assignments."""
+
+import json
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .shared import JOBS, AsJson, ClusterKind, Jobs, app, get_programs, latest_session
+
+
+@app.command()
+def verify(
+    labs: Annotated[list[str] | None, typer.Argument(help="Names or folders. Without any, all labs.")] = None,
+    seed: Annotated[int, typer.Option(min=0, help="The first variant to verify.")] = 0,
+    seeds: Annotated[int, typer.Option(min=1, max=1000, help="How many variants, counting up from there.")] = 1,
+    replay: Annotated[
+        bool, typer.Option("--replay", help="Also prove that each journal scores as it did live.")
+    ] = False,
+    jobs: Jobs = JOBS,
+    cluster: ClusterKind = None,
+) -> None:
+    """Prove that labs start at 0, pass with each fix and fail with each non-fix. Uses clusters of its own."""
+    from ..catalog import find_lab, list_labs
+    from ..verify import verify_labs
+
+    folders, faults = [find_lab(lab) for lab in labs] if labs else [entry.folder for entry in list_labs()], 0
+    get_programs()
+    findings = verify_labs(folders, range(seed, seed + seeds), replay=replay, jobs=jobs, cluster=cluster)
+    with closing(findings):
+        for finding in findings:
+            faults += finding.fault is not None
+            line = f"FAULT  {finding.subject}: {finding.fault}" if finding.fault else f"ok     {finding.subject}"
+            print(line, flush=True)
+    print(f"Faults found: {faults}." if faults else "All verified.")
+    raise typer.Exit(1 if faults else 0)
+
+
+@app.command()
+def assign(
+    labs: Annotated[list[str], typer.Argument(help="Names or folders.")],
+    name: Annotated[str, typer.Option(help="The assignment's name.")],
+    course: Annotated[Path, typer.Option(help="The nbgrader course's folder. It is made if need be.")] = Path(),
+    hints: Annotated[int, typer.Option(min=0, max=3, help="How many of each lab's hints students get.")] = 0,
+    ask_id: Annotated[bool, typer.Option("--ask-id", help="Have students type their id, not use their login.")] = False,
+) -> None:
+    """Add labs to an nbgrader course, as an assignment."""
+    from ..classroom.course import assign_labs
+
+    print(assign_labs(course, name, labs, hints=hints, ask_id=ask_id))
+
+
+@app.command()
+def submit(output: Annotated[Path | None, typer.Option("--output", "-o", help="The file to write.")] = None) -> None:
+    """Write your work on the last lab as one file, to hand in."""
+    from ..classroom.submitting import write_submission
+
+    print(write_submission(latest_session(), output))
+
+
+@app.command()
+def grade(
+    paths: Annotated[list[Path], typer.Argument(help="Journals, folders, zip files or an nbgrader course.")],
+    out: Annotated[Path, typer.Option(help="The folder for the gradebook, feedback and reports.")] = Path("grades"),
+    course: Annotated[Path | None, typer.Option(help="The course, if the journals came by another way.")] = None,
+    assignment: Annotated[str | None, typer.Option(help="Only this assignment of the course.")] = None,
+    labs: Annotated[list[str] | None, typer.Option("--lab", help="A lab's folder, if it is in no course.")] = None,
+    roster: Annotated[Path | None, typer.Option(help="A CSV file with an id column, and names.")] = None,
+    jobs: Jobs = JOBS,
+    as_json: AsJson = False,
+) -> None:
+    """Grade journals by replaying them. No student's code is run."""
+    from ..classroom.batch import grade_batch
+    from ..classroom.exports import as_table, export
+
+    get_programs()
+    rows = grade_batch(paths, out, course=course, assignment=assignment, labs=labs or [], roster=roster, jobs=jobs)
+    export(rows, out)
+    print(json.dumps([row.to_json() for row in rows], indent=2) if as_json else f"{as_table(rows)}\nWritten to {out}")

@@ -1,0 +1,6 @@
+"""Users' text in a CSV file."""
+
+
+def as_text(text: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

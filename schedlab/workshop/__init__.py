@@ -1,0 +1,1 @@
+"""A learner in a room: joining a board, sharing a server, and getting ready for bad Wi-Fi."""

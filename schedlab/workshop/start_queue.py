@@ -1,0 +1,38 @@
+"""Lets the users of one server start a few at a time. All at once, each would wait as long as the last."""
+
+import fcntl
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from schedlab_clusters.errors import SchedlabError
+
+_SETTING = "SCHEDLAB_START_QUEUE"
+# Anyone can hold a place for ever, so nobody waits for ever.
+_MOST_SECONDS = 900
+
+
+@contextmanager
+def turn_to_start(say: Callable[[str], None]) -> Iterator[None]:
+    """Each file in the queue's folder is a place. A lock needs only the right to read, and ends with its process."""
+    folder = os.environ.get(_SETTING)
+    if folder and not any(Path(folder).glob("*")):
+        raise SchedlabError(f"{_SETTING} is {folder}, which holds no files. Put one there for each core, or unset it.")
+    with ExitStack() as opened:
+        places = [opened.enter_context(path.open("rb")) for path in Path(folder).iterdir()] if folder else []
+
+        def take_one() -> bool:
+            for place in places:
+                with suppress(BlockingIOError):
+                    fcntl.flock(place, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    return True
+            return not places
+
+        if not take_one():
+            say("Others on this server are starting their labs. Yours starts as soon as there is room.")
+            deadline = time.monotonic() + _MOST_SECONDS
+            while not take_one() and time.monotonic() < deadline:
+                time.sleep(0.3)
+        yield
