@@ -5,6 +5,10 @@ import pytest
 from schedlab.home import Home
 from schedlab_clusters.cluster import open_cluster
 
+from .running import picture
+
+NO_BACKGROUND_TRAFFIC = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
 
 @pytest.fixture
 def home(home_folder):
@@ -22,3 +26,19 @@ def own_home(tmp_path, monkeypatch):
     monkeypatch.setenv("SCHEDLAB_HOME", str(folder))
     yield Home(folder)
     open_cluster("sim", folder).stop()
+
+
+@pytest.fixture
+def page():
+    from playwright.sync_api import expect, sync_playwright
+
+    chromium = shutil.which("chromium")
+    assert chromium, "install chromium"
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", *NO_BACKGROUND_TRAFFIC])
+        page = browser.new_page(viewport={"width": 1400, "height": 1500}, device_scale_factor=1.5)
+        page.set_default_timeout(60_000)
+        yield page
+        picture(page, "last")
+        browser.close()

@@ -1,7 +1,10 @@
 """Runs schedlab as its users do."""
 
+import os
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 SCHEDLAB = [sys.executable, "-m", "schedlab"]
 FIX = """
@@ -24,3 +27,19 @@ def schedlab(*arguments, **options):
 
 def in_lab_shell(script, **options):
     return run(["bash", "-ec", f'eval "$("$@" env)"\n{script}', "bash", *SCHEDLAB], **options)
+
+
+def picture(subject, name):
+    if folder := os.environ.get("SCHEDLAB_SCREENSHOTS"):
+        subject.screenshot(path=Path(folder, f"{name}.png"))
+
+
+def committed_copy(folder):
+    """The files that git tracks, as they are now, committed to a repository of their own."""
+    checkout = Path(__file__).resolve().parent.parent
+    for name in run(["git", "ls-files", "-z"], cwd=checkout).stdout.split("\0")[:-1]:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(checkout / name, folder / name)
+    commit = "git init -q && git add . && git -c user.name=test -c user.email=test@example.test commit -qm All"
+    run(["sh", "-c", commit], cwd=folder)
+    return folder

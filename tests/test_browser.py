@@ -1,9 +1,7 @@
 """A newcomer's first lab and an instructor's Formgrader, in Chromium. SCHEDLAB_SCREENSHOTS=DIR keeps pictures."""
 
-import os
 import re
 import shutil
-from pathlib import Path
 
 import pytest
 
@@ -13,31 +11,9 @@ from schedlab.journal import seed_for
 from schedlab.scenario import load_scenario
 
 from .jupyter import PLAIN_JUPYTER_LAB, jupyter_server
-from .running import FIX, SCHEDLAB, in_lab_shell, schedlab
+from .running import FIX, SCHEDLAB, in_lab_shell, picture, schedlab
 
 pytestmark = pytest.mark.browser
-NO_BACKGROUND_TRAFFIC = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-
-
-@pytest.fixture
-def page():
-    from playwright.sync_api import expect, sync_playwright
-
-    chromium = shutil.which("chromium")
-    assert chromium, "install chromium"
-    expect.set_options(timeout=60_000)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", *NO_BACKGROUND_TRAFFIC])
-        page = browser.new_page(viewport={"width": 1400, "height": 1500}, device_scale_factor=1.5)
-        page.set_default_timeout(60_000)
-        yield page
-        picture(page, "last")
-        browser.close()
-
-
-def picture(subject, name):
-    if folder := os.environ.get("SCHEDLAB_SCREENSHOTS"):
-        subject.screenshot(path=Path(folder, f"{name}.png"))
 
 
 def choose(page, menu, *items):

@@ -1,34 +1,21 @@
-"""Each way to install, outside the checkout, runs a lab to a pass."""
+"""Each way to install, outside the checkout, runs a lab to a pass. The hub's test installs from a git URL."""
 
 import json
 import os
 import shutil
 import sys
-from pathlib import Path
+import sysconfig
 
 import pytest
 
-from .running import FIX, run
+from .running import FIX, committed_copy, run
 
 pytestmark = [pytest.mark.install, pytest.mark.timeout(900)]
-CHECKOUT = Path(__file__).resolve().parent.parent
 
 
 @pytest.fixture
 def repository(tmp_path):
-    """The files that git tracks, as they are now, committed to a repository of their own."""
-    folder = tmp_path / "repository"
-    for name in run(["git", "ls-files", "-z"], cwd=CHECKOUT).stdout.split("\0")[:-1]:
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(CHECKOUT / name, folder / name)
-    commit = "git init -q && git add . && git -c user.name=test -c user.email=test@example.test commit -qm All"
-    run(["sh", "-c", commit], cwd=folder)
-    return folder
-
-
-def pip_install(requirement, prefix):
-    run([sys.executable, "-m", "venv", prefix])
-    run([prefix / "bin/python", "-m", "pip", "install", "--quiet", "--no-compile", requirement])
+    return committed_copy(tmp_path / "repository")
 
 
 def pass_a_lab(prefix, repository):
@@ -41,12 +28,11 @@ def pass_a_lab(prefix, repository):
 
 def test_a_wheel_built_from_the_sdist(own_home, repository, tmp_path):
     run([sys.executable, "-m", "build", "--outdir", tmp_path / "dist", repository])
-    pip_install(next(tmp_path.glob("dist/*.whl")), tmp_path / "venv")
-    pass_a_lab(tmp_path / "venv", repository)
-
-
-def test_a_git_url(own_home, repository, tmp_path):
-    pip_install(f"git+{repository.as_uri()}", tmp_path / "venv")
+    run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv"])
+    pip = [sys.executable, "-m", "pip", "--python", tmp_path / "venv/bin/python"]
+    run([*pip, "install", "--quiet", "--no-deps", *tmp_path.glob("dist/*.whl")])
+    # The libraries are borrowed, which saves a minute. That folder's own .pth files, and so the checkout, are not.
+    next(tmp_path.glob("venv/lib/*/site-packages")).joinpath("borrowed.pth").write_text(sysconfig.get_path("purelib"))
     pass_a_lab(tmp_path / "venv", repository)
 
 

@@ -16,6 +16,7 @@ layout:
 
 stage:
   - apply: manifests/payments.yaml
+  - apply: manifests/service.yaml
 
 symptom:
   - {check: pending, workload: &api payments-prod/deployment/payments-api}

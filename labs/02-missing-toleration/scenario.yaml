@@ -17,6 +17,7 @@ layout:
 
 stage:
   - apply: manifests/inference.yaml
+  - apply: manifests/service.yaml
 
 symptom:
   - {check: pending, workload: &server ml/deployment/inference}

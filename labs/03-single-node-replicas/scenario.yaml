@@ -17,6 +17,7 @@ layout:
 
 stage:
   - apply: manifests/shop.yaml
+  - apply: manifests/service.yaml
   - join: node-02
   - join: node-03
 

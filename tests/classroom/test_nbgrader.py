@@ -32,7 +32,7 @@ CLASS = {
     "partial": (LABEL, "", 30),
     "cheating": (f"{LABEL}\nkubectl scale deployment payments-api -n payments-prod --replicas=0", "", 0),
     "copying": ("", "", 0),
-    "looping": ("", "while True:\n    pass", 0),
+    "looping": ("", "import time\nwhile True:\n    time.sleep(1)", 0),
     "dying": ("", "import os\nos._exit(0)", None),
     "silencing": ("", "get_ipython().ast_node_interactivity = 'none'", 0),
 }
@@ -132,7 +132,7 @@ def test_a_release_holds_no_answers_and_hidden_checks_still_count(home, course, 
 
     release = course / "release/ps1"
     files = {path.relative_to(release).as_posix(): path.read_text() for path in release.rglob("*") if path.is_file()}
-    parts = ("labs/{}/scenario.yaml", "labs/{}/manifests/payments.yaml", "{}.ipynb")
+    parts = ("labs/{}/scenario.yaml", "labs/{}/manifests/payments.yaml", "labs/{}/manifests/service.yaml", "{}.ipynb")
     assert files.keys() == {part.format(name) for name in (LAB, "stricter") for part in parts}
     assert not any(secret in text for text in files.values() for secret in ("unreleased", "What was wrong"))
     assert [len(load_scenario(release / "labs" / name).hints) for name in (LAB, "stricter")] == [0, 1]

@@ -4,7 +4,7 @@ import asyncio
 from pathlib import Path
 
 from ..layout import Layout
-from ..objects import CONTROL_PLANE, Json
+from ..objects import CONTROL_PLANE, Json, uid_of
 from ..sim.control_plane import AUDIT_LOG
 from ..sim.run_state import RunState
 from ..sim.supervisor import Supervisor
@@ -50,6 +50,9 @@ class KindSupervisor(Supervisor):
         for kind in ("DaemonSet", "Deployment"):
             found = await self._api.request("GET", f"/apis/apps/v1/namespaces/kube-system/{kind.lower()}s")
             self._system += [_to_make_again(workload, kind) for workload in found["items"]]
+        # So that late events about them are removed.
+        for path in ("/api/v1/nodes", "/api/v1/pods"):
+            self._retired_uids |= set(map(uid_of, (await self._api.request("GET", path))["items"]))
         await self._register_metrics()
         await self._store.remember_as_pristine(
             lambda key: not key.startswith(_NOT_PRISTINE) and "local-path" not in key

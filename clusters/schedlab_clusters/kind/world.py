@@ -47,10 +47,10 @@ class RealNodes(Nodes):
         return 0 if host.machine.control_plane else 1 + workers.index(host)
 
     async def boot(self, host: Host) -> None:
-        """The Node is made here, since a kubelet may not give itself every label."""
+        """The Node is made here, with its labels and its size: on one of no size, the kubelet would end every pod."""
         host.is_up, number, node = True, self._number(host), host.machine.node()
         node["spec"]["podCIDR"] = f"10.244.{number}.0/24"
-        await self._api.request("POST", "/api/v1/nodes", node | {"status": {}}, tolerate=(409,))
+        await self._api.request("POST", "/api/v1/nodes", node, tolerate=(409,))
         container = self._containers.shape.containers[number]
         await self._containers.boot(container, *_boot_arguments(host.machine), kubeconfig=self._kubeconfig)
 

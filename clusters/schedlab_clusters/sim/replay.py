@@ -16,7 +16,7 @@ from ..errors import ApiError, SchedlabError
 from ..journal.own_part import own_part, patched, with_own_part
 from ..journal.steps import MAX_PODS, REPLAY_SECONDS, RESOURCES, Step
 from ..layout import MAX_NODES
-from ..objects import Json, is_active, is_deleting, is_the_schedulers, items, name_of, namespace_of, node_of, uid_of
+from ..objects import Json, dig, is_active, is_deleting, is_the_schedulers, items, name_of, namespace_of, node_of, uid_of
 from ..scheduling import first_fit
 from ..settling import controllers_at_work
 from .client import AsyncApi
@@ -176,6 +176,8 @@ class Replay:
     async def _write(self, step: Step) -> None:
         if step.resource not in RESOURCES or not step.name:
             raise _Skipped("a journal may not write that")
+        if any((dig(step.content, "spec", size) or 0) > MAX_PODS for size in ("replicas", "parallelism")):
+            raise _Skipped(f"it asks for more than {MAX_PODS} pods")
         name = step.name
         if step.resource == "pods" and step.do != "create":
             pod = await self._wait_for(lambda: self._pod_on_its_node(step)) or next(iter(self._stand_ins(step)), None)

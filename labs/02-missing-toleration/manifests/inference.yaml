@@ -31,14 +31,3 @@ spec:
             requests:
               cpu: "2"
               memory: 4Gi
----
-apiVersion: v1
-kind: Service
-metadata:
-  name: inference
-  namespace: ml
-spec:
-  selector:
-    app: inference
-  ports:
-    - port: 80

@@ -37,14 +37,3 @@ spec:
             requests:
               cpu: 250m
               memory: 256Mi
----
-apiVersion: v1
-kind: Service
-metadata:
-  name: web
-  namespace: shop
-spec:
-  selector:
-    app: web
-  ports:
-    - port: 80

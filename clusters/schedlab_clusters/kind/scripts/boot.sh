@@ -8,11 +8,8 @@ cat > $own/kubeconfig.new
 umount /proc/meminfo $cpus /sys/devices/system/node 2> /dev/null || true
 rm -rf $own/cpu
 mkdir -p $own/cpu $own/no-numa
-for number in $(seq 0 $(($1 - 1))); do
-  mkdir -p "$own/cpu/cpu$number/topology"
-  echo "$number" > "$own/cpu/cpu$number/topology/core_id"
-  echo 0 > "$own/cpu/cpu$number/topology/physical_package_id"
-done
+# With no topology in these, the kubelet counts them, and does not try to confine pods to them.
+for number in $(seq 0 $(($1 - 1))); do mkdir "$own/cpu/cpu$number"; done
 for list in online possible present; do echo "0-$(($1 - 1))" > $own/cpu/$list; done
 sed "s/^MemTotal:.*/MemTotal: $2 kB/" /proc/meminfo > $own/meminfo
 mount --bind $own/meminfo /proc/meminfo

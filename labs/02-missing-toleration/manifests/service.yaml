@@ -1,0 +1,10 @@
+apiVersion: v1
+kind: Service
+metadata:
+  name: inference
+  namespace: ml
+spec:
+  selector:
+    app: inference
+  ports:
+    - port: 80

@@ -1,0 +1,184 @@
+"""Real kind, on Podman. Run these by way of the rig: see rig/README.md."""
+
+import json
+import os
+import signal
+import subprocess
+
+import pytest
+
+from clusters.tests.sim.rig import Rig, asking, eventually, pod, processes_in
+from schedlab.catalog import find_lab
+from schedlab.scenario import load_scenario
+from schedlab_clusters.cluster import Needs, open_cluster
+from schedlab_clusters.layout import Layout
+from schedlab_clusters.objects import items, name_of, node_of
+
+from ..running import SCHEDLAB, in_lab_shell, run, schedlab
+
+pytestmark = [pytest.mark.kind, pytest.mark.timeout(900)]
+IMAGE = "nginx:1.29-alpine"
+# For each lab, a non-fix, a fix, and what a learner can do there once it is mended.
+LABS = {
+    "selector-mismatch": (
+        "drop-the-selector.sh",
+        "1-label-and-selector.sh",
+        """
+        kubectl config set-context --current --namespace payments-prod
+        until kubectl exec deployment/payments-api -- wget -qO- -T 2 http://payments-api.payments-prod.svc.cluster.local
+        do test $SECONDS -lt 90; done | grep hello
+        kubectl logs -l app.kubernetes.io/name=payments-api | grep response:200
+        until kubectl top pods | grep payments-api; do test $SECONDS -lt 150; done
+        schedlab explain deployment/payments-api --json | grep NodeResourcesBalancedAllocation
+        """,
+    ),
+    "missing-toleration": (
+        "remove-the-taint.sh",
+        "1-tolerate-the-taint.sh",
+        "kubectl get node gpu-node-1 -o jsonpath='{.status.capacity.cpu} {.status.capacity.memory}' | grep '8 32Gi'",
+    ),
+    "single-node-replicas": (
+        "one-replica.sh",
+        "1-spread-each-revision.sh",
+        """
+        schedlab fail-node node-02
+        test "$(podman ps --filter status=exited --quiet | wc -l)" = 1
+        schedlab restore-node node-02
+        kubectl wait --for=condition=Ready node/node-02
+        """,
+    ),
+    "asg-limit": (
+        "maximum-too-small.sh",
+        "1-raise-the-maximum.sh",
+        """
+        kubectl logs deployment/cluster-autoscaler -n kube-system | grep 'Final scale-up plan'
+        test "$(kubectl top nodes --no-headers | wc -l)" = 11
+        """,
+    ),
+}
+
+
+def containers():
+    return run(["podman", "ps", "--all", "--quiet"]).stdout.split()
+
+
+@pytest.fixture(scope="module")
+def kind_home(tmp_path_factory):
+    assert "SCHEDLAB_NODE_IMAGE" in os.environ, "run these tests by way of tests/kind/rig/rig"
+    folder = tmp_path_factory.mktemp("kind") / "Zoë's home"
+    yield folder
+    schedlab("stop", env=os.environ | {"SCHEDLAB_HOME": str(folder)})
+    assert containers() == [] and processes_in(folder) == []
+
+
+def test_an_interrupted_create_leaves_nothing_and_no_other_kubeconfig_is_touched(own_home, tmp_path, monkeypatch):
+    monkeypatch.setenv("KUBECONFIG", str(tmp_path / "own-kubeconfig"))
+    before = containers()
+    command = [*SCHEDLAB, "playground", "--cluster", "kind"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as start:
+        assert any("Writing configuration" in line for line in start.stderr)
+        assert len(containers()) == len(before) + 4
+        start.send_signal(signal.SIGTERM)
+        assert "Traceback" not in start.stderr.read()
+    assert containers() == before and processes_in(own_home.folder) == []
+    assert not list(tmp_path.glob("own-kubeconfig*"))
+
+
+@pytest.mark.parametrize("lab", LABS)
+def test_a_core_lab_breaks_and_mends_and_its_journal_passes_on_the_simulator(kind_home, lab, tmp_path, monkeypatch):
+    monkeypatch.setenv("SCHEDLAB_HOME", str(kind_home))
+    monkeypatch.setenv("SCHEDLAB_CLUSTER", "kind")
+    non_fix, fix, afterwards = LABS[lab]
+    scenario, before = load_scenario(find_lab(lab)), containers()
+    attempts = {attempt.path.name: attempt for attempt in scenario.fixes() + scenario.non_fixes()}
+    schedlab("start", lab)
+    assert before in ([], containers()), "the cluster was made anew"
+    assert json.loads(schedlab("check", "--json", expect=1).stdout)["score"] == 0
+
+    in_lab_shell(attempts[non_fix].text)
+    checks = json.loads(schedlab("check", "--json", expect=1).stdout)["checks"]
+    assert attempts[non_fix].caught_by in [check["id"] for check in checks if not check["passed"]]
+
+    schedlab("reset")
+    in_lab_shell(attempts[fix].text)
+    schedlab("check")
+    schedlab("submit", "-o", tmp_path / "ann.json")
+    in_lab_shell(afterwards)
+    [row] = json.loads(schedlab("grade", tmp_path / "ann.json", "--json", cwd=tmp_path).stdout)
+    assert (row["score"], row["notes"]) == (100, [])
+
+
+LAYOUT = {
+    "nodes": [
+        {"name": "control-plane", "control-plane": True},
+        {"name": "small", "cpu": "1500m", "memory": "1Gi", "pods": 30, "zone": "zone-a"},
+        {"name": "large", "cpu": 32, "memory": "128Gi", "reserved": {"cpu": "150m", "memory": "5Gi"}},
+    ]
+}
+
+
+def web(name, container=None, **spec):
+    return pod(name, container={"image": IMAGE, **(container or {})}, **spec)
+
+
+# Each pod, and the last event that its kubelet has for it.
+PODS = [
+    (web("normal", asking("20"), nodeName="large"), "Started"),
+    (web("too-big", asking("2"), nodeName="small"), "OutOfcpu"),
+    (web("wrong-selector", nodeName="small", nodeSelector={"disk": "ssd"}), "NodeAffinity"),
+    (web("never", {"image": "localhost/absent:1", "imagePullPolicy": "Never"}, nodeName="small"), "Failed"),
+    (web("unconfigured", {"envFrom": [{"configMapRef": {"name": "absent"}}]}, nodeName="small"), "Failed"),
+    (
+        web(
+            "no-volume",
+            volumes=[{"name": "v", "secret": {"secretName": "absent"}}],
+            container={"volumeMounts": [{"name": "v", "mountPath": "/v"}]},
+            nodeName="small",
+        ),
+        "FailedMount",
+    ),
+    (web("completes", {"command": ["true"]}, restartPolicy="Never", nodeName="large"), "Started"),
+    (web("fails", {"command": ["sh", "-c", "exit 3"]}, restartPolicy="Never", nodeName="large"), "Started"),
+]
+
+
+def as_reported(rig):
+    snapshot = rig.cluster.snapshot()
+    seen = {}
+    for found in rig.pods():
+        status, name = found["status"], name_of(found)
+        states = [c["state"] for c in items(status, "containerStatuses")]
+        seen[name] = {
+            "phase": (status["phase"], status.get("reason"), status.get("message")),
+            "conditions": {c["type"]: (c["status"], c.get("reason")) for c in items(status, "conditions")},
+            "containers": [(k, s.get("reason"), s.get("exitCode")) for state in states for k, s in state.items()],
+            # A real node was given the image beforehand.
+            "events": rig.events(name).keys() - {"Pulling"},
+        }
+    for name, node in snapshot.nodes.items():
+        view = snapshot.view.nodes[name]
+        seen[name] = {
+            "labels": view.labels,
+            "taints": items(node, "spec", "taints"),
+            "conditions": {c["type"]: (c["status"], c["reason"], c["message"]) for c in node["status"]["conditions"]},
+            "allocatable": [view.allocatable[resource] for resource in ("cpu", "memory", "pods")],
+            "system's CPU": view.requested["cpu"] if any(node_of(p) == name for p in rig.pods()) else None,
+        }
+    return seen
+
+
+def test_the_simulated_kubelet_reports_what_the_real_one_does(kind_home, cluster, tmp_path):
+    real = open_cluster("kind", kind_home)
+    real.start(lambda done, total: None, Needs(Layout.model_validate(LAYOUT), [IMAGE]))
+    rigs = []
+    for number, each in enumerate((real, cluster)):
+        (tmp_path / str(number)).mkdir()
+        rigs.append(Rig(each, tmp_path / str(number), LAYOUT))
+        rigs[-1].apply(*(spec for spec, _ in PODS))
+    for rig in rigs:
+        for spec, reason in PODS:
+            rig.event(name_of(spec), reason)
+    try:
+        eventually(lambda: as_reported(rigs[0]) == as_reported(rigs[1]), 45)
+    finally:
+        assert as_reported(rigs[0]) == as_reported(rigs[1])

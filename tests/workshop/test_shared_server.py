@@ -1,0 +1,54 @@
+import fcntl
+import os
+import subprocess
+
+import pytest
+
+from clusters.tests.sim.rig import eventually, processes_in
+
+from ..jupyter import run_cells
+from ..running import FIX, SCHEDLAB, in_lab_shell, schedlab
+
+
+@pytest.mark.slow
+def test_an_idle_lab_rests_and_its_next_use_wakes_it_with_the_work(own_home, tmp_path, monkeypatch):
+    monkeypatch.setenv("SCHEDLAB_IDLE_MINUTES", "60")
+
+    def an_hour_passes():
+        for path in (own_home.last_use, *own_home.folder.glob("work/*/*.json")):
+            os.utime(path, (0, 0))
+        return not processes_in(own_home.folder)
+
+    schedlab("start", "selector-mismatch")
+    schedlab("hint")
+    in_lab_shell(FIX.strip().splitlines()[0])
+    eventually(an_hour_passes)
+    assert in_lab_shell("kubectl get nodes -l platform.test/node-pool -o name").stdout == "node/node-01\nnode/node-02\n"
+    assert "Hint 2 of 3" in schedlab("hint").stdout
+
+    resting = (
+        "import os, time\nwhile lab._session.cluster.is_running(): time.sleep(0.1); [os.utime(p, (0, 0)) for p in "
+    )
+    resting += "(lab._session.home.last_use, lab._session.desk.journal)]"
+    start = "from schedlab import Lab; lab = Lab.start('selector-mismatch'); lab.core.list_node();"
+    shown = run_cells(start, resting, "len(lab.core.list_node().items), lab.check().score", folder=tmp_path)
+    assert "was idle" in shown[2] and shown[2].endswith("(3, 30)")
+    schedlab("stop")
+    eventually(lambda: not processes_in(own_home.folder))
+
+
+def test_a_start_waits_for_a_place_in_the_queue(home, tmp_path, monkeypatch):
+    monkeypatch.setenv("SCHEDLAB_START_QUEUE", str(tmp_path))
+    assert "holds no files" in schedlab("playground", expect=2).stderr
+    with (tmp_path / "0").open("w") as place:
+        fcntl.flock(place, fcntl.LOCK_EX)
+        start = subprocess.Popen([*SCHEDLAB, "playground"], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+        assert b"as soon as there is room" in start.stderr.readline()
+        assert not (home.folder / "session.json").exists()
+    start.communicate()
+    assert start.returncode == 0
+
+
+def test_a_mistyped_idle_time_is_named(home, monkeypatch):
+    monkeypatch.setenv("SCHEDLAB_IDLE_MINUTES", "30m")
+    assert "Set it to a number" in schedlab("playground", expect=2).stderr
