@@ -1,4 +1,7 @@
-"""Grades one class with `schedlab grade` and with `nbgrader autograde`. Argument: the number of students."""
+"""Grades one class with `schedlab grade` and with `nbgrader autograde`.
+
+Arguments: the number of students, and how many of them nbgrader grades. It takes them one after another.
+"""
 
 import json
 import os
@@ -73,11 +76,14 @@ def measure(command: list[str], course: Path, size: int) -> None:
 
 if __name__ == "__main__":
     students = int(sys.argv[1]) if sys.argv[1:] else 100
+    sample = int(sys.argv[2]) if sys.argv[2:] else students
     with tempfile.TemporaryDirectory(prefix="schedlab-benchmark-") as root:
         folder = Path(root, "course")
         make_class(folder, students)
         measure([*SCHEDLAB, "grade", "."], folder, students)
         print("Full marks:", (folder / "grades/gradebook.csv").read_text().count(",graded,100,"), flush=True)
-        measure([*NBGRADER, "autograde", "ps1"], folder, students)
+        for left_out in sorted(folder.glob("submitted/*"))[sample:]:
+            shutil.rmtree(left_out)
+        measure([*NBGRADER, "autograde", "ps1"], folder, sample)
         subprocess.run([*NBGRADER, "export"], cwd=folder, check=True, capture_output=True)
         print("Full marks:", (folder / "grades.csv").read_text().count(",100.0,110.0"))

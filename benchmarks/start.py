@@ -17,7 +17,7 @@ from schedlab.home import Home
 from schedlab_clusters import programs
 from schedlab_clusters.sim.control_plane import bare_control_plane
 
-ROUNDS = 5
+ROUNDS = 3
 
 
 def seconds(action: Callable[[], object]) -> float:

@@ -18,8 +18,8 @@ ETCD_PORT = 2378
 NODE_FOLDER = "/run/schedlab"
 _RUN_FOLDER = "/schedlab"
 _AUTHORITY = "/etc/kubernetes/pki/ca.crt"
-_LEASE_SECONDS = 8  # a kubelet renews its lease four times in this
-_GRACE_SECONDS = 15
+_LEASE_SECONDS = 10  # a kubelet renews its lease four times in this
+_GRACE_SECONDS = 20
 _SYSTEM_PODS = [f"system:serviceaccount:kube-system:{name}" for name in ("kube-proxy", "kindnet", "coredns")]
 
 
@@ -101,12 +101,7 @@ def _configuration(shape: Shape, folder: Path, state: RunState) -> Json:
             },
         },
         {"kind": "InitConfiguration", "nodeRegistration": {"name": shape.control_plane}},
-        {
-            "kind": "KubeletConfiguration",
-            "nodeLeaseDurationSeconds": _LEASE_SECONDS,
-            "nodeStatusUpdateFrequency": "1s",
-            "nodeStatusReportFrequency": "5m",
-        },
+        {"kind": "KubeletConfiguration", "nodeLeaseDurationSeconds": _LEASE_SECONDS},
     ]
     control_plane = {"role": "control-plane", "extraMounts": [{"hostPath": str(folder), "containerPath": _RUN_FOLDER}]}
     return {

@@ -16,7 +16,18 @@ from ..errors import ApiError, SchedlabError
 from ..journal.own_part import own_part, patched, with_own_part
 from ..journal.steps import MAX_PODS, REPLAY_SECONDS, RESOURCES, Step
 from ..layout import MAX_NODES
-from ..objects import Json, dig, is_active, is_deleting, is_the_schedulers, items, name_of, namespace_of, node_of, uid_of
+from ..objects import (
+    Json,
+    dig,
+    is_active,
+    is_deleting,
+    is_the_schedulers,
+    items,
+    name_of,
+    namespace_of,
+    node_of,
+    uid_of,
+)
 from ..scheduling import first_fit
 from ..settling import controllers_at_work
 from .client import AsyncApi

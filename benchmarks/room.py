@@ -1,0 +1,79 @@
+"""A room of learners on one server: all start at once, solve a lab, and then sit idle. Argument: how many."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import psutil
+
+from schedlab import session
+from schedlab.catalog import list_labs
+from schedlab.home import Home
+from schedlab.scenario import load_scenario
+from schedlab.tools.environment import lab_environment
+from schedlab_clusters import programs
+
+SCHEDLAB = [sys.executable, "-m", "schedlab"]
+IDLE_SECONDS = 20
+
+
+@dataclass(frozen=True)
+class Outcome:
+    seconds_to_lab: float
+    scores: tuple[int | None, int | None]  # before the fix, and after it
+
+
+def learn(scratch: Path, number: int) -> Outcome:
+    home, labs = Home(scratch / f"home-{number}"), list_labs()
+    lab = labs[number % len(labs)]
+    environment = lab_environment(home, os.environ) | {"SCHEDLAB_START_QUEUE": str(scratch / "queue")}
+    run = partial(subprocess.run, env=environment, capture_output=True, text=True)
+    began = time.perf_counter()
+    print(run([*SCHEDLAB, "start", lab.name]).stderr.partition("there is room.\n")[2], end="")
+    seconds = time.perf_counter() - began
+    before = json.loads(run([*SCHEDLAB, "check", "--json"]).stdout)["score"]
+    run(["bash", "-ec", load_scenario(lab.folder).fixes()[0].text])
+    return Outcome(seconds, (before, json.loads(run([*SCHEDLAB, "check", "--json"]).stdout)["score"]))
+
+
+def false_failures(home: Home) -> int:
+    events = session.Session.latest(home).look().events
+    return sum(event.get("reason") == "NodeNotReady" for event in events)
+
+
+def measure(scratch: Path, size: int) -> None:
+    (scratch / "queue").mkdir()
+    for core in range(os.cpu_count() or 1):
+        (scratch / "queue" / str(core)).touch()
+    began = time.perf_counter()
+    with ThreadPoolExecutor(size) as pool:
+        outcomes = list(pool.map(partial(learn, scratch), range(size)))
+    waits = sorted(outcome.seconds_to_lab for outcome in outcomes)
+    print(f"To the first lab: soonest {waits[0]:.0f} s, median {median(waits):.0f} s, last {waits[-1]:.0f} s")
+    print(f"All solved after {time.perf_counter() - began:.0f} s")
+    print("Wrong grades:", [outcome.scores for outcome in outcomes if outcome.scores != (0, 100)])
+    own = [p for p in psutil.process_iter(["cwd"]) if (p.info["cwd"] or "").startswith(str(scratch))]
+    busy = -sum(sum(process.cpu_times()[:2]) for process in own)
+    time.sleep(IDLE_SECONDS)
+    busy += sum(sum(process.cpu_times()[:2]) for process in own)
+    memory = sum(process.memory_full_info().pss for process in own)
+    print(f"For each learner: {memory / size / 1e6:.0f} MB, and idle {busy / IDLE_SECONDS / size:.1%} of a core")
+    print("False node failures:", sum(false_failures(Home(folder)) for folder in scratch.glob("home-*")))
+
+
+if __name__ == "__main__":
+    programs.ensure(lambda done, total: None)
+    with tempfile.TemporaryDirectory(prefix="schedlab-benchmark-") as root:
+        try:
+            measure(Path(root), int(sys.argv[1]) if sys.argv[1:] else 30)
+        finally:
+            for folder in Path(root).glob("home-*"):
+                session.stop(Home(folder))

@@ -1,0 +1,20 @@
+# A learner's image for Zero to JupyterHub. Untested. From the top of the checkout:
+#   docker build -f docs/hub/Dockerfile -t REGISTRY/schedlab:1 .
+FROM python:3.13-slim
+RUN apt-get update && apt-get install -y --no-install-recommends bash-completion less tini vim-tiny \
+    && rm -rf /var/lib/apt/lists/* && useradd --create-home --uid 1000 jovyan
+
+# Set this to the version of JupyterHub that the chart runs.
+ARG JUPYTERHUB=5.*
+ENV SCHEDLAB_CACHE=/opt/schedlab-cache SHELL=/bin/bash
+COPY pyproject.toml README.md LICENSE /source/
+COPY schedlab /source/schedlab
+COPY clusters /source/clusters
+COPY grader /source/grader
+COPY labs /source/labs
+RUN pip install --no-cache-dir /source "jupyterhub==$JUPYTERHUB" && schedlab prepare
+
+USER 1000
+WORKDIR /home/jovyan
+ENTRYPOINT ["tini", "--"]
+CMD ["sh", "-c", "schedlab prepare --workspace ~/labs && exec jupyterhub-singleuser"]
