@@ -54,9 +54,7 @@ async def load(view: str, link: str, body: bytes) -> None:
         await asyncio.gather(keep_asking(web, "GET", view), *(learner(web, number) for number in range(LEARNERS)))
     for title, taken in ((f"posts of {len(body) / 1000:.0f} kB", times["POST"]), ("pages", times["GET"])):
         cuts = quantiles(taken, n=100, method="inclusive")
-        print(
-            f"{len(taken)} {title}, none refused: median {cuts[49] * 1000:.0f} ms, 99th percentile {cuts[98] * 1000:.0f} ms"
-        )
+        print(f"{len(taken)} {title}: median {cuts[49] * 1000:.0f} ms, 99th percentile {cuts[98] * 1000:.0f} ms")
 
 
 if __name__ == "__main__":
@@ -68,8 +66,6 @@ if __name__ == "__main__":
                 links = [re.search(r"http\S+", board.stdout.readline())[0] for _ in range(2)]
                 asyncio.run(load(*links, status))
                 process = psutil.Process(board.pid)
-                print(
-                    f"The board took {process.memory_info().rss / 1e6:.0f} MB, and {sum(process.cpu_times()[:2]):.0f} s of CPU"
-                )
+                print(f"Board: {process.memory_info().rss / 1e6:.0f} MB, {sum(process.cpu_times()[:2]):.0f} s of CPU")
             finally:
                 board.terminate()

@@ -169,7 +169,10 @@ class Session:
                 beside = beside or Path(record.beside)
             if record and record.plan.cluster != self.plan.cluster:
                 self._require_usable()
-                _put_away(open_cluster(record.plan.cluster, self.home.folder))
+                try:
+                    _put_away(open_cluster(record.plan.cluster, self.home.folder))
+                except SchedlabError as error:
+                    say(str(error))
             desk = Desk(self.home, self.plan, beside)
             saved = desk.saved_work() if self.is_saved else None
             if record and self.is_current():
@@ -188,7 +191,7 @@ class Session:
 
     def use(self) -> "Session":
         """Note that the learner is at work, and wake this lab if it rests."""
-        self.home.last_use.touch()
+        write_file(self.home.last_use, "")
         if self.home.resting.exists() and (record := _read(self.home)) and record.plan == self.plan:
             say(f"{self.plan.lab} was idle, and is starting again with your work.")
             self.start()

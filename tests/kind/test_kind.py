@@ -25,7 +25,7 @@ LABS = {
         "1-label-and-selector.sh",
         """
         kubectl config set-context --current --namespace payments-prod
-        until kubectl exec deployment/payments-api -- wget -qO- -T 2 http://payments-api.payments-prod.svc.cluster.local
+        until kubectl exec deployment/payments-api -- timeout 2 wget -qO- http://payments-api.payments-prod
         do test $SECONDS -lt 90; done | grep hello
         kubectl logs -l app.kubernetes.io/name=payments-api | grep response:200
         until kubectl top pods | grep payments-api; do test $SECONDS -lt 150; done
@@ -178,7 +178,14 @@ def test_the_simulated_kubelet_reports_what_the_real_one_does(kind_home, cluster
     for rig in rigs:
         for spec, reason in PODS:
             rig.event(name_of(spec), reason)
+
+    def differences():
+        real, simulated = map(as_reported, rigs)
+        assert real.keys() == simulated.keys()
+        pairs = ((name, part, real[name][part], simulated[name][part]) for name in real for part in real[name])
+        return [pair for pair in pairs if pair[2] != pair[3]]
+
     try:
-        eventually(lambda: as_reported(rigs[0]) == as_reported(rigs[1]), 45)
+        eventually(lambda: not differences(), 45)
     finally:
-        assert as_reported(rigs[0]) == as_reported(rigs[1])
+        print(*differences(), sep="\n")

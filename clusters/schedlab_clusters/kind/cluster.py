@@ -118,6 +118,6 @@ class KindCluster(Simulator):
             except SchedlabError as error:
                 raise SchedlabError(
                     f"The kind cluster {shape.name} could not be deleted: {error}\n"
-                    f"Start {shape.engine}, and run: schedlab stop"
+                    f"Start {shape.engine} and run `schedlab stop`. If that cluster is gone, delete {self._folder}"
                 ) from error
             Shape.forget(self._folder)

@@ -105,7 +105,9 @@ class PodRun:
             containers = ready = _state(False, "ContainersNotReady", f"containers with unready status: [{unready}]")
         elif closed_gates:
             ready = _state(False, "ReadinessGatesNotReady", f'readiness gate "{closed_gates[0]}" is not "True"')
-        if unfinished and not self._is_initialized:
+        if self.final_phase == "Succeeded":
+            initialized = _state(True, "PodCompleted")
+        elif unfinished and not self._is_initialized:
             initialized = _state(
                 False, "ContainersNotInitialized", f"containers with incomplete status: [{unfinished}]"
             )
