@@ -40,7 +40,11 @@ SETTINGS = {
     "SCHEDLAB_START_QUEUE": str(queue),
     "SCHEDLAB_IDLE_MINUTES": os.environ.get("SCHEDLAB_IDLE_MINUTES", "30"),
 }
-c.Spawner.environment = SETTINGS | {"SCHEDLAB_BOARD": personal_link}
+c.Spawner.environment = SETTINGS | {
+    "SCHEDLAB_BOARD": personal_link,
+    # Kernels' sockets are here, and a socket's path has a short limit.
+    "JUPYTER_RUNTIME_DIR": lambda spawner: f"{pwd.getpwnam(spawner.user.name).pw_dir}/.run",
+}
 c.Spawner.cmd = [
     "sh",
     "-c",

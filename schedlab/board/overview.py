@@ -69,7 +69,13 @@ def _row(learner: Learner, now: float, *, hidden: bool) -> Row:
 def overview(learners: Sequence[Learner], course: Sequence[str], now: float, *, hidden: bool) -> Overview:
     # In the order of the alphabet, a hidden name could be guessed.
     rows = [_row(learner, now, hidden=hidden) for learner in sorted(learners, key=lambda one: hidden and one.number)]
-    rows.sort(key=lambda row: (row.hand_seconds is None, -(row.hand_seconds or 0), not row.is_long_stuck))
+    rows.sort(
+        key=lambda row: (
+            row.hand_seconds is None,
+            -(row.hand_seconds or 0),
+            -(row.stuck_seconds or 0) * row.is_long_stuck,
+        )
+    )
     tried = [lab for lab, _ in Counter(lab for row in rows for lab in row.labs).most_common(_MOST_COLUMNS)]
     labs = [lab for lab in course if lab in tried] + sorted(set(tried) - set(course))
     at_work = [row.work for row in rows if row.work and row.work.missed]

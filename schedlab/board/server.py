@@ -10,6 +10,7 @@ from contextlib import closing
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -25,10 +26,10 @@ from .store import Store
 
 Message = TypeVar("Message", bound=BaseModel)
 _BODY_SECONDS = 10
+_COOKIE = "schedlab-board"
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; script-src 'self'; connect-src 'self'; "
     "form-action 'self'; frame-ancestors 'none'",
-    # A page's address holds the token.
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-store",
     "X-Content-Type-Options": "nosniff",
@@ -48,7 +49,7 @@ def serve(data: Path, host: str, port: int, public_url: str, course: Sequence[st
         named = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
         url = public_url.rstrip("/") or f"http://{named}:{listener.getsockname()[1]}"
         link = f"{url}/join/{store.join_token}"
-        print(f"Your board, to keep to yourself:  {url}/view/{store.view_token}/")
+        print(f"Your board, to keep to yourself:  {url}/view/{store.view_token}")
         print(f"Learners join with:               schedlab join {link}")
         if host in ("127.0.0.1", "::1", "localhost") and not public_url:
             print("Only this computer can reach it. For a room of laptops, add: --host 0.0.0.0")
@@ -91,15 +92,16 @@ class Board:
 
     def application(self) -> web.Application:
         application = web.Application(client_max_size=MOST_BYTES, middlewares=[self._guard])
-        learner = r"/view/{view}/learner/{number:\d{1,9}}"
+        learner = r"/room/learner/{number:\d{1,9}}"
         application.add_routes(
             [
                 web.get("/join/{token}", self._how_to_join),
                 web.post("/join/{token}", self._join),
                 web.post("/status", self._take_status),
-                web.get("/view/{view}/", self._room),
-                web.get("/view/{view}/board.js", self._script),
-                web.get("/view/{view}/board.csv", self._export),
+                web.get("/view/{token}", self._let_in),
+                web.get("/room/", self._room),
+                web.get("/room/board.js", self._script),
+                web.get("/room/board.csv", self._export),
                 web.get(learner, self._map),
                 web.post(learner + "/{verb:lower-hand|remove}", self._change),
             ]
@@ -108,10 +110,18 @@ class Board:
 
     @web.middleware
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
-        if "view" in request.match_info and not _same(request.match_info["view"], self._store.view_token):
-            raise web.HTTPForbidden(text="This is not the board's address. The instructor's terminal shows it.")
+        if request.path.startswith("/room") and not _same(request.cookies.get(_COOKIE, ""), self._store.view_token):
+            raise web.HTTPForbidden(text="Only the instructor's link opens the board. `schedlab board` prints it.")
         response = await handler(request)
         response.headers.update(_HEADERS)
+        return response
+
+    async def _let_in(self, request: web.Request) -> web.Response:
+        """Moves the token into a cookie, since a projector shows the address bar to the whole room."""
+        room = urlsplit(self._join_link).path.rpartition("/join/")[0] + "/room/"
+        response = web.Response(status=303, headers={"Location": room})
+        if _same(request.match_info["token"], self._store.view_token):
+            response.set_cookie(_COOKIE, self._store.view_token, path=room, httponly=True, samesite="Lax")
         return response
 
     async def _how_to_join(self, request: web.Request) -> web.Response:

@@ -63,6 +63,10 @@ class Attendant:
         changes = session.cluster.wait_for_change(0, 0)
         if not self._picture or changes != self._seen or now - self._pictured > _HEARTBEAT_SECONDS:
             self._picture, self._seen, self._pictured = take_picture(session), changes, now
+            report, standing = self._picture.report, read_progress(self._home).get(session.plan.lab)
+            # The panel can turn green without the learner having asked for a check.
+            if report and standing and not self._picture.motion and report.score > standing.best_score:
+                session.check()
         work, news = self._stopwatch.work(self._picture), (membership, read_progress(self._home), self._pictured)
         if news != self._told:
             send(membership, status_of(self._home, membership, work, self._picture))

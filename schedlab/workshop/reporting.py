@@ -63,10 +63,6 @@ def send(membership: Membership, status: Status) -> None:
 
 def status_of(home: Home, membership: Membership, work: Work | None = None, picture: Picture | None = None) -> Status:
     labs = {lab: Outcome(**asdict(standing)) for lab, standing in read_progress(home).items()}
-    if work and (outcome := labs.get(work.lab)):
-        # The panel can be green without the learner having asked for a check.
-        outcome.passed |= not work.missed
-        outcome.best_score = max(outcome.best_score, work.score)
     return Status(labs=labs, work=work, hand=membership.hand, picture=picture)
 
 

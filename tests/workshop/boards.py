@@ -8,6 +8,9 @@ import subprocess
 
 import urllib3
 
+from schedlab.catalog import find_lab
+from schedlab.scenario import load_scenario
+
 from ..running import SCHEDLAB
 
 
@@ -25,7 +28,8 @@ class RunningBoard:
 
     def kill(self):
         self.process.kill()
-        self.process.communicate()
+        self.process.wait()
+        self.process.stdout.close()
 
     def join(self, name, link=None):
         """The answer, and the learner's secret."""
@@ -35,8 +39,11 @@ class RunningBoard:
     def post(self, secret, **options):
         return urllib3.request("POST", f"{self.url}/status", headers={"Authorization": f"Bearer {secret}"}, **options)
 
+    def ask(self, method, path, token):
+        return urllib3.request(method, f"{self.url}/room/{path}", headers={"Cookie": f"schedlab-board={token}"})
+
     def page(self, path=""):
-        return urllib3.request("GET", self.view + path).data.decode("utf-8-sig")
+        return self.ask("GET", path, self.view.rpartition("/")[2]).data.decode("utf-8-sig")
 
     def sheet(self):
         return list(csv.DictReader(io.StringIO(self.page("board.csv"))))
@@ -45,5 +52,6 @@ class RunningBoard:
 def status(lab="selector-mismatch", *, missed=("serving",), seconds=0, hints=0, passed=(), **more):
     outcome = {"passed": False, "best_score": 0, "hints": hints, "saw_solution": False}
     labs = {name: outcome | {"passed": True, "best_score": 100, "hints": 0} for name in passed} | {lab: outcome}
-    stuck = {"missed": list(missed), "stuck_on": f"The goal `{missed[0]}` holds", "stuck_seconds": seconds}
+    titles = {goal.id: goal.title for goal in load_scenario(find_lab(lab)).goals}
+    stuck = {"missed": list(missed), "stuck_on": titles.get(missed[0], missed[0]), "stuck_seconds": seconds}
     return {"labs": labs, "work": {"lab": lab, "score": 0, "max_score": 100, **stuck}, **more}

@@ -12,6 +12,8 @@ import urllib3
 from clusters.tests.sim.rig import eventually, processes_in
 from schedlab.board.messages import MOST_BYTES
 from schedlab.board.rates import Allowance
+from schedlab.catalog import find_lab
+from schedlab.scenario import load_scenario
 
 from ..running import FIX, in_lab_shell, picture, schedlab
 from .boards import status
@@ -21,11 +23,12 @@ MARKUP = "<img src=x onerror=document.title=1>"
 
 def test_each_token_opens_only_its_own_door(board):
     assert {c.laddr.ip for c in psutil.Process(board.process.pid).net_connections()} == {"127.0.0.1"}
-    join_token, view_token = board.link.rpartition("/")[2], board.view.split("/")[-2]
+    join_token, view_token = board.link.rpartition("/")[2], board.view.rpartition("/")[2]
     _, ann = board.join("Ann Lee")
     for token in (join_token, ann):
         for method, path in (("GET", ""), ("GET", "board.csv"), ("GET", "learner/1"), ("POST", "learner/1/remove")):
-            assert urllib3.request(method, f"{board.url}/view/{token}/{path}").status == 403
+            assert board.ask(method, path, token).status == 403
+        assert "Set-Cookie" not in urllib3.request("GET", f"{board.url}/view/{token}", redirect=False).headers
     for token in (join_token, view_token, ""):
         assert board.post(token, json=status()).status == 401
     assert board.join("Bob", f"{board.url}/join/{view_token}")[0].status == 403
@@ -87,7 +90,6 @@ def test_a_learner_is_followed_and_a_board_that_hangs_or_dies_catches_up(own_hom
     os.kill(board.process.pid, signal.SIGSTOP)
     schedlab("hint")
     in_lab_shell(FIX)
-    schedlab("check")
     links = board.link, board.view
     board.kill()
     board.start()
@@ -109,10 +111,11 @@ def test_the_board_on_a_projector(own_home, board, page):
 
     page.set_viewport_size({"width": 1920, "height": 1080})
     page.goto(board.view)
+    assert page.url == f"{board.url}/room/"
     labs = ["selector-mismatch", "missing-toleration", "single-node-replicas", "asg-limit"]
     for number in range(27):
         at = number % 4 if number % 3 else 1
-        missed = ["lasting"] if number % 5 else ["serving", "lasting"]
+        missed = [goal.id for goal in load_scenario(find_lab(labs[at])).goals][bool(number % 5) :]
         told = status(labs[at], missed=missed, seconds=number * 15, hints=number % 3, passed=labs[:at])
         board.post(board.join(f"seat-{number + 1:02}")[1], json=told | {"hand": "a" * (number == 11)})
     board.post(board.join(MARKUP)[1], json=status(missed=[MARKUP]))
@@ -125,6 +128,10 @@ def test_the_board_on_a_projector(own_home, board, page):
     expect(page.locator("#most-missed")).to_contain_text("by 14, in missing-toleration")
     expect(page.get_by_role("link", name=MARKUP)).to_be_visible()
     assert page.locator("img").count() == 0
+    expect(rows.last).to_be_in_viewport(ratio=1)
+    page.get_by_role("link", name=MARKUP).click()
+    page.get_by_role("button", name="Remove from the board").click()
+    expect(rows).to_have_count(28)
     picture(page, "board")
     page.get_by_role("button", name="Lower").click()
     expect(page.locator(".calling")).to_have_count(0)
@@ -136,7 +143,7 @@ def test_the_board_on_a_projector(own_home, board, page):
     picture(page, "board-map")
     page.get_by_role("link", name="Back to the room").click()
     page.get_by_role("link", name="Hide names").click()
-    expect(rows.filter(has_text="Learner ")).to_have_count(29)
+    expect(rows.filter(has_text="Learner ")).to_have_count(28)
     assert "Zoë" not in page.content() and "seat-" not in page.content()
     board.kill()
     expect(page.locator("#lost")).to_be_visible()

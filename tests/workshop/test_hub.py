@@ -38,7 +38,7 @@ def installation():
         folder.chmod(0o755)
         repository, prefix = committed_copy(folder / "repository"), folder / "schedlab"
         run(["/usr/bin/python3", "-m", "venv", prefix])
-        run([prefix / "bin/pip", "install", "--quiet", f"schedlab[hub] @ git+{repository.as_uri()}"])
+        run([prefix / "bin/pip", "install", "--quiet", f"schedlab[hub] @ git+file://localhost{repository}"])
         run(["npm", "install", "--silent", "--global", "--prefix", prefix, "configurable-http-proxy"])
         run([prefix / "bin/schedlab", "prepare"], env=os.environ | {"SCHEDLAB_CACHE": str(prefix / "cache")})
         shutil.copy(repository / "docs/hub/jupyterhub_config.py", prefix)
