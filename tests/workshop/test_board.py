@@ -125,7 +125,7 @@ def test_the_board_on_a_projector(own_home, board, page):
     rows = page.locator("tbody tr")
     expect(rows.filter(has_text="Zoë")).to_contain_text("All 3 replicas of payments-api are ready")
     expect(rows.first).to_contain_text("seat-12")
-    expect(page.locator("#most-missed")).to_contain_text("by 14, in missing-toleration")
+    expect(page.locator("#most-missed")).to_contain_text("14 miss this in missing-toleration: A replacement pod")
     expect(page.get_by_role("link", name=MARKUP)).to_be_visible()
     assert page.locator("img").count() == 0
     expect(rows.last).to_be_in_viewport(ratio=1)

@@ -124,7 +124,7 @@ class Learner:
         self.shell.run(f"schedlab start {lab}")
         fix = sorted(find_lab(lab).glob("fixes/*.sh"))[0].read_text()
         assert self.ask("PUT", "api/contents/fix.sh", json={"type": "file", "format": "text", "content": fix}).ok
-        assert "Passed" in self.shell.run("bash -e fix.sh && schedlab check")
+        assert "Passed" in self.shell.run("bash -e ~/labs/fix.sh && schedlab check")
         return self
 
 
@@ -160,9 +160,9 @@ def test_two_learners_solve_labs_at_once_and_cannot_reach_each_other(installatio
     (ann.home / "probe.py").write_text(PROBE)
     screen = ann.shell.run(f"python ~/probe.py {folder} {state['api_port']} {state['control_port']}")
     assert screen.count("denied") == 3 and re.findall(r"answer (\d+)", screen) == ["401", "401", "403"]
-    # Beside those two ports there is only Jupyter's own.
+    # Beside those two ports there are Jupyter's, and one where the kernel takes its children's output, by a secret.
     listening = [c.laddr for p in processes_of(bob.name) for c in p.net_connections() if c.status == "LISTEN"]
-    assert len(listening) == 3 and {address.ip for address in listening} == {"127.0.0.1"}
+    assert len(listening) == 4 and {address.ip for address in listening} == {"127.0.0.1"}
     [server] = [p for p in processes_of(bob.name) if p.name() == "kube-apiserver"]
     assert server.exe().startswith(str(installation))
     ann.shell.run(f"test ! -w {server.exe()} && ! env | grep -q {board.link.rpartition('/')[2]}")
