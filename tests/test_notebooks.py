@@ -21,7 +21,7 @@ def run_notebook(lab, folder, fix=None):
     cells = [cell for cell in execute(notebook, folder).cells if cell.cell_type == "code"]
     # A failing `!command` does not stop a notebook.
     assert [shown(cell) for cell in cells if COMMAND_FAILED.search(shown(cell))] == []
-    assert all(shown(cell).strip() for cell in cells if "kubectl" in cell.source)
+    assert [cell.source for cell in cells if "kubectl" in cell.source and not shown(cell).strip()] == []
     [panel] = [cell for cell in cells if cell.source == "lab"]
     still = "".join(output.data.get("text/html", "") for output in panel.outputs)
     assert 'class="sl-node' in still and "<button" not in still
