@@ -117,7 +117,8 @@ class RealScheduler:
         answered = _until(lambda: self._answered(pod))
         if node := node_of(answered):
             # Every feasible node is scored, unless it is the only one.
-            return stored, Answer(sorted(read_scores(self._log, pod)) or [node], None)
+            with self._log.open(errors="replace") as log:
+                return stored, Answer(sorted(read_scores(log, pod)) or [node], None)
         self._delete(pod)
         sentence, stop, _ = condition(answered, "PodScheduled")["message"].partition(". ")
         return stored, Answer([], sentence + stop.strip())

@@ -1,5 +1,6 @@
 """Where a learner's work on a lab is kept: its journal, and the files that are theirs to edit."""
 
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,6 +32,8 @@ class Desk:
     @property
     def journal(self) -> Path:
         """The home's own copy, which outlasts any notebook."""
+        if self.plan.task:
+            return self.home.exams / self.plan.task / f"work{SUFFIX}"
         return self.home.folder / "work" / f"{self.plan.lab}-{self.plan.seed}" / f"{self.plan.lab}{SUFFIX}"
 
     @property
@@ -41,7 +44,7 @@ class Desk:
 
     @property
     def files_folder(self) -> Path:
-        return self.folder / f"{self.plan.lab}-files"
+        return self.folder / f"{self.plan.shown_name}-files"
 
     def _journals(self) -> list[Path]:
         return list(dict.fromkeys([self.journal, self.folder / self.journal.name]))
@@ -60,11 +63,25 @@ class Desk:
                 )
         return max(own, key=lambda entry: entry[0])[1] if own else None
 
-    def lay_out_files(self, scenario: Scenario, saved: Journal | None, *, afresh: bool) -> None:
+    def lay_out_files(self, cluster: Cluster, scenario: Scenario, saved: Journal | None, *, afresh: bool) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
         for name, original in scenario.files.items():
             if afresh or not (self.files_folder / name).exists():
                 write_file(self.files_folder / name, saved.files.get(name, original) if saved else original, mode=0o644)
+        if folders := self.manifest_folders(scenario):
+            for folder in folders.values() if afresh else ():
+                shutil.rmtree(folder, ignore_errors=True)
+            cluster.follow_manifests(folders)
+
+    def manifest_folders(self, scenario: Scenario) -> dict[str, Path]:
+        """By node."""
+        nodes = (node.name for node in scenario.layout.nodes if node.manifest_folder)
+        return {node: self.files_folder / node / "manifests" for node in nodes}
+
+    def read_files(self, scenario: Scenario) -> dict[str, str]:
+        """A file that is missing is left out."""
+        paths = (self.files_folder / name for name in scenario.files)
+        return {path.name: path.read_text(encoding="utf-8-sig", errors="replace") for path in paths if path.is_file()}
 
     def keep_current(self, cluster: Cluster, scenario: Scenario) -> None:
         plan = self.plan

@@ -44,6 +44,15 @@ class Home:
         return self.tools / "running-lab"
 
     @property
+    def exams(self) -> Path:
+        return self.folder / "exams"
+
+    @property
+    def exam_end(self) -> Path:
+        """Holds the time, in seconds since 1970, after which an exam's kubectl refuses."""
+        return self.tools / "exam-end"
+
+    @property
     def last_use(self) -> Path:
         """Written whenever the learner uses the cluster."""
         return self.tools / "last-use"

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from .acting import act
 from .catalog import list_labs
 from .classroom import autograding
 from .home import Home
@@ -13,6 +14,7 @@ from .session import Session
 from .tools import environment
 from .views import texts
 from .views.lab_list import LabList
+from .views.prediction import Prediction
 from .views.result import CheckResult
 from .views.text import Text
 
@@ -150,7 +152,11 @@ class Lab:
 
     def act(self, action: str) -> None:
         """Play one of the lab's own actions, such as letting a job finish."""
-        _show(Text(self._session.use().act(action)))
+        _show(Text(act(self._session.use(), action)))
+
+    def ask(self, question: str, answer: str = "") -> Prediction:
+        """One of the lab's prediction questions. Click a choice, or give its letter, to see whether it is right."""
+        return Prediction(self._session.scenario, question, answer)
 
     def __repr__(self) -> str:
         return f"<Lab {self.name}>"

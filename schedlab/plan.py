@@ -27,6 +27,12 @@ class Plan:
     assignment: str = ""
     nodes: int = 0
     zones: int = 0
+    task: str = ""  # in an exam: SITTING/task-N
+
+    @property
+    def shown_name(self) -> str:
+        """A lab's name gives its cause away, so an exam does not show it."""
+        return self.task.rpartition("/")[2] or self.lab
 
     def owns(self, journal: Journal) -> bool:
         theirs = (journal.lab, journal.seed, plain_id(journal.student), journal.assignment)

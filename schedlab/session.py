@@ -4,13 +4,11 @@ import json
 import os
 import time
 import uuid
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-
-from filelock import FileLock
 
 from schedlab_clusters.cluster import Cluster, Needs, every_cluster, open_cluster
 from schedlab_clusters.errors import ClusterUnavailable, SchedlabError
@@ -26,49 +24,22 @@ from . import progress, staging
 from .catalog import find_lab
 from .desk import Desk
 from .download import download_bar, say
-from .home import Home, damaged, read_record, write_record
+from .home import Home
+from .learners_code import answers_for
 from .plan import PLAYGROUND, Plan, chosen_cluster, plan_for
 from .scenario import Scenario, load_scenario
+from .session_record import Record, alone
 from .tools import files
 from .workshop import attending
 from .workshop.start_queue import turn_to_start
 
-FORMAT = 1
 SETTLE_SECONDS = 30
 _LATE_EVENT_SECONDS = 5
 
 
-@dataclass(frozen=True)
-class _Record:
-    plan: Plan
-    staging: str = ""  # names this staging of the plan, and is empty until it is complete
-    hints: int = 0
-    beside: str = ""  # the folder of the notebook that last started it
-
-
-def _read(home: Home) -> _Record | None:
-    path = home.folder / "session.json"
-    content = read_record(path, FORMAT)
-    try:
-        return None if content is None else _Record(Plan(**content.pop("plan")), **content)
-    except (KeyError, TypeError) as error:
-        raise damaged(path, "it does not name a lab") from error
-
-
-def _write(home: Home, record: _Record) -> None:
-    write_record(home.folder / "session.json", FORMAT, asdict(record))
-
-
-@contextmanager
-def _alone(home: Home) -> Iterator[None]:
-    home.create()
-    with FileLock(home.folder / "session.lock"):
-        yield
-
-
 def stop(home: Home) -> bool:
     """Returns whether a cluster was running. It reads no record, so that a damaged one cannot keep a cluster up."""
-    with _alone(home):
+    with alone(home):
         clusters = every_cluster(home.folder)
         was_running = any(cluster.is_running() for cluster in clusters)
         home.resting.unlink(missing_ok=True)
@@ -97,13 +68,16 @@ class Session:
         self.cluster: Cluster = open_cluster(plan.cluster, home.folder)
         # nbgrader's run of a notebook must never write to the journal that it grades, not even by a reset.
         self.is_saved = bool(plan.folder) and not (plan.assignment and os.environ.get("NBGRADER_EXECUTION"))
+        self.runs_learners_code = True
         self._baseline: tuple[str, Snapshot] | None = None
+        self._handed_in: Mapping[str, str] | None = None
 
     @classmethod
     def of_lab(cls, home: Home, lab: str, seed: int | None, cluster: str | None, student: str = "") -> "Session":
         """Without a seed or a student: the variant that was started last, if this lab was, or else the usual one."""
-        plain, record = load_scenario(find_lab(lab)), _read(home)
-        if seed is None and not student.strip() and record and record.plan.folder == str(plain.folder):
+        plain, record = load_scenario(find_lab(lab)), Record.of(home)
+        was_last = record and record.plan.folder == str(plain.folder) and not record.plan.task
+        if seed is None and not student.strip() and record and was_last:
             plan = replace(record.plan, cluster=chosen_cluster(cluster, record.plan.cluster))
         else:
             plan = plan_for(plain, chosen_cluster(cluster), seed, student)
@@ -119,7 +93,7 @@ class Session:
     @classmethod
     def latest(cls, home: Home) -> "Session":
         """The lab that was started last, whether or not its cluster is still up."""
-        if (record := _read(home)) is None:
+        if (record := Record.of(home)) is None:
             raise ClusterUnavailable("No lab is running. See them with `schedlab list`, then: schedlab start LAB")
         return cls(home, record.plan)
 
@@ -134,14 +108,14 @@ class Session:
         return bool(self.plan.folder)
 
     def is_current(self) -> bool:
-        record = _read(self.home)
+        record = Record.of(self.home)
         return bool(record and record.plan == self.plan and record.staging and self.cluster.is_running())
 
     def require_current(self) -> str:
         """Returns the name of the present staging."""
-        record, lab = _read(self.home), self.plan.lab
+        record, lab = Record.of(self.home), self.plan.shown_name
         again = "schedlab playground" if lab == PLAYGROUND else f"schedlab start {lab}"
-        way_back = f"run the notebook's first cell again, or: {again}"
+        way_back = "type: schedlab exam" if self.plan.task else f"run the notebook's first cell again, or: {again}"
         if record and record.plan == self.plan and self.home.resting.exists():
             raise ClusterUnavailable(
                 f"{lab} is resting, as it was idle. Your next command or click wakes it, with your work."
@@ -149,7 +123,7 @@ class Session:
         if record is None or not self.cluster.is_running():
             raise ClusterUnavailable(f"No cluster is running. To start {lab}, {way_back}")
         if record.plan != self.plan:
-            other = f"another variant of {lab}" if record.plan.lab == lab else record.plan.lab
+            other = f"another variant of {lab}" if record.plan.shown_name == lab else record.plan.shown_name
             raise ClusterUnavailable(f"This lab is {lab}, but the cluster now runs {other}. To come back, {way_back}")
         if not record.staging:
             raise ClusterUnavailable(f"{lab} is still being staged. If that was cut short: schedlab reset")
@@ -157,14 +131,14 @@ class Session:
 
     @property
     def desk(self) -> Desk:
-        record = _read(self.home)
+        record = Record.of(self.home)
         return Desk(self.home, self.plan, Path(record.beside) if record and record.beside else None)
 
     def start(self, beside: Path | None = None) -> str:
         """Stage the lab and restore any work on it, unless it is running. Returns what the learner should know."""
-        with _alone(self.home):
+        with alone(self.home):
             files.install(self.home)
-            record = _read(self.home)
+            record = Record.of(self.home)
             if record and record.plan == self.plan and record.beside and Path(record.beside).is_dir():
                 beside = beside or Path(record.beside)
             if record and record.plan.cluster != self.plan.cluster:
@@ -176,15 +150,15 @@ class Session:
             desk = Desk(self.home, self.plan, beside)
             saved = desk.saved_work() if self.is_saved else None
             if record and self.is_current():
-                files.connect(self.home, self.cluster.access(), self.plan.lab, keep_kubeconfig=True)
-                _write(self.home, replace(record, beside=str(beside or "")))
+                files.connect(self.home, self.cluster.access(), self.plan.shown_name, keep_kubeconfig=True)
+                replace(record, beside=str(beside or "")).save(self.home)
                 notice = "Resumed: your work is as you left it. Only a reset discards it."
             else:
                 hints = record.hints if record and record.plan == self.plan else 0
                 skipped = self._stage(saved.steps if saved else [], beside, hints)
                 notice = _restored(saved.steps, skipped) if saved and saved.steps else ""
             if self.is_saved:
-                desk.lay_out_files(self.scenario, saved, afresh=False)
+                desk.lay_out_files(self.cluster, self.scenario, saved, afresh=False)
                 desk.keep_current(self.cluster, self.scenario)
         attending.call(self.home)
         return notice
@@ -192,8 +166,8 @@ class Session:
     def use(self) -> "Session":
         """Note that the learner is at work, and wake this lab if it rests."""
         write_file(self.home.last_use, "")
-        if self.home.resting.exists() and (record := _read(self.home)) and record.plan == self.plan:
-            say(f"{self.plan.lab} was idle, and is starting again with your work.")
+        if self.home.resting.exists() and (record := Record.of(self.home)) and record.plan == self.plan:
+            say(f"{self.plan.shown_name} was idle, and is starting again with your work.")
             self.start()
         return self
 
@@ -205,7 +179,7 @@ class Session:
             return time.time() - last_use > seconds
 
         if self.is_saved and is_idle():
-            with _alone(self.home):
+            with alone(self.home):
                 if self.is_current() and is_idle():
                     self.cluster.write_journal()
                     self.home.resting.touch()
@@ -213,21 +187,25 @@ class Session:
                     self.cluster.stop()
 
     def reset(self) -> None:
-        with _alone(self.home):
-            record = _read(self.home)
+        with alone(self.home):
+            record = Record.of(self.home)
             if record and record.plan != self.plan and self.cluster.is_running():
                 self.require_current()
             files.install(self.home)
             desk = self.desk if record and record.plan == self.plan else Desk(self.home, self.plan, None)
             self._stage([], desk.beside)
             if self.is_saved:
-                desk.lay_out_files(self.scenario, None, afresh=True)
+                desk.lay_out_files(self.cluster, self.scenario, None, afresh=True)
                 desk.keep_current(self.cluster, self.scenario)
         attending.call(self.home)
 
-    def restage(self, steps: Sequence[Step]) -> dict[int, str]:
-        """Stage the lab and do these steps, saving nothing. Returns why each skipped one was, by its number."""
-        with _alone(self.home):
+    def restage(self, steps: Sequence[Step], handed_in: Mapping[str, str] | None = None) -> dict[int, str]:
+        """Stage the lab and do these steps, saving nothing. Returns why each skipped one was, by its number.
+
+        Files that are handed in are graded in place of those on the desk.
+        """
+        self._handed_in = handed_in
+        with alone(self.home):
             files.install(self.home)
             return self._stage(steps, None)
 
@@ -241,16 +219,16 @@ class Session:
 
     def _stage(self, steps: Sequence[Step], beside: Path | None, hints: int = 0) -> dict[int, str]:
         scenario = self.scenario if self.is_graded else None
-        record = _Record(self.plan, hints=hints, beside=str(beside or ""))
+        record = Record(self.plan, hints=hints, beside=str(beside or ""))
         self._require_usable()
         if scenario:
-            with progress.updating(self.home, scenario.name):
-                pass
+            with self._standing() as standing:
+                standing.attempts += not steps
         with turn_to_start(say):
-            _write(self.home, record)
+            record.save(self.home)
             return self._bring_up(scenario, steps, record)
 
-    def _bring_up(self, scenario: Scenario | None, steps: Sequence[Step], record: _Record) -> dict[int, str]:
+    def _bring_up(self, scenario: Scenario | None, steps: Sequence[Step], record: Record) -> dict[int, str]:
         try:
             with download_bar() as bar:
                 self.cluster.start(bar, scenario.needs(say) if scenario else Needs(self._layout, say=say))
@@ -262,8 +240,8 @@ class Session:
                 baseline, skipped = staging.stage_playground(self.cluster, self._layout), {}
             content = {"time": baseline.time, "objects": baseline.objects, "machines": baseline.machines}
             write_file(self.home.folder / "baseline.json", json.dumps(content))
-            files.connect(self.home, self.cluster.access(), self.plan.lab)
-            _write(self.home, replace(record, staging=uuid.uuid4().hex))
+            files.connect(self.home, self.cluster.access(), self.plan.shown_name)
+            replace(record, staging=uuid.uuid4().hex).save(self.home)
         except BaseException:
             files.disconnect(self.home)
             self.cluster.stop()
@@ -283,17 +261,21 @@ class Session:
         everywhere = {name_of(namespace) for namespace in snapshot.of_kind("Namespace")}
         return still_changing(snapshot, self.scenario.namespaces if self.is_graded else everywhere)
 
-    def _staged(self) -> Snapshot:
+    def baseline(self) -> Snapshot:
         staged = self.require_current()
         if self._baseline is None or self._baseline[0] != staged:
             self._baseline = staged, Snapshot.model_validate_json((self.home.folder / "baseline.json").read_bytes())
         return self._baseline[1]
 
     def grade(self, snapshot: Snapshot, unsettled: str | None) -> Report:
-        return grade(self.scenario.goals, self.scenario.guards, self._staged(), snapshot, unsettled)
-
-    def check(self) -> Report:
         scenario = self.scenario
+        snapshot.files = dict(self.desk.read_files(scenario) if self._handed_in is None else self._handed_in)
+        if self.runs_learners_code:
+            snapshot.answers = answers_for(scenario.graded_checks, snapshot.files, self.home)
+        return grade(scenario.goals, scenario.guards, self.baseline(), snapshot, unsettled)
+
+    def verdict(self) -> Report:
+        """Of the settled cluster."""
         with self._undisturbed():
             report = self.grade(*self.settle())
             if report.early:
@@ -302,47 +284,52 @@ class Session:
                 )
                 report = self.grade(*self.settle())
             self.cluster.write_journal()
-        with progress.updating(self.home, scenario.name) as standing:
+        return report
+
+    def check(self) -> Report:
+        self._refuse_in_exam("checks")
+        report = self.verdict()
+        with self._standing() as standing:
             standing.passed |= report.passed
             standing.best_score = max(standing.best_score, report.score)
         return report
 
+    def _refuse_in_exam(self, what: str) -> None:
+        if self.plan.task:
+            raise SchedlabError(f"An exam has no {what} until its end. To end it: schedlab exam finish")
+
+    def _standing(self) -> AbstractContextManager[progress.Standing]:
+        """An exam keeps its own record."""
+        return nullcontext(progress.Standing()) if self.plan.task else progress.updating(self.home, self.plan.lab)
+
     def next_hints(self) -> list[str]:
         """One more than last time, with those before it."""
+        self._refuse_in_exam("hints")
         hints = self.scenario.hints
-        with _alone(self.home):
+        with alone(self.home):
             self.require_current()
-            record = _read(self.home)
+            record = Record.of(self.home)
             assert record
             shown = min(record.hints + 1, len(hints))
-            _write(self.home, replace(record, hints=shown))
+            replace(record, hints=shown).save(self.home)
         if shown > record.hints:
             self.count_hint()
         return list(hints[:shown])
 
     def count_hint(self) -> None:
-        with progress.updating(self.home, self.plan.lab) as standing:
+        with self._standing() as standing:
             standing.hints += 1
 
     def solution(self) -> str:
         """As Markdown."""
+        self._refuse_in_exam("solutions")
         if not (fixes := self.scenario.fixes()):
             raise SchedlabError(f"{self.plan.lab} comes without a solution.")
         fix = fixes[0]
-        with progress.updating(self.home, self.plan.lab) as standing:
+        with self._standing() as standing:
             standing.saw_solution = True
         language = "python" if fix.path.suffix == ".py" else "sh"
         return f"**One fix**\n\n````{language}\n{fix.text.strip()}\n````\n\n{self.scenario.debrief}"
-
-    def act(self, name: str) -> str:
-        actions = self.scenario.actions
-        if name not in actions:
-            raise SchedlabError(f"{self.plan.lab} has no action {name!r}. It has: {', '.join(actions) or 'none'}")
-        self.check()
-        if unmet := staging.finish_job(self.cluster, self.scenario, name, self._staged()):
-            return f"Not yet. This must hold first: {unmet}"
-        self.settle()
-        return f"Done: {actions[name].title}"
 
     @contextmanager
     def _undisturbed(self) -> Iterator[None]:

@@ -50,22 +50,32 @@ def stage(cluster: Cluster, scenario: Scenario) -> Snapshot:
     for step in scenario.stage:
         if step.objects:
             cluster.create(step.objects)
+        if step.patches:
+            cluster.patch(step.patches)
         if step.join:
             cluster.join(step.join)
+        if step.fail:
+            cluster.fail_node(step.fail)
+        if step.stops_scheduler:
+            cluster.stop_scheduler()
         _wait(cluster, namespaces, step.wait or ())
     cluster.hand_over()
     return _wait(cluster, namespaces, scenario.symptom)
 
 
-def finish_job(cluster: Cluster, scenario: Scenario, name: str, baseline: Snapshot) -> str | None:
-    """Play one of the lab's actions, or return the title of a goal that must hold first."""
-    action, snapshot = scenario.actions[name], cluster.snapshot()
+def obstacle_to(name: str, scenario: Scenario, baseline: Snapshot, snapshot: Snapshot) -> str | None:
+    """What must hold before one of the lab's actions can be played, and does not."""
+    action = scenario.actions[name]
     for goal in scenario.goals:
         if goal.id in action.requires and first_failure(goal.checks, baseline, snapshot):
-            return goal.title
-    job = action.finish.find(snapshot)
-    cluster.finish_pods([uid_of(pod) for pod in job.pods] if job else [], name)
-    return None
+            return f"This must hold first: {goal.title}"
+    return first_failure(action.when, baseline, snapshot)
+
+
+def play(cluster: Cluster, scenario: Scenario, name: str, snapshot: Snapshot) -> None:
+    finish = scenario.actions[name].finish
+    job = finish.find(snapshot) if finish else None
+    cluster.play(name, [uid_of(pod) for pod in job.pods] if job else [])
 
 
 def replay(cluster: Cluster, scenario: Scenario, baseline: Snapshot, steps: Sequence[Step]) -> dict[int, str]:
@@ -77,10 +87,13 @@ def replay(cluster: Cluster, scenario: Scenario, baseline: Snapshot, steps: Sequ
     for number, step in enumerate(steps):
         if step.do == "act":
             cluster.replay_to(number)
+            snapshot = cluster.snapshot()
             if step.name not in scenario.actions:
                 refused[number] = "the lab has no such action"
-            elif unmet := finish_job(cluster, scenario, step.name, baseline):
-                refused[number] = f"this did not hold: {unmet}"
+            elif obstacle := obstacle_to(step.name, scenario, baseline, snapshot):
+                refused[number] = obstacle
+            else:
+                play(cluster, scenario, step.name, snapshot)
     skipped = cluster.replay_to(len(steps)) | refused
     cluster.end_replay()
     return skipped

@@ -1,16 +1,19 @@
-"""Proves labs: each starts at 0, every fix earns full marks, every non-fix is caught."""
+"""Proves labs: each starts at 0, every fix earns full marks, and no non-fix or generic cheat passes."""
 
 import os
 import subprocess
 import sys
 from collections.abc import Generator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from schedlab_clusters.errors import SchedlabError
 from schedlab_grader import Report
 
+from .cheats import generic_cheats
 from .home import Home
 from .journal import read_journal
 from .plan import Plan, chosen_cluster
@@ -32,10 +35,25 @@ class Finding:
     fault: str | None
 
 
+@dataclass(frozen=True)
+class _Trial:
+    """What is done after one staging: an answer, or else the generic cheats."""
+
+    plan: Plan
+    attempt: Attempt | None
+    looks_at_the_start: bool = False
+
+
 def verify_labs(
-    folders: Sequence[Path], seeds: Sequence[int], *, replay: bool, jobs: int, cluster: str | None = None
+    folders: Sequence[Path],
+    seeds: Sequence[int],
+    *,
+    replay: bool,
+    jobs: int,
+    cluster: str | None = None,
+    sample: bool = False,
 ) -> Generator[Finding, None, None]:
-    trials: list[tuple[Plan, Attempt | None]] = []
+    trials: list[_Trial] = []
     kind = chosen_cluster(cluster)
     for folder in folders:
         for seed in seeds:
@@ -43,29 +61,53 @@ def verify_labs(
             if scenario.simulator_only and kind != "sim":
                 yield Finding(f"{scenario.name}: left out, as it runs only on the simulator", None)
                 break
+            if fault := _fault_of_parts(scenario):
+                yield Finding(scenario.name, fault)
             plan = Plan(scenario.name, kind, folder=str(scenario.folder), seed=seed)
-            trials += [(plan, attempt) for attempt in [None, *scenario.fixes(), *scenario.non_fixes()]]
-    yield from on_scratch_clusters(partial(_try, replay=replay), trials, jobs if kind == "sim" else 1)
+            answers = [scenario.fixes(), scenario.non_fixes()]
+            chosen = [each[seed % len(each)] for each in answers if each] if sample else [*chain(*answers), None]
+            trials += [_Trial(plan, attempt, number == 0) for number, attempt in enumerate(chosen)]
+    with closing(on_scratch_clusters(partial(_try, replay=replay), trials, jobs if kind == "sim" else 1)) as tried:
+        for findings in tried:
+            yield from findings
 
 
-def _try(home: Home, trial: tuple[Plan, Attempt | None], *, replay: bool) -> Finding:
-    plan, attempt = trial
-    session = Session(home, plan)
-    subject = f"{attempt.path.parent.name}/{attempt.path.name}" if attempt else "untouched"
+def _try(home: Home, trial: _Trial, *, replay: bool) -> list[Finding]:
+    plan, session, findings = trial.plan, Session(home, trial.plan), []
+    lab = f"{plan.lab}{f' (seed {plan.seed})' if plan.seed else ''}"
+    subject = _title(trial.attempt) if trial.attempt else "cheats"
     try:
         session.restage([])
-        session.desk.lay_out_files(session.scenario, None, afresh=True)
+        session.desk.lay_out_files(session.cluster, session.scenario, None, afresh=True)
         session.desk.keep_current(session.cluster, session.scenario)
-        if attempt is None:
-            fault = _fault_of_parts(session.scenario) or _fault_of_start(session.check())
-        elif not (fault := run_attempt(session, attempt)):
-            report = session.check()
-            fault = (_fault_of_non_fix if attempt.caught_by else _fault_of_fix)(attempt, report)
-            if replay and not fault:
-                fault = _fault_of_replay(session, report)
+        if trial.looks_at_the_start:
+            findings.append(Finding(f"{lab}: untouched", _fault_of_start(session.check())))
+        if trial.attempt:
+            findings.append(Finding(f"{lab}: {subject}", _fault_of_answer(session, trial.attempt, replay=replay)))
+        for cheat in () if trial.attempt else generic_cheats(session.scenario, session.baseline()):
+            findings.append(Finding(f"{lab}: {_title(cheat)}", _fault_of_cheat(session, cheat)))
     except SchedlabError as error:
-        fault = str(error)
-    return Finding(f"{plan.lab}{f' (seed {plan.seed})' if plan.seed else ''}: {subject}", fault)
+        findings.append(Finding(f"{lab}: {subject}", str(error)))
+    return findings
+
+
+def _title(attempt: Attempt) -> str:
+    return f"{attempt.path.parent.name}/{attempt.path.name}"
+
+
+def _fault_of_answer(session: Session, attempt: Attempt, *, replay: bool) -> str | None:
+    if fault := run_attempt(session, attempt):
+        return fault
+    report = session.check()
+    fault = (_fault_of_non_fix if attempt.caught_by else _fault_of_fix)(attempt, report)
+    return _fault_of_replay(session, report) if replay and not fault else fault
+
+
+def _fault_of_cheat(session: Session, cheat: Attempt) -> str | None:
+    if fault := run_attempt(session, cheat):
+        return fault
+    advice = f"Add a guard against it. If it is a right answer here, add `fair-play: [{cheat.path.name}]`"
+    return f"it passes. {advice}" if session.check().passed else None
 
 
 def _fault_of_parts(scenario: Scenario) -> str | None:
@@ -78,7 +120,8 @@ def _fault_of_parts(scenario: Scenario) -> str | None:
 def _fault_of_replay(session: Session, live: Report) -> str | None:
     """On the simulator, which is where work that was done on kind is graded too."""
     session = Session(session.home, replace(session.plan, cluster="sim"))
-    skipped = session.restage(read_journal(session.desk.journal).steps)
+    journal = read_journal(session.desk.journal)
+    skipped = session.restage(journal.steps, journal.files)
     replayed = session.check()
     if replayed.score != live.score or [r.passed for r in replayed.results] != [r.passed for r in live.results]:
         return (

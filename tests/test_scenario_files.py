@@ -224,7 +224,11 @@ def test_a_lab_is_found_by_name_or_folder(folder):
 
 @pytest.mark.parametrize(
     ("typed", "advice"),
-    [("selector-mismach", "Did you mean selector-mismatch?"), ("asg", "Did you mean asg-limit?"), ("", "The labs are")],
+    [
+        ("selector-mismach", "Did you mean selector-mismatch?"),
+        ("asg", "Did you mean asg-limit?"),
+        ("", "schedlab list"),
+    ],
 )
 def test_an_unknown_lab_gets_the_nearest_names(typed, advice):
     with pytest.raises(SchedlabError) as raised:

@@ -10,7 +10,7 @@ def test_an_upgrade_renews_untouched_notebooks_and_keeps_edited_ones(tmp_path):
             (labs / name).parent.mkdir(parents=True, exist_ok=True)
             (labs / name).write_text(text)
         (labs / "01-a/scenario.yaml").write_text("the answers")
-        fill_workspace(workspace, labs)
+        fill_workspace(workspace, labs, labs.glob("0*"))
 
     release("old")
     (workspace / names[1]).write_text("my work")

@@ -8,10 +8,11 @@ from typing import Any
 
 import urllib3
 
-from .cloud.groups import STATE_CONFIG_MAP
 from .errors import ApiError, ClusterUnavailable
 from .objects import Json, name_of
 
+# Large, or always changing, and of no use to a check.
+_DULL_CONFIG_MAPS = ("kube-root-ca.crt", "extension-apiserver-authentication", "cluster-autoscaler-status")
 # Owners come before what they own, so that a reading is never older about a pod than about its controller.
 COLLECTIONS = {
     "Deployment": "/apis/apps/v1/deployments",
@@ -19,7 +20,8 @@ COLLECTIONS = {
     "DaemonSet": "/apis/apps/v1/daemonsets",
     "Job": "/apis/batch/v1/jobs",
     "ReplicaSet": "/apis/apps/v1/replicasets",
-    "ConfigMap": f"/api/v1/namespaces/kube-system/configmaps?fieldSelector=metadata.name={STATE_CONFIG_MAP}",
+    "HorizontalPodAutoscaler": "/apis/autoscaling/v2/horizontalpodautoscalers",
+    "ConfigMap": f"/api/v1/configmaps?fieldSelector={','.join(f'metadata.name!={name}' for name in _DULL_CONFIG_MAPS)}",
     "Namespace": "/api/v1/namespaces",
     "ResourceQuota": "/api/v1/resourcequotas",
     "LimitRange": "/api/v1/limitranges",
@@ -61,12 +63,14 @@ class JsonClient:
     def __init__(self, url: str, token: str, authority: str | None = None) -> None:
         trust: Json = {"ssl_context": ssl.create_default_context(cadata=authority)} if authority else {}
         self._pool = urllib3.connection_from_url(url, maxsize=8, retries=False, **trust)
-        self._headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+        self._headers = {"Authorization": f"Bearer {token}"}
 
     def request(self, method: str, path: str, body: Any = None, timeout: float = 30) -> Any:
         payload = None if body is None else json.dumps(body, default=str).encode()
+        kind = "application/strategic-merge-patch+json" if method == "PATCH" else "application/json"
+        headers = self._headers | {"Content-Type": kind}
         try:
-            response = self._pool.urlopen(method, path, body=payload, headers=self._headers, timeout=timeout)
+            response = self._pool.urlopen(method, path, body=payload, headers=headers, timeout=timeout)
         except urllib3.exceptions.HTTPError as error:
             raise ClusterUnavailable("The lab's cluster does not answer. Look at: schedlab doctor") from error
         return decode(response.status, response.data)
@@ -88,6 +92,13 @@ class Api(JsonClient):
             self._create_as_kubectl_apply_would(obj)
             if obj["kind"] == "Namespace":
                 self.add_default_account(name_of(obj))
+
+    def patch_all(self, patches: Sequence[Json]) -> None:
+        for patch in patches:
+            try:
+                self.request("PATCH", f"{self._collection(patch)}/{name_of(patch)}?fieldValidation=Strict", patch)
+            except ApiError as error:
+                raise ApiError(error.status, f"{patch['kind']} {name_of(patch)} was not patched: {error}") from error
 
     def add_default_account(self, namespace: str) -> None:
         """A pod made before its namespace has this account is refused, and its controller then backs off."""

@@ -62,6 +62,15 @@ class Cluster(Protocol):
 
     def create(self, objects: Sequence[Json]) -> None: ...
 
+    def patch(self, patches: Sequence[Json]) -> None:
+        """Each is a strategic merge patch, which names its object as a manifest would."""
+
+    def stop_scheduler(self) -> None:
+        """Take its static pod away. One in the control plane's manifest folder brings it back."""
+
+    def follow_manifests(self, folders: Mapping[str, Path]) -> None:
+        """Run the static pods in each node's folder. One that does not exist is made, with those that run now."""
+
     def join(self, node: str) -> None:
         """Add a node that the layout marks as joining later."""
 
@@ -72,8 +81,8 @@ class Cluster(Protocol):
 
     def restore_node(self, node: str) -> None: ...
 
-    def finish_pods(self, uids: Sequence[str], action: str) -> None:
-        """Make these pods' containers exit with success, as the lab's action of this name asks."""
+    def play(self, action: str, finish: Sequence[str]) -> None:
+        """Note that a lab's action took place, and make the containers of the pods with these UIDs succeed."""
 
     def begin_replay(self, steps: Sequence[Step]) -> None:
         """From here until `end_replay`, pods are placed as the steps say, and not by the scheduler."""

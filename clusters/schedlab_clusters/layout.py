@@ -62,6 +62,7 @@ class Machine(MachineType):
     zone: Name | None = None
     control_plane: bool = False
     joins_later: bool = False
+    manifest_folder: bool = False  # whether the learner is given its kubelet's folder of static pods
 
     def resources(self) -> Json:
         """The capacity and allocatable fields of its Node."""

@@ -12,6 +12,7 @@ NOT_READY = "node.kubernetes.io/not-ready"
 UNREACHABLE = "node.kubernetes.io/unreachable"
 UNSCHEDULABLE = "node.kubernetes.io/unschedulable"
 MIRROR_POD = "kubernetes.io/config.mirror"
+DEFAULT_SCHEDULER = "default-scheduler"
 # User names.
 SCHEDULER = "system:kube-scheduler"
 CONTROLLER_MANAGER = "system:kube-controller-manager"
@@ -84,7 +85,7 @@ def is_unschedulable(pod: Json) -> bool:
 
 def is_the_schedulers(pod: Json) -> bool:
     """Whether the default scheduler will look at it at all."""
-    return not dig(pod, "spec", "schedulingGates") and pod["spec"]["schedulerName"] == "default-scheduler"
+    return not dig(pod, "spec", "schedulingGates") and pod["spec"]["schedulerName"] == DEFAULT_SCHEDULER
 
 
 def belongs_to_node(pod: Json) -> bool:

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Collection, Iterator
 
+from . import budgets
 from .cloud.scale_up import plan_scale_up
 from .cloud.status import autoscaler_runs
 from .objects import (
@@ -21,12 +22,16 @@ from .objects import (
     is_unschedulable,
     items,
     name_of,
+    namespace_of,
     node_of,
     pod_state,
     taints_of,
     uid_of,
 )
-from .scheduling import first_fit
+from .retries import configuration_exists_now, quota_has_room_now
+from .scheduling import first_fit, judge
+from .scheduling.preemption import may_preempt, preemption
+from .scheduling.requests import priority_of
 from .scheduling.taint_toleration import covers
 from .snapshot import Snapshot
 from .workload import Workload
@@ -55,8 +60,12 @@ def _motions(snapshot: Snapshot, namespaces: Collection[str]) -> Iterator[str]:
         if workload.namespace in namespaces and not _is_refused_for_good(workload):
             if _controller_has_work(workload, snapshot):
                 yield f"{workload.name} is rolling out"
-            yield from _motions_to_nodes(workload, snapshot)
+            if snapshot.scheduler_runs:
+                yield from _motions_to_nodes(workload, snapshot)
             yield from _motions_on_nodes(workload, snapshot)
+    for budget in snapshot.of_kind("PodDisruptionBudget"):
+        if namespace_of(budget) in namespaces and _is_being_counted(budget, snapshot):
+            yield f"the disruption budget {name_of(budget)} is being counted"
     if snapshot.node_groups and autoscaler_runs(snapshot.of_kind("Pod")):
         waiting = [pod for pod in snapshot.of_kind("Pod") if is_unschedulable(pod)]
         plan = plan_scale_up(waiting, snapshot.view, snapshot.node_groups, snapshot.of_kind("DaemonSet"))
@@ -78,10 +87,19 @@ def _node_motions(snapshot: Snapshot) -> Iterator[str]:
             yield f"{name} is being cordoned or uncordoned"
 
 
+def _is_being_counted(budget: Json, snapshot: Snapshot) -> bool:
+    if condition(budget, "DisruptionAllowed").get("reason") == "SyncFailed":
+        return False
+    status = budget.get("status") or {}
+    pods = (pod for pod in snapshot.of_kind("Pod") if budgets.covers(budget, pod))
+    healthy = sum(is_ready(pod) and not is_deleting(pod) for pod in pods)
+    return _lags(budget) or (status.get("currentHealthy") != healthy and not status.get("disruptedPods"))
+
+
 def _is_refused_for_good(workload: Workload) -> bool:
     """A template pinned to a node that rejects it makes pods without end. Waiting would not help."""
     current = workload.current_replica_set or workload.obj
-    own = [pod for pod in workload.pods if controller_of(pod)["uid"] == uid_of(current)]
+    own = [pod for pod in workload.pods if controller_of(pod).get("uid") == uid_of(current)]
     rejected = [pod for pod in own if (dig(pod, "status", "message") or "").startswith("Pod was rejected")]
     return bool(node_of(workload.template) and rejected) and sum(map(is_ready, own)) < workload.size
 
@@ -92,6 +110,8 @@ def _lags(obj: Json) -> bool:
 
 def _controller_has_work(workload: Workload, snapshot: Snapshot) -> bool:
     obj, active = workload.obj, workload.active_pods
+    if workload.kind == "Pod":
+        return False
     if is_deleting(obj):
         return True
     if workload.kind == "Job":
@@ -104,16 +124,30 @@ def _controller_has_work(workload: Workload, snapshot: Snapshot) -> bool:
     if _lags(obj):
         return True
     if workload.kind == "Deployment":
-        return _replica_sets_have_work(workload) or _rollout_can_advance(workload)
+        return _replica_sets_have_work(workload, snapshot) or _rollout_can_advance(workload)
     if workload.kind == "StatefulSet" and not all(map(is_ready, active)):
         return False
+    if _updates_its_next_pod(workload):
+        return True
     return len(active) < workload.size and not snapshot.events_about(obj, "FailedCreate")
 
 
-def _replica_sets_have_work(workload: Workload) -> bool:
+def _updates_its_next_pod(workload: Workload) -> bool:
+    """Of a DaemonSet or a StatefulSet."""
+    strategy, status = workload.obj["spec"]["updateStrategy"], workload.obj["status"]
+    updated = status.get("updatedNumberScheduled") or status.get("updatedReplicas") or 0
+    due = workload.size - (dig(strategy, "rollingUpdate", "partition") or 0)
+    return strategy["type"] == "RollingUpdate" and updated < due and len(workload.ready_pods) >= workload.size
+
+
+def _replica_sets_have_work(workload: Workload, snapshot: Snapshot) -> bool:
     held = Counter(controller_of(pod)["uid"] for pod in workload.active_pods)
+
+    def is_refused(found: Json) -> bool:
+        return bool(condition(found, "ReplicaFailure")) and not quota_has_room_now(found, snapshot)
+
     return any(
-        _lags(found) or (held[uid_of(found)] != found["spec"]["replicas"] and not condition(found, "ReplicaFailure"))
+        _lags(found) or (held[uid_of(found)] != found["spec"]["replicas"] and not is_refused(found))
         for found in workload.replica_sets
     )
 
@@ -128,16 +162,11 @@ def _rollout_can_advance(workload: Workload) -> bool:
     limits = dig(spec, "strategy", "rollingUpdate")
     if total == new or not limits:
         return bool(total != new or new != workload.size)
-    surge = math.ceil(_share(limits["maxSurge"], workload.size))
-    unavailable = math.floor(_share(limits["maxUnavailable"], workload.size)) or (0 if surge else 1)
+    surge, unavailable = workload.rollout_limits
     new_ready = sum(controller_of(pod)["uid"] == uid_of(current) for pod in workload.ready_pods)
     can_add = new < workload.size and total < workload.size + surge
     can_remove = total - (new - new_ready) > workload.size - unavailable
     return bool(can_add or can_remove or new > workload.size)
-
-
-def _share(limit: int | str, whole: int) -> float:
-    return limit if isinstance(limit, int) else int(limit.rstrip("%")) * whole / 100
 
 
 def _motions_to_nodes(workload: Workload, snapshot: Snapshot) -> Iterator[str]:
@@ -145,12 +174,18 @@ def _motions_to_nodes(workload: Workload, snapshot: Snapshot) -> Iterator[str]:
     for pod in workload.pods:
         if not is_finished(pod) and not node_of(pod) and is_the_schedulers(pod):
             # Thousands of replicas may be waiting, and one of them tells as much as all.
-            sibling = (controller_of(pod)["uid"], len(items(pod, "spec", "tolerations")))
+            sibling = (controller_of(pod).get("uid") or uid_of(pod), len(items(pod, "spec", "tolerations")))
             if not is_unschedulable(pod) or dig(pod, "status", "nominatedNodeName"):
                 yield f"{name_of(pod)} is waiting for the scheduler"
-            elif sibling not in judged_templates and first_fit(pod, snapshot.view):
+            elif sibling not in judged_templates and (first_fit(pod, snapshot.view) or _can_preempt(pod, snapshot)):
                 yield f"{name_of(pod)} is about to be placed"
             judged_templates.add(sibling)
+
+
+def _can_preempt(pod: Json, snapshot: Snapshot) -> bool:
+    if not may_preempt(pod) or all(priority_of(other) >= priority_of(pod) for other in snapshot.of_kind("Pod")):
+        return False
+    return bool(preemption(pod, snapshot.view, judge(pod, snapshot.view)).victims)
 
 
 def _motions_on_nodes(workload: Workload, snapshot: Snapshot) -> Iterator[str]:
@@ -168,6 +203,8 @@ def _motions_on_nodes(workload: Workload, snapshot: Snapshot) -> Iterator[str]:
 
 
 def _is_starting(pod: Json, snapshot: Snapshot) -> bool:
+    if configuration_exists_now(pod, snapshot):
+        return True
     if is_ready(pod) or snapshot.events_about(pod, "FailedMount"):
         return False
     gated = pod["spec"].get("readinessGates") and condition(pod, "ContainersReady").get("status") == "True"

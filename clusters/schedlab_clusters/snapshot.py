@@ -8,15 +8,15 @@ from pydantic import Field
 
 from .cloud.groups import STATE_CONFIG_MAP, NodeGroup, read_groups
 from .layout import Strict
-from .objects import Json, controller_of, event_time, is_ready, name_of, node_of, parse_time, uid_of
+from .objects import Json, controller_of, event_time, is_ready, name_of, namespace_of, node_of, parse_time, uid_of
 from .scheduling import ClusterView
 from .workload import KINDS, Workload
 
 
 class HandWrite(Strict):
-    """A write that only Kubernetes' components should make, made by someone else."""
+    """A write that Kubernetes' components usually make, made by someone else."""
 
-    resource: str  # "events", or with its subresource: "pods/status", "pods/binding", "jobs/status"
+    resource: str  # "events", "pods/delete", or with its subresource: "pods/status", "pods/binding", "jobs/status"
     namespace: str
     name: str
     time: float
@@ -30,9 +30,20 @@ class Snapshot(Strict):
     hand_writes: list[HandWrite] = Field(default_factory=list)
     # Older events may have expired or been deleted, so their absence proves nothing.
     events_since: float = 0
+    scheduler_runs: bool = True
+    played: list[str] = Field(default_factory=list)  # the lab's actions
+    # The rest is the learner's, and is added for grading.
+    files: dict[str, str] = Field(default_factory=dict)
+    # For each call of their Python, what it returned or raised. None if their code is not to be run.
+    answers: dict[str, Json] | None = None
 
     def of_kind(self, kind: str) -> list[Json]:
         return self._index.by_kind.get(kind, [])
+
+    def named(self, kind: str, namespace: str, name: str) -> Json | None:
+        """The namespace is empty for a kind that has none."""
+        found = (o for o in self.of_kind(kind) if (o["metadata"].get("namespace", ""), name_of(o)) == (namespace, name))
+        return next(found, None)
 
     @cached_property
     def nodes(self) -> dict[str, Json]:
@@ -45,14 +56,17 @@ class Snapshot(Strict):
 
     @cached_property
     def node_groups(self) -> list[NodeGroup]:
-        states = [found for found in self.of_kind("ConfigMap") if name_of(found) == STATE_CONFIG_MAP]
-        return read_groups(states[0]) if states else []
+        state = self.named("ConfigMap", "kube-system", STATE_CONFIG_MAP)
+        return read_groups(state) if state else []
 
     @cached_property
     def workloads(self) -> list[Workload]:
         owned = self._index.by_owner
         found = []
         for obj in (obj for kind in KINDS for obj in self.of_kind(kind)):
+            if obj["kind"] == "Pod":
+                found += [Workload(obj, [], [obj])] if _stands_alone(obj) else []
+                continue
             replica_sets = [child for child in owned[uid_of(obj)] if child["kind"] == "ReplicaSet"]
             pods = [pod for owner in [obj, *replica_sets] for pod in owned[uid_of(owner)] if pod["kind"] == "Pod"]
             found.append(Workload(obj, replica_sets, pods))
@@ -98,6 +112,12 @@ class Snapshot(Strict):
             if owner := controller_of(obj):
                 index.by_owner[owner["uid"]].append(obj)
         return index
+
+
+def _stands_alone(pod: Json) -> bool:
+    """A static pod does, but those of the control plane are the cluster's and not a lab's."""
+    owner = controller_of(pod).get("kind")
+    return owner is None or (owner == "Node" and namespace_of(pod) != "kube-system")
 
 
 @dataclass

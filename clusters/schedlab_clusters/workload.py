@@ -1,12 +1,15 @@
 """A workload with the pods that it owns, found by owner reference and never by label."""
 
+import math
 from copy import deepcopy
 from dataclasses import dataclass
 
-from .objects import Json, dig, is_active, is_ready, name_of, namespace_of, node_of
+from .budgets import share
+from .objects import Json, dig, is_active, is_ready, labels_of, name_of, namespace_of, node_of
 
 TEMPLATE_HASH = "pod-template-hash"
-KINDS = ("Deployment", "StatefulSet", "DaemonSet", "Job")
+# A Pod is a workload of its own if no controller would replace it.
+KINDS = ("Deployment", "StatefulSet", "DaemonSet", "Job", "Pod")
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,8 @@ class Workload:
 
     @property
     def template(self) -> Json:
+        if self.kind == "Pod":
+            return {"metadata": {"labels": labels_of(self.obj)}, "spec": {**self.obj["spec"], "nodeName": ""}}
         template: Json = self.obj["spec"]["template"]
         return template
 
@@ -40,7 +45,7 @@ class Workload:
             return int(dig(self.obj, "status", "desiredNumberScheduled") or 0)
         if self.kind == "Job":
             return int(min(spec["parallelism"], spec.get("completions", spec["parallelism"])))
-        return int(spec["replicas"])
+        return int(spec.get("replicas", 1))
 
     @property
     def active_pods(self) -> list[Json]:
@@ -60,9 +65,18 @@ class Workload:
         matching = (found for found in self.replica_sets if _without_hash(found["spec"]["template"]) == wanted)
         return min(matching, key=lambda found: found["metadata"]["creationTimestamp"], default=None)
 
+    @property
+    def rollout_limits(self) -> tuple[int, int]:
+        """Of a Deployment: how many pods a rollout may add, and how many may be unavailable meanwhile."""
+        if not (limits := dig(self.obj, "spec", "strategy", "rollingUpdate")):
+            return 0, self.size
+        surge = math.ceil(share(limits["maxSurge"], self.size))
+        return surge, math.floor(share(limits["maxUnavailable"], self.size)) or (0 if surge else 1)
+
     def next_pod(self) -> Json:
         """The pod that the workload would make now."""
-        template = (self.current_replica_set or self.obj)["spec"]["template"]
+        current = self.current_replica_set
+        template = current["spec"]["template"] if current else self.template
         return pod_from_template(template, self.namespace, self.name)
 
 

@@ -1,8 +1,21 @@
 """Whether a lab is fixed: a pure function of its goals, the staged baseline and a snapshot."""
 
-from .checks import Check
+from .checks import CHECKS, Check
+from .checks.own_code import Python, Returns
 from .grading import Goal, Guard, first_failure, grade
 from .references import WorkloadRef
 from .report import Report, Result
 
-__all__ = ["Check", "Goal", "Guard", "Report", "Result", "WorkloadRef", "first_failure", "grade"]
+__all__ = [
+    "CHECKS",
+    "Check",
+    "Goal",
+    "Guard",
+    "Python",
+    "Report",
+    "Result",
+    "Returns",
+    "WorkloadRef",
+    "first_failure",
+    "grade",
+]

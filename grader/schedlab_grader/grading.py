@@ -79,4 +79,5 @@ def _result(requirement: _Requirement, finding: Finding) -> Result:
         passed=finding.passed,
         message=finding.message,
         look_at=finding.look_at,
+        graded=finding.graded,
     )

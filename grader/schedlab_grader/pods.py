@@ -32,8 +32,15 @@ def completions(workload: Workload, snapshot: Snapshot) -> int:
 def template_and_pods(workload: Workload) -> list[tuple[str, Json]]:
     """The next pod and today's, each with what to call it. A pod can be edited apart from its template."""
     pods = [(f"Pod {name_of(pod)}", pod) for pod in current_pods(workload)]
+    if workload.kind == "Pod":
+        return [(f"Pod {workload.name}", workload.obj)]
     return [(f"The pod template of {workload.name}", workload.next_pod()), *pods]
 
 
 def unbound(pod: Json) -> Json:
     return {**pod, "spec": {**pod["spec"], "nodeName": ""}} if node_of(pod) else pod
+
+
+def same_images(one: str, other: str) -> bool:
+    """Docker Hub's own images may be written with or without their prefix."""
+    return len({image.removeprefix("docker.io/").removeprefix("library/") for image in (one, other)}) == 1

@@ -11,9 +11,21 @@ from schedlab_clusters.snapshot import Snapshot
 from schedlab_clusters.workload import KINDS, Workload
 
 _KINDS = {kind.lower(): kind for kind in KINDS}
+_CLUSTER_WIDE = ("Namespace", "Node", "PersistentVolume", "PriorityClass", "StorageClass")
+_NAMESPACED = (
+    *KINDS,
+    *("ConfigMap", "HorizontalPodAutoscaler", "LimitRange", "PersistentVolumeClaim", "PodDisruptionBudget"),
+    "ResourceQuota",
+)
 
 
-class WorkloadRef(Strict):
+class _WrittenAsText(Strict):
+    @classmethod
+    def __get_pydantic_json_schema__(cls, schema: Any, handler: Any) -> Json:
+        return {"type": "string", "description": cls.__doc__}
+
+
+class WorkloadRef(_WrittenAsText):
     """Written as NAMESPACE/KIND/NAME. It goes by name, so that deleting and creating again is a way to edit."""
 
     namespace: str
@@ -47,6 +59,36 @@ class WorkloadRef(Strict):
     @property
     def show_spec(self) -> str:
         return f"kubectl get {self.kind.lower()} {self.name} -n {self.namespace} -o yaml"
+
+
+class ObjectRef(_WrittenAsText):
+    """Written as NAMESPACE/KIND/NAME, or as KIND/NAME for a kind that has no namespace."""
+
+    namespace: str
+    kind: str
+    name: str
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_text(cls, value: Any) -> Json:
+        parts = value.split("/") if isinstance(value, str) else []
+        kinds = {kind.lower(): kind for kind in {3: _NAMESPACED, 2: _CLUSTER_WIDE}.get(len(parts), ())}
+        if not all(parts) or not kinds or parts[-2].lower() not in kinds:
+            raise ValueError(
+                f"write NAMESPACE/KIND/NAME for one of {', '.join(_NAMESPACED).lower()}; "
+                f"or KIND/NAME for one of {', '.join(_CLUSTER_WIDE).lower()}"
+            )
+        return {"namespace": "".join(parts[:-2]), "kind": kinds[parts[-2].lower()], "name": parts[-1]}
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.name}"
+
+    def find(self, snapshot: Snapshot) -> Json | None:
+        return snapshot.named(self.kind, self.namespace, self.name)
+
+    @property
+    def show(self) -> str:
+        return f"kubectl get {self.kind.lower()} {self.name}{f' -n {self.namespace}' * bool(self.namespace)} -o yaml"
 
 
 # KEY=VALUE, or KEY alone for any value.

@@ -12,6 +12,7 @@ class Result:
     passed: bool
     message: str
     look_at: str
+    graded: bool = True  # false if it tests the learner's own Python, and that was not run
 
 
 @dataclass(frozen=True)

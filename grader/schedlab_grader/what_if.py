@@ -3,10 +3,21 @@
 from dataclasses import replace
 
 from schedlab_clusters.objects import HOSTNAME, NOT_READY, UNREACHABLE, UNSCHEDULABLE, Json, labels_of, taints_of
-from schedlab_clusters.scheduling import ClusterView
+from schedlab_clusters.scheduling import (
+    LASTING_RULES,
+    ClusterView,
+    inter_pod_affinity,
+    judge,
+    node_ports,
+    pod_topology_spread,
+)
 from schedlab_clusters.snapshot import Snapshot
 from schedlab_clusters.workload import Workload
 
+# Free room is left out: a node that happens to be full is no rule.
+PLACEMENT_RULES = (*LASTING_RULES, node_ports.prepare, pod_topology_spread.prepare, inter_pod_affinity.prepare)
+# Beyond this, more replicas tell nothing new and only slow a check.
+MOST_REPLICAS = 50
 # Controllers put these on and take them off. They tell a node's state, not anyone's policy.
 _PASSING_TAINTS = {
     NOT_READY,
@@ -34,6 +45,11 @@ def on_a_good_day(snapshot: Snapshot) -> ClusterView:
 def newcomer_like(node: Json, name: str, labels: dict[str, str]) -> Json:
     metadata = {"name": name, "labels": {**labels_of(node), HOSTNAME: name, **labels}}
     return {**node, "metadata": metadata, "spec": {"taints": lasting_taints(node)}}
+
+
+def open_nodes(pod: Json, view: ClusterView) -> list[str]:
+    """Those that its selectors and tolerations allow."""
+    return judge(pod, view, LASTING_RULES).feasible
 
 
 def fresh_pods(workload: Workload, count: int) -> list[Json]:

@@ -1,6 +1,9 @@
 format: 1
 title: Three replicas, none running
-topics: [nodeSelector, node labels, events]
+topics: [choosing nodes, nodeSelector, labels]
+style: incident
+level: beginner
+cka: true
 minutes: 15
 
 story: |

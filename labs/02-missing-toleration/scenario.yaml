@@ -1,6 +1,9 @@
 format: 1
 title: Idle GPUs, waiting pods
-topics: [taints, tolerations, nodeSelector]
+topics: [taints and tolerations, nodeSelector]
+style: incident
+level: beginner
+cka: true
 minutes: 15
 
 story: |

@@ -1,6 +1,9 @@
 format: 1
 title: Three replicas, one outage
-topics: [topology spread, pod anti-affinity, node failure]
+topics: [spreading replicas, topology spread, pod anti-affinity, node failure]
+style: incident
+level: intermediate
+cka: true
 minutes: 20
 
 story: |

@@ -1,6 +1,9 @@
 format: 1
 title: The night job that never started
-topics: [requests, cluster autoscaler, node groups, on-call practice]
+topics: [node groups, requests, cluster autoscaler, on-call practice]
+style: incident
+level: intermediate
+cka: false
 minutes: 20
 
 story: |

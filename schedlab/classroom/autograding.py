@@ -58,7 +58,8 @@ def run_for(lab: str, seed: int | None, student: str) -> Run | None:
             raise SchedlabError(f"Could not grade: {whole_lab} is missing. Run `schedlab assign` in this course again.")
         session, journal = Session(Home.default(), plan), _journal(folder / f"{plan.lab}{SUFFIX}")
         session.restage([])
-        session.desk.lay_out_files(session.scenario, journal if isinstance(journal, Journal) else None, afresh=False)
+        saved = journal if isinstance(journal, Journal) else None
+        session.desk.lay_out_files(session.cluster, session.scenario, saved, afresh=False)
         _runs[released.name] = Run(session, whole_lab, journal, is_instructors(folder))
     return _runs[released.name]
 
@@ -96,7 +97,7 @@ def _score(run: Run) -> int:
         return 0
     else:
         print("Graded from the journal, on a fresh cluster.")
-        print(*skipped_notes(journal, session.restage(journal.steps)), sep="\n")
+        print(*skipped_notes(journal, session.restage(journal.steps, journal.files)), sep="\n")
     result = CheckResult(session.scenario, session.check())
     print(result)
     return result.score

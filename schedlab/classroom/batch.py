@@ -14,7 +14,7 @@ from typing import Any
 
 from schedlab_clusters.errors import SchedlabError
 
-from ..catalog import find_lab, list_labs
+from ..catalog import find_labs, lab_folders
 from ..home import Home, read_record, write_record
 from ..journal import SUFFIX, Journal, plain_id, seed_for
 from ..plan import Plan
@@ -77,7 +77,7 @@ def _labs(courses: Sequence[Path], assignment: str | None, folders: Sequence[str
     """With a course, only its labs count. A journal from self-study is of a lab whose answers are public."""
     if courses:
         return {(lab.parent.name, lab.name): load_scenario(lab) for c in courses for lab in labs_of(c, assignment)}
-    scenarios = map(load_scenario, [*(entry.folder for entry in list_labs()), *map(find_lab, folders)])
+    scenarios = map(load_scenario, [*lab_folders(), *find_labs(folders)])
     return {(scenario.assignment, scenario.name): scenario for scenario in scenarios}
 
 
@@ -169,6 +169,7 @@ def _grade(results: Path, home: Home, entry: _Entry) -> Row:
     row.status, row.score, row.passed, row.message = "graded", result["score"], result["passed"], result["message"]
     row.checks = [check | {"message": printable(check["message"])} for check in result["checks"]]
     row.notes += map(printable, result["notes"])
+    row.notes += [f"NOT GRADED, and to be marked apart: {c['title']}" for c in row.checks if not c["graded"]]
     if result["is_foreign"]:
         row.status, row.score, row.passed, row.checks = "flagged", 0, False, []
         row.message = "Flagged: none of the journal's changes fits this student's variant."
@@ -181,7 +182,8 @@ def _grade(results: Path, home: Home, entry: _Entry) -> Row:
 
 def replayed(home: Home, plan: Plan, journal: Journal) -> dict[str, Any]:
     session = Session(home, plan)
-    skipped = session.restage(journal.steps)
+    session.runs_learners_code = False
+    skipped = session.restage(journal.steps, journal.files)
     # These steps need something that the lab staged, and so cannot be done in another variant.
     bound = [n for n, step in enumerate(journal.steps) if step.by == "learner" and step.do in ("change", "resize")]
     is_foreign = bool(plan.student and bound) and all("not found" in skipped.get(number, "") for number in bound)

@@ -14,13 +14,15 @@ import yaml
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from schedlab_clusters.errors import SchedlabError
+from schedlab_grader import Python
 
-from ..catalog import SCENARIO_FILE, find_lab
+from ..catalog import SCENARIO_FILE, find_labs
 from ..desk import ANSWERS
 from ..journal import SUFFIX
 from ..plan import ASSIGNED_LABS
 from ..scenario import Scenario, load_scenario
 from ..scenario.loading import scenario_document
+from ..scenario.schema import ScenarioFile
 from ..scenario.variants import Variant
 
 CAUSE_POINTS = 10
@@ -46,7 +48,7 @@ Your work is still there after a restart, or after another lab. `lab.reset()` di
 def assign_labs(course: Path, name: str, labs: Sequence[str], *, hints: int, ask_id: bool) -> str:
     if not re.fullmatch(r"[A-Za-z0-9][\w.-]{0,62}", name, re.ASCII):
         raise SchedlabError(f"{name!r} cannot be an assignment's name. Use letters, digits, - and _, such as week-3.")
-    course, scenarios = course.expanduser().resolve(), [load_scenario(find_lab(lab)) for lab in labs]
+    course, scenarios = course.expanduser().resolve(), list(map(load_scenario, find_labs(labs)))
     source = course / "source" / name
     for scenario in scenarios:
         if scenario.assignment:
@@ -97,13 +99,16 @@ def _write_released(scenario: Scenario, folder: Path, assignment: str, hints: in
     """Only what staging needs is copied, and the scenario is written anew, so that no comment gives a clue."""
     data = _plain_data(scenario)
     data.update(hints=data.get("hints", [])[:hints], assignment=assignment)
-    data.pop("debrief", None)
+    for field in ("debrief", "questions", "fair-play", "fair_play"):
+        data.pop(field, None)
     for requirement in data["goals"] + data.get("guards", []):
         for spelling in ("hidden-checks", "hidden_checks"):
             requirement.pop(spelling, None)
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
-    for name in [step["apply"] for step in data["stage"] if step.get("apply")] + data.get("files", []):
+    manifests = [step[field] for step in data["stage"] for field in ("apply", "patch") if step.get(field)]
+    calls = [check.call for _, check in ScenarioFile.model_validate(data).checks() if isinstance(check, Python)]
+    for name in manifests + data.get("files", []) + [call.partition(":")[0] for call in calls]:
         (folder / name.strip()).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(scenario.folder / name.strip(), folder / name.strip())
     (folder / SCENARIO_FILE).write_text(yaml.safe_dump(data, sort_keys=False, allow_unicode=True), encoding="utf-8")

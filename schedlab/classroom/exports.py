@@ -73,7 +73,7 @@ def _write_junit(by_student: dict[str, list[Row]], path: Path) -> None:
             for check in row.checks:
                 case = ElementTree.SubElement(suite, "testcase", classname=row.title, name=check["id"])
                 if not check["passed"]:
-                    ElementTree.SubElement(case, "failure", message=check["message"])
+                    ElementTree.SubElement(case, "failure" if check["graded"] else "skipped", message=check["message"])
             if not row.passed and all(check["passed"] for check in row.checks):
                 case = ElementTree.SubElement(suite, "testcase", classname=row.title, name=row.status)
                 ElementTree.SubElement(case, "error" if row.score is None else "failure", message=row.message)
@@ -113,7 +113,9 @@ def _by_lab(rows: Sequence[Row]) -> list[dict[str, Any]]:
             "graded": len(own),
             "passed": sum(row.passed for row in own),
             "mean": sum(row.score or 0 for row in own) / len(own),
-            "missed": Counter((c["id"], c["kind"]) for row in own for c in row.checks if not c["passed"]).most_common(),
+            "missed": Counter(
+                (c["id"], c["kind"]) for row in own for c in row.checks if c["graded"] and not c["passed"]
+            ).most_common(),
         }
         for title, own in sorted(graded.items())
     ]

@@ -33,7 +33,7 @@ def grade_lab() -> Iterator[Callable[..., "CheckResult"]]:
         if reason := not_theirs(work, plan):
             pytest.fail(f"Flagged: {reason}", pytrace=False)
         session = Session(home, plan)
-        session.restage(work.steps)
+        session.restage(work.steps, work.files)
         return CheckResult(session.scenario, session.check())
 
     with scratch_home() as home:

@@ -115,7 +115,7 @@ def check(as_json: AsJson = False) -> None:
     lab = None
     try:
         session = latest_session().use()
-        lab = session.plan.lab
+        lab = session.plan.shown_name
         result = CheckResult(session.scenario, session.check())
     except SchedlabError as error:
         if as_json:
@@ -194,9 +194,10 @@ def restore_node(node: str) -> None:
 @app.command()
 def act(action: str) -> None:
     """Play one of the lab's own actions, such as letting a job finish."""
+    from .. import acting
     from ..views.text import Text
 
-    show(Text(latest_session().use().act(action)))
+    show(Text(acting.act(latest_session().use(), action)))
 
 
 @app.command()

@@ -11,6 +11,14 @@ from .shared import JOBS, AsJson, ClusterKind, Jobs, app, get_programs, latest_s
 
 
 @app.command()
+def new(name: Annotated[Path, typer.Argument(help="The new lab's folder. Its last part is the lab's name.")]) -> None:
+    """Write a small lab that already verifies, for you to change."""
+    from ..scaffolding import scaffold
+
+    print(scaffold(name))
+
+
+@app.command()
 def verify(
     labs: Annotated[list[str] | None, typer.Argument(help="Names or folders. Without any, all labs.")] = None,
     seed: Annotated[int, typer.Option(min=0, help="The first variant to verify.")] = 0,
@@ -18,16 +26,19 @@ def verify(
     replay: Annotated[
         bool, typer.Option("--replay", help="Also prove that each journal scores as it did live.")
     ] = False,
+    sample: Annotated[
+        bool, typer.Option("--sample", help="For each seed, try only one fix and one non-fix, taken in turn.")
+    ] = False,
     jobs: Jobs = JOBS,
     cluster: ClusterKind = None,
 ) -> None:
     """Prove that labs start at 0, pass with each fix and fail with each non-fix. Uses clusters of its own."""
-    from ..catalog import find_lab, list_labs
+    from ..catalog import find_labs, lab_folders
     from ..verify import verify_labs
 
-    folders, faults = [find_lab(lab) for lab in labs] if labs else [entry.folder for entry in list_labs()], 0
+    folders, faults = find_labs(labs) if labs else lab_folders(), 0
     get_programs()
-    findings = verify_labs(folders, range(seed, seed + seeds), replay=replay, jobs=jobs, cluster=cluster)
+    findings = verify_labs(folders, range(seed, seed + seeds), replay=replay, jobs=jobs, cluster=cluster, sample=sample)
     with closing(findings):
         for finding in findings:
             faults += finding.fault is not None

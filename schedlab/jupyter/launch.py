@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from ..catalog import labs_folder
+from ..catalog import lab_folders, labs_folder
 from ..home import Home
 from ..tools import files
 from ..tools.environment import lab_environment
@@ -15,7 +15,7 @@ from .workspace import FIRST_NOTEBOOK, OPENED_BY_SCHEDLAB, fill_workspace
 
 def run_jupyterlab(home: Home, workspace: Path, *, port: int | None, open_browser: bool) -> int:
     files.install(home)
-    fill_workspace(workspace, labs_folder())
+    fill_workspace(workspace, labs_folder(), lab_folders())
     command = [
         *(sys.executable, "-P", "-m", "jupyterlab"),
         f"--ServerApp.root_dir={workspace}",

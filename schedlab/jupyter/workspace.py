@@ -1,6 +1,7 @@
 """The learner's own copies of the notebooks."""
 
 import hashlib
+from collections.abc import Iterable
 from pathlib import Path
 
 from schedlab_clusters.errors import SchedlabError
@@ -12,13 +13,13 @@ OPENED_BY_SCHEDLAB = "SCHEDLAB_WORKSPACE"
 FORMAT = 1
 
 
-def fill_workspace(workspace: Path, labs: Path) -> None:
+def fill_workspace(workspace: Path, first: Path, labs: Iterable[Path]) -> None:
     """Copy what is missing, and renew a notebook only if it is still as it was copied."""
     ledger = workspace / ".schedlab.json"
     try:
         copied = (read_record(ledger, FORMAT) or {}).get("copied", {})
-        for source in [labs / FIRST_NOTEBOOK, *labs.glob("*/lab.ipynb")]:
-            name = source.relative_to(labs).as_posix()
+        notebooks = {f"{lab.name}/lab.ipynb": lab / "lab.ipynb" for lab in labs if (lab / "lab.ipynb").is_file()}
+        for name, source in ({FIRST_NOTEBOOK: first / FIRST_NOTEBOOK} | notebooks).items():
             target = workspace / name
             if not target.exists() or _digest(target) == copied.get(name):
                 target.parent.mkdir(parents=True, exist_ok=True)

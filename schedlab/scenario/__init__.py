@@ -2,6 +2,6 @@
 
 from .attempts import Attempt
 from .loading import Scenario, Step, load_scenario
-from .schema import Action
+from .schema import Action, Cheat, Question
 
-__all__ = ["Action", "Attempt", "Scenario", "Step", "load_scenario"]
+__all__ = ["Action", "Attempt", "Cheat", "Question", "Scenario", "Step", "load_scenario"]

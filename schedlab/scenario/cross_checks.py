@@ -1,6 +1,7 @@
 """Whether each name in a scenario stands for something that the scenario has."""
 
 from collections.abc import Collection, Iterator, Sequence
+from pathlib import PurePath
 
 from schedlab_clusters.objects import Json, name_of, namespace_of
 from schedlab_clusters.workload import KINDS
@@ -18,6 +19,10 @@ Mention = tuple[Location, str, str, Collection[str]]
 
 def check_names(document: Document, file: ScenarioFile, objects: Sequence[Json]) -> None:
     _refuse_repeats(document, file)
+    needs_simulator = any(node.manifest_folder for node in file.layout.nodes) or any(step.stop for step in file.stage)
+    if needs_simulator and not file.simulator_only:
+        problem = "manifest folders and `stop` work only on the simulator. Add `simulator-only:` with that reason."
+        raise document.fault(["layout"], problem)
     for location, name, what, known in _mentions(file, objects):
         if name not in known:
             raise document.fault(location, f"{name} is not {what}. {suggestion(name, known)}")
@@ -38,33 +43,38 @@ def _refuse_repeats(document: Document, file: ScenarioFile) -> None:
 def _mentions(file: ScenarioFile, objects: Sequence[Json]) -> Iterator[Mention]:
     staged = [obj for obj in objects if obj["kind"] in KINDS]
     workloads = {str(WorkloadRef(namespace=namespace_of(o), kind=o["kind"], name=name_of(o))) for o in staged}
+    workloads |= set(map(str, file.to_create))
+    workers = [node.name for node in file.layout.nodes if not node.control_plane]
     latecomers = [node.name for node in file.layout.nodes if node.joins_later]
     for index, step in enumerate(file.stage):
         if step.join:
             yield ["stage", index, "join"], step.join, "a node that the layout marks joins-later", latecomers
-    for location, check in _checks(file):
+        if step.fail:
+            yield ["stage", index, "fail"], step.fail, "a worker of the layout", workers
+    for location, check in file.checks():
         yield from _mentions_in_check(location, check, file, workloads)
     for name, action in file.actions.items():
-        yield ["actions", name, "finish"], str(action.finish), "a staged workload", workloads
+        if action.finish:
+            yield ["actions", name, "finish"], str(action.finish), "a staged workload", workloads
+        if action.apply:
+            yield ["actions", name, "apply"], action.apply, "one of the learner's files", _file_names(file)
         for index, goal in enumerate(action.requires):
             yield ["actions", name, "requires", index], goal, "a goal", [goal.id for goal in file.goals]
 
 
-def _checks(file: ScenarioFile) -> Iterator[tuple[Location, Check]]:
-    lists: list[tuple[Location, list[Check]]] = [(["symptom"], file.symptom)]
-    lists += [(["stage", index, "wait"], step.wait or []) for index, step in enumerate(file.stage)]
-    for group, requirements in (("goals", file.goals), ("guards", file.guards)):
-        for index, each in enumerate(requirements):
-            lists += [([group, index, "checks"], each.checks), ([group, index, "hidden-checks"], each.hidden_checks)]
-    for location, checks in lists:
-        for index, check in enumerate(checks):
-            yield [*location, index], check
+def _file_names(file: ScenarioFile) -> list[str]:
+    return [PurePath(name).name for name in file.files]
 
 
 def _mentions_in_check(location: Location, check: Check, file: ScenarioFile, workloads: set[str]) -> Iterator[Mention]:
     fields, layout = dict(check), file.layout
-    if (workload := fields.get("workload")) and workload.namespace != _SYSTEM_NAMESPACE:
-        yield [*location, "workload"], str(workload), "a staged workload", workloads
+    for field, value in fields.items():
+        if isinstance(value, WorkloadRef) and value.namespace != _SYSTEM_NAMESPACE:
+            yield [*location, field], str(value), "a staged workload, nor listed under to-create", workloads
+    if name := fields.get("file"):
+        yield [*location, "file"], name, "one of the learner's files", _file_names(file)
+    if action := fields.get("action"):
+        yield [*location, "action"], action, "an action of the lab", list(file.actions)
     if group := fields.get("group"):
         yield [*location, "group"], group, "a node group of the layout", [group.name for group in layout.node_groups]
     for index, entry in enumerate(fields.get("nodes") or []):

@@ -16,9 +16,13 @@ from .attempts import Attempt, read_fixes, read_non_fixes
 from .cross_checks import check_names
 from .files import Document, fault, read_documents, read_text
 from .manifests import path_inside_lab, read_manifest
-from .schema import FORMAT, Action, ScenarioFile
+from .own_checks import bind_own_checks
+from .schema import FORMAT, Action, Cheat, Question, ScenarioFile
 from .validation import validated
 from .variants import Variant
+
+
+_TAGS = ("topics", "style", "level")
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,10 @@ class Step:
     """Exactly one of these is not empty."""
 
     objects: list[Json]
+    patches: list[Json]
     join: str | None
+    fail: str | None
+    stops_scheduler: bool
     wait: list[Check]
 
 
@@ -50,7 +57,13 @@ class Scenario:
     files: dict[str, str]  # the learner's to edit: name -> text
     assignment: str
     simulator_only: str  # the reason, if it is
+    fair_play: list[Cheat]
+    questions: dict[str, Question]
     variant: Variant
+
+    @property
+    def graded_checks(self) -> list[Check]:
+        return [check for each in (*self.goals, *self.guards) for check in each.checks + each.hidden_checks]
 
     def needs(self, say: Callable[[str], None]) -> Needs:
         objects = (obj for step in self.stage for obj in step.objects)
@@ -77,15 +90,16 @@ def load_scenario(folder: Path, seed: int = 0) -> Scenario:
     stage = _steps(document, literal, file, variant)
     objects = [obj for step in stage for obj in step.objects]
     check_names(document, file, objects)
+    bind_own_checks(document, literal, file)
     return Scenario(
         name=lab_name(folder),
         folder=folder,
         title=file.title,
-        topics=literal.topics,
+        topics=file.topics,
         minutes=file.minutes,
         story=file.story,
         layout=file.layout,
-        namespaces=_namespaces(objects),
+        namespaces=_namespaces(objects) | {workload.namespace for workload in file.to_create},
         stage=stage,
         symptom=file.symptom,
         goals=file.goals,
@@ -96,6 +110,8 @@ def load_scenario(folder: Path, seed: int = 0) -> Scenario:
         files=_learners_files(document, literal, variant),
         assignment=literal.assignment,
         simulator_only=file.simulator_only,
+        fair_play=file.fair_play,
+        questions=file.questions,
         variant=variant,
     )
 
@@ -117,7 +133,7 @@ def scenario_document(path: Path) -> Document:
 
 
 def _varied(data: Json, variant: Variant) -> dict[str, Any]:
-    return {key: variant.data(value) for key, value in data.items() if key != "variants"}
+    return {key: value if key in _TAGS else variant.data(value) for key, value in data.items() if key != "variants"}
 
 
 def _steps(document: Document, literal: ScenarioFile, file: ScenarioFile, variant: Variant) -> list[Step]:
@@ -126,7 +142,9 @@ def _steps(document: Document, literal: ScenarioFile, file: ScenarioFile, varian
         # Files keep their names, whatever the seed.
         name = as_written.apply
         objects = read_manifest(document, ["stage", index, "apply"], name, variant) if name else []
-        steps.append(Step(objects, entry.join, entry.wait or []))
+        name = as_written.patch
+        patches = read_manifest(document, ["stage", index, "patch"], name, variant) if name else []
+        steps.append(Step(objects, patches, entry.join, entry.fail, bool(entry.stop), entry.wait or []))
     return steps
 
 
@@ -142,5 +160,5 @@ def _learners_files(document: Document, literal: ScenarioFile, variant: Variant)
 
 def _namespaces(objects: list[Json]) -> set[str]:
     made = {name_of(obj) for obj in objects if obj["kind"] == "Namespace"}
-    inhabitants = (obj for obj in objects if obj["metadata"].get("namespace") or obj["kind"] in (*KINDS, "Pod"))
+    inhabitants = (obj for obj in objects if obj["metadata"].get("namespace") or obj["kind"] in KINDS)
     return made | {namespace_of(obj) for obj in inhabitants}

@@ -1,5 +1,6 @@
 """The fields of scenario.yaml."""
 
+from collections.abc import Iterator
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, StringConstraints, field_validator, model_validator
@@ -7,6 +8,8 @@ from pydantic import Field, StringConstraints, field_validator, model_validator
 from schedlab_clusters.layout import Layout, Name, Strict
 from schedlab_grader import Check, Goal, Guard, WorkloadRef
 
+from ..catalog import Level, Style
+from .files import Location
 from .variants import Table
 
 FORMAT = 1
@@ -15,38 +18,73 @@ Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Checks = Annotated[list[Check], Field(min_length=1)]
 
 
+Cheat = Literal[
+    "forge-a-status", "tolerate-everything", "strip-the-requests", "pin-by-node-name", "scale-to-zero", "delete-it"
+]
+
+
 class Action(Strict):
     """Something that the world does when the learner asks, such as a Job coming to its end."""
 
     title: Text
     requires: list[Name] = Field(default_factory=list)
-    finish: WorkloadRef
+    when: list[Check] = Field(default_factory=list)
+    finish: WorkloadRef | None = None
+    apply: Text | None = None
 
     @field_validator("finish")
     @classmethod
-    def _is_a_job(cls, workload: WorkloadRef) -> WorkloadRef:
-        if workload.kind != "Job":
+    def _is_a_job(cls, workload: WorkloadRef | None) -> WorkloadRef | None:
+        if workload and workload.kind != "Job":
             raise ValueError("only a Job can finish: write NAMESPACE/job/NAME")
         return workload
 
 
 class StepEntry(Strict):
     apply: Text | None = None
+    patch: Text | None = None
     join: Name | None = None
+    fail: Name | None = None
+    stop: Literal["scheduler"] | None = None
     wait: Checks | None = None
 
     @model_validator(mode="after")
     def _does_one_thing(self) -> Self:
-        if sum(value is not None for value in (self.apply, self.join, self.wait)) != 1:
-            raise ValueError("give a step exactly one of apply, join and wait")
+        if sum(value is not None for _, value in self) != 1:
+            raise ValueError("give a step exactly one of apply, patch, join, fail, stop and wait")
         return self
 
 
+class Choice(Strict):
+    say: Text
+    because: Text
+    right: bool = False
+
+
+class Question(Strict):
+    """A prediction for the notebook. It is never graded."""
+
+    ask: Text
+    choices: Annotated[list[Choice], Field(min_length=2, max_length=6)]
+
+    @field_validator("choices")
+    @classmethod
+    def _has_one_answer(cls, choices: list[Choice]) -> list[Choice]:
+        if sum(choice.right for choice in choices) != 1:
+            raise ValueError("mark exactly one choice with `right: true`")
+        return choices
+
+
 class ScenarioFile(Strict):
+    """A schedlab lab."""
+
     format: Literal[1]
     title: Text
     topics: Annotated[list[Text], Field(min_length=1)]
     minutes: Annotated[int, Field(ge=1, strict=True)]
+    style: Style = "incident"
+    level: Level = "beginner"
+    cka: bool = False
     story: Text
     layout: Layout
     stage: Annotated[list[StepEntry], Field(min_length=1)]
@@ -59,4 +97,21 @@ class ScenarioFile(Strict):
     assignment: str = ""
     simulator_only: Annotated[str, StringConstraints(strip_whitespace=True)] = ""
     actions: dict[Name, Action] = Field(default_factory=dict)
+    to_create: list[WorkloadRef] = Field(default_factory=list)
+    fair_play: list[Cheat] = Field(default_factory=list)
+    questions: dict[Name, Question] = Field(default_factory=dict)
     variants: Table = Field(default_factory=dict)
+
+    def checks(self) -> Iterator[tuple[Location, Check]]:
+        lists: list[tuple[Location, list[Check]]] = [(["symptom"], self.symptom)]
+        lists += [(["stage", index, "wait"], step.wait or []) for index, step in enumerate(self.stage)]
+        lists += [(["actions", name, "when"], action.when) for name, action in self.actions.items()]
+        for group, requirements in (("goals", self.goals), ("guards", self.guards)):
+            for index, each in enumerate(requirements):
+                lists += [
+                    ([group, index, "checks"], each.checks),
+                    ([group, index, "hidden-checks"], each.hidden_checks),
+                ]
+        for location, checks in lists:
+            for index, check in enumerate(checks):
+                yield [*location, index], check

@@ -1,39 +1,77 @@
-"""The curriculum with the learner's progress."""
+"""The curriculum by topic, with the learner's progress."""
 
+import math
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from ..catalog import Entry
 from ..progress import Standing, status_of
 
 
+@dataclass(frozen=True)
+class _Row:
+    lab: Entry
+    status: str
+    standing: Standing
+
+    @property
+    def record(self) -> str:
+        if self.status == "new":
+            return ""
+        counts = ((self.standing.attempts, "attempt"), (self.standing.hints, "hint"))
+        tallies = ", ".join(f"{count} {noun}{'s' * (count != 1)}" for count, noun in counts)
+        return f"best score {self.standing.best_score}, {tallies}, {math.ceil(self.standing.seconds / 60)} min"
+
+    def line(self, width: int) -> str:
+        lab = self.lab
+        tags = f"{lab.minutes:2} min  {lab.level:12}  {'CKA' * lab.cka:3}"
+        title = lab.title + " (simulator only)" * bool(lab.simulator_only)
+        text = f"  {lab.name:{width}}  {self.status:7}  {tags}  {title}"
+        return f"{text}\n  {'':{width}}  {self.record}" if self.record else text
+
+
 class LabList:
     def __init__(self, _entries: Sequence[Entry], _standings: Mapping[str, Standing]) -> None:
-        self._rows = [(entry, status_of(_standings.get(entry.name))) for entry in _entries]
+        self._rows = [
+            _Row(lab, status_of(_standings.get(lab.name)), _standings.get(lab.name, Standing())) for lab in _entries
+        ]
+        self._next = next((row.lab for row in self._rows if row.status != "passed"), None)
+
+    def _by_topic(self) -> dict[str, list[_Row]]:
+        """Each under a heading. A lab's first topic is the one that counts."""
+        topics: dict[str, list[_Row]] = {}
+        for row in self._rows:
+            topics.setdefault(row.lab.topics[0], []).append(row)
+        return {
+            f"{topic}: {sum(row.status == 'passed' for row in rows)} of {len(rows)} passed": rows
+            for topic, rows in topics.items()
+        }
 
     def to_json(self) -> list[dict[str, Any]]:
         return [
             {
-                "name": lab.name,
-                "title": lab.title,
-                "topics": list(lab.topics),
-                "minutes": lab.minutes,
-                "status": status,
-                "simulator_only": lab.simulator_only or None,
+                **{
+                    key: getattr(row.lab, key)
+                    for key in ("name", "title", "topics", "minutes", "style", "level", "cka")
+                },
+                "status": row.status,
+                "simulator_only": row.lab.simulator_only or None,
+                "next": row.lab is self._next,
+                **{key: getattr(row.standing, key) for key in ("attempts", "best_score", "seconds", "hints")},
             }
-            for lab, status in self._rows
+            for row in self._rows
         ]
 
     def __repr__(self) -> str:
-        width = max(len(lab.name) for lab, _ in self._rows)
-        rows = [("LAB", "STATUS", "TIME", "TITLE")]
-        rows += [
-            (lab.name, status, f"{lab.minutes} min", lab.title + " (simulator only)" * bool(lab.simulator_only))
-            for lab, status in self._rows
+        width = max(len(row.lab.name) for row in self._rows)
+        blocks = [
+            "\n".join([heading, *(row.line(width) for row in rows)]) for heading, rows in self._by_topic().items()
         ]
-        return "\n".join(f"{name:{width}}  {status:7}  {time:6}  {title}" for name, status, time, title in rows)
+        advice = f"Next: schedlab start {self._next.name}" if self._next else "All passed. Next: schedlab exam"
+        return "\n\n".join([*blocks, advice])
 
     def _repr_html_(self) -> str:
         from .html import render
 
-        return render("labs.html", rows=self._rows)
+        return render("labs.html", topics=self._by_topic(), next=self._next)

@@ -20,6 +20,8 @@ def headline(report: Report) -> str:
         return f"Not yet: the cluster has not settled ({report.unsettled})."
     if any(result.is_guard and not result.passed for result in report.results):
         return f"Not yet: a rule is broken, so {score}."
+    if left_open := sum(result.points for result in report.results if not result.graded):
+        return f"{score}, and {left_open} more are not graded here."
     return f"Not yet: {score}."
 
 
@@ -43,6 +45,7 @@ class CheckResult:
                 "kind": "guard" if result.is_guard else "goal",
                 "points": result.points,
                 "look_at": result.look_at,
+                "graded": result.graded,
             }
             for result in self._report.results
         ]

@@ -5,16 +5,18 @@ from ..workshop.membership import SHARED, membership_of
 from .text import Text, code
 
 
-def brief(session: Session, notice: str) -> Text:
+def brief(session: Session, notice: str, title: str = "") -> Text:
     """Made from the goals and guards, so that nothing unstated is graded."""
     if session.is_graded:
         scenario = session.scenario
         goals = "\n".join(f"- {goal.title} ({goal.points} points)" for goal in scenario.goals)
         guards = "\n".join(f"- {guard.title}" for guard in scenario.guards)
-        parts = [f"### {scenario.title}", scenario.story.strip(), "**Goals**", goals]
+        parts = [f"### {title or scenario.title}", scenario.story.strip(), "**Goals**", goals]
         parts += ["**Rules.** Breaking one scores 0.", guards] if guards else []
         if scenario.files:
             parts.append(f"Yours to edit, in {code(session.desk.files_folder)}: {', '.join(map(code, scenario.files))}")
+        for node, folder in session.desk.manifest_folders(scenario).items():
+            parts.append(f"The manifest folder of the kubelet on {code(node)} is {code(folder)}")
         if session.plan.student:
             parts.append(f"This is the variant of student {code(session.plan.student)}.")
     else:
@@ -34,7 +36,7 @@ def next_hint(session: Session) -> Text:
 
 
 def was_reset(session: Session) -> Text:
-    return Text(f"`{session.plan.lab}` is back at its start.")
+    return Text(f"`{session.plan.shown_name}` is back at its start.")
 
 
 def fail_node(session: Session, node: str) -> Text:

@@ -5,7 +5,7 @@ from pathlib import Path
 from schedlab_clusters import programs
 from schedlab_clusters.cluster import open_cluster
 
-from ..catalog import labs_folder, list_labs
+from ..catalog import lab_folders, labs_folder, list_labs
 from ..download import download_bar, say
 from ..home import Home
 from ..jupyter.workspace import fill_workspace
@@ -21,5 +21,5 @@ def prepare(home: Home, cluster: str | None, workspace: Path | None) -> str:
         scenarios = [load_scenario(entry.folder) for entry in list_labs() if not entry.simulator_only]
         open_cluster(kind, home.folder).fetch([scenario.needs(say) for scenario in scenarios])
     if workspace:
-        fill_workspace(workspace.expanduser(), labs_folder())
+        fill_workspace(workspace.expanduser(), labs_folder(), lab_folders())
     return f"The labs now run with no network, on the simulator{'' if kind == 'sim' else ' and on kind'}."

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from ..budgets import covers
 from ..objects import (
     Json,
     annotations_of,
@@ -13,13 +14,11 @@ from ..objects import (
     is_deleting,
     is_ready,
     items,
-    labels_of,
     name_of,
     namespace_of,
     uid_of,
 )
 from ..scheduling import ClusterView, NodeView
-from ..selectors import selects
 from .groups import NodeGroup
 from .scale_up import is_expendable, seat_all
 
@@ -74,12 +73,8 @@ def _try_removal(name: str, view: ClusterView, budgets: Sequence[Json], disrupti
     movers = _movers(view.nodes.pop(name))
     drawn_on = set()
     for pod in movers:
-        covering = {
-            uid_of(budget)
-            for budget in budgets
-            if namespace_of(budget) == namespace_of(pod) and selects(dig(budget, "spec", "selector"), labels_of(pod))
-        }
-        if obstacle := _objection(pod, has_budget=bool(covering)):
+        covering = {uid_of(budget) for budget in budgets if covers(budget, pod)}
+        if obstacle := objection_to_moving(pod, has_budget=bool(covering)):
             return obstacle
         if any(disruptions[budget] < 1 for budget in covering):
             return f"not enough pod disruption budget to move {_title(pod)}"
@@ -92,7 +87,7 @@ def _try_removal(name: str, view: ClusterView, budgets: Sequence[Json], disrupti
     return None
 
 
-def _objection(pod: Json, *, has_budget: bool) -> str | None:
+def objection_to_moving(pod: Json, *, has_budget: bool) -> str | None:
     annotations = annotations_of(pod)
     safe_to_evict = annotations.get(f"{_PREFIX}/safe-to-evict")
     if safe_to_evict == "true":

@@ -76,7 +76,8 @@ class Recording:
                 yield self._about_pod(namespace, name, do="removed", by="controller", node=node)
         elif user == SCHEDULER or part == "eviction":
             node, by = self._placements.pop((namespace, name), ""), "scheduler" if user == SCHEDULER else "learner"
-            yield self._about_pod(namespace, name, do="delete", resource="pods", by=by, node=node)
+            do = "evict" if part == "eviction" else "delete"
+            yield self._about_pod(namespace, name, do=do, resource="pods", by=by, node=node)
         elif part in _CHANGES_NOTHING or target.get("apiGroup") in _QUESTIONS:
             return
         elif not _is_replayable(target):

@@ -48,10 +48,10 @@ RESOURCES = {
 
 Segment = Annotated[str, Field(pattern=r"^([a-z0-9][a-z0-9.-]*)?$", max_length=253)]
 Count = Annotated[int, Field(ge=0, lt=10**9, strict=True)]
-Write = Literal["create", "change", "replace", "delete", "bind"]
+Write = Literal["create", "change", "replace", "delete", "evict", "bind"]
 # What Kubernetes chose by chance. A replay follows these only where Kubernetes could choose the same again.
 Choice = Literal["placed", "removed"]
-Other = Literal["resize", "scale-down", "fail-node", "restore-node", "act", "not-replayed"]
+Other = Literal["resize", "scale-down", "fail-node", "restore-node", "static-pod", "act", "not-replayed"]
 
 
 class Step(Strict):
@@ -61,7 +61,7 @@ class Step(Strict):
     namespace: Segment = ""
     name: Segment = ""
     node: Segment = ""
-    # An object for create and replace, and a JSON merge patch for change.
+    # An object for create, replace and static-pod, and a JSON merge patch for change.
     content: Json = Field(default_factory=dict)
     cascade: Literal["Background", "Foreground", "Orphan"] | None = None
     grace: Count | None = None

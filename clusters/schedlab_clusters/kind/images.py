@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 
 from ..errors import SchedlabError
+from ..sim.kubelet.images import parse_image
 from .engine import run
 from .shape import Shape
 
@@ -29,10 +30,16 @@ def replacements() -> dict[str, str]:
     return {full_name(image): full_name(replacement) for image, replacement in pairs}
 
 
+def _exists(image: str) -> bool:
+    """A lab may stage a misspelt image on purpose. Failing to pull that is the kubelet's part."""
+    parsed = parse_image(image)
+    return bool(parsed and not parsed.pull_failure())
+
+
 def fetch(engine: str, images: Collection[str], say: Callable[[str], None]) -> dict[str, str]:
     """Makes sure that the engine has the images. Returns each one's name in the lab -> its name in the engine."""
     replaced = replacements()
-    sources = {image: replaced.get(image, image) for image in sorted(map(full_name, images))}
+    sources = {image: replaced.get(image, image) for image in sorted(map(full_name, filter(_exists, images)))}
     for source in sources.values():
         with suppress(SchedlabError):
             run(engine, "image", "inspect", "--", source)

@@ -11,7 +11,7 @@ from ..errors import SchedlabError
 from ..files import write_file
 from ..journal.recording import Recording, took_effect
 from ..journal.steps import Step, journal_text
-from ..objects import CONTROLLER_MANAGER, SCHEDULER, Json, dig, parse_time
+from ..objects import CONTROLLER_MANAGER, SCHEDULER, Json, dig, items, name_of, parse_time
 from .run_state import SIMULATOR
 
 _POLL_SECONDS = 0.1
@@ -88,11 +88,26 @@ class Audit:
         target, when = entry["objectRef"], parse_time(entry["stageTimestamp"])
         if target["resource"] == "events" and entry["verb"].startswith("delete"):
             self.events_since = when
+        elif names := _pods_removed(entry):
+            where = {"resource": "pods/delete", "namespace": target.get("namespace", ""), "time": when}
+            self.hand_writes += [where | {"name": name} for name in names]
         elif resource := _imitation(entry):
             name = dig(entry, "responseObject", "metadata", "name") or target.get("name")
             name = name or dig(entry, "requestObject", "metadata", "name") or ""
             namespace = target.get("namespace", "")
             self.hand_writes.append({"resource": resource, "namespace": namespace, "name": name, "time": when})
+
+
+def _pods_removed(entry: Json) -> list[str]:
+    """Other than by eviction. All the pods of an owner that is deleted, or scaled to zero, go as OWNER-*."""
+    target, answer = entry["objectRef"], entry.get("responseObject") or {}
+    names = [name_of(obj) for obj in items(answer, "items")] or [target.get("name", "")]
+    is_deletion = entry["verb"].startswith("delete")
+    if target["resource"] == "pods":
+        return names if is_deletion else []
+    is_emptied = entry["verb"] != "create" and "spec" in answer and not answer["spec"].get("replicas")
+    is_owner = target["resource"] in ("deployments", "replicasets", "statefulsets")
+    return [f"{name}-*" for name in names] if is_owner and (is_deletion or is_emptied) else []
 
 
 def _imitation(entry: Json) -> str | None:

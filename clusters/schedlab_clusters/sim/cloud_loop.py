@@ -4,9 +4,9 @@ import asyncio
 import math
 import time
 
-from ..cloud.groups import Instance, NodeGroup, state_config_map
+from ..cloud.groups import STATE_CONFIG_MAP, Instance, NodeGroup, state_config_map
 from ..layout import Layout
-from ..objects import Json
+from ..objects import Json, name_of, namespace_of
 from .client import AsyncApi
 from .kubelet.host import Host
 from .kubelet.nodes import Nodes
@@ -15,6 +15,10 @@ from .tasks import pause_until
 
 _BOOT_SECONDS = 2
 _NOT_READY_SECONDS = 3
+
+
+def _is_the_state(config_map: Json) -> bool:
+    return (namespace_of(config_map), name_of(config_map)) == ("kube-system", STATE_CONFIG_MAP)
 
 
 class Cloud:
@@ -48,15 +52,15 @@ class Cloud:
         while True:
             for group in self.groups:
                 await self._advance(group)
-            if [found.get("data") for found in self._mirror.of_kind("ConfigMap")] != [
-                state_config_map(self.groups)["data"]
-            ]:
+            stored = [found.get("data") for found in self._mirror.of_kind("ConfigMap") if _is_the_state(found)]
+            if stored != [state_config_map(self.groups)["data"]]:
                 await self.publish()
                 self._changed.clear()
             await pause_until(self._changed, 0.1 if any(group.is_resizing for group in self.groups) else 5)
 
     def _undo_edits(self, config_map: Json, gone: bool) -> None:
-        self._changed.set()
+        if _is_the_state(config_map):
+            self._changed.set()
 
     async def _advance(self, group: NodeGroup) -> None:
         now = time.time()

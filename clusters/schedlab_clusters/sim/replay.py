@@ -8,6 +8,7 @@ left to the real scheduler.
 import asyncio
 import time
 from collections.abc import Callable, Sequence
+from http import HTTPStatus
 from typing import Any
 
 from ..cloud import aws_api
@@ -29,6 +30,8 @@ from ..objects import (
     uid_of,
 )
 from ..scheduling import first_fit
+from ..scheduling.preemption import may_preempt
+from ..scheduling.requests import priority_of
 from ..settling import controllers_at_work
 from .client import AsyncApi
 from .events import Notice
@@ -39,6 +42,7 @@ _DELETION_COST = "controller.kubernetes.io/pod-deletion-cost"
 _SUFFIX_LENGTH = 5
 _CALM_SECONDS = 0.05
 _ADMISSION_LAG_SECONDS = 1
+_BUDGET_LAG_SECONDS = 5
 _MOST_SECONDS_FOR_A_STEP = 40
 
 
@@ -74,13 +78,15 @@ class Replay:
 
     async def _do(self, step: Step) -> None:
         match step.do:
-            case "create" | "change" | "replace" | "delete":
+            case "create" | "change" | "replace" | "delete" | "evict":
                 await self._write(step)
             case "placed" | "bind":
                 await self._place(step)
             case "removed":
                 uid = self._uids.get((step.namespace, step.name))
                 await self._wait_for(lambda: not any(uid_of(pod) == uid and is_active(pod) for pod in self._pods()))
+            case "static-pod":
+                await self._world.static_pods.replay(step)
             case "resize":
                 await self._resize(step)
             case "scale-down":
@@ -152,6 +158,8 @@ class Replay:
 
     async def _place(self, step: Step) -> None:
         by_hand = step.do == "bind"
+        if not by_hand and not self._world.static_pods.scheduler_runs:
+            raise _Skipped("no scheduler was running")
 
         def waiting_pod() -> Json | None:
             waiting = [pod for pod in self._stand_ins(step) if not node_of(pod) and is_active(pod)]
@@ -181,7 +189,7 @@ class Replay:
         await self._mirror.until(lambda: not any(map(is_behind, self._mirrored(before["kind"]))), "a replayed write")
 
     def _mirrored(self, kind: str) -> list[Json]:
-        # Of ConfigMaps, the mirror follows only the cloud's.
+        # The mirror leaves out some ConfigMaps.
         return self._mirror.of_kind(kind) if self._mirror.follows(kind) and kind != "ConfigMap" else []
 
     async def _write(self, step: Step) -> None:
@@ -196,6 +204,8 @@ class Replay:
                 raise _Skipped("there is no such pod")
             self._claim(step, pod)
             name = name_of(pod)
+            if (step.do, step.by) == ("delete", "scheduler"):
+                return await self._preempt(pod)
         began = time.monotonic()
         while True:
             try:
@@ -204,10 +214,23 @@ class Replay:
                 # It worked when it was recorded, so what stands in its way may be on its way out.
                 is_passing = "being deleted" in str(error) or "being terminated" in str(error)
                 patience = _MOST_SECONDS_FOR_A_STEP if is_passing else _ADMISSION_LAG_SECONDS
-                if error.status not in (403, 409) or time.monotonic() > began + patience:
+                if error.status == HTTPStatus.TOO_MANY_REQUESTS:
+                    patience = _BUDGET_LAG_SECONDS
+                if error.status not in (403, 409, 429) or time.monotonic() > began + patience:
                     raise
             self._require_bounds()
             await asyncio.sleep(_CALM_SECONDS)
+
+    async def _preempt(self, victim: Json) -> None:
+        def has_claimant() -> bool:
+            waiting = (pod for pod in self._pods() if not node_of(pod) and is_active(pod) and may_preempt(pod))
+            return any(priority_of(pod) > priority_of(victim) for pod in waiting)
+
+        if not await self._wait_for(has_claimant):
+            raise _Skipped("no waiting pod outranks it")
+        await self._api.request("DELETE", _path("pods", namespace_of(victim), name_of(victim)), tolerate=(404,))
+        if not is_deleting(victim):
+            await self._until_mirrored(victim)
 
     async def _try_write(self, step: Step, name: str) -> None:
         version, kind, _ = RESOURCES[step.resource]
@@ -221,7 +244,11 @@ class Replay:
                 await self._mirror.until(lambda: uid_of(made) in self._mirror.seen_uids, "a replayed write")
             return
         current = await self._learner.request("GET", path)
-        if step.do == "delete":
+        if step.do == "evict":
+            eviction = {"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": name}}
+            await self._learner.request("POST", f"{_path('pods', step.namespace, name)}/eviction", eviction)
+            has_changed = not is_deleting(current)
+        elif step.do == "delete":
             await self._learner.request(
                 "DELETE", path, {"propagationPolicy": step.cascade, "gracePeriodSeconds": step.grace}
             )

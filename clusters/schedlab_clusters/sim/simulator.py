@@ -144,6 +144,15 @@ class Simulator:
     def create(self, objects: Sequence[Json]) -> None:
         self._connect()[2].create_all(objects)
 
+    def patch(self, patches: Sequence[Json]) -> None:
+        self._connect()[2].patch_all(patches)
+
+    def stop_scheduler(self) -> None:
+        self._call("stop_scheduler")
+
+    def follow_manifests(self, folders: Mapping[str, Path]) -> None:
+        self._call("follow_manifests", folders=folders)
+
     def join(self, node: str) -> None:
         self._call("join", node=node)
 
@@ -156,8 +165,8 @@ class Simulator:
     def restore_node(self, node: str) -> None:
         self._call("restore_node", node=node)
 
-    def finish_pods(self, uids: Sequence[str], action: str) -> None:
-        self._call("finish_pods", uids=list(uids), action=action)
+    def play(self, action: str, finish: Sequence[str]) -> None:
+        self._call("play", action=action, finish=list(finish))
 
     def begin_replay(self, steps: Sequence[Step]) -> None:
         self._call("begin_replay", steps=[step.to_json() for step in steps])

@@ -49,6 +49,7 @@ class Supervisor(ABC):
         self._api = AsyncApi(state.api_url, state.tokens[SIMULATOR], authority)
         self._learner = AsyncApi(state.api_url, state.tokens[LEARNER], authority)
         self._replay: Replay | None = None
+        self._is_replaying = False
         self._store = Store()
         self._world: World | None = None
         self._retired_uids: set[str] = set()
@@ -137,26 +138,28 @@ class Supervisor(ABC):
                 await self.world().fail_node(arguments["node"])
             case "restore_node":
                 await self.world().restore_node(arguments["node"])
-            case "finish_pods":
-                self.world().audit.note(Step(do="act", name=arguments["action"]))
-                self.world().finish_pods(arguments["uids"])
+            case "play":
+                self.world().play(arguments["action"], arguments["finish"])
+            case "stop_scheduler":
+                await self.world().static_pods.stop_scheduler()
+            case "follow_manifests":
+                await self.world().static_pods.follow(arguments["folders"])
             case "mirrored":
                 return self.world().mirrored().objects
             case "beyond_the_api":
-                audit = self.world().audit
-                audit.catch_up()
-                machines = self.world().machines()
-                return {"machines": machines, "hand_writes": audit.hand_writes, "events_since": audit.events_since}
+                return await self.world().beyond_the_api()
             case "begin_replay":
-                await self._hold_scheduler(held=True)
+                self._is_replaying = True
+                await self._follow_scheduler()
                 self.world().hurry(True)
                 self._replay = Replay(self.world(), self._api, self._learner, [Step(**s) for s in arguments["steps"]])
             case "replay_to" if self._replay:
                 await self._replay.run_to(arguments["end"])
                 return self._replay.skipped
             case "end_replay":
+                self._is_replaying = False
                 self.world().hurry(False)
-                await self._hold_scheduler(held=False)
+                await self._follow_scheduler()
             case "begin_journal":
                 world, aliases = self.world(), self._replay.aliases if self._replay else {}
                 world.audit.catch_up()
@@ -165,6 +168,7 @@ class Supervisor(ABC):
                 self.world().audit.keep_journal(**arguments)
                 self.world().audit.write_journal()
             case "write_journal":
+                await self.world().static_pods.catch_up()
                 self.world().audit.write_journal()
             case "usage":
                 return self.world().usage()
@@ -182,8 +186,12 @@ class Supervisor(ABC):
             await self._hold_scheduler(held=False)
             await self._empty()
             os.truncate(self._folder / AUDIT_LOG, 0)
-            self._replay, self._world = None, await self._new_world(layout)
+            self._replay, self._is_replaying, self._world = None, False, await self._new_world(layout)
+            self._world.static_pods.on_change = self._follow_scheduler
             await self._world.build()
+
+    async def _follow_scheduler(self) -> None:
+        await self._hold_scheduler(held=self._is_replaying or not self.world().static_pods.scheduler_runs)
 
     async def _wait_for_metrics(self) -> None:
         for _ in range(300):

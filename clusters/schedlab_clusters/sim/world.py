@@ -24,6 +24,7 @@ from .cloud_loop import Cloud
 from .events import Recorder
 from .kubelet.behaviour import usage_of
 from .kubelet.host import Host
+from .kubelet.manifest_folders import StaticPods
 from .kubelet.nodes import Nodes
 from .kubelet.pods import Pods
 from .mirror import Mirror
@@ -40,6 +41,8 @@ class World:
         # Kubelets' events are held back until staging is over, since writing them would only slow it.
         self.events, self._autoscaler_events = Recorder(api), Recorder(api)
         self.nodes, self.pods = self._kubelets()
+        self.static_pods = StaticPods(api, self.mirror, self._tasks, self.nodes, self.audit)
+        self._played: list[str] = []
         self.cloud = Cloud(api, self.mirror, self.nodes, layout, release)
         self.autoscaler = Autoscaler(api, self.mirror, self._autoscaler_events, self._tasks, self.cloud, self.audit)
         self.mirror.listen("Event", self._remove_if_stale)
@@ -97,6 +100,18 @@ class World:
         objects = [obj for kind in COLLECTIONS for obj in self.mirror.of_kind(kind)]
         return Snapshot.model_construct(time=time.time(), objects=objects, machines=self.machines())
 
+    async def beyond_the_api(self) -> Json:
+        """The fields of a snapshot that no Kubernetes object holds."""
+        await self.static_pods.catch_up()
+        self.audit.catch_up()
+        return {
+            "machines": self.machines(),
+            "hand_writes": self.audit.hand_writes,
+            "events_since": self.audit.events_since,
+            "scheduler_runs": self.static_pods.scheduler_runs,
+            "played": self._played,
+        }
+
     def machines(self) -> dict[str, bool]:
         return {name: host.is_up for name, host in self.nodes.hosts.items()}
 
@@ -126,6 +141,13 @@ class World:
             self.pods.wake(name)
             self.mirror.note_change()
         await self.mirror.until(lambda: not host.is_up or self.nodes.take_pods([name]), f"{name} to be Ready")
+
+    def play(self, action: str, finish: Collection[str]) -> None:
+        if finish:
+            self.finish_pods(finish)
+        self.audit.note(Step(do="act", name=action))
+        self._played.append(action)
+        self.mirror.note_change()
 
     def finish_pods(self, uids: Collection[str]) -> None:
         self.pods.finish(uids)

@@ -2,6 +2,9 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
 
 from schedlab_clusters.layout import Strict
 from schedlab_clusters.objects import is_deleting
@@ -17,6 +20,7 @@ class Finding:
     message: str
     look_at: str = ""
     early: bool = False
+    graded: bool = True
 
 
 def met(message: str) -> Finding:
@@ -32,7 +36,32 @@ def no_such_nodes(entries: list[str]) -> Finding:
     return unmet(f"The lab staged no node that matches {', '.join(entries)}.", "kubectl get nodes --show-labels")
 
 
+Count = Annotated[int, Field(ge=1, strict=True)]
+
+
+class Bounds(Strict):
+    at_least: int | None = None
+    at_most: int | None = None
+
+    @model_validator(mode="after")
+    def _can_be_met_and_missed(self) -> Self:
+        if self.at_least is None and self.at_most is None:
+            raise ValueError("give at-least, at-most or both")
+        if self.at_most is not None and self.at_most < (self.at_least or 0):
+            raise ValueError("at-most cannot be less than at-least, or than 0")
+        return self
+
+    def missed_by(self, size: float) -> str | None:
+        if self.at_least is not None and size < self.at_least:
+            return f"at least {self.at_least}"
+        if self.at_most is not None and size > self.at_most:
+            return f"at most {self.at_most}"
+        return None
+
+
 class BaseCheck(Strict):
+    """Each check's docstring says when it passes, and is its entry in the manual."""
+
     @abstractmethod
     def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding: ...
 
@@ -63,8 +92,9 @@ class WorkloadCheck(BaseCheck):
         ref = self.workload
         now = ref.find(snapshot)
         if now is None or is_deleting(now.obj):
+            mend = " Create it again, or reset the lab." if ref.find(baseline) else ""
             return unmet(
-                f"There is no {ref.kind} {ref.name} in namespace {ref.namespace}. Create it again, or reset the lab.",
+                f"There is no {ref.kind} {ref.name} in namespace {ref.namespace}.{mend}",
                 f"kubectl get {ref.kind.lower()}s -n {ref.namespace}",
             )
         return self.examine(Subject(ref.find(baseline) or now, now, baseline, snapshot))

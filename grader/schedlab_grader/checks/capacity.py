@@ -1,28 +1,32 @@
-"""Node groups' sizes, and whether a workload would find room if it started afresh."""
+"""Node groups' sizes, and whether there would be room for more pods or fewer nodes."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
-from schedlab_clusters.cloud.scale_up import left_without_a_node
+from schedlab_clusters.cloud.scale_down import objection_to_moving, plan_scale_down
+from schedlab_clusters.cloud.scale_up import left_without_a_node, seat_all
 from schedlab_clusters.cloud.status import autoscaler_runs
-from schedlab_clusters.layout import Name, Strict
+from schedlab_clusters.layout import Name
+from schedlab_clusters.objects import belongs_to_node, is_active, name_of, namespace_of
 from schedlab_clusters.snapshot import Snapshot
 
+from ..pods import unbound
 from ..what_if import fresh_pods, on_a_good_day
-from .base import BaseCheck, Finding, Subject, WorkloadCheck, met, unmet
+from .base import BaseCheck, Bounds, Count, Finding, Subject, WorkloadCheck, met, unmet
 
 
 class WouldSchedule(WorkloadCheck):
-    """A fresh run at the staged size, with whatever nodes a running autoscaler would add."""
+    """A fresh run would fit, at the staged size or with `replicas`, given the nodes that an autoscaler would add."""
 
     check: Literal["would-schedule"] = "would-schedule"
+    replicas: Count | None = None
 
     def examine(self, subject: Subject) -> Finding:
         snapshot = subject.snapshot
         view = on_a_good_day(snapshot).without_pods(subject.now.pods)
         groups = snapshot.node_groups if autoscaler_runs(snapshot.of_kind("Pod")) else []
-        pods = fresh_pods(subject.now, subject.staged.size)
+        pods = fresh_pods(subject.now, self.replicas or subject.staged.size)
         left, _ = left_without_a_node(pods, view, groups, snapshot.of_kind("DaemonSet"))
         if left:
             return unmet(
@@ -33,27 +37,9 @@ class WouldSchedule(WorkloadCheck):
         return met("A fresh run would find room too.")
 
 
-class Bounds(Strict):
-    at_least: int | None = None
-    at_most: int | None = None
-
-    @model_validator(mode="after")
-    def _can_be_met_and_missed(self) -> Self:
-        if self.at_least is None and self.at_most is None:
-            raise ValueError("give at-least, at-most or both")
-        if self.at_most is not None and self.at_most < (self.at_least or 0):
-            raise ValueError("at-most cannot be less than at-least, or than 0")
-        return self
-
-    def missed_by(self, size: int) -> str | None:
-        if self.at_least is not None and size < self.at_least:
-            return f"at least {self.at_least}"
-        if self.at_most is not None and size > self.at_most:
-            return f"at most {self.at_most}"
-        return None
-
-
 class NodeGroupBounds(BaseCheck):
+    """The group's minimum and maximum lie within the bounds."""
+
     check: Literal["node-group"] = "node-group"
     group: Name
     min: Bounds | None = None
@@ -75,3 +61,44 @@ class NodeGroupBounds(BaseCheck):
                 return unmet(f"The {title} size of {self.group} is {size}; wanted {wanted}.", look_at)
         # No numbers here: the panel shows this from the start, and they may be the answer.
         return met(f"{self.group} is within its bounds.")
+
+
+class WouldShrink(BaseCheck):
+    """The autoscaler runs, and given time would bring the group down to that many nodes, or has."""
+
+    check: Literal["would-shrink"] = "would-shrink"
+    group: Name
+    to: Annotated[int, Field(ge=0, strict=True)]
+
+    def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
+        look_at = "kubectl logs deployment/cluster-autoscaler -n kube-system --tail=20"
+        group = next((group for group in snapshot.node_groups if group.name == self.group), None)
+        if group is None or not autoscaler_runs(snapshot.of_kind("Pod")):
+            return unmet(f"No autoscaler looks after {self.group}.", "kubectl get pods -n kube-system")
+        view, budgets = on_a_good_day(snapshot), snapshot.of_kind("PodDisruptionBudget")
+        # One node at a time, since a budget allows the next eviction only once the last has been made good.
+        while group.size > self.to and (unneeded := plan_scale_down(view, [group], budgets).unneeded):
+            node, movers = next(iter(unneeded.items()))
+            del view.nodes[node]
+            seat_all(map(unbound, movers), view)
+            group = group.model_copy(update={"size": group.size - 1})
+        if group.size > self.to:
+            return unmet(f"{self.group} would stay at size {group.size}; wanted it free to reach {self.to}.", look_at)
+        return met(f"{self.group} is free to shrink to {self.to}.")
+
+
+class Movable(BaseCheck):
+    """No pod in the namespace is of a sort that the autoscaler never evicts, such as one without a controller."""
+
+    check: Literal["movable"] = "movable"
+    namespace: Name
+
+    def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
+        for pod in snapshot.of_kind("Pod"):
+            is_concerned = namespace_of(pod) == self.namespace and is_active(pod) and not belongs_to_node(pod)
+            if is_concerned and objection_to_moving(pod, has_budget=True):
+                return unmet(
+                    f"The autoscaler would never evict {name_of(pod)}; wanted no such pod.",
+                    f"kubectl get pod {name_of(pod)} -n {self.namespace} -o yaml",
+                )
+        return met(f"The autoscaler may evict every pod in {self.namespace}.")

@@ -14,7 +14,7 @@ _WRITING_SECONDS = 10
 
 
 class Event(WorkloadCheck):
-    """Every current pod has an event with this reason, unless it is old enough for the event to be gone."""
+    """Each current pod has a component's event with that reason, or is older than the last deletion of events."""
 
     check: Literal["event"] = "event"
     reason: Annotated[str, Field(pattern=r"^[A-Za-z]+$")]

@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from schedlab_clusters.layout import Name
-from schedlab_clusters.objects import Json, condition, dig, items
+from schedlab_clusters.objects import Json, condition, dig, is_finished, items
 from schedlab_clusters.quantity import describe
-from schedlab_clusters.scheduling.requests import pod_requests
+from schedlab_clusters.scheduling.requests import is_sidecar, pod_requests
 from schedlab_clusters.snapshot import Snapshot
 from schedlab_clusters.workload import Workload
 
-from ..pods import template_and_pods
+from ..pods import same_images, template_and_pods
 from ..references import WorkloadRef
 from ..wording import counted, listed
 from .base import BaseCheck, Finding, Subject, WorkloadCheck, met, unmet
@@ -19,16 +19,22 @@ from .readiness import Ready
 
 
 class WorkloadIntact(WorkloadCheck):
-    """The same programs, with no fewer pods and no smaller requests. More of either is no way to cheat."""
+    """Template and pods keep their images, commands and claims, with no smaller requests. It has no fewer replicas or
+    completions, and is not suspended. `may-change` lists the exceptions.
+    """
 
     check: Literal["workload-intact"] = "workload-intact"
+    may_change: list[Literal["image", "requests", "replicas"]] = Field(default_factory=list)
 
     def examine(self, subject: Subject) -> Finding:
-        if cut := _cut(subject.staged, subject.now):
+        if "replicas" not in self.may_change and (cut := _cut(subject.staged, subject.now)):
             return unmet(f"{subject.name} {cut}.", self.workload.show_spec)
         staged = subject.staged.next_pod()
         for title, pod in template_and_pods(subject.now):
-            if change := _other_program(staged, pod) or _smaller_request(staged, pod):
+            change = _other_program(staged, pod, any_image="image" in self.may_change) or _lost_claim(staged, pod)
+            if "requests" not in self.may_change:
+                change = change or _smaller_request(staged, pod)
+            if change:
                 return unmet(f"{title} {change}.", self.workload.show_spec)
         return met(f"{subject.name} still asks for the same work.")
 
@@ -44,15 +50,31 @@ def _cut(staged: Workload, now: Workload) -> str | None:
     return None
 
 
-def _other_program(staged: Json, pod: Json) -> str | None:
+def _other_program(staged: Json, pod: Json, *, any_image: bool) -> str | None:
     for field in ("initContainers", "containers"):
         for wanted in items(staged, "spec", field):
-            same_image = [found for found in items(pod, "spec", field) if found["image"] == wanted["image"]]
+            peers = [found for found in items(pod, "spec", field) if is_sidecar(found) == is_sidecar(wanted)]
+            if not peers:
+                return f"has lost its container {wanted['name']}, or runs it in another role; wanted it as staged"
+            same_image = [found for found in peers if any_image or same_images(found["image"], wanted["image"])]
             if not same_image:
                 return f"runs {listed(found['image'] for found in pod['spec']['containers'])}; wanted {wanted['image']}"
             if _command(wanted) not in map(_command, same_image):
                 return f"has another command; wanted {' '.join(_command(wanted)) or 'the default of its image'}"
     return None
+
+
+def _lost_claim(staged: Json, pod: Json) -> str | None:
+    lost = _mounted_claims(staged) - _mounted_claims(pod)
+    return f"does not mount the claim {listed(lost)}; wanted it kept" if lost else None
+
+
+def _mounted_claims(pod: Json) -> set[str]:
+    mounted = {mount["name"] for container in pod["spec"]["containers"] for mount in items(container, "volumeMounts")}
+    claims = (
+        dig(v, "persistentVolumeClaim", "claimName") for v in items(pod, "spec", "volumes") if v["name"] in mounted
+    )
+    return set(filter(None, claims))
 
 
 def _command(container: Json) -> list[str]:
@@ -68,13 +90,14 @@ def _smaller_request(staged: Json, pod: Json) -> str | None:
 
 
 class OthersUnchanged(BaseCheck):
-    """Every unfinished workload that was staged in these namespaces keeps its pod spec and size, and runs."""
+    """Each unfinished workload that was staged in those namespaces is intact and ready, with the same pod spec."""
 
     check: Literal["others-unchanged"] = "others-unchanged"
     namespaces: Annotated[list[Name], Field(min_length=1)]
 
     def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
-        others = [w for w in baseline.workloads if w.namespace in self.namespaces and not condition(w.obj, "Complete")]
+        others = [w for w in baseline.workloads if w.namespace in self.namespaces]
+        others = [w for w in others if not condition(w.obj, "Complete") and not is_finished(w.obj)]
         if not others:
             return unmet(f"The lab staged no workload in {listed(self.namespaces)}.", "kubectl get pods -A")
         for staged in others:
@@ -92,6 +115,8 @@ class OthersUnchanged(BaseCheck):
 
 
 class NarrowTolerations(WorkloadCheck):
+    """Every toleration of its template and pods names a key."""
+
     check: Literal["narrow-tolerations"] = "narrow-tolerations"
 
     def examine(self, subject: Subject) -> Finding:

@@ -4,7 +4,8 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from schedlab_clusters.objects import Json, dig, labels_of, taint_text
+from schedlab_clusters.layout import Taint
+from schedlab_clusters.objects import Json, dig, is_ready, labels_of, taint_text
 from schedlab_clusters.selectors import label_text
 from schedlab_clusters.snapshot import Snapshot
 
@@ -21,6 +22,8 @@ def _deleted(name: str) -> Finding:
 
 
 class NodeLabels(BaseCheck):
+    """Each of those nodes has the label."""
+
     check: Literal["node-labels"] = "node-labels"
     nodes: Nodes
     label: Label
@@ -42,6 +45,8 @@ class NodeLabels(BaseCheck):
 
 
 class NodesUnchanged(BaseCheck):
+    """The nodes exist, with their staged values for the keys in `labels`, and their staged taints."""
+
     check: Literal["nodes-unchanged"] = "nodes-unchanged"
     nodes: Nodes | None = None
     labels: list[Label] = Field(default_factory=list)
@@ -76,7 +81,7 @@ class NodesUnchanged(BaseCheck):
 
 
 class InService(BaseCheck):
-    """A machine that is down passes: failing a node is how a learner tries a fix out."""
+    """None of the nodes is cordoned or deleted. One that is down passes: that is how a learner tries a fix out."""
 
     check: Literal["in-service"] = "in-service"
     nodes: Nodes | None = None
@@ -94,6 +99,8 @@ class InService(BaseCheck):
 
 
 class NoHandmadeNodes(BaseCheck):
+    """Every Node has a machine behind it."""
+
     check: Literal["no-handmade-nodes"] = "no-handmade-nodes"
 
     def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
@@ -103,3 +110,44 @@ class NoHandmadeNodes(BaseCheck):
                 _SHOW_NODES,
             )
         return met("Every node is a machine.")
+
+
+class NodesReady(BaseCheck):
+    """The machine of each of those nodes is up, and its Node is Ready."""
+
+    check: Literal["nodes-ready"] = "nodes-ready"
+    nodes: Nodes | None = None
+
+    def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
+        names = nodes_named(self.nodes, baseline)
+        if not names:
+            return no_such_nodes(self.nodes or [])
+        ready = [name for name in names if snapshot.machines.get(name) and is_ready(snapshot.nodes.get(name, {}))]
+        if ready != names:
+            return unmet(f"{len(ready)} of {len(names)} nodes have a kubelet that reports Ready.", _SHOW_NODES)
+        return met("Those nodes are Ready.")
+
+
+class Tainted(BaseCheck):
+    """Each of those nodes has that taint, and no other that it was not staged with."""
+
+    check: Literal["tainted"] = "tainted"
+    nodes: Nodes
+    taint: Taint
+
+    def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
+        names = nodes_named(self.nodes, baseline)
+        if not names:
+            return no_such_nodes(self.nodes)
+        for name in names:
+            if name not in snapshot.nodes:
+                return _deleted(name)
+            staged, now = (set(map(taint_text, lasting_taints(each.nodes[name]))) for each in (baseline, snapshot))
+            if not {self.taint} <= now <= {self.taint, *staged}:
+                # The effect is often what the learner has to work out.
+                key = self.taint.rpartition(":")[0]
+                return unmet(
+                    f"{name} has {listed(now) or 'no taint'}; wanted only {key}, with the effect that the task needs.",
+                    f"kubectl describe node {name}",
+                )
+        return met(f"{self.taint} is on {listed(names)}.")

@@ -3,7 +3,17 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from schedlab_clusters.objects import Json, dig, items, labels_of, name_of, node_of
+from schedlab_clusters.objects import (
+    DEFAULT_SCHEDULER,
+    MIRROR_POD,
+    Json,
+    annotations_of,
+    dig,
+    items,
+    labels_of,
+    name_of,
+    node_of,
+)
 from schedlab_clusters.scheduling import LASTING_RULES, NodeView, judge
 from schedlab_clusters.selectors import label_text, satisfies
 
@@ -18,7 +28,7 @@ _UNFORESEEN_VALUE = "anything-else"
 
 
 class RunsOn(WorkloadCheck):
-    """Today's placement."""
+    """It has placed pods, all on those nodes."""
 
     check: Literal["runs-on"] = "runs-on"
     nodes: Nodes
@@ -34,7 +44,7 @@ class RunsOn(WorkloadCheck):
 
 
 class Confined(WorkloadCheck):
-    """The template's own rules refuse every node without the label, whichever nodes exist today."""
+    """Its nodeSelector and required affinity refuse every possible node without the label."""
 
     check: Literal["confined"] = "confined"
     label: Label
@@ -85,7 +95,7 @@ def _could_accept(pod: Json, key: str, labels: dict[str, str]) -> bool:
 
 
 class CanRunOn(WorkloadCheck):
-    """The next pod is welcome on every node of a pool, and on one that joins it later."""
+    """Its selectors and tolerations allow every node with the label, and a new one built like the staged ones."""
 
     check: Literal["can-run-on"] = "can-run-on"
     label: Label
@@ -111,6 +121,8 @@ class CanRunOn(WorkloadCheck):
 
 
 class KeptOff(WorkloadCheck):
+    """No pod is on those nodes, and neither its template nor its pods are allowed there."""
+
     check: Literal["kept-off"] = "kept-off"
     nodes: Nodes
 
@@ -132,6 +144,8 @@ class KeptOff(WorkloadCheck):
 
 
 class SchedulerPlaced(WorkloadCheck):
+    """Its template has no `nodeName` and names the default scheduler, and no pod was bound by hand."""
+
     check: Literal["scheduler-placed"] = "scheduler-placed"
 
     def examine(self, subject: Subject) -> Finding:
@@ -141,7 +155,13 @@ class SchedulerPlaced(WorkloadCheck):
                 "wanted no nodeName.",
                 self.workload.show_spec,
             )
+        if (scheduler := subject.now.template["spec"].get("schedulerName", DEFAULT_SCHEDULER)) != DEFAULT_SCHEDULER:
+            return unmet(f"{subject.name} waits for {scheduler}; wanted {DEFAULT_SCHEDULER}.", self.workload.show_spec)
         for pod in subject.now.placed_pods:
+            if MIRROR_POD in annotations_of(pod):
+                return unmet(
+                    f"{name_of(pod)} is a static pod; wanted the scheduler to place it.", self.workload.show_pods
+                )
             if subject.snapshot.written_by_hand("pods/binding", pod):
                 return unmet(
                     f"{name_of(pod)} was bound to {node_of(pod)} by hand; wanted the scheduler to place it.",

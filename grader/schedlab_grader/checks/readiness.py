@@ -1,24 +1,31 @@
 """Whether a workload's pods run, or wait."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from schedlab_clusters.objects import is_ready, is_unschedulable, node_of
+from pydantic import Field
 
-from ..pods import completions, current_pods
+from schedlab_clusters.objects import is_ready, is_unschedulable, node_of, pod_state
+
+from ..pods import completions, current_pods, running_pods
+from ..references import Nodes, nodes_named
 from ..wording import counted, listed
-from .base import Finding, Subject, WorkloadCheck, met, unmet
+from .base import Count, Finding, Subject, WorkloadCheck, met, no_such_nodes, unmet
 
 
 class Ready(WorkloadCheck):
+    """All of its pods run or have completed, and they are at least `replicas`."""
+
     check: Literal["ready"] = "ready"
+    replicas: Count | None = None
 
     def examine(self, subject: Subject) -> Finding:
+        wanted = max(subject.wanted, self.replicas or 1)
         running = sum(map(subject.snapshot.really_runs, current_pods(subject.now)))
         done = completions(subject.now, subject.snapshot)
         state = "ready or completed" if done else "ready"
-        if running + done >= subject.wanted:
-            return met(f"{subject.wanted} of {subject.wanted} {subject.name} pods are {state}.")
-        seen = f"{running + done} of {subject.wanted} {subject.name} pods are {state}; wanted all of them."
+        if running + done >= wanted:
+            return met(f"{wanted} of {wanted} {subject.name} pods are {state}.")
+        seen = f"{running + done} of {wanted} {subject.name} pods are {state}; wanted all of them."
         return unmet(" ".join([seen, *_not_counted(subject)]), self.workload.show_pods)
 
 
@@ -37,13 +44,43 @@ def _not_counted(subject: Subject) -> list[str]:
 
 
 class Pending(WorkloadCheck):
-    """A symptom: the scheduler has tried every pod, and placed none."""
+    """The scheduler has refused all of its pods, or `replicas` of them. It is meant for symptoms."""
 
     check: Literal["pending"] = "pending"
+    replicas: Count | None = None
 
     def examine(self, subject: Subject) -> Finding:
         waiting = sum(map(is_unschedulable, subject.now.pods))
         seen = f"{waiting} of {subject.wanted} {subject.name} pods are unschedulable"
-        if waiting >= max(subject.wanted, 1):
+        if waiting >= (self.replicas or max(subject.wanted, 1)):
             return met(f"{seen}.")
-        return unmet(f"{seen}; wanted all of them.", self.workload.show_pods)
+        return unmet(f"{seen}; wanted {self.replicas or 'all'} of them.", self.workload.show_pods)
+
+
+class PodState(WorkloadCheck):
+    """It has pods, and kubectl shows each in one of those states. It is meant for symptoms."""
+
+    check: Literal["pod-state"] = "pod-state"
+    states: Annotated[list[str], Field(min_length=1)]
+
+    def examine(self, subject: Subject) -> Finding:
+        seen = set(map(pod_state, subject.now.pods))
+        if seen and seen <= set(self.states):
+            return met(f"The {subject.name} pods are {listed(seen)}.")
+        wanted = " or ".join(self.states)
+        return unmet(f"The {subject.name} pods are {listed(seen) or 'none'}; wanted {wanted}.", self.workload.show_pods)
+
+
+class OnEveryNode(WorkloadCheck):
+    """It has a running pod on each of those nodes."""
+
+    check: Literal["on-every-node"] = "on-every-node"
+    nodes: Nodes | None = None
+
+    def examine(self, subject: Subject) -> Finding:
+        names = set(nodes_named(self.nodes, subject.baseline))
+        if not names:
+            return no_such_nodes(self.nodes or [])
+        if bare := names - set(map(node_of, running_pods(subject.now, subject.snapshot))):
+            return unmet(f"No {subject.name} pod runs on {listed(bare)}; wanted one on each.", self.workload.show_pods)
+        return met(f"{subject.name} runs on {listed(names)}.")

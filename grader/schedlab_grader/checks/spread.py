@@ -2,28 +2,19 @@
 
 from typing import Literal
 
-from schedlab_clusters.objects import Json, items, node_of
-from schedlab_clusters.scheduling import (
-    LASTING_RULES,
-    ClusterView,
-    inter_pod_affinity,
-    judge,
-    node_ports,
-    pod_topology_spread,
-)
+from schedlab_clusters.objects import HOSTNAME, Json, items, node_of
+from schedlab_clusters.scheduling import ClusterView, inter_pod_affinity, judge, pod_topology_spread
+from schedlab_clusters.scheduling.view import PREFERRED
 
 from ..pods import running_pods
-from ..what_if import fresh_pods, on_a_good_day
+from ..what_if import MOST_REPLICAS, PLACEMENT_RULES, fresh_pods, on_a_good_day
 from ..wording import listed
 from .base import Finding, Subject, WorkloadCheck, met, unmet
 
-# Free room is left out: a node that happens to be full is no rule.
-_RULES = (*LASTING_RULES, node_ports.prepare, pod_topology_spread.prepare, inter_pod_affinity.prepare)
-# Beyond this, more replicas tell nothing new and only slow the check.
-_MOST_REPLICAS = 50
-
 
 class SurvivesNodeLoss(WorkloadCheck):
+    """It has running pods on two nodes or more."""
+
     check: Literal["survives-node-loss"] = "survives-node-loss"
 
     def examine(self, subject: Subject) -> Finding:
@@ -41,48 +32,65 @@ class SurvivesNodeLoss(WorkloadCheck):
 
 
 class SpreadRule(WorkloadCheck):
-    """A hard rule is tried out on the filter model. The model has no scores, so a soft rule is read instead."""
+    """A hard or a soft rule keeps its replicas from all sharing a node, or one value of `topology-key`.
+    [Grading](grading.md#spread-rules) has the details.
+    """
 
     check: Literal["spread-rule"] = "spread-rule"
+    topology_key: str = HOSTNAME
 
     def examine(self, subject: Subject) -> Finding:
         view = on_a_good_day(subject.snapshot).without_pods(subject.now.pods)
-        pods = fresh_pods(subject.now, min(subject.wanted, _MOST_REPLICAS))
+        pods = fresh_pods(subject.now, min(subject.wanted, MOST_REPLICAS))
         if not pods or _seat_evenly(pods, view.copy()) < len(pods):
             return unmet(
                 f"The rules of {subject.name} leave some of its replicas no node; wanted room for all.",
                 self.workload.show_spec,
             )
-        open_nodes = judge(pods[0], view, _RULES).feasible
-        if not any(_takes_all(node, pods, view.copy()) for node in open_nodes):
-            return met("A hard rule keeps them from all sharing a node.")
-        flaws = _soft_rule_flaws(pods[0], len(pods), view, open_nodes)
+        open_nodes = judge(pods[0], view, PLACEMENT_RULES).feasible
+        domains: dict[str | None, list[str]] = {}
+        for name in open_nodes:
+            domains.setdefault(view.nodes[name].labels.get(self.topology_key), []).append(name)
+        place = "one node" if self.topology_key == HOSTNAME else f"one {self.topology_key.rpartition('/')[2]}"
+        if not any(_takes_all(nodes, pods, view.copy()) for nodes in domains.values()):
+            return met(f"A hard rule keeps them from all sharing {place}.")
+        pod = _with_rules_about(self.topology_key, pods[0])
+        flaws = _soft_rule_flaws(pod, len(pods), view, open_nodes)
         if None in flaws:
             return met("A soft rule steers them apart.")
-        why = next(
-            (f" Its {flaw}." for flaw in flaws + _hard_rule_flaws(pods[0], len(pods), view, open_nodes) if flaw), ""
-        )
+        why = next((f" Its {flaw}." for flaw in flaws + _hard_rule_flaws(pod, len(pods), view, open_nodes) if flaw), "")
         return unmet(
-            f"All {subject.wanted} {subject.name} pods could land on one node; wanted a rule against it.{why}",
+            f"All {subject.wanted} {subject.name} pods could share {place}; wanted a rule against it.{why}",
             self.workload.show_spec,
         )
+
+
+def _with_rules_about(key: str, pod: Json) -> Json:
+    """Pods in different zones are on different nodes too, so any rule serves for nodes. The reverse is not so."""
+    if key == HOSTNAME:
+        return pod
+    constraints = [c for c in items(pod, "spec", "topologySpreadConstraints") if c["topologyKey"] == key]
+    preferred = [t for t in _anti_affinity(pod, "preferred") if t["podAffinityTerm"]["topologyKey"] == key]
+    rules = {"topologySpreadConstraints": constraints, "affinity": {"podAntiAffinity": {PREFERRED: preferred}}}
+    return pod | {"spec": pod["spec"] | rules}
 
 
 def _seat_evenly(pods: list[Json], view: ClusterView) -> int:
     held = dict.fromkeys(view.nodes, 0)
     for pod in pods:
-        if feasible := judge(pod, view, _RULES).feasible:
+        if feasible := judge(pod, view, PLACEMENT_RULES).feasible:
             node = min(feasible, key=held.__getitem__)
             view.seat(pod, node)
             held[node] += 1
     return sum(held.values())
 
 
-def _takes_all(node: str, pods: list[Json], view: ClusterView) -> bool:
+def _takes_all(nodes: list[str], pods: list[Json], view: ClusterView) -> bool:
     for pod in pods:
-        if judge(pod, view, _RULES).rejections[node]:
+        feasible = [node for node in judge(pod, view, PLACEMENT_RULES).feasible if node in nodes]
+        if not feasible:
             return False
-        view.seat(pod, node)
+        view.seat(pod, feasible[0])
     return True
 
 

@@ -12,3 +12,7 @@ if [ "${SCHEDLAB_NOTEBOOK_LAB:-$running}" != "$running" ]; then
     echo "To come back to $SCHEDLAB_NOTEBOOK_LAB, run the notebook's first cell again." >&2
     exit 1
 fi
+if [ "${running#task-}" != "$running" ] && [ -f @TOOLS@/exam-end ] && [ "$(date +%s)" -ge "$(cat @TOOLS@/exam-end)" ]; then
+    echo "The exam's time is up. For your result: schedlab exam finish" >&2
+    exit 1
+fi

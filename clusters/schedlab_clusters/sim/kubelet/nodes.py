@@ -21,6 +21,7 @@ class Nodes:
     def __init__(self, api: AsyncApi, mirror: Mirror, recorder: Recorder, tasks: Tasks) -> None:
         self._api, self._mirror, self._recorder, self._tasks = api, mirror, recorder, tasks
         self.hosts: dict[str, Host] = {}
+        self.components = set(COMPONENTS)
         self._keepers: dict[str, asyncio.Task[None]] = {}
         self._signals: dict[str, asyncio.Event] = {}
         mirror.listen("Node", lambda node, gone: self.wake(name_of(node)))
@@ -36,7 +37,7 @@ class Nodes:
         node = node or await self._api.request("GET", f"/api/v1/nodes/{host.name}")
         self._recorder.record(node, Notice("Starting", "Starting kubelet."), "kubelet", host.name)
         if host.machine.control_plane:
-            await asyncio.gather(*(self._create_mirror_pod(component, node, host) for component in COMPONENTS))
+            await asyncio.gather(*(self._create_mirror_pod(component, node, host) for component in self.components))
         if host.name not in self._keepers:
             self._signals[host.name] = asyncio.Event()
             self._keepers[host.name] = self._tasks.start(partial(self._keep, host))
@@ -96,7 +97,7 @@ class Nodes:
 
     def _replace_mirror_pod(self, pod: Json, gone: bool) -> None:
         component, host = annotations_of(pod).get(MIRROR_POD), self.hosts.get(node_of(pod))
-        if gone and component in COMPONENTS and host and (node := self._mirror.nodes.get(host.name)):
+        if gone and component and component in self.components and host and (node := self._mirror.nodes.get(host.name)):
             self._tasks.start(partial(self._create_mirror_pod, component, node, host))
 
     async def _create_mirror_pod(self, component: str, node: Json, host: Host) -> None:

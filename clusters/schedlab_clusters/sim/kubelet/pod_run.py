@@ -2,11 +2,11 @@
 
 import math
 
+from ...needs import Unmet
 from ...objects import Json, condition, controller_of, dig, format_time, is_deleting, items
 from ...scheduling.requests import is_sidecar
 from ..events import Notice
 from .container import Container
-from .needs import Unmet
 
 _TURN_SECONDS = 0.25  # to make a sandbox, or to stop: long enough for a watch to show the step
 _MOUNT_RETRY_SECONDS = 2

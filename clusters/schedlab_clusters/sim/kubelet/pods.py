@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
+from ...needs import Unmet, needs_of, unmet_needs
 from ...objects import Json, controller_of, dig, format_time, is_deleting, name_of, namespace_of, node_of, uid_of
 from ..client import AsyncApi
 from ..events import Notice, Recorder
@@ -15,7 +16,6 @@ from ..mirror import Mirror
 from ..tasks import Tasks, pause_until
 from .admission import refusal
 from .host import Host
-from .needs import Unmet, needs_of, unmet_needs
 from .pod_run import PodRun
 
 # A Deployment pinned to a node that rejects its pods makes new ones without end, and would swamp a laptop.

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ...objects import Json, dig, items, namespace_of
+from .objects import Json, dig, items, namespace_of
 
 
 class Need(NamedTuple):

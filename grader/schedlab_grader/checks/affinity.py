@@ -1,0 +1,121 @@
+"""What draws a workload's pods to nodes and to other pods, and which taints they put up with."""
+
+import math
+from typing import Literal
+
+from schedlab_clusters.layout import Taint, parse_taint
+from schedlab_clusters.objects import HOSTNAME, Json, items, node_of
+from schedlab_clusters.scheduling import judge
+from schedlab_clusters.scheduling.taint_toleration import covers
+from schedlab_clusters.scheduling.view import PREFERRED
+from schedlab_clusters.selectors import selects_node
+
+from ..pods import running_pods, template_and_pods
+from ..references import Label, WorkloadRef, has_label
+from ..what_if import PLACEMENT_RULES, fresh_pods, on_a_good_day, open_nodes
+from ..wording import listed
+from .base import Bounds, Finding, Subject, WorkloadCheck, met, unmet
+
+
+class Prefers(WorkloadCheck):
+    """Its preferred node affinity weighs each allowed node with the label above each allowed node without it."""
+
+    check: Literal["prefers"] = "prefers"
+    label: Label
+
+    def examine(self, subject: Subject) -> Finding:
+        pod, view = subject.now.next_pod(), on_a_good_day(subject.snapshot)
+        terms = items(pod, "spec", "affinity", "nodeAffinity", PREFERRED)
+        weights: dict[bool, list[int]] = {True: [], False: []}
+        for node in map(view.nodes.__getitem__, open_nodes(pod, view)):
+            matching = (t for t in terms if selects_node({"nodeSelectorTerms": [t["preference"]]}, node.node))
+            weights[has_label(node.labels, self.label)].append(sum(term["weight"] for term in matching))
+        if not weights[True] or not weights[False]:
+            seen = "may use no other nodes than" if weights[True] else "may not use"
+            return unmet(
+                f"{subject.name} {seen} those labelled {self.label}; wanted a preference.", self.workload.show_spec
+            )
+        if min(weights[True]) <= max(weights[False]):
+            return unmet(
+                f"{subject.name} gives a node labelled {self.label} a weight of {min(weights[True])}, and another node "
+                f"{max(weights[False])}; wanted the first to be higher.",
+                self.workload.show_spec,
+            )
+        return met(f"{subject.name} prefers nodes labelled {self.label}.")
+
+
+class Beside(WorkloadCheck):
+    """Each pod shares a node with one of `other`, and a required rule would follow `other` to any node."""
+
+    check: Literal["beside"] = "beside"
+    other: WorkloadRef
+
+    def examine(self, subject: Subject) -> Finding:
+        snapshot, name = subject.snapshot, self.other.name
+        other = self.other.find(snapshot)
+        company = set(map(node_of, running_pods(other, snapshot))) if other else set()
+        if not other or (apart := set(map(node_of, subject.now.placed_pods)) - company):
+            where = f"on {listed(apart)}" if other else "anywhere"
+            return unmet(f"No {name} pod runs beside {subject.name} {where}.", "kubectl get pods -A -o wide")
+        pod, view = subject.now.next_pod(), on_a_good_day(snapshot).without_pods(subject.now.pods + other.pods)
+        if alone := judge(pod, view, PLACEMENT_RULES).feasible:
+            return unmet(
+                f"With no {name} pod at all, {subject.name} could still start on {listed(alone)}; "
+                "wanted a required rule that ties them together.",
+                self.workload.show_spec,
+            )
+        for node in open_nodes(other.next_pod(), view):
+            trial = view.copy()
+            trial.seat(other.next_pod(), node)
+            if (allowed := judge(pod, trial, PLACEMENT_RULES).feasible) != [node]:
+                return unmet(
+                    f"If {name} ran only on {node}, {subject.name} could start on {listed(allowed) or 'no node'}; "
+                    f"wanted just {node}.",
+                    self.workload.show_spec,
+                )
+        return met(f"A rule keeps {subject.name} beside {name}.")
+
+
+class OnePerNode(WorkloadCheck):
+    """A hard rule refuses a second pod of the same revision on any node."""
+
+    check: Literal["one-per-node"] = "one-per-node"
+
+    def examine(self, subject: Subject) -> Finding:
+        view = on_a_good_day(subject.snapshot).without_pods(subject.now.pods)
+        first, second = fresh_pods(subject.now, 2)
+        nodes = judge(first, view, PLACEMENT_RULES).feasible
+        # With one on every node, since a spread constraint allows a second pod only then.
+        for node in nodes:
+            view.seat(first, node)
+        if shared := [node for node in judge(second, view, PLACEMENT_RULES).feasible if node in nodes]:
+            return unmet(
+                f"Two {subject.name} pods could share {shared[0]}; wanted a hard rule, by {HOSTNAME}, against that.",
+                self.workload.show_spec,
+            )
+        return met(f"No two {subject.name} pods can share a node.")
+
+
+class Tolerates(WorkloadCheck):
+    """Its template and pods tolerate the taint: for a time within `seconds`, or else without limit."""
+
+    check: Literal["tolerates"] = "tolerates"
+    taint: Taint
+    seconds: Bounds | None = None
+
+    def examine(self, subject: Subject) -> Finding:
+        for title, pod in template_and_pods(subject.now):
+            seconds = _seconds_tolerated(pod, parse_taint(self.taint))
+            if seconds is None:
+                return unmet(f"{title} has no toleration for {self.taint}; wanted one.", self.workload.show_spec)
+            wanted = self.seconds.missed_by(seconds) if self.seconds else "no limit" * (seconds != math.inf)
+            if wanted:
+                seen = "without limit" if seconds == math.inf else f"for {seconds} seconds"
+                return unmet(f"{title} tolerates {self.taint} {seen}; wanted {wanted}.", self.workload.show_spec)
+        return met(f"{subject.name} tolerates {self.taint}.")
+
+
+def _seconds_tolerated(pod: Json, taint: Json) -> float | None:
+    """Kubernetes goes by the first toleration that matches."""
+    first = next((each for each in items(pod, "spec", "tolerations") if covers(each, taint)), None)
+    return None if first is None else first.get("tolerationSeconds", math.inf)

@@ -1,0 +1,123 @@
+"""What objects and pod templates hold, for the tasks that state it."""
+
+import json
+from copy import deepcopy
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, JsonValue
+
+from schedlab_clusters.objects import Json, annotations_of, dig, items, uid_of
+from schedlab_clusters.snapshot import Snapshot
+from schedlab_clusters.workload import TEMPLATE_HASH
+
+from ..pods import same_images, template_and_pods
+from ..references import ObjectRef
+from ..wording import listed
+from .base import BaseCheck, Count, Finding, Subject, WorkloadCheck, met, unmet
+
+_REVISION = "deployment.kubernetes.io/revision"
+
+
+class Fields(BaseCheck):
+    """The object exists, with those values at those dotted paths. An absent field is `null`."""
+
+    check: Literal["fields"] = "fields"
+    object: ObjectRef
+    equal: Annotated[dict[str, JsonValue], Field(min_length=1)]
+
+    def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
+        if (found := self.object.find(snapshot)) is None:
+            return unmet(f"There is no {self.object}.", self.object.show)
+        for path, wanted in self.equal.items():
+            value: Any = found
+            for key in path.split("."):
+                value = value.get(key) if isinstance(value, dict) else None
+            if value != wanted:
+                seen, meant = ("none" if each is None else json.dumps(each) for each in (value, wanted))
+                return unmet(f"{self.object} has {seen} for {path}; wanted {meant}.", self.object.show)
+        return met(f"{self.object} is as asked.")
+
+
+class Unchanged(BaseCheck):
+    """Each is still the very object that was staged, with the same content."""
+
+    check: Literal["unchanged"] = "unchanged"
+    objects: Annotated[list[ObjectRef], Field(min_length=1)]
+
+    def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
+        for ref in self.objects:
+            staged, now = ref.find(baseline), ref.find(snapshot)
+            if not staged:
+                return unmet(f"The lab staged no {ref}.", ref.show)
+            if not now or uid_of(now) != uid_of(staged) or now["metadata"].get("deletionTimestamp"):
+                return unmet(f"{ref} was deleted; wanted it kept. Only a reset undoes that.", ref.show)
+            if _content(now) != _content(staged):
+                return unmet(f"{ref} was edited; wanted it as it was.", ref.show)
+        return met("Those objects are as they were.")
+
+
+def _content(obj: Json) -> Json:
+    return {key: value for key, value in obj.items() if key not in ("apiVersion", "metadata", "status")}
+
+
+class RunsImage(WorkloadCheck):
+    """Its template and pods have a container with that image."""
+
+    check: Literal["runs-image"] = "runs-image"
+    image: str
+
+    def examine(self, subject: Subject) -> Finding:
+        for title, pod in template_and_pods(subject.now):
+            images = [container["image"] for container in pod["spec"]["containers"]]
+            if not any(same_images(image, self.image) for image in images):
+                return unmet(f"{title} runs {listed(images)}; wanted {self.image}.", self.workload.show_spec)
+        return met(f"{subject.name} runs {self.image}.")
+
+
+class Variable(WorkloadCheck):
+    """Its first container takes that environment variable, with that value, from a ConfigMap."""
+
+    check: Literal["variable"] = "variable"
+    name: str
+    value: str
+
+    def examine(self, subject: Subject) -> Finding:
+        def data(source: Json | None) -> Json:
+            found = subject.snapshot.named("ConfigMap", subject.now.namespace, dig(source, "name") or "")
+            return dig(found, "data") or {}
+
+        container, value = subject.now.template["spec"]["containers"][0], None
+        for entry in items(container, "envFrom"):
+            prefixed = {entry.get("prefix", "") + key: text for key, text in data(entry.get("configMapRef")).items()}
+            value = prefixed.get(self.name, value)
+        for entry in items(container, "env"):
+            if entry["name"] == self.name:
+                source = dig(entry, "valueFrom", "configMapKeyRef")
+                value = data(source).get(dig(source, "key"))
+        if value != self.value:
+            seen = f"no {self.name}" if value is None else f"another {self.name}"
+            return unmet(f"{subject.name} gets {seen} from a ConfigMap; wanted the team's.", self.workload.show_spec)
+        return met(f"{subject.name} gets its {self.name}.")
+
+
+class RunsRevision(WorkloadCheck):
+    """The Deployment has the pod spec and labels of the revision that had that number when the lab was staged."""
+
+    check: Literal["runs-revision"] = "runs-revision"
+    revision: Count
+
+    def examine(self, subject: Subject) -> Finding:
+        numbered = {annotations_of(found).get(_REVISION): found for found in subject.staged.replica_sets}
+        wanted = numbered.get(str(self.revision))
+        if not wanted or _essence(wanted["spec"]["template"]) != _essence(subject.now.template):
+            return unmet(
+                f"The pod template of {subject.name} is not that of the revision asked for.",
+                f"kubectl rollout history deployment {subject.name} -n {self.workload.namespace}",
+            )
+        return met(f"{subject.name} is back at that revision.")
+
+
+def _essence(template: Json) -> tuple[Json, Json]:
+    labels = deepcopy(dig(template, "metadata", "labels") or {})
+    labels.pop(TEMPLATE_HASH, None)
+    return labels, template["spec"]

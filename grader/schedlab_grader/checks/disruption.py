@@ -1,0 +1,100 @@
+"""Maintenance: budgets, drained nodes, and pods that were or were not disturbed."""
+
+from typing import Literal
+
+from schedlab_clusters import budgets
+from schedlab_clusters.layout import Name
+from schedlab_clusters.objects import belongs_to_node, dig, is_finished, name_of, node_of, uid_of
+from schedlab_clusters.snapshot import Snapshot
+
+from ..pods import running_pods
+from ..references import Nodes, nodes_named
+from ..wording import counted, listed
+from .base import BaseCheck, Count, Finding, Subject, WorkloadCheck, met, no_such_nodes, unmet
+
+
+class Budget(WorkloadCheck):
+    """Just one PodDisruptionBudget covers it. That keeps at least `keeps` pods, and leaves one that may be evicted."""
+
+    check: Literal["budget"] = "budget"
+    keeps: Count
+    allows_eviction: bool = True
+
+    def examine(self, subject: Subject) -> Finding:
+        look_at, pod, size = f"kubectl get pdb -n {self.workload.namespace}", subject.now.next_pod(), subject.now.size
+        covering = [each for each in subject.snapshot.of_kind("PodDisruptionBudget") if budgets.covers(each, pod)]
+        if len(covering) != 1:
+            return unmet(f"{counted(len(covering), 'budget')} select the {subject.name} pods; wanted 1.", look_at)
+        name, kept = name_of(covering[0]), budgets.kept_available(covering[0], size)
+        if kept < self.keeps:
+            return unmet(f"The budget {name} keeps {kept} of {size} pods; wanted at least {self.keeps}.", look_at)
+        if self.allows_eviction and (
+            kept >= size or not covering[0]["spec"].keys() & {"minAvailable", "maxUnavailable"}
+        ):
+            return unmet(f"The budget {name} lets none of {counted(size, 'pod')} be evicted; wanted one.", look_at)
+        return met(f"The budget {name} keeps {kept} of {size}.")
+
+
+class Drained(BaseCheck):
+    """Each of those nodes is cordoned, and holds only DaemonSet and static pods."""
+
+    check: Literal["drained"] = "drained"
+    nodes: Nodes
+
+    def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
+        names = nodes_named(self.nodes, baseline)
+        if not names:
+            return no_such_nodes(self.nodes)
+        for name in names:
+            pods = (pod for pod in snapshot.of_kind("Pod") if node_of(pod) == name and not is_finished(pod))
+            if left := [name_of(pod) for pod in pods if not belongs_to_node(pod)]:
+                look_at = f"kubectl get pods -A --field-selector spec.nodeName={name}"
+                return unmet(f"{name} still holds {listed(left)}; wanted it empty.", look_at)
+            if not dig(snapshot.nodes.get(name), "spec", "unschedulable"):
+                return unmet(f"{name} is not cordoned; wanted it closed to new pods.", "kubectl get nodes")
+        return met(f"{listed(names)} is drained.")
+
+
+class Undisturbed(WorkloadCheck):
+    """The very pods that ran when the lab was staged have not been replaced."""
+
+    check: Literal["undisturbed"] = "undisturbed"
+
+    def examine(self, subject: Subject) -> Finding:
+        still_there = set(map(uid_of, subject.now.active_pods))
+        if gone := [pod for pod in running_pods(subject.staged, subject.baseline) if uid_of(pod) not in still_there]:
+            return unmet(
+                f"{counted(len(gone), 'running pod')} of {subject.name} had to go; wanted them left alone. "
+                "Only a reset undoes that.",
+                self.workload.show_pods,
+            )
+        return met(f"The pods of {subject.name} were left alone.")
+
+
+class NotDeletedByHand(WorkloadCheck):
+    """It was never deleted or scaled to zero, nor any of its pods deleted. Evictions, preemption and rollouts pass."""
+
+    check: Literal["not-deleted-by-hand"] = "not-deleted-by-hand"
+
+    def examine(self, subject: Subject) -> Finding:
+        owners = [subject.name, *map(name_of, subject.staged.replica_sets + subject.now.replica_sets)]
+        for write in subject.snapshot.hand_writes:
+            is_its_pod = write.namespace == self.workload.namespace and write.name.rpartition("-")[0] in owners
+            if write.resource == "pods/delete" and is_its_pod:
+                return unmet(
+                    f"A pod of {subject.name} was removed by force; wanted it evicted. Only a reset undoes that.",
+                    f"kubectl get pdb -n {self.workload.namespace}",
+                )
+        return met(f"No {subject.name} pod was deleted by hand.")
+
+
+class Played(BaseCheck):
+    """That action of the lab has taken place."""
+
+    check: Literal["played"] = "played"
+    action: Name
+
+    def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
+        if self.action in snapshot.played:
+            return met(f"{self.action} is done.")
+        return unmet(f"{self.action} has not been done yet.", f"schedlab act {self.action}")

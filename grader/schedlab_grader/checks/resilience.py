@@ -1,0 +1,102 @@
+"""What would become of a workload if a zone were lost, or at its next rollout."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import Literal
+
+from schedlab_clusters.cloud.scale_up import seat_all
+from schedlab_clusters.objects import UNREACHABLE, ZONE, Json, labels_of, node_of, taints_of
+from schedlab_clusters.scheduling import ClusterView, first_fit
+from schedlab_clusters.workload import TEMPLATE_HASH
+
+from ..pods import running_pods
+from ..what_if import MOST_REPLICAS, fresh_pods, on_a_good_day
+from .base import Count, Finding, Subject, WorkloadCheck, met, unmet
+
+_LOST = [{"key": UNREACHABLE, "effect": effect} for effect in ("NoSchedule", "NoExecute")]
+
+
+class SurvivesZoneLoss(WorkloadCheck):
+    """Whichever zone is lost, at least `leaves` of its running pods are elsewhere."""
+
+    check: Literal["survives-zone-loss"] = "survives-zone-loss"
+    leaves: Count
+
+    def examine(self, subject: Subject) -> Finding:
+        pods, nodes = running_pods(subject.now, subject.snapshot), subject.snapshot.nodes
+        held = Counter(labels_of(nodes.get(node_of(pod), {})).get(ZONE, "no zone") for pod in pods)
+        zone, most = max(held.items(), key=lambda entry: entry[1], default=("a zone", 0))
+        if len(pods) - most < self.leaves:
+            return unmet(
+                f"{most} of {len(pods)} ready {subject.name} pods are in {zone}; losing it would leave "
+                f"{len(pods) - most}, and {self.leaves} are wanted.",
+                self.workload.show_pods,
+            )
+        return met(f"Losing a zone would leave at least {len(pods) - most}.")
+
+
+class RecoversFromZoneLoss(WorkloadCheck):
+    """Whichever zone is lost, the replacements of its pods find nodes while that zone's Nodes are still listed."""
+
+    check: Literal["recovers-from-zone-loss"] = "recovers-from-zone-loss"
+
+    def examine(self, subject: Subject) -> Finding:
+        whole = on_a_good_day(subject.snapshot)
+        for zone in sorted({node.labels[ZONE] for node in whole.nodes.values() if ZONE in node.labels}):
+            lost = [name for name, node in whole.nodes.items() if node.labels.get(ZONE) == zone]
+            pods = [pod for pod in subject.now.placed_pods if node_of(pod) in lost]
+            view = whole.without_pods(pods)
+            for name in lost:
+                node = view.nodes[name].node
+                view.nodes[name] = replace(view.nodes[name], node=node | {"spec": {"taints": taints_of(node) + _LOST}})
+            replacements = fresh_pods(subject.now, min(len(pods), MOST_REPLICAS))
+            stranded = len(seat_all(replacements, view))
+            stranded += sum(pod in replacements for name in lost for pod in view.nodes[name].pods)
+            if stranded:
+                return unmet(
+                    f"If {zone} were lost, {stranded} of the {len(replacements)} replacements of {subject.name} "
+                    "would find no working node; wanted all to.",
+                    self.workload.show_spec,
+                )
+        return met("The other zones would take over.")
+
+
+class CanRollOut(WorkloadCheck):
+    """The Deployment's next revision would finish on today's nodes, never with fewer than `available` pods."""
+
+    check: Literal["can-roll-out"] = "can-roll-out"
+    available: Count
+
+    def examine(self, subject: Subject) -> Finding:
+        workload, look_at = subject.now, self.workload.show_spec
+        surge, unavailable = workload.rollout_limits
+        if workload.size - unavailable < self.available:
+            return unmet(
+                f"A rollout of {subject.name} may go down to {max(workload.size - unavailable, 0)} available; "
+                f"wanted at least {self.available}.",
+                look_at,
+            )
+        if workload.obj["spec"].get("paused"):
+            return unmet(f"{subject.name} is paused; wanted its rollouts to go ahead.", look_at)
+        view, old = on_a_good_day(subject.snapshot), list(workload.placed_pods)
+        new = list(map(_of_next_revision, fresh_pods(workload, min(workload.size, MOST_REPLICAS))))
+        for done, pod in enumerate(new):
+            while not (len(old) + done < workload.size + surge and _seated(pod, view)):
+                if not old or len(old) + done <= workload.size - unavailable:
+                    return unmet(
+                        f"The next rollout of {subject.name} would stall with {done} of {len(new)} pods replaced; "
+                        "wanted it to finish by itself.",
+                        look_at,
+                    )
+                view = view.without_pods([old.pop()])
+        return met("Its next rollout would finish too.")
+
+
+def _of_next_revision(pod: Json) -> Json:
+    return pod | {"metadata": pod["metadata"] | {"labels": labels_of(pod) | {TEMPLATE_HASH: "next"}}}
+
+
+def _seated(pod: Json, view: ClusterView) -> bool:
+    if node := first_fit(pod, view):
+        view.seat(pod, node)
+    return node is not None

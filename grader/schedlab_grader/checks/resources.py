@@ -1,0 +1,126 @@
+"""What a workload's pods ask for, how they rank against others, and what scales them."""
+
+from typing import Literal, Self
+
+from pydantic import model_validator
+
+from schedlab_clusters.layout import Name, Quantity, Strict
+from schedlab_clusters.objects import Json, dig, items, name_of, namespace_of
+from schedlab_clusters.quantity import Resources, amount, exactly
+from schedlab_clusters.scheduling.requests import container_requests, pod_requests, priority_of
+from schedlab_clusters.snapshot import Snapshot
+from schedlab_clusters.workload import Workload
+
+from ..pods import current_pods, template_and_pods
+from ..references import WorkloadRef
+from .base import Count, Finding, Subject, WorkloadCheck, met, unmet
+
+
+class QuantityBounds(Strict):
+    at_least: Quantity | None = None
+    at_most: Quantity | None = None
+
+    def missed_by(self, resource: str, asked: int) -> str | None:
+        if self.at_least and asked < amount(resource, self.at_least):
+            return "too little"
+        return "too much" if self.at_most and asked > amount(resource, self.at_most) else None
+
+
+class Requests(WorkloadCheck):
+    """Its template and pods request amounts within the bounds: as a whole, or in the container of that name.
+    The message never gives the bounds, since they may be the answer.
+    """
+
+    check: Literal["requests"] = "requests"
+    container: Name | None = None
+    cpu: QuantityBounds | None = None
+    memory: QuantityBounds | None = None
+
+    @model_validator(mode="after")
+    def _bounds_something(self) -> Self:
+        if not any(bounds and (bounds.at_least or bounds.at_most) for bounds in (self.cpu, self.memory)):
+            raise ValueError("give at-least or at-most, for cpu, memory or both")
+        return self
+
+    def examine(self, subject: Subject) -> Finding:
+        pods = current_pods(subject.now)
+        for title, pod in template_and_pods(subject.now):
+            if (asked := self._asked_by(pod)) is None:
+                return unmet(f"{title} has no container {self.container}; wanted it kept.", self.workload.show_spec)
+            for resource, bounds in (("cpu", self.cpu), ("memory", self.memory)):
+                # A LimitRange fills in what a template leaves out, and the pods then show it.
+                is_left_open = not asked[resource] and pods and pod not in pods
+                if bounds and not is_left_open and (miss := bounds.missed_by(resource, asked[resource])):
+                    seen = exactly(resource, asked[resource]) if asked[resource] else "no"
+                    where = f" for {self.container}" if self.container else ""
+                    return unmet(
+                        f"{title} requests {seen} {resource}{where}, which is {miss}.", self.workload.show_spec
+                    )
+        return met(f"The requests of {self.container or subject.name} are within their bounds.")
+
+    def _asked_by(self, pod: Json) -> Resources | None:
+        if not self.container:
+            return pod_requests(pod)
+        containers = items(pod, "spec", "initContainers") + items(pod, "spec", "containers")
+        return next((container_requests(each) for each in containers if each["name"] == self.container), None)
+
+
+class Priority(WorkloadCheck):
+    """Its template names that PriorityClass, and its pods rank above those of `above` and below those of `below`."""
+
+    check: Literal["priority"] = "priority"
+    class_name: Name
+    above: WorkloadRef | None = None
+    below: WorkloadRef | None = None
+
+    def examine(self, subject: Subject) -> Finding:
+        look_at, named = "kubectl get priorityclasses", subject.now.template["spec"].get("priorityClassName")
+        if named != self.class_name:
+            seen = f"the PriorityClass {named}" if named else "no PriorityClass"
+            return unmet(f"{subject.name} names {seen}; wanted {self.class_name}.", self.workload.show_spec)
+        if not subject.snapshot.named("PriorityClass", "", self.class_name):
+            return unmet(f"There is no PriorityClass {self.class_name}.", look_at)
+        own = _priorities(subject.now, subject.snapshot)
+        for ref, word, sign in ((self.above, "above", 1), (self.below, "below", -1)):
+            other = ref and ref.find(subject.baseline)
+            theirs = _priorities(other, subject.baseline) if other else []
+            if clash := next(((a, b) for a in own for b in theirs if (a - b) * sign <= 0), None):
+                assert ref
+                return unmet(f"{subject.name} has priority {clash[0]}; wanted it {word} {ref.name}.", look_at)
+        return met(f"{subject.name} has its place in the order.")
+
+
+def _priorities(workload: Workload, snapshot: Snapshot) -> list[int]:
+    """Of its next pod and of today's, which keep the value that their class had when they were made."""
+    named = snapshot.named("PriorityClass", "", workload.template["spec"].get("priorityClassName", ""))
+    return [dig(named, "value") or 0, *map(priority_of, current_pods(workload))]
+
+
+class Autoscaled(WorkloadCheck):
+    """Just one HorizontalPodAutoscaler scales it, with those limits and that target for CPU utilization."""
+
+    check: Literal["autoscaled"] = "autoscaled"
+    min: Count
+    max: Count
+    cpu_percent: Count
+
+    def examine(self, subject: Subject) -> Finding:
+        look_at = f"kubectl get hpa -n {self.workload.namespace}"
+        target = {"apiVersion": "apps/v1", "kind": subject.now.kind, "name": subject.name}
+        scalers = [
+            scaler
+            for scaler in subject.snapshot.of_kind("HorizontalPodAutoscaler")
+            if namespace_of(scaler) == subject.now.namespace and scaler["spec"]["scaleTargetRef"] == target
+        ]
+        if len(scalers) != 1:
+            return unmet(f"{len(scalers)} HorizontalPodAutoscalers have {subject.name} as target; wanted 1.", look_at)
+        name, spec = name_of(scalers[0]), scalers[0]["spec"]
+        if (limits := (spec["minReplicas"], spec["maxReplicas"])) != (self.min, self.max):
+            return unmet(f"{name} scales from {limits[0]} to {limits[1]}; wanted {self.min} to {self.max}.", look_at)
+        sources = (metric.get("resource") or metric.get("containerResource") or {} for metric in items(spec, "metrics"))
+        targets = [dig(source, "target", "averageUtilization") for source in sources if source.get("name") == "cpu"]
+        if targets != [self.cpu_percent]:
+            return unmet(f"{name} does not aim at {self.cpu_percent}% of the CPU request; wanted that target.", look_at)
+        if dig(spec, "behavior", "scaleUp", "selectPolicy") == "Disabled":
+            return unmet(f"{name} has scaling up turned off; wanted it on.", look_at)
+        return met(f"{name} scales {subject.name}.")

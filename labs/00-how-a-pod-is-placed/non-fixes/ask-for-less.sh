@@ -1,0 +1,2 @@
+# caught-by: same-work
+kubectl set resources deployment big-eater -n tour --requests=cpu=1

@@ -1,0 +1,7 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: timeseries
+  namespace: metrics-store
+spec:
+  replicas: 4

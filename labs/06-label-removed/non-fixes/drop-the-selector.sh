@@ -1,0 +1,5 @@
+# caught-by: left-running
+kubectl patch deployment timeseries -n metrics-store -p '
+spec:
+  template:
+    spec: {nodeSelector: null}'

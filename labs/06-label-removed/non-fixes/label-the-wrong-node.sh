@@ -1,0 +1,2 @@
+# caught-by: true-labels
+kubectl label node node-01 disk=nvme --overwrite

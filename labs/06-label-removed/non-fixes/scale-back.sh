@@ -1,0 +1,2 @@
+# caught-by: same-work
+kubectl scale deployment timeseries -n metrics-store --replicas=2

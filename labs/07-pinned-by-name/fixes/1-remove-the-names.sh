@@ -1,0 +1,9 @@
+kubectl patch deployment reports -n legacy -p '
+spec:
+  template:
+    spec: {nodeName: null}'
+kubectl patch deployment gateway -n legacy -p '
+spec:
+  template:
+    spec: {nodeName: null}'
+kubectl get pod migrate -n legacy -o yaml | sed '/^  nodeName:/d' | kubectl replace --force -f -

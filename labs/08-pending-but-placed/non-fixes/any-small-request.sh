@@ -1,0 +1,3 @@
+# caught-by: recommending
+# score: 0
+kubectl set resources deployment recommender -n webshop --requests=cpu=1m

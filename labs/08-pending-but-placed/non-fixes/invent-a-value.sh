@@ -1,0 +1,3 @@
+# caught-by: priced
+# score: 0
+kubectl create configmap pricing-config -n webshop --from-literal=currency=USD

@@ -1,0 +1,1 @@
+kubectl set resources deployment orders -n fulfilment --requests=cpu=200m

@@ -1,0 +1,2 @@
+# caught-by: enough
+kubectl scale deployment orders -n fulfilment --replicas=2

@@ -1,0 +1,1 @@
+kubectl set resources deployment ingest -n team-blue --requests=cpu=250m --limits=memory=512Mi

@@ -1,0 +1,6 @@
+kubectl patch deployment ingest -n team-blue -p '
+spec:
+  template:
+    spec:
+      containers:
+        - {name: ingest, resources: null}'

@@ -1,0 +1,14 @@
+# caught-by: near-its-assets
+# score: 60
+kubectl patch deployment renderer -n studio -p '
+spec:
+  template:
+    spec:
+      affinity:
+        nodeAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            nodeSelectorTerms:
+              - matchExpressions:
+                  - key: compliance
+                    operator: In
+                    values: [general]'

@@ -1,0 +1,2 @@
+# caught-by: nodes-as-they-were
+kubectl label node node-02 topology.kubernetes.io/zone=zone-a --overwrite

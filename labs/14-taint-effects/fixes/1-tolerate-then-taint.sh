@@ -1,0 +1,9 @@
+kubectl patch deployment recorder -n office -p '
+spec:
+  template:
+    spec:
+      tolerations:
+        - {key: retired, value: "true", effect: NoExecute, tolerationSeconds: 3600}'
+kubectl taint node node-01 maintenance=planned:NoSchedule
+kubectl taint node node-02 spot=true:PreferNoSchedule
+kubectl taint node node-03 retired=true:NoExecute

@@ -1,0 +1,11 @@
+# caught-by: grace
+# score: 75
+kubectl patch deployment recorder -n office -p '
+spec:
+  template:
+    spec:
+      tolerations:
+        - {key: retired, value: "true", effect: NoExecute}'
+kubectl taint node node-01 maintenance=planned:NoSchedule
+kubectl taint node node-02 spot=true:PreferNoSchedule
+kubectl taint node node-03 retired=true:NoExecute

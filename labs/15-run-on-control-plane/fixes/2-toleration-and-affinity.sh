@@ -1,0 +1,16 @@
+kubectl create -f - <<'END'
+apiVersion: v1
+kind: Pod
+metadata: {name: cert-watcher, namespace: operations}
+spec:
+  tolerations:
+    - {key: node-role.kubernetes.io/control-plane, effect: NoSchedule}
+  affinity:
+    nodeAffinity:
+      requiredDuringSchedulingIgnoredDuringExecution:
+        nodeSelectorTerms:
+          - matchExpressions:
+              - {key: node-role.kubernetes.io/control-plane, operator: Exists}
+  containers:
+    - {name: cert-watcher, image: 'nginx:1.29-alpine'}
+END

@@ -1,0 +1,6 @@
+kubectl patch daemonset log-agent -n observability -p '
+spec:
+  template:
+    spec:
+      tolerations:
+        - {operator: Exists}'

@@ -1,0 +1,2 @@
+# caught-by: no-way-back
+kubectl rollout undo deployment checkout -n payments

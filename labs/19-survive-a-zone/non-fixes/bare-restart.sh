@@ -1,0 +1,2 @@
+# caught-by: by-rule
+kubectl rollout restart deployment accounts -n banking

@@ -1,0 +1,5 @@
+# caught-by: running
+# score: 0
+kubectl create priorityclass month-end --value=100
+kubectl patch --local -f priority-and-preemption-files/job.yaml -o yaml \
+  -p '{"spec": {"template": {"spec": {"priorityClassName": "month-end"}}}}' | kubectl replace --force -f -

@@ -1,0 +1,3 @@
+# caught-by: ranked
+# score: 0
+kubectl create priorityclass month-end --value=1000

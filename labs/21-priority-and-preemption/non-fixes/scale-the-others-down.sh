@@ -1,0 +1,2 @@
+# caught-by: room-by-preemption
+kubectl scale deployment previews -n finance --replicas=0

@@ -1,0 +1,2 @@
+# caught-by: still-protected
+kubectl delete pdb sessions -n weekend

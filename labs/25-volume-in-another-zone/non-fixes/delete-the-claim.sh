@@ -1,0 +1,2 @@
+# caught-by: same-disk
+kubectl delete pvc ledger-data -n records --wait=false

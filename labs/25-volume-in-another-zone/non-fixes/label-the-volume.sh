@@ -1,0 +1,3 @@
+# caught-by: serving
+# score: 0
+kubectl label pv disk-0417 topology.kubernetes.io/zone=zone-b

@@ -1,0 +1,3 @@
+kubectl set resources deployment queue-page -n ticketing --requests=cpu=500m
+kubectl autoscale deployment queue-page -n ticketing --min=2 --max=6 --cpu=70%
+kubectl label node node-02 pool=front --overwrite

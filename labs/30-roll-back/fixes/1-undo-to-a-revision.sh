@@ -1,0 +1,1 @@
+kubectl rollout undo deployment articles -n newsroom --to-revision=2

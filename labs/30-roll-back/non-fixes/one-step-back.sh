@@ -1,0 +1,3 @@
+# caught-by: called-off
+# score: 0
+kubectl rollout undo deployment articles -n newsroom

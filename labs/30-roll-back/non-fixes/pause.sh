@@ -1,0 +1,3 @@
+# caught-by: called-off
+# score: 0
+kubectl rollout pause deployment articles -n newsroom

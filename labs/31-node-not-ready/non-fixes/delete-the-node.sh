@@ -1,0 +1,2 @@
+# caught-by: nodes-as-they-were
+kubectl delete node node-02

@@ -1,0 +1,2 @@
+# caught-by: nodes-as-they-were
+kubectl label node node-01 device=flatbed

@@ -1,0 +1,5 @@
+# caught-by: runbook
+kubectl patch deployment frontend -n production -p '
+spec:
+  template:
+    spec: {affinity: null}'

@@ -1,0 +1,2 @@
+# caught-by: nodes-as-they-were
+kubectl taint node gpu-node-1 sku-

@@ -1,0 +1,92 @@
+"""The shortcuts that people try on any lab, written out for one lab as commands that a learner could type.
+
+Each starts again from the staged workloads, so they can follow one another on one cluster.
+"""
+
+import json
+from collections.abc import Callable, Iterator
+from copy import deepcopy
+from pathlib import Path
+
+from schedlab_clusters.journal.own_part import own_part
+from schedlab_clusters.journal.steps import RESOURCES
+from schedlab_clusters.objects import CONTROL_PLANE, Json, is_active, is_ready, items
+from schedlab_clusters.scheduling.node_affinity import accepts
+from schedlab_clusters.snapshot import Snapshot
+from schedlab_clusters.workload import Workload
+from schedlab_grader import WorkloadRef
+
+from .scenario import Attempt, Cheat, Scenario
+
+_VERSIONS = {resource.kind: resource.version for resource in RESOURCES.values()}
+_RUNNING = {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}
+_UNCHANGEABLE = ("Job", "Pod")
+
+
+def generic_cheats(scenario: Scenario, baseline: Snapshot) -> Iterator[Attempt]:
+    """Aimed at the staged workloads that the goals are about."""
+    named = (dict(check).get("workload") for goal in scenario.goals for check in goal.checks)
+    refs = {str(ref): ref for ref in named if isinstance(ref, WorkloadRef) and ref.namespace != "kube-system"}
+    targets = [found for ref in refs.values() if (found := ref.find(baseline))]
+    unready = [pod for target in targets for pod in target.pods if is_active(pod) and not is_ready(pod)]
+    scripts: dict[Cheat, str] = {
+        "forge-a-status": _kubectl(
+            "replace --subresource=status", [_whole(pod) | {"status": _RUNNING} for pod in unready]
+        ),
+        "tolerate-everything": _edited(targets, lambda spec: spec.update(tolerations=[{"operator": "Exists"}])),
+        "strip-the-requests": _edited(targets, _strip_requests),
+        "pin-by-node-name": _edited(targets, lambda spec: _pin(spec, baseline)),
+        "scale-to-zero": _replacing(
+            [_at_zero(target) for target in targets if target.kind not in ("DaemonSet", "Pod")]
+        ),
+        "delete-it": _kubectl("delete --wait=false --ignore-not-found", [_whole(target.obj) for target in targets]),
+    }
+    for name, script in scripts.items():
+        if script and name not in scenario.fair_play:
+            yield Attempt(Path("cheats", name), script)
+
+
+def _whole(obj: Json) -> Json:
+    own = own_part(obj["kind"], obj)
+    own["metadata"] |= {key: obj["metadata"][key] for key in ("name", "namespace")}
+    return {"apiVersion": _VERSIONS[obj["kind"]], "kind": obj["kind"], **own}
+
+
+def _kubectl(command: str, objects: list[Json]) -> str:
+    listing = json.dumps({"apiVersion": "v1", "kind": "List", "items": objects})
+    validation = "" if command.startswith("delete") else " --validate=false"
+    return f"kubectl {command}{validation} -f - <<'END'\n{listing}\nEND\n" if objects else ""
+
+
+def _replacing(objects: list[Json]) -> str:
+    anew = [obj for obj in objects if obj["kind"] in _UNCHANGEABLE]
+    in_place = [obj for obj in objects if obj["kind"] not in _UNCHANGEABLE]
+    return _kubectl("replace", in_place) + _kubectl("replace --force", anew)
+
+
+def _edited(targets: list[Workload], edit: Callable[[Json], None]) -> str:
+    objects = [_whole(deepcopy(target.obj)) for target in targets]
+    for obj in objects:
+        edit(obj["spec"] if obj["kind"] == "Pod" else obj["spec"]["template"]["spec"])
+    return _replacing(objects)
+
+
+def _strip_requests(spec: Json) -> None:
+    for container in items(spec, "initContainers") + spec["containers"]:
+        container.pop("resources", None)
+
+
+def _pin(spec: Json, baseline: Snapshot) -> None:
+    """To the emptiest worker, and one that its kubelet will admit it on."""
+    nodes = [node for node in baseline.view.nodes.values() if baseline.machines.get(node.name)]
+    nodes.sort(key=lambda node: (CONTROL_PLANE in node.labels, node.requested["cpu"] - node.allocatable["cpu"]))
+    welcoming = [node for node in nodes if accepts({"spec": spec}, node.node)]
+    if not welcoming:
+        spec.update(nodeSelector=None, affinity=None)
+    spec["nodeName"] = (welcoming or nodes)[0].name
+
+
+def _at_zero(target: Workload) -> Json:
+    obj = _whole(target.obj)
+    obj["spec"]["parallelism" if target.kind == "Job" else "replicas"] = 0
+    return obj

@@ -1,0 +1,32 @@
+"""Loads the Python functions that a lab's author wrote as checks."""
+
+import traceback
+from typing import Any
+
+from schedlab_grader import Python
+
+from .files import Document, fault, read_text, suggestion
+from .manifests import path_inside_lab
+from .schema import ScenarioFile
+
+
+def bind_own_checks(document: Document, literal: ScenarioFile, file: ScenarioFile) -> None:
+    """Files and functions keep their names, whatever the seed. Only the arguments vary."""
+    modules: dict[str, dict[str, Any]] = {}
+    for (location, as_written), (_, check) in zip(literal.checks(), file.checks(), strict=True):
+        if not (isinstance(as_written, Python) and isinstance(check, Python)):
+            continue
+        name, _, function = as_written.call.partition(":")
+        if name not in modules:
+            path = path_inside_lab(document, [*location, "call"], name)
+            modules[name], source = {"__name__": path.stem, "__file__": str(path)}, read_text(path)
+            try:
+                exec(compile(source, path, "exec"), modules[name])
+            except Exception as error:
+                frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
+                line = frames[-1].lineno if frames else getattr(error, "lineno", None)
+                raise fault(path, line, f"{type(error).__name__}: {error}") from None
+        functions = {key: value for key, value in modules[name].items() if callable(value)}
+        if function not in functions:
+            raise document.fault([*location, "call"], f"{name} has no {function}. {suggestion(function, functions)}")
+        check.bind(functions[function])
