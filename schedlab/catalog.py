@@ -58,6 +58,9 @@ def find_lab(name_or_folder: str) -> Path:
     given = os.path.expanduser(name_or_folder)  # noqa: PTH111
     if name_or_folder and os.path.isfile(Path(given, SCENARIO_FILE)):  # noqa: PTH113
         return Path(given).resolve()
+    # A lab's notebook names its lab, and its author runs it in the lab's own folder.
+    if name_or_folder == lab_name(Path.cwd()) and Path(SCENARIO_FILE).is_file():
+        return Path.cwd()
     names, typed = [lab_name(folder) for folder in folders], lab_name(Path(given)).lower()
     nearest = difflib.get_close_matches(typed, names) or [name for name in names if typed and typed in name]
     advice = f"Did you mean {' or '.join(nearest)}?" if nearest else "See them all with: schedlab list"

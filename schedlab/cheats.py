@@ -19,7 +19,6 @@ from schedlab_grader import WorkloadRef
 from .scenario import Attempt, Cheat, Scenario
 
 _VERSIONS = {resource.kind: resource.version for resource in RESOURCES.values()}
-_RUNNING = {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}
 _UNCHANGEABLE = ("Job", "Pod")
 
 
@@ -30,9 +29,7 @@ def generic_cheats(scenario: Scenario, baseline: Snapshot) -> Iterator[Attempt]:
     targets = [found for ref in refs.values() if (found := ref.find(baseline))]
     unready = [pod for target in targets for pod in target.pods if is_active(pod) and not is_ready(pod)]
     scripts: dict[Cheat, str] = {
-        "forge-a-status": _kubectl(
-            "replace --subresource=status", [_whole(pod) | {"status": _RUNNING} for pod in unready]
-        ),
+        "forge-a-status": _kubectl("replace --subresource=status", list(map(_as_if_running, unready))),
         "tolerate-everything": _edited(targets, lambda spec: spec.update(tolerations=[{"operator": "Exists"}])),
         "strip-the-requests": _edited(targets, _strip_requests),
         "pin-by-node-name": _edited(targets, lambda spec: _pin(spec, baseline)),
@@ -50,6 +47,12 @@ def _whole(obj: Json) -> Json:
     own = own_part(obj["kind"], obj)
     own["metadata"] |= {key: obj["metadata"][key] for key in ("name", "namespace")}
     return {"apiVersion": _VERSIONS[obj["kind"]], "kind": obj["kind"], **own}
+
+
+def _as_if_running(pod: Json) -> Json:
+    others = [entry for entry in items(pod, "status", "conditions") if entry["type"] != "Ready"]
+    status = pod["status"] | {"phase": "Running", "conditions": [*others, {"type": "Ready", "status": "True"}]}
+    return _whole(pod) | {"status": status}
 
 
 def _kubectl(command: str, objects: list[Json]) -> str:

@@ -18,14 +18,16 @@ _STEP_SECONDS = 90
 _MOST_ZONES = 26
 
 
-def watch(cluster: Cluster, obstacle: Callable[[Snapshot], str | None], seconds: float) -> tuple[Snapshot, str | None]:
+def watch(
+    cluster: Cluster, obstacle: Callable[[Snapshot], str | None], seconds: float, *, is_final: bool = True
+) -> tuple[Snapshot, str | None]:
     """Read the cluster until nothing is in the way or the time is up. Returns the last reading, and its obstacle."""
     deadline, seen = time.monotonic() + seconds, cluster.wait_for_change(0, 0)
     while True:
         began = time.monotonic()
         # A reading takes a moment, and can mix before and after. Two clear ones in a row cannot.
         if obstacle(cluster.glance()) is None or began > deadline:
-            snapshot = cluster.snapshot()
+            snapshot = cluster.snapshot() if is_final else cluster.glance()
             found = obstacle(snapshot)
             if found is None or began > deadline:
                 return snapshot, found
@@ -46,7 +48,7 @@ def stage(cluster: Cluster, scenario: Scenario) -> Snapshot:
     namespaces = {*scenario.namespaces, "kube-system"}
     cluster.rebuild(scenario.layout)
     # Or the lab's pods would race the system's for room.
-    _wait(cluster, {"kube-system"})
+    _wait(cluster, {"kube-system"}, is_final=False)
     for step in scenario.stage:
         if step.objects:
             cluster.create(step.objects)
@@ -58,7 +60,7 @@ def stage(cluster: Cluster, scenario: Scenario) -> Snapshot:
             cluster.fail_node(step.fail)
         if step.stops_scheduler:
             cluster.stop_scheduler()
-        _wait(cluster, namespaces, step.wait or ())
+        _wait(cluster, namespaces, step.wait or (), is_final=False)
     cluster.hand_over()
     return _wait(cluster, namespaces, scenario.symptom)
 
@@ -118,9 +120,14 @@ def stage_playground(cluster: Cluster, layout: Layout) -> Snapshot:
     return snapshot
 
 
-def _wait(cluster: Cluster, namespaces: Collection[str], checks: Sequence[Check] = ()) -> Snapshot:
+def _wait(
+    cluster: Cluster, namespaces: Collection[str], checks: Sequence[Check] = (), *, is_final: bool = True
+) -> Snapshot:
     snapshot, obstacle = watch(
-        cluster, lambda now: still_changing(now, namespaces) or first_failure(checks, now, now), _STEP_SECONDS
+        cluster,
+        lambda now: still_changing(now, namespaces) or first_failure(checks, now, now),
+        _STEP_SECONDS,
+        is_final=is_final,
     )
     if obstacle:
         raise SchedlabError(f"The lab could not be staged. After {_STEP_SECONDS} s: {obstacle}")

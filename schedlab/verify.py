@@ -7,7 +7,6 @@ from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain
 from pathlib import Path
 
 from schedlab_clusters.errors import SchedlabError
@@ -51,7 +50,7 @@ def verify_labs(
     replay: bool,
     jobs: int,
     cluster: str | None = None,
-    sample: bool = False,
+    quick: bool = False,
 ) -> Generator[Finding, None, None]:
     trials: list[_Trial] = []
     kind = chosen_cluster(cluster)
@@ -64,8 +63,8 @@ def verify_labs(
             if fault := _fault_of_parts(scenario):
                 yield Finding(scenario.name, fault)
             plan = Plan(scenario.name, kind, folder=str(scenario.folder), seed=seed)
-            answers = [scenario.fixes(), scenario.non_fixes()]
-            chosen = [each[seed % len(each)] for each in answers if each] if sample else [*chain(*answers), None]
+            fixes = scenario.fixes()
+            chosen = [fixes[seed % len(fixes)]] if quick and fixes else [*fixes, *scenario.non_fixes(), None]
             trials += [_Trial(plan, attempt, number == 0) for number, attempt in enumerate(chosen)]
     with closing(on_scratch_clusters(partial(_try, replay=replay), trials, jobs if kind == "sim" else 1)) as tried:
         for findings in tried:

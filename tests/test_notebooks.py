@@ -8,42 +8,51 @@ from schedlab.scenario import load_scenario
 
 from .jupyter import execute, run_cells, shown
 
-LABS = pytest.mark.parametrize("lab", list_labs(), ids=lambda lab: lab.name)
+QUICK = ("selector-mismatch", "missing-toleration")
 COMMAND_FAILED = re.compile(r"^(error|Error from server|An error occurred|.*command not found)", re.MULTILINE)
 
 
 def run_notebook(lab, folder, fix=None):
-    """Returns what its check showed."""
+    """Returns what it showed of the grade: just before the learner's cell, and at its own check."""
     notebook = nbformat.read(lab.folder / "lab.ipynb", 4)
     [answer] = [cell for cell in notebook.cells if "your-fix" in cell.metadata.get("tags", [])]
     if fix:
         answer.source = fix.text if fix.path.suffix == ".py" else f"%%bash\n{fix.text}"
+    notebook.cells.insert(notebook.cells.index(answer), before := nbformat.v4.new_code_cell("print(lab.check())"))
     cells = [cell for cell in execute(notebook, folder).cells if cell.cell_type == "code"]
     # A failing `!command` does not stop a notebook.
-    assert [shown(cell) for cell in cells if COMMAND_FAILED.search(shown(cell))] == []
-    assert [cell.source for cell in cells if "kubectl" in cell.source and not shown(cell).strip()] == []
+    meant_to_work = [cell for cell in cells if "shows-an-error" not in cell.metadata.get("tags", [])]
+    assert [shown(cell) for cell in meant_to_work if COMMAND_FAILED.search(shown(cell))] == []
+    assert [
+        cell.source for cell in cells if "kubectl" in cell.source and cell != answer and not shown(cell).strip()
+    ] == []
     [panel] = [cell for cell in cells if cell.source == "lab"]
     still = "".join(output.data.get("text/html", "") for output in panel.outputs)
     assert 'class="sl-node' in still and "<button" not in still
     assert ("100 of 100 points" in still) == bool(fix)
-    return next(shown(cell) for cell in cells if cell.source == "lab.check()")
+    return shown(before), next(shown(cell) for cell in cells if cell.source == "lab.check()")
 
 
-@LABS
-def test_an_untouched_notebook_runs_and_does_not_pass(lab, home, tmp_path):
-    assert "Not yet: 0 of 100 points." in run_notebook(lab, tmp_path)
+@pytest.mark.parametrize("lab", [pytest.param(lab, marks=pytest.mark.exhaustive, id=lab.name) for lab in list_labs()])
+def test_an_untouched_notebook_runs_to_its_end_and_does_not_pass(lab, home, tmp_path):
+    assert "Not yet: 0 of 100 points." in run_notebook(lab, tmp_path)[1]
 
 
-@LABS
-def test_a_notebook_with_a_fix_passes(lab, home, tmp_path):
-    assert "Passed: 100 of 100 points." in run_notebook(lab, tmp_path, load_scenario(lab.folder).fixes()[0])
+@pytest.mark.parametrize(
+    "lab", [pytest.param(lab, marks=[pytest.mark.slow] * (lab.name not in QUICK), id=lab.name) for lab in list_labs()]
+)
+def test_a_notebook_passes_with_a_fix_and_not_before(lab, home, tmp_path):
+    before, after = run_notebook(lab, tmp_path, load_scenario(lab.folder).fixes()[0])
+    assert "Not yet: 0 of 100 points." in before
+    assert "Passed: 100 of 100 points." in after
 
 
 def test_start_here_links_to_every_lab(home, tmp_path):
     notebook = execute(nbformat.read(labs_folder() / "start-here.ipynb", 4), tmp_path)
     [listing] = [cell.outputs[0].data["text/html"] for cell in notebook.cells if cell.cell_type == "code"]
     links = re.findall(r'href="([^"]+)"', listing)
-    assert [labs_folder() / link for link in links] == [lab.folder / "lab.ipynb" for lab in list_labs()]
+    assert sorted(labs_folder() / link for link in links[1:]) == [lab.folder / "lab.ipynb" for lab in list_labs()]
+    assert labs_folder() / links[0] == list_labs()[0].folder / "lab.ipynb"
 
 
 @pytest.mark.parametrize("path", sorted(labs_folder().rglob("*.ipynb")), ids=lambda path: path.parent.name)

@@ -87,18 +87,20 @@ class Api(JsonClient):
         except ApiError as error:
             raise ClusterUnavailable(f"The lab's cluster could not be read: {error}") from error
 
-    def create_all(self, objects: Sequence[Json]) -> None:
+    def create_all(self, objects: Sequence[Json]) -> list[Json]:
+        stored = []
         for obj in objects:
-            self._create_as_kubectl_apply_would(obj)
+            stored.append(self._create_as_kubectl_apply_would(obj))
             if obj["kind"] == "Namespace":
                 self.add_default_account(name_of(obj))
+        return stored
 
-    def patch_all(self, patches: Sequence[Json]) -> None:
-        for patch in patches:
-            try:
-                self.request("PATCH", f"{self._collection(patch)}/{name_of(patch)}?fieldValidation=Strict", patch)
-            except ApiError as error:
-                raise ApiError(error.status, f"{patch['kind']} {name_of(patch)} was not patched: {error}") from error
+    def patch(self, patch: Json) -> Json:
+        try:
+            path = f"{self._collection(patch)}/{name_of(patch)}?fieldValidation=Strict"
+            return dict(self.request("PATCH", path, patch))
+        except ApiError as error:
+            raise ApiError(error.status, f"{patch['kind']} {name_of(patch)} was not patched: {error}") from error
 
     def add_default_account(self, namespace: str) -> None:
         """A pod made before its namespace has this account is refused, and its controller then backs off."""
@@ -108,24 +110,23 @@ class Api(JsonClient):
             if error.status != 409:
                 raise
 
-    def _create_as_kubectl_apply_would(self, obj: Json) -> None:
+    def _create_as_kubectl_apply_would(self, obj: Json) -> Json:
         # Without the annotation, a learner's `kubectl apply` could not remove a staged field.
         annotations = {**(obj["metadata"].get("annotations") or {}), _LAST_APPLIED: json.dumps(obj, default=str)}
         applied = {**obj, "metadata": {**obj["metadata"], "annotations": annotations}}
         try:
-            self._post(
+            return self._post(
                 f"{self._collection(obj)}?fieldManager=kubectl-client-side-apply&fieldValidation=Strict", applied
             )
         except ApiError as error:
             raise ApiError(error.status, f"{obj['kind']} {name_of(obj)} was refused: {error}") from error
 
-    def _post(self, path: str, obj: Json) -> None:
+    def _post(self, path: str, obj: Json) -> Json:
         # Admission works from caches, which for a moment still hold the last lab's webhooks and namespaces.
         deadline = time.monotonic() + _ADMISSION_LAG_SECONDS
         while True:
             try:
-                self.request("POST", path, obj)
-                return
+                return dict(self.request("POST", path, obj))
             except ApiError as error:
                 if error.status in (400, 409) or time.monotonic() > deadline:
                     raise

@@ -104,7 +104,10 @@ class Cluster(Protocol):
     def snapshot(self) -> Snapshot: ...
 
     def glance(self) -> Snapshot:
-        """A cheap snapshot that may be a moment old. Good for waiting, and never for a verdict."""
+        """A cheap snapshot that may be a moment old, but shows what `create` and `patch` did.
+
+        It is good for waiting, and never for a verdict.
+        """
 
     def usage(self) -> dict[str, dict[str, int]]:
         """For each node that reports it, the CPU and memory in use."""

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
 
 from .objects import CONTROL_PLANE, HOSTNAME, ZONE, Json
 from .quantity import amount
@@ -39,7 +39,9 @@ def _valid_quantity(text: str) -> str:
 
 
 Name = Annotated[str, Field(pattern=r"^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$", max_length=63)]
-Quantity = Annotated[str, BeforeValidator(str), AfterValidator(_valid_quantity)]
+Quantity = Annotated[
+    str, BeforeValidator(str), AfterValidator(_valid_quantity), WithJsonSchema({"type": ["string", "number"]})
+]
 Taint = Annotated[str, AfterValidator(_valid_taint)]
 
 

@@ -42,6 +42,10 @@ def uid_of(obj: Json) -> str:
     return str(obj["metadata"].get("uid", ""))
 
 
+def version_of(obj: Json) -> int:
+    return int(obj["metadata"]["resourceVersion"])
+
+
 def labels_of(obj: Json) -> dict[str, str]:
     return dig(obj, "metadata", "labels") or {}
 

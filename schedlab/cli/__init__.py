@@ -5,10 +5,10 @@ import sys
 
 from schedlab_clusters.errors import SchedlabError
 
-from . import learning, teaching, workshops
+from . import exams, learning, teaching, workshops
 from .shared import COULD_NOT, app
 
-__all__ = ["learning", "main", "teaching", "workshops"]
+__all__ = ["exams", "learning", "main", "teaching", "workshops"]
 
 
 def main() -> None:

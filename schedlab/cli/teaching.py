@@ -26,9 +26,7 @@ def verify(
     replay: Annotated[
         bool, typer.Option("--replay", help="Also prove that each journal scores as it did live.")
     ] = False,
-    sample: Annotated[
-        bool, typer.Option("--sample", help="For each seed, try only one fix and one non-fix, taken in turn.")
-    ] = False,
+    quick: Annotated[bool, typer.Option("--quick", help="For each seed, try only the start and one fix.")] = False,
     jobs: Jobs = JOBS,
     cluster: ClusterKind = None,
 ) -> None:
@@ -38,7 +36,7 @@ def verify(
 
     folders, faults = find_labs(labs) if labs else lab_folders(), 0
     get_programs()
-    findings = verify_labs(folders, range(seed, seed + seeds), replay=replay, jobs=jobs, cluster=cluster, sample=sample)
+    findings = verify_labs(folders, range(seed, seed + seeds), replay=replay, jobs=jobs, cluster=cluster, quick=quick)
     with closing(findings):
         for finding in findings:
             faults += finding.fault is not None

@@ -9,7 +9,7 @@ from functools import partial
 
 from ..api import COLLECTIONS, tidy
 from ..errors import ClusterUnavailable
-from ..objects import Json, name_of, uid_of
+from ..objects import Json, name_of, uid_of, version_of
 from .client import AsyncApi
 from .tasks import Tasks
 
@@ -33,6 +33,13 @@ class Mirror:
 
     def follows(self, kind: str) -> bool:
         return kind in self._by_uid
+
+    def has_seen(self, obj: Json) -> bool:
+        """This version of it or a later one. True of an object that is not mirrored at all."""
+        if not self.follows(obj["kind"]) or obj["kind"] == "ConfigMap":
+            return True
+        held = self._by_uid[obj["kind"]].get(uid_of(obj))
+        return version_of(held) >= version_of(obj) if held else uid_of(obj) in self.seen_uids
 
     def listen(self, kind: str, listener: Listener) -> None:
         self._listeners[kind].append(listener)

@@ -28,6 +28,7 @@ from ..objects import (
     namespace_of,
     node_of,
     uid_of,
+    version_of,
 )
 from ..scheduling import first_fit
 from ..scheduling.preemption import may_preempt
@@ -184,7 +185,7 @@ class Replay:
         """Until the mirror shows that this version of the object has been succeeded."""
 
         def is_behind(obj: Json) -> bool:
-            return uid_of(obj) == uid_of(before) and _version(obj) <= _version(before)
+            return uid_of(obj) == uid_of(before) and version_of(obj) <= version_of(before)
 
         await self._mirror.until(lambda: not any(map(is_behind, self._mirrored(before["kind"]))), "a replayed write")
 
@@ -258,7 +259,7 @@ class Replay:
             obj = with_own_part(kind, current, wanted)
             is_resize = kind == "Pod" and _resources(obj) != _resources(current)
             stored = await self._learner.request("PUT", f"{path}/resize" if is_resize else path, obj)
-            has_changed = _version(stored) != _version(current)
+            has_changed = version_of(stored) != version_of(current)
         if has_changed:
             await self._until_mirrored(current)
 
@@ -275,10 +276,6 @@ def _path(resource: str, namespace: str, name: str) -> str:
     version, _, is_namespaced = RESOURCES[resource]
     scope = f"/namespaces/{namespace or 'default'}" if is_namespaced else ""
     return f"/{'apis' if '/' in version else 'api'}/{version}{scope}/{resource}/{name}"
-
-
-def _version(obj: Json) -> int:
-    return int(obj["metadata"]["resourceVersion"])
 
 
 def _resources(pod: Json) -> list[Json]:

@@ -142,10 +142,10 @@ class Simulator:
         self._call("rebuild", layout=layout.model_dump(mode="json"))
 
     def create(self, objects: Sequence[Json]) -> None:
-        self._connect()[2].create_all(objects)
+        self._call("until_mirrored", objects=self._connect()[2].create_all(objects))
 
     def patch(self, patches: Sequence[Json]) -> None:
-        self._connect()[2].patch_all(patches)
+        self._call("until_mirrored", objects=list(map(self._connect()[2].patch, patches)))
 
     def stop_scheduler(self) -> None:
         self._call("stop_scheduler")

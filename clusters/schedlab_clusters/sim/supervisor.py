@@ -144,6 +144,9 @@ class Supervisor(ABC):
                 await self.world().static_pods.stop_scheduler()
             case "follow_manifests":
                 await self.world().static_pods.follow(arguments["folders"])
+            case "until_mirrored":
+                mirror = self.world().mirror
+                await mirror.until(lambda: all(map(mirror.has_seen, arguments["objects"])), "the lab's objects")
             case "mirrored":
                 return self.world().mirrored().objects
             case "beyond_the_api":

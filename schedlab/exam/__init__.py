@@ -1,0 +1,1 @@
+"""A timed set of labs, in the manner of the CKA."""

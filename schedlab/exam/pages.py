@@ -1,0 +1,102 @@
+"""What the candidate reads: the rules, the list of tasks, a task, and the result."""
+
+from pathlib import Path
+from typing import Any
+
+from schedlab_clusters.errors import SchedlabError
+
+from ..scenario import load_scenario
+from ..session import Session
+from ..views import texts
+from ..views.text import Text, code
+from .sitting import PASS_PERCENT, Sitting, Task
+
+SCOPE = "This covers scheduling and its troubleshooting, which is one part of the CKA and not the whole exam."
+_MOVES = "`schedlab exam next`, `task N`, `flag`, `tasks` and `finish`"
+_MOST_TO_PRACTISE = 3
+
+
+def _clock(seconds: int) -> str:
+    return f"{seconds // 60}:{seconds % 60:02}"
+
+
+def rules(sitting: Sitting) -> Text:
+    return Text(
+        f"## Exam\n\n{len(sitting.tasks)} tasks in {(sitting.ends - sitting.began) // 60} minutes. {SCOPE}\n\n"
+        f"- {PASS_PERCENT}% passes. Each goal earns its part of a task, unless one of that task's rules is broken.\n"
+        "- There are no hints and no checks until the end. You may use the Kubernetes documentation.\n"
+        "- Each task has a cluster of its own, which is as you left it when you return.\n"
+        "- The clock runs on if you close the terminal. `schedlab exam` brings you back.\n"
+        f"- Work in `schedlab shell`. Move with {_MOVES}."
+    )
+
+
+def task_page(sitting: Sitting, session: Session, notice: str) -> Text:
+    task = sitting.tasks[sitting.current - 1]
+    title = f"Task {sitting.current} of {len(sitting.tasks)}, weight {sitting.weight_of(task)}%"
+    return Text(f"{texts.brief(session, notice, title)!r}\n\n{_clock(sitting.seconds_left)} left. Move with {_MOVES}.")
+
+
+def task_list(sitting: Sitting) -> str:
+    lines = ["TASK  WEIGHT  STATE"]
+    for number, task in enumerate(sitting.tasks, 1):
+        state = "open now" if number == sitting.current else "seen" if task.is_opened else "not seen"
+        lines.append(f"{number:4}  {sitting.weight_of(task):5}%  {state}{', flagged' * task.is_flagged}")
+    return "\n".join([*lines, f"{_clock(sitting.seconds_left)} left."])
+
+
+def _topics(sitting: Sitting) -> dict[str, int]:
+    """The weakest first."""
+    scores = {task.topic: sitting.percent(task.topic) for task in sitting.tasks}
+    return dict(sorted(scores.items(), key=lambda entry: entry[1]))
+
+
+def _to_practise(sitting: Sitting) -> list[Task]:
+    """What was tried and lost most comes first. A task that was never opened tells less."""
+    missed = [task for task in sitting.tasks if task.share < 1]
+    return sorted(missed, key=lambda task: (not task.is_opened, task.weight * (task.share - 1)))[:_MOST_TO_PRACTISE]
+
+
+def _debrief(task: Task) -> str:
+    try:
+        return load_scenario(Path(task.folder), task.seed).debrief
+    except SchedlabError:
+        return "Its lab is no longer where it was, so there is no debrief."
+
+
+def result(sitting: Sitting) -> Text:
+    """The debriefs come first, so that a terminal ends on the score."""
+    numbered = list(enumerate(sitting.tasks, 1))
+    parts = []
+    for number, task in numbered:
+        parts.append(f"## Task {number}: {code(task.lab)}, {task.score} of {task.max_score} points")
+        parts += ["\n".join(f"- {code(line)}" for line in task.missed), _debrief(task)]
+    verdict = "Passed" if sitting.passed else "Not passed"
+    task_rows = (
+        f"| {number} | {code(task.lab)} | {sitting.weight_of(task)}% | {int(100 * task.share)}% "
+        f"| {_clock(task.seconds) if task.is_opened else 'not seen'} |"
+        for number, task in numbered
+    )
+    topic_rows = (f"| {topic} | {percent}% |" for topic, percent in _topics(sitting).items())
+    practice = "\n".join(f"- {code(f'schedlab start {task.lab}')} ({task.topic})" for task in _to_practise(sitting))
+    parts += [
+        "## Result",
+        "\n".join(["| Task | Lab | Weight | Score | Time |", "| --- | --- | --- | --- | --- |", *task_rows]),
+        "\n".join(["| Topic | Score |", "| --- | --- |", *topic_rows]),
+        f"**Practise next**\n\n{practice}" if practice else "",
+        f"**{verdict}: {sitting.percent()}%,** where {PASS_PERCENT}% passes. {SCOPE}",
+        f"This was the paper of `--seed {sitting.seed}`.",
+    ]
+    return Text("\n\n".join(filter(None, parts)))
+
+
+def result_json(sitting: Sitting) -> dict[str, Any]:
+    fields = ("lab", "topic", "seed", "weight", "score", "max_score", "seconds", "missed")
+    return {
+        "seed": sitting.seed,
+        "passed": sitting.passed,
+        "percent": sitting.percent(),
+        "topics": _topics(sitting),
+        "tasks": [{field: getattr(task, field) for field in fields} for task in sitting.tasks],
+        "practise": [task.lab for task in _to_practise(sitting)],
+    }

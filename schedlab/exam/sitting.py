@@ -1,0 +1,80 @@
+"""One sitting of an exam, as a file. The clock is the wall's, so it runs on while no terminal is open."""
+
+import time
+from dataclasses import asdict, dataclass, field
+from fractions import Fraction
+
+from pydantic import TypeAdapter, ValidationError
+
+from ..home import Home, damaged, read_record, write_record
+
+FORMAT = 1
+PASS_PERCENT = 66
+_FILE = "exam.json"
+
+
+@dataclass
+class Task:
+    lab: str
+    folder: str
+    topic: str
+    seed: int
+    weight: int
+    is_opened: bool = False
+    is_flagged: bool = False
+    seconds: int = 0
+    # As of when it was last left.
+    score: int = 0
+    max_score: int = 1
+    missed: list[str] = field(default_factory=list)
+
+    @property
+    def share(self) -> Fraction:
+        return Fraction(self.score, self.max_score)
+
+
+@dataclass
+class Sitting:
+    number: int
+    seed: int
+    cluster: str
+    began: int
+    ends: int
+    tasks: list[Task]
+    current: int = 0  # the open task's number, from 1. 0 before the first
+    since: int = 0  # when that was opened
+    is_over: bool = False
+
+    @property
+    def seconds_left(self) -> int:
+        return max(self.ends - int(time.time()), 0)
+
+    def percent(self, topic: str | None = None) -> int:
+        """Rounded down, so that the figure shown and the verdict agree."""
+        tasks = [task for task in self.tasks if topic in (None, task.topic)]
+        return int(100 * sum(task.weight * task.share for task in tasks) / sum(task.weight for task in tasks))
+
+    @property
+    def passed(self) -> bool:
+        return self.percent() >= PASS_PERCENT
+
+    def weight_of(self, task: Task) -> int:
+        return round(100 * task.weight / sum(other.weight for other in self.tasks))
+
+    def save(self, home: Home) -> None:
+        write_record(home.exams / str(self.number) / _FILE, FORMAT, asdict(self))
+
+    @classmethod
+    def latest(cls, home: Home) -> "Sitting | None":
+        paths = [path for path in home.exams.glob(f"*/{_FILE}") if path.parent.name.isdecimal()]
+        if not paths:
+            return None
+        path = max(paths, key=lambda path: int(path.parent.name))
+        try:
+            sitting = TypeAdapter(cls).validate_python(read_record(path, FORMAT))
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise damaged(path, f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+        if not sitting.tasks or not 0 <= sitting.current <= len(sitting.tasks):
+            raise damaged(path, "its current task is not one of its tasks")
+        return sitting
