@@ -14,7 +14,7 @@ def _away_from_the_users_state(home_folder):
         # Tests that change HOME still share the downloaded programs.
         patch.setenv("SCHEDLAB_CACHE", str(programs.cache_folder()))
         patch.setenv("SCHEDLAB_HOME", str(home_folder))
-        for setting in ("CLUSTER", "BOARD", "IDLE_MINUTES", "START_QUEUE", "STUDENT"):
+        for setting in ("CLUSTER", "BOARD", "IDLE_MINUTES", "START_QUEUE", "STUDENT", "LABS"):
             patch.delenv(f"SCHEDLAB_{setting}", raising=False)
         yield
 

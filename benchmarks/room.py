@@ -15,11 +15,13 @@ from statistics import median
 import psutil
 
 from schedlab import session
-from schedlab.catalog import list_labs
+from schedlab.catalog import find_lab
 from schedlab.home import Home
 from schedlab.scenario import load_scenario
 from schedlab.tools.environment import lab_environment
 from schedlab_clusters import programs
+
+from .start import LABS
 
 SCHEDLAB = [sys.executable, "-m", "schedlab"]
 IDLE_SECONDS = 20
@@ -32,15 +34,14 @@ class Outcome:
 
 
 def learn(scratch: Path, number: int) -> Outcome:
-    home, labs = Home(scratch / f"home-{number}"), list_labs()
-    lab = labs[number % len(labs)]
+    home, lab = Home(scratch / f"home-{number}"), LABS[number % len(LABS)]
     environment = lab_environment(home, os.environ) | {"SCHEDLAB_START_QUEUE": str(scratch / "queue")}
     run = partial(subprocess.run, env=environment, capture_output=True, text=True)
     began = time.perf_counter()
-    print(run([*SCHEDLAB, "start", lab.name]).stderr.partition("there is room.\n")[2], end="")
+    print(run([*SCHEDLAB, "start", lab]).stderr.partition("there is room.\n")[2], end="")
     seconds = time.perf_counter() - began
     before = json.loads(run([*SCHEDLAB, "check", "--json"]).stdout)["score"]
-    run(["bash", "-ec", load_scenario(lab.folder).fixes()[0].text])
+    run(["bash", "-ec", load_scenario(find_lab(lab)).fixes()[0].text])
     return Outcome(seconds, (before, json.loads(run([*SCHEDLAB, "check", "--json"]).stdout)["score"]))
 
 

@@ -1,4 +1,4 @@
-"""Times starting, resetting and checking each lab, beside the bare control plane. Run it on an idle machine."""
+"""Times starting, resetting and checking the core labs, beside the bare control plane. Run it on an idle machine."""
 
 import os
 import subprocess
@@ -12,12 +12,12 @@ from pathlib import Path
 from statistics import median
 
 from schedlab import session
-from schedlab.catalog import list_labs
 from schedlab.home import Home
 from schedlab_clusters import programs
 from schedlab_clusters.sim.control_plane import bare_control_plane
 
 ROUNDS = 3
+LABS = ("selector-mismatch", "missing-toleration", "single-node-replicas", "asg-limit")
 
 
 def seconds(action: Callable[[], object]) -> float:
@@ -45,13 +45,13 @@ def measure(scratch: Path) -> dict[str, list[float]]:
     try:
         for number in range(ROUNDS):
             times["bare control plane"].append(bare_start(scratch / f"bare-{number}"))
-            for lab in list_labs():
-                start = partial(command, [sys.executable, "-m", "schedlab", "start", lab.name])
-                times[f"{lab.name}: cold `schedlab start`"].append(seconds(start))
+            for lab in LABS:
+                start = partial(command, [sys.executable, "-m", "schedlab", "start", lab])
+                times[f"{lab}: cold `schedlab start`"].append(seconds(start))
                 running = session.Session.latest(home)
                 running.check()
-                times[f"{lab.name}: lab.reset()"].append(seconds(running.reset))
-                times[f"{lab.name}: lab.check()"].append(seconds(running.check))
+                times[f"{lab}: lab.reset()"].append(seconds(running.reset))
+                times[f"{lab}: lab.check()"].append(seconds(running.check))
                 session.stop(home)
     finally:
         session.stop(home)

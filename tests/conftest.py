@@ -15,7 +15,8 @@ def home(home_folder):
     """The test process's home, whose cluster stays up. No lab counts as running, and none has been tried."""
     for name in ("session.json", "progress.json"):
         (home_folder / name).unlink(missing_ok=True)
-    shutil.rmtree(home_folder / "work", ignore_errors=True)
+    for name in ("work", "exams"):
+        shutil.rmtree(home_folder / name, ignore_errors=True)
     return Home(home_folder)
 
 

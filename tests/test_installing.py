@@ -36,6 +36,7 @@ def test_a_wheel_built_from_the_sdist(own_home, repository, tmp_path):
     pass_a_lab(tmp_path / "venv", repository)
 
 
+@pytest.mark.exhaustive
 def test_environment_yml_brings_the_programs_too(own_home, repository, tmp_path, monkeypatch):
     assert shutil.which("micromamba"), "install micromamba"
     monkeypatch.setenv("SCHEDLAB_CACHE", str(tmp_path / "cache"))

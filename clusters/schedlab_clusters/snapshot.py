@@ -16,10 +16,11 @@ from .workload import KINDS, Workload
 class HandWrite(Strict):
     """A write that Kubernetes' components usually make, made by someone else."""
 
-    resource: str  # "events", "pods/delete", or with its subresource: "pods/status", "pods/binding", "jobs/status"
+    resource: str  # "events", "pods/delete", "pods/edit", or with a subresource: "pods/status", "pods/binding"
     namespace: str
     name: str
     time: float
+    labels: dict[str, str] = Field(default_factory=dict)  # after a "pods/edit"
 
 
 class Snapshot(Strict):

@@ -13,7 +13,7 @@ CREATED = 1_000_000
 _CHECK = TypeAdapter(Check)
 
 
-def check(name, **fields):
+def check(name, /, **fields):
     return _CHECK.validate_python({"check": name, **fields})
 
 
@@ -65,7 +65,14 @@ def deployment(*hosts, replicas=None, old=(), pod_edits=None, name="web", namesp
     labels = {"app": app or name}
     template = {"metadata": {"labels": labels}, "spec": pod_spec(**spec)}
     size = len(hosts) if replicas is None else replicas
-    objects = [owner := _object("Deployment", name, namespace, spec={"replicas": size, "template": template})]
+    objects = [
+        owner := _object(
+            "Deployment",
+            name,
+            namespace,
+            spec={"replicas": size, "selector": {"matchLabels": labels}, "template": template},
+        )
+    ]
     for revision, its_spec, its_hosts in (("new", pod_spec(**spec), hosts), ("old", pod_spec(hostname="old"), old)):
         hashed = {"metadata": {"labels": {**labels, "pod-template-hash": revision}}, "spec": its_spec}
         replica_set = _object("ReplicaSet", f"{name}-{revision}", namespace, owner, spec={"template": hashed})
@@ -80,13 +87,29 @@ def job(*hosts, size=2, phase="Running", status=None, job_spec=None, **spec):
     return [owner, *_pods(owner, hosts, None, phase)]
 
 
+def bare_pod(host, name="web", annotations=None, **spec):
+    [pod] = _pods(
+        _object("Pod", name, "shop", spec={"template": {"metadata": {"labels": {}}, "spec": pod_spec(**spec)}}),
+        [host],
+        None,
+    )
+    del pod["metadata"]["ownerReferences"]
+    pod["metadata"] |= {"name": name, "annotations": annotations or {}}
+    return pod
+
+
+def thing(kind, name, namespace="shop", **fields):
+    """Any other object. One that has no namespace is given an empty one."""
+    return _object(kind, name, namespace, **fields)
+
+
 def event(reason, pod_name, uid=None):
     subject = {"name": pod_name, "uid": uid or f"uid-{pod_name}"}
     return _object("Event", f"{pod_name}.{reason}", "shop", reason=reason, involvedObject=subject)
 
 
-def by_hand(resource, name, time=CREATED + 1):
-    return HandWrite(resource=resource, namespace="shop", name=name, time=time)
+def by_hand(resource, name, time=CREATED + 1, **more):
+    return HandWrite(resource=resource, namespace="shop", name=name, time=time, **more)
 
 
 def cluster(*parts, down=(), handmade=(), writes=(), age=100, events_since=0):

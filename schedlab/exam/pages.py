@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from schedlab_clusters.errors import SchedlabError
+from schedlab_grader.wording import counted
 
 from ..scenario import load_scenario
 from ..session import Session
@@ -21,8 +22,9 @@ def _clock(seconds: int) -> str:
 
 
 def rules(sitting: Sitting) -> Text:
+    minutes = (sitting.ends - sitting.began) // 60
     return Text(
-        f"## Exam\n\n{len(sitting.tasks)} tasks in {(sitting.ends - sitting.began) // 60} minutes. {SCOPE}\n\n"
+        f"## Exam\n\n{counted(len(sitting.tasks), 'task')} in {minutes} minutes. {SCOPE}\n\n"
         f"- {PASS_PERCENT}% passes. Each goal earns its part of a task, unless one of that task's rules is broken.\n"
         "- There are no hints and no checks until the end. You may use the Kubernetes documentation.\n"
         "- Each task has a cluster of its own, which is as you left it when you return.\n"

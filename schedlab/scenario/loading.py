@@ -21,7 +21,6 @@ from .schema import FORMAT, Action, Cheat, Question, ScenarioFile
 from .validation import validated
 from .variants import Variant
 
-
 _TAGS = ("topics", "style", "level")
 
 

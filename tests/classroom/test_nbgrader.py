@@ -72,6 +72,7 @@ def work_as(student, folder, monkeypatch):
         if terminal:
             schedlab("start", folder / f"ps1/labs/{LAB}")
             in_lab_shell(varied(terminal))
+        if student == "mixed":
             [test_cell] = [c for c in execute(notebook, path.parent).cells if c.source == "lab.score()"]
             assert shown(test_cell).endswith(str(CLASS[student][2]))
         if student in ("mixed", "partial"):

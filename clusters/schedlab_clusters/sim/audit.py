@@ -11,7 +11,7 @@ from ..errors import SchedlabError
 from ..files import write_file
 from ..journal.recording import Recording, took_effect
 from ..journal.steps import Step, journal_text
-from ..objects import CONTROLLER_MANAGER, SCHEDULER, Json, dig, items, name_of, parse_time
+from ..objects import CONTROLLER_MANAGER, SCHEDULER, Json, dig, items, labels_of, name_of, parse_time
 from .run_state import SIMULATOR
 
 _POLL_SECONDS = 0.1
@@ -95,7 +95,10 @@ class Audit:
             name = dig(entry, "responseObject", "metadata", "name") or target.get("name")
             name = name or dig(entry, "requestObject", "metadata", "name") or ""
             namespace = target.get("namespace", "")
-            self.hand_writes.append({"resource": resource, "namespace": namespace, "name": name, "time": when})
+            labels = {"labels": labels_of(entry.get("responseObject") or {})} if resource == "pods/edit" else {}
+            self.hand_writes.append(
+                {"resource": resource, "namespace": namespace, "name": name, "time": when, **labels}
+            )
 
 
 def _pods_removed(entry: Json) -> list[str]:
@@ -117,4 +120,6 @@ def _imitation(entry: Json) -> str | None:
         return "pods/binding"
     if subresource in ("status", "binding"):
         return f"{resource}/{subresource}"
+    if resource == "pods" and not subresource and entry["verb"] in ("update", "patch"):
+        return "pods/edit"
     return "events" if resource == "events" else None

@@ -5,6 +5,7 @@ from typing import Literal
 from schedlab_clusters import budgets
 from schedlab_clusters.layout import Name
 from schedlab_clusters.objects import belongs_to_node, dig, is_finished, name_of, node_of, uid_of
+from schedlab_clusters.selectors import selects
 from schedlab_clusters.snapshot import Snapshot
 
 from ..pods import running_pods
@@ -72,15 +73,19 @@ class Undisturbed(WorkloadCheck):
 
 
 class NotDeletedByHand(WorkloadCheck):
-    """It was never deleted or scaled to zero, nor any of its pods deleted. Evictions, preemption and rollouts pass."""
+    """It was never deleted or scaled to zero, nor any of its pods deleted, or relabelled out of its selector.
+    Evictions, preemption and rollouts pass.
+    """
 
     check: Literal["not-deleted-by-hand"] = "not-deleted-by-hand"
 
     def examine(self, subject: Subject) -> Finding:
         owners = [subject.name, *map(name_of, subject.staged.replica_sets + subject.now.replica_sets)]
+        selector = subject.staged.obj["spec"].get("selector", {})
         for write in subject.snapshot.hand_writes:
             is_its_pod = write.namespace == self.workload.namespace and write.name.rpartition("-")[0] in owners
-            if write.resource == "pods/delete" and is_its_pod:
+            is_disowned = write.resource == "pods/edit" and not selects(selector, write.labels)
+            if is_its_pod and (write.resource == "pods/delete" or is_disowned):
                 return unmet(
                     f"A pod of {subject.name} was removed by force; wanted it evicted. Only a reset undoes that.",
                     f"kubectl get pdb -n {self.workload.namespace}",

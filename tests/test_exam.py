@@ -1,0 +1,78 @@
+import json
+import time
+from collections import Counter
+
+import pytest
+
+from schedlab.catalog import find_lab, list_labs
+from schedlab.exam import paper
+from schedlab.exam.sitting import Sitting, Task
+from schedlab.scenario import load_scenario
+
+from .running import FIX, in_lab_shell, schedlab
+
+MATERIAL = list(filter(paper.is_exam_material, list_labs()))
+
+
+def test_a_paper_follows_from_its_seed_and_covers_every_topic():
+    first, again, other = (paper.draw(MATERIAL, 16, seed) for seed in (1, 1, 2))
+    assert first == again and [task.lab for task in first] != [task.lab for task in other]
+    assert len({task.lab for task in first}) == 16 and not {task.seed for task in first} & {task.seed for task in other}
+    topics = Counter(task.topic for task in first)
+    assert topics.keys() == {lab.topics[0] for lab in MATERIAL} and max(topics.values()) - min(topics.values()) <= 1
+    assert "node groups" not in topics
+
+
+@pytest.mark.parametrize(("score", "percent", "passed"), [(33, 66, True), (31, 65, False)])
+def test_the_figure_shown_and_the_verdict_agree(score, percent, passed):
+    tasks = [Task("a", "", "x", 1, 4, score=each, max_score=100) for each in (100, score)]
+    sitting = Sitting(1, 0, "sim", 0, 0, tasks)
+    assert (sitting.percent(), sitting.passed) == (percent, passed)
+
+
+@pytest.mark.parametrize("command", ["next", "flag", "tasks", "finish", "task 1"])
+def test_with_no_exam_a_command_says_how_to_begin_one(own_home, command):
+    assert "schedlab exam" in schedlab("exam", *command.split(), expect=2).stderr
+
+
+@pytest.mark.slow
+def test_a_sitting_from_first_task_to_result(own_home):
+    labs = ("selector-mismatch", "missing-toleration", "label-a-pool")
+    opening = schedlab("exam", "--short", "--seed", 5, *(f"--lab={lab}" for lab in labs)).stdout
+    assert (
+        "3 tasks in 30 minutes" in opening
+        and "Task 1 of 3" in opening
+        and "not the whole exam" in " ".join(opening.split())
+    )
+    tasks = {task.lab: (number, task) for number, task in enumerate(Sitting.latest(own_home).tasks, 1)}
+    number, task = tasks["selector-mismatch"]
+    label, patch = load_scenario(find_lab(task.lab), task.seed).variant.text(FIX).strip().split("\n", 1)
+
+    seen = [opening, schedlab("exam", "task", number).stdout, schedlab("status").stdout]
+    seen += [schedlab(command, expect=2).stderr for command in ("check", "hint", "solution")]
+    assert "points." not in seen[2] and all("until its end" in refusal for refusal in seen[3:])
+    assert not any(lab in text for lab in labs for text in [*seen, own_home.running_lab.read_text()])
+    pod = in_lab_shell("kubectl get pods -A --field-selector status.phase=Pending --no-headers").stdout.split()[1]
+    assert json.loads(schedlab("explain", pod, "--json").stdout)["suggestions"] == []
+
+    in_lab_shell(label)
+    schedlab("exam", "flag")
+    schedlab("exam", "task", tasks["missing-toleration"][0])
+    assert "seen, flagged" in schedlab("exam", "tasks").stdout
+    assert "under way" in schedlab("exam", "--short", expect=2).stderr
+    schedlab("stop")
+    assert f"Task {number} of 3" in schedlab("exam", "task", number).stdout
+    in_lab_shell(patch)
+
+    sitting = Sitting.latest(own_home)
+    sitting.ends = int(time.time())
+    sitting.save(own_home)
+    own_home.exam_end.write_text(str(sitting.ends))
+    assert "time is up" in in_lab_shell("kubectl get nodes", expect=1).stderr
+    ending = schedlab("exam", expect=1).stdout
+    assert "Time is up" in ending and "Not passed: 33%" in ending and "What was wrong" in ending
+    result = json.loads(schedlab("exam", "result", "--json", expect=1).stdout)
+    assert {task["lab"]: task["score"] for task in result["tasks"]} == dict(zip(labs, (100, 0, 0), strict=True))
+    assert result["topics"] == {"taints and tolerations": 0, "choosing nodes": 50}
+    assert set(result["practise"]) == set(labs[1:]) and result["tasks"][number - 1]["seconds"] > 0
+    assert not (own_home.folder / "progress.json").exists()

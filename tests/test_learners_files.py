@@ -1,0 +1,120 @@
+"""A kubelet's manifest folder, and the learner's own Python."""
+
+import json
+import shutil
+
+import pytest
+import yaml
+
+from clusters.tests.sim.rig import eventually
+from schedlab.classroom.batch import replayed
+from schedlab.journal import read_journal
+from schedlab.learners_code import answers_for
+from schedlab.session import Session
+from schedlab.verify import run_attempt
+from schedlab_clusters.journal.steps import Step
+from schedlab_clusters.objects import uid_of
+from schedlab_clusters.sim.kubelet.manifest_files import read_folder
+from schedlab_grader import Returns
+
+from .running import in_lab_shell
+
+POD = {
+    "apiVersion": "v1",
+    "kind": "Pod",
+    "metadata": {"name": "a"},
+    "spec": {"containers": [{"name": "a", "image": "b"}]},
+}
+
+
+def fixed(home, lab):
+    session = Session.of_lab(home, lab, 0, "sim")
+    session.start()
+    assert run_attempt(session, session.scenario.fixes()[0]) is None
+    assert session.check().passed
+    return session
+
+
+def test_a_static_pod_follows_its_file_and_not_the_api_server(home):
+    session = fixed(home, "static-pod")
+    folder = session.desk.manifest_folders(session.scenario)["node-02"]
+
+    def mirror():
+        return session.look().named("Pod", "edge-site", "heartbeat-node-02")
+
+    before = uid_of(mirror())
+    in_lab_shell("kubectl delete pod heartbeat-node-02 -n edge-site --wait=false")
+    eventually(lambda: uid_of(mirror() or {"metadata": {"uid": before}}) != before)
+
+    # As on another computer, which has only the journal.
+    session.check()
+    (home.folder / "session.json").unlink()
+    session.cluster.follow_manifests({})
+    shutil.rmtree(folder)
+    session.start()
+    assert session.check().passed
+    [file] = folder.iterdir()
+    file = file.rename(folder / "heartbeat.yaml.bak")
+    assert session.check().passed
+
+    file.write_text(file.read_text().replace("image:", "imgae:"))
+    assert session.check().score == 0
+    assert "image: Required value" in (folder.parent / "kubelet.log").read_text()
+    session.reset()
+    assert not list(folder.iterdir())
+
+
+def test_a_journal_cannot_place_pods_for_a_scheduler_that_is_down(home):
+    steps = read_journal(fixed(home, "scheduler-down").desk.journal).steps
+    session = Session.latest(home)
+    elsewhere = Step(do="static-pod", node="node-01", name="a", content=POD)
+    skipped = session.restage([elsewhere, *(step for step in steps if step.do != "static-pod")])
+    assert set(skipped.values()) == {"that node has no manifest folder", "no scheduler was running"}
+    assert session.check().score == 30
+
+
+@pytest.mark.parametrize(
+    ("data", "complaint"),
+    [
+        (b"\xef\xbb\xbf---\r\n" + yaml.safe_dump(POD).replace("\n", "\r\n").encode(), None),
+        (json.dumps(POD).encode(), None),
+        (b"", "not a v1 Pod"),
+        (b"a: [", "while parsing"),
+        (b"a: &a [1]\nb: *a", "aliases"),
+        (b"[" * 3000 + b"]" * 3000, "not shaped like a Pod"),
+        (b" " * 70_000, "larger than 64 KiB"),
+        (json.dumps(POD | {"metadata": {"name": "../b"}}).encode(), "not a valid one"),
+        (json.dumps(POD | {"spec": {"serviceAccountName": "a"}}).encode(), "cannot refer to"),
+    ],
+    ids=range(9),
+)
+def test_a_manifest_gives_a_pod_or_a_reason(tmp_path, data, complaint):
+    (tmp_path / "pod.yaml").write_bytes(data)
+    steps, complaints = read_folder("node", tmp_path)
+    assert [step.name for step in steps] == ([] if complaint else ["a"])
+    assert [complaint in line for line in complaints] == ([True] if complaint else [])
+
+
+def test_batch_grading_runs_no_students_code_and_says_so(home, tmp_path):
+    session = fixed(home, "fix-the-source")
+    journal = read_journal(session.desk.journal)
+    journal.files["preflight.py"] += f"\nopen({str(tmp_path / 'ran')!r}, 'w')"
+    result = replayed(home, session.plan, journal)
+    assert result["message"] == "60 of 100 points, and 40 more are not graded here."
+    assert [check["id"] for check in result["checks"] if not check["graded"]] == ["preflight"]
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("source", "answer"),
+    [
+        ("print('noise')\ndef f(x):\n    return x + 1", {"value": 2}),
+        ("def g(x): pass", {"error": "f.py does not define it."}),
+        ("def f(x):\n    raise SystemExit(3)", {"error": "SystemExit: 3"}),
+        ("def f(x):\n    return {x}", {"error": "it returns a set, which JSON cannot hold."}),
+        ("import os\nos._exit(0)", {"error": "it ended the process."}),
+    ],
+)
+def test_whatever_the_learners_code_does_there_is_an_answer(own_home, source, answer):
+    check = Returns(file="f.py", function="f", cases=[{"about": "one", "given": [1], "returns": 2}])
+    assert list(answers_for([check], {"f.py": source}, own_home).values()) == [answer]

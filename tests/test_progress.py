@@ -1,0 +1,28 @@
+from schedlab import labs, progress
+from schedlab.home import Home
+
+
+def test_time_counts_on_one_lab_without_long_breaks_and_up_to_the_pass(tmp_path, monkeypatch):
+    home = Home(tmp_path)
+    for now, lab, passes in [
+        (100, "a", 0),
+        (160, "a", 0),
+        (170, "b", 0),
+        (900, "a", 0),
+        (9000, "a", 1),
+        (9100, "a", 0),
+    ]:
+        monkeypatch.setattr(progress.time, "time", lambda now=now: now)
+        with progress.updating(home, lab) as standing:
+            standing.passed |= bool(passes)
+    assert {lab: standing.seconds for lab, standing in progress.read_progress(home).items()} == {"a": 60 + 1200, "b": 0}
+
+
+def test_the_list_goes_by_topic_and_names_the_next_lab(own_home):
+    own_home.create()
+    with progress.updating(own_home, "how-a-pod-is-placed") as standing:
+        standing.passed, standing.best_score, standing.attempts, standing.hints = True, 100, 2, 1
+    text = repr(labs())
+    assert "how pods get a node: 1 of 5 passed" in text and "best score 100, 2 attempts, 1 hint, 0 min" in text
+    assert text.endswith("Next: schedlab start selector-mismatch")
+    assert [lab["name"] for lab in labs().to_json() if lab["next"]] == ["selector-mismatch"]
