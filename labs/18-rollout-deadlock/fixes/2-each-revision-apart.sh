@@ -14,7 +14,10 @@ spec:
               labelSelector:
                 matchLabels: {app: checkout}
               matchLabelKeys: [pod-template-hash]'
-kubectl rollout status deployment checkout -n payments
+# When an old pod leaves, 1.34 is slow to retry the pod that it repelled. A fresh one is tried at once.
+until kubectl rollout status deployment checkout -n payments --timeout=3s; do
+  kubectl delete pods -n payments --field-selector spec.nodeName=
+done
 kubectl patch deployment checkout -n payments -p '
 spec:
   strategy:
