@@ -82,7 +82,10 @@ def source(**spec):
         "the old selector": (source(nodeSelector={"pool": "old"}), "would change the nodeSelector"),
         "emptied": ("", "declares web once"),
         "not YAML": ("a: [", "not plain YAML"),
-        "aliases": (source(nodeSelector={"pool": "new"}) + "x: &a [1]\ny: *a\n", "not plain YAML"),
+        "too many aliases": (
+            source(nodeSelector={"pool": "new"}) + "x: &a [1]\ny: [" + "*a," * 13 + "]",
+            "not plain YAML",
+        ),
     },
 )
 def test_matches_file(text, expected):

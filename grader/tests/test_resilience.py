@@ -24,8 +24,8 @@ def test_survives_zone_loss(hosts, expected):
     {
         "hard, by zone": (spread("DoNotSchedule"), PASSES),
         "soft, by zone": (spread("ScheduleAnyway"), PASSES),
-        "hard, by node": (spread("DoNotSchedule", HOSTNAME), "could share one zone"),
-        "soft, by node": (spread("ScheduleAnyway", HOSTNAME), "could share one zone"),
+        "hard, by node": (spread("DoNotSchedule", HOSTNAME), "could land in one zone"),
+        "soft, by node": (spread("ScheduleAnyway", HOSTNAME), "could land in one zone"),
     },
 )
 def test_a_spread_rule_about_zones(spec, expected):

@@ -70,7 +70,7 @@ def _mentions_in_check(location: Location, check: Check, file: ScenarioFile, wor
     fields, layout = dict(check), file.layout
     for field, value in fields.items():
         if isinstance(value, WorkloadRef) and value.namespace != _SYSTEM_NAMESPACE:
-            yield [*location, field], str(value), "a staged workload, nor listed under to-create", workloads
+            yield [*location, field], str(value), "a staged workload", workloads
     if name := fields.get("file"):
         yield [*location, "file"], name, "one of the learner's files", _file_names(file)
     if action := fields.get("action"):

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..errors import SchedlabError
 from ..objects import CONTROLLER_MANAGER, Json
 from ..sim import audit
-from ..sim.control_plane import AUDIT_LOG, EVICTION_SECONDS, egress_configuration, log_of
+from ..sim.control_plane import AUDIT_LOG, EVICTION_SECONDS, SCHEDULER_FLAGS, egress_configuration, log_of
 from ..sim.credentials import TOKENS, kubeconfig, write_credentials
 from ..sim.run_state import AUTHORITY, SIMULATOR, RunState
 from .engine import run
@@ -89,7 +89,7 @@ def _configuration(shape: Shape, folder: Path, state: RunState) -> Json:
             "kind": "ClusterConfiguration",
             "apiServer": {"extraArgs": api_server, "extraVolumes": _mounted(_RUN_FOLDER, NODE_FOLDER)},
             "controllerManager": {"extraArgs": controller_manager, "extraVolumes": _mounted(_RUN_FOLDER)},
-            "scheduler": {"extraArgs": {"leader-elect": "false", "vmodule": "schedule_one=10"}},
+            "scheduler": {"extraArgs": {"leader-elect": "false", **SCHEDULER_FLAGS}},
             # The second address is the node's own loopback, where only the tunnel reaches it.
             "etcd": {
                 "local": {

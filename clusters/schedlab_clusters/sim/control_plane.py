@@ -26,6 +26,11 @@ GRACE_SECONDS = 4
 EVICTION_SECONDS = 5
 START_SECONDS = 90
 
+SCHEDULER_FLAGS = {
+    "vmodule": "schedule_one=10",
+    # 1.34 does not retry a pod when the one whose anti-affinity kept it out is deleted. It would wait five minutes.
+    "pod-max-in-unschedulable-pods-duration": "5s",
+}
 _CLIENT_FLAGS = ["--leader-elect=false", "--secure-port=0", "--kube-api-qps=2000", "--kube-api-burst=2000"]
 
 
@@ -72,7 +77,11 @@ def _commands(state: RunState) -> dict[str, list[str]]:
             f"--default-unreachable-toleration-seconds={EVICTION_SECONDS}",
             "--profiling=false",
         ],
-        "kube-scheduler": ["--kubeconfig=scheduler.json", *_CLIENT_FLAGS, "--vmodule=schedule_one=10"],
+        "kube-scheduler": [
+            "--kubeconfig=scheduler.json",
+            *_CLIENT_FLAGS,
+            *(f"--{k}={v}" for k, v in SCHEDULER_FLAGS.items()),
+        ],
         "kube-controller-manager": [
             "--kubeconfig=controller-manager.json",
             *_CLIENT_FLAGS,

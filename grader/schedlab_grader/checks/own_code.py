@@ -17,11 +17,14 @@ from .base import BaseCheck, Finding, Subject, WorkloadCheck, met, unmet
 
 _PLACEMENT = ("nodeSelector", "affinity", "tolerations", "topologySpreadConstraints", "nodeName")
 _MOST_CHARACTERS = 64 * 1024
+_MOST_ALIASES = 12
 _FUNCTION = r"[A-Za-z_][A-Za-z0-9_]*"
 
 
 class MatchesFile(WorkloadCheck):
-    """The learner's file declares it with the replicas, images and placement rules that it has in the cluster."""
+    """The learner's file declares it with the replicas, images and placement rules that it has in the cluster.
+    The file may have 64 KiB and 12 aliases.
+    """
 
     check: Literal["matches-file"] = "matches-file"
     file: str
@@ -43,8 +46,8 @@ class MatchesFile(WorkloadCheck):
 
 
 def _documents(text: str) -> list[Json]:
-    # The file may come from a stranger's journal, and aliases can make a small one huge.
-    if len(text) > _MOST_CHARACTERS or any(isinstance(event, yaml.AliasEvent) for event in yaml.parse(text)):
+    # The file may come from a stranger's journal, and many aliases can make a small one huge.
+    if len(text) > _MOST_CHARACTERS or sum(isinstance(e, yaml.AliasEvent) for e in yaml.parse(text)) > _MOST_ALIASES:
         raise ValueError
     return list(filter(None, yaml.safe_load_all(text)))
 

@@ -51,16 +51,16 @@ class SpreadRule(WorkloadCheck):
         domains: dict[str | None, list[str]] = {}
         for name in open_nodes:
             domains.setdefault(view.nodes[name].labels.get(self.topology_key), []).append(name)
-        place = "one node" if self.topology_key == HOSTNAME else f"one {self.topology_key.rpartition('/')[2]}"
+        place = "on one node" if self.topology_key == HOSTNAME else f"in one {self.topology_key.rpartition('/')[2]}"
         if not any(_takes_all(nodes, pods, view.copy()) for nodes in domains.values()):
-            return met(f"A hard rule keeps them from all sharing {place}.")
+            return met(f"A hard rule keeps them from all landing {place}.")
         pod = _with_rules_about(self.topology_key, pods[0])
         flaws = _soft_rule_flaws(pod, len(pods), view, open_nodes)
         if None in flaws:
             return met("A soft rule steers them apart.")
         why = next((f" Its {flaw}." for flaw in flaws + _hard_rule_flaws(pod, len(pods), view, open_nodes) if flaw), "")
         return unmet(
-            f"All {subject.wanted} {subject.name} pods could share {place}; wanted a rule against it.{why}",
+            f"All {subject.wanted} {subject.name} pods could land {place}; wanted a rule against it.{why}",
             self.workload.show_spec,
         )
 
