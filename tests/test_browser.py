@@ -46,7 +46,7 @@ def test_from_opening_a_lab_to_a_green_checklist(own_home, tmp_path, monkeypatch
         page.goto(jupyter.url(""))
         wait_for_kernel(page, 1)
         run_cell(page, "schedlab.labs()")
-        link = page.locator(".sl-labs a").first
+        link = page.locator(".sl-labs a", has_text="Three replicas, none running")
         link.wait_for()
         picture(page, "start-here")
         link.click()

@@ -11,7 +11,7 @@ from schedlab_clusters.objects import is_deleting
 from schedlab_clusters.snapshot import Snapshot
 from schedlab_clusters.workload import Workload
 
-from ..references import WorkloadRef
+from ..references import Nodes, WorkloadRef, nodes_named
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,17 @@ class BaseCheck(Strict):
 
     @abstractmethod
     def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding: ...
+
+
+class NodesCheck(BaseCheck):
+    nodes: Nodes | None = None
+
+    def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
+        names = nodes_named(self.nodes, baseline)
+        return self.examine(names, baseline, snapshot) if names else no_such_nodes(self.nodes or [])
+
+    @abstractmethod
+    def examine(self, names: list[str], baseline: Snapshot, snapshot: Snapshot) -> Finding: ...
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from schedlab_clusters.selectors import selects
 from schedlab_clusters.snapshot import Snapshot
 
 from ..pods import running_pods
-from ..references import Nodes, nodes_named
+from ..references import Nodes
 from ..wording import counted, listed
-from .base import BaseCheck, Count, Finding, Subject, WorkloadCheck, met, no_such_nodes, unmet
+from .base import BaseCheck, Count, Finding, NodesCheck, Subject, WorkloadCheck, met, unmet
 
 
 class Budget(WorkloadCheck):
@@ -36,16 +36,13 @@ class Budget(WorkloadCheck):
         return met(f"The budget {name} keeps {kept} of {size}.")
 
 
-class Drained(BaseCheck):
+class Drained(NodesCheck):
     """Each of those nodes is cordoned, and holds only DaemonSet and static pods."""
 
     check: Literal["drained"] = "drained"
     nodes: Nodes
 
-    def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
-        names = nodes_named(self.nodes, baseline)
-        if not names:
-            return no_such_nodes(self.nodes)
+    def examine(self, names: list[str], baseline: Snapshot, snapshot: Snapshot) -> Finding:
         for name in names:
             pods = (pod for pod in snapshot.of_kind("Pod") if node_of(pod) == name and not is_finished(pod))
             if left := [name_of(pod) for pod in pods if not belongs_to_node(pod)]:

@@ -9,10 +9,10 @@ from schedlab_clusters.objects import Json, dig, is_ready, labels_of, taint_text
 from schedlab_clusters.selectors import label_text
 from schedlab_clusters.snapshot import Snapshot
 
-from ..references import Label, Nodes, has_label, label_key, nodes_named
+from ..references import Label, Nodes, has_label, label_key
 from ..what_if import lasting_taints
 from ..wording import listed
-from .base import BaseCheck, Finding, met, no_such_nodes, unmet
+from .base import BaseCheck, Finding, NodesCheck, met, unmet
 
 _SHOW_NODES = "kubectl get nodes"
 
@@ -21,17 +21,14 @@ def _deleted(name: str) -> Finding:
     return unmet(f"Node {name} was deleted; wanted it kept. Reset the lab to bring it back.", _SHOW_NODES)
 
 
-class NodeLabels(BaseCheck):
+class NodeLabels(NodesCheck):
     """Each of those nodes has the label."""
 
     check: Literal["node-labels"] = "node-labels"
     nodes: Nodes
     label: Label
 
-    def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
-        names = nodes_named(self.nodes, baseline)
-        if not names:
-            return no_such_nodes(self.nodes)
+    def examine(self, names: list[str], baseline: Snapshot, snapshot: Snapshot) -> Finding:
         labelled = sum(
             has_label(labels_of(snapshot.nodes[name]), self.label) for name in names if name in snapshot.nodes
         )
@@ -44,11 +41,10 @@ class NodeLabels(BaseCheck):
         )
 
 
-class NodesUnchanged(BaseCheck):
+class NodesUnchanged(NodesCheck):
     """The nodes exist, with their staged values for the keys in `labels`, and their staged taints."""
 
     check: Literal["nodes-unchanged"] = "nodes-unchanged"
-    nodes: Nodes | None = None
     labels: list[Label] = Field(default_factory=list)
     taints: bool = True
 
@@ -60,10 +56,7 @@ class NodesUnchanged(BaseCheck):
             raise ValueError("list the keys of the labels, without values")
         return self
 
-    def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
-        names = nodes_named(self.nodes, baseline)
-        if not names:
-            return no_such_nodes(self.nodes or [])
+    def examine(self, names: list[str], baseline: Snapshot, snapshot: Snapshot) -> Finding:
         for name in names:
             if name not in snapshot.nodes:
                 return _deleted(name)
@@ -80,16 +73,12 @@ class NodesUnchanged(BaseCheck):
         return traits
 
 
-class InService(BaseCheck):
+class InService(NodesCheck):
     """None of the nodes is cordoned or deleted. One that is down passes: that is how a learner tries a fix out."""
 
     check: Literal["in-service"] = "in-service"
-    nodes: Nodes | None = None
 
-    def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
-        names = nodes_named(self.nodes, baseline)
-        if not names:
-            return no_such_nodes(self.nodes or [])
+    def examine(self, names: list[str], baseline: Snapshot, snapshot: Snapshot) -> Finding:
         for name in names:
             if name not in snapshot.nodes:
                 return _deleted(name)
@@ -112,33 +101,26 @@ class NoHandmadeNodes(BaseCheck):
         return met("Every node is a machine.")
 
 
-class NodesReady(BaseCheck):
+class NodesReady(NodesCheck):
     """The machine of each of those nodes is up, and its Node is Ready."""
 
     check: Literal["nodes-ready"] = "nodes-ready"
-    nodes: Nodes | None = None
 
-    def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
-        names = nodes_named(self.nodes, baseline)
-        if not names:
-            return no_such_nodes(self.nodes or [])
+    def examine(self, names: list[str], baseline: Snapshot, snapshot: Snapshot) -> Finding:
         ready = [name for name in names if snapshot.machines.get(name) and is_ready(snapshot.nodes.get(name, {}))]
         if ready != names:
             return unmet(f"{len(ready)} of {len(names)} nodes have a kubelet that reports Ready.", _SHOW_NODES)
         return met("Those nodes are Ready.")
 
 
-class Tainted(BaseCheck):
+class Tainted(NodesCheck):
     """Each of those nodes has that taint, and no other that it was not staged with."""
 
     check: Literal["tainted"] = "tainted"
     nodes: Nodes
     taint: Taint
 
-    def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
-        names = nodes_named(self.nodes, baseline)
-        if not names:
-            return no_such_nodes(self.nodes)
+    def examine(self, names: list[str], baseline: Snapshot, snapshot: Snapshot) -> Finding:
         for name in names:
             if name not in snapshot.nodes:
                 return _deleted(name)
