@@ -36,10 +36,11 @@ goals:
       - {check: scheduler-placed, workload: tour/pod/hello}
       - {check: event, workload: tour/pod/hello, reason: Scheduled}
   - id: seated
-    title: The pod of `big-eater` is ready
+    title: The pod of `big-eater` is ready, on a node that is open to other pods too
     points: 60
     checks:
       - {check: ready, workload: tour/deployment/big-eater}
+      - {check: in-service, nodes: [node-03]}
 
 guards:
   - id: same-work
@@ -57,6 +58,76 @@ guards:
       - {check: narrow-tolerations, workload: tour/deployment/big-eater}
 
 to-create: [tour/pod/hello]
+
+hints:
+  - >-
+    `kubectl run --help` shows how to start one pod. Remember `-n tour`. For `big-eater`, read the FailedScheduling
+    event in `kubectl describe pods -n tour`, and match each reason to a node.
+  - >-
+    Only `node-03` has enough CPU for `big-eater`. Look at its STATUS in `kubectl get nodes`. The maintenance is over,
+    but somebody skipped the last step.
+  - >-
+    Start your pod with `kubectl run hello -n tour --image=IMAGE`. Then open the large node to new pods again: `kubectl
+    cordon` closed it, and `kubectl uncordon` is the opposite.
+
+debrief: |
+  **What happened to your pod.** The API server stored `hello` with no node. The scheduler *filtered* out the nodes that
+  could not take it, *scored* the rest, and *bound* it to the best, which set `spec.nodeName`. That node's kubelet then
+  started the container.
+
+  **What was wrong.** `big-eater` requests 6 CPUs. Only `node-03` has that many, and it was still cordoned after the
+  maintenance. No node passed the filters, so there was nothing to score.
+
+  **Why the fix works.** `kubectl uncordon` clears the node's `spec.unschedulable`. The scheduler notices the change and
+  tries the waiting pod again. You need not delete or restart anything.
+
+  **The tempting ones.**
+
+  - *Request less CPU.* The pod fits a small node, which cannot give it what it needs.
+  - *Tolerate the cordon.* This pod gets in, but the largest machine stays closed to other work, and the pod will ignore
+    the next cordon too.
+  - *Write `nodeName` yourself.* That skips the scheduler, and ties the pod to one machine.
+
+  **In the exam.**
+
+  ```
+  kubectl run NAME -n NAMESPACE --image=IMAGE
+  kubectl get pods -n NAMESPACE -o wide      # is there a NODE?
+  kubectl describe pod NAME -n NAMESPACE     # the events are at the end
+  kubectl get nodes                          # SchedulingDisabled means cordoned
+  kubectl uncordon NODE
+  ```
+
+questions:
+  who-starts:
+    ask: >-
+      The scheduler has chosen a node for a pod. What does it do next?
+    choices:
+      - say: It connects to the node and starts the container
+        because: >-
+          The scheduler never talks to a node. It reads and writes objects through the API server.
+      - say: It records the choice, and goes on to the next pod
+        right: true
+        because: >-
+          That step is called binding. The node's kubelet sees a pod with its node's name on it, and starts the
+          container.
+      - say: It watches the pod, and moves it if a better node turns up
+        because: >-
+          A pod is placed once and never moves. It can only be deleted, and another made in its place.
+  which-node:
+    ask: >-
+      Two nodes can take a small pod. Both are nearly empty, and one is twice the size of the other. Which wins?
+    choices:
+      - say: The smaller, to keep the larger free
+        because: >-
+          A scheduler can be set up to pack nodes tightly, but that is not the default.
+      - say: Either, at random
+        because: >-
+          Chance only settles a tie between the highest scores.
+      - say: The larger
+        right: true
+        because: >-
+          By default, a node scores higher when a greater share of its CPU and memory would be left unrequested.
 
 variants:
   tour: [intro-#, sandbox-#]
