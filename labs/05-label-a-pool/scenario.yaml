@@ -55,6 +55,76 @@ guards:
       - {check: scheduler-placed, workload: search/deployment/indexer}
       - {check: kept-off, workload: search/deployment/indexer, nodes: [control-plane]}
 
+hints:
+  - >-
+    There are two jobs: one on the nodes, and one on the Deployment. A label alone moves no pod. `kubectl get nodes -L
+    pool,disk` shows how far you are.
+  - >-
+    `kubectl label nodes` takes several names at once. The rule belongs in the pod template, and it needs two labels,
+    since one node of the pool has a spinning disk.
+  - >-
+    Label `node-02` and `node-03` with `pool=lookup`. Then run `kubectl edit deployment indexer -n search`, and add a
+    `nodeSelector` beside `containers`, with the entries `pool: lookup` and `disk: ssd`. Leave `spec.selector` alone.
+
+debrief: |
+  **What was asked.** A label on two nodes, and a rule in the pod template of `indexer` that requires both `pool=lookup`
+  and `disk=ssd`.
+
+  **Why it works.** A node must match every entry of a nodeSelector. `node-01` has the disk but is outside the pool, and
+  `node-03` is in the pool with the wrong disk. That leaves `node-02`. Changing the template starts a rollout, and the
+  scheduler places the new pods by the new rule. Required node affinity works too, with both expressions in one term.
+
+  **The tempting ones.**
+
+  - *Select only the pool.* A replica may land on the spinning disk, today or after its next replacement.
+  - *Select by host name.* The pods reach the right node, but could never use a second SSD node in the pool.
+  - *Put the labels on the pods, or in `spec.selector`.* Those say which pods belong to the Deployment, and nothing
+    about nodes.
+  - *Write `SSD`.* Values are case-sensitive. The API server accepts it, and the new pod waits.
+  - *Use `NotIn` to rule out `hdd`.* That also accepts a node with no `disk` label.
+
+  The label does not keep other teams out. That takes a taint.
+
+  **In the exam.**
+
+  ```
+  kubectl label nodes NODE1 NODE2 KEY=VALUE   # --overwrite changes it, KEY- removes it
+  kubectl get nodes -l KEY=VALUE,KEY2=VALUE2  # try the selector first
+  kubectl edit deployment NAME -n NAMESPACE   # spec.template.spec.nodeSelector
+  kubectl get pods -n NAMESPACE -o wide
+  ```
+
+questions:
+  two-entries:
+    ask: >-
+      A nodeSelector has two entries. Which nodes may take the pod?
+    choices:
+      - say: Those with either label
+        because: >-
+          A nodeSelector cannot say "or". That takes node affinity.
+      - say: Those with both labels
+        right: true
+        because: >-
+          Every entry must match, so each one can only shorten the list. Other labels on the node do not matter.
+      - say: Any node, but those with both labels come first
+        because: >-
+          A nodeSelector is a filter, not a preference. If no node matches, the pod waits.
+  which-selector:
+    ask: >-
+      The Deployment already has a `spec.selector`. What happens if you add `disk: ssd` to that?
+    choices:
+      - say: The pods move to SSD nodes
+        because: >-
+          That field selects pods, not nodes. The scheduler does not test a node's labels against it.
+      - say: The pods go Pending
+        because: >-
+          The change never gets as far as a pod.
+      - say: The API server refuses the change
+        right: true
+        because: >-
+          `spec.selector` says which pods belong to the Deployment. It must match the template's labels, and cannot be
+          changed later.
+
 variants:
   search: [discovery-#, finder-#]
   indexer: [crawler, ranker]
