@@ -63,6 +63,79 @@ guards:
       - {check: kept-off, workload: webshop/deployment/pricing, nodes: [control-plane]}
       - {check: kept-off, workload: webshop/deployment/recommender, nodes: [control-plane]}
 
+hints:
+  - >-
+    Run `kubectl get pods -n webshop -o wide`. A pod with a NODE is past the scheduler. There are three separate faults,
+    and each pod's events describe its own.
+  - >-
+    Compare three things with the release notes and the cluster: the image tag of `catalog`, the ConfigMap that
+    `pricing` names, and the unit of the CPU request of `recommender`.
+  - >-
+    Use `kubectl set image` to give `catalog` the image `nginx:1.29-alpine`. Edit the `configMapKeyRef` of `pricing` to
+    name `pricing-settings`. Use `kubectl set resources` to make `recommender` request `512m` of CPU, not `512`.
+
+debrief: |
+  **What was wrong.** The phase Pending covers both the wait for a node and the setting up of containers. Only one of
+  these pods was waiting for a node.
+
+  - `catalog` had one, but its image tag lacked the last letter.
+  - `pricing` had one, but named a ConfigMap that does not exist. The team's is `pricing-settings`.
+  - `recommender` had none. It requested `512` CPUs, where `512m` was meant.
+
+  **Why the fixes work.** Each corrects the template, and the Deployment rolls out a new pod. Creating the missing
+  ConfigMap with the team's value works too, since the kubelet keeps trying. It leaves two copies to keep in step.
+
+  **The tempting ones.**
+
+  - *Add nodes.* Two pods have a node already. The third must fit on a single machine, and more of the same size would
+    not help.
+  - *Delete the pods.* The same templates make the same mistakes.
+  - *Mark the reference `optional`, or invent a value.* `pricing` starts with no currency, or the wrong one.
+  - *Request any small amount.* The pod is placed, with less set aside than it was sized for.
+
+  **In the exam.**
+
+  ```
+  kubectl get pods -n NAMESPACE -o wide    # NODE first, then STATUS
+  kubectl describe pod NAME -n NAMESPACE
+  kubectl set image deployment/NAME CONTAINER=IMAGE -n NAMESPACE
+  kubectl set env deployment/NAME --from=configmap/MAP -n NAMESPACE
+  kubectl set resources deployment/NAME --requests=cpu=512m -n NAMESPACE
+  ```
+
+questions:
+  phase:
+    ask: >-
+      A pod is in the phase Pending. What does that tell you?
+    choices:
+      - say: The scheduler has found no node for it
+        because: >-
+          Perhaps, but a pod also stays Pending on its node while images are pulled and containers are set up.
+      - say: The cluster is short of CPU or memory
+        because: >-
+          That is one cause among many. The phase does not give a cause.
+      - say: Only that its containers have not all been started
+        right: true
+        because: >-
+          The phase spans the scheduler's work and the kubelet's preparations. The NODE column tells you which is
+          unfinished.
+  more-nodes:
+    ask: >-
+      Your colleague adds ten workers like the present ones. How many of the three pods start?
+    choices:
+      - say: None
+        right: true
+        because: >-
+          Two are already bound, and their faults would be the same anywhere. The third must fit on one node, and these
+          are no larger.
+      - say: One
+        because: >-
+          `Insufficient cpu` does sound like a call for more nodes. But a pod cannot be split, and this one is too large
+          for any of them.
+      - say: All three
+        because: >-
+          New nodes can help only a pod that has no node yet. They mend neither an image nor a reference.
+
 variants:
   webshop: [retail-#, outlet-#]
   catalog: [inventory, listings]
