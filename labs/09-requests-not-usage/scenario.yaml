@@ -56,6 +56,74 @@ guards:
       - {check: kept-off, workload: fulfilment/deployment/orders, nodes: [control-plane]}
       - {check: kept-off, workload: fulfilment/deployment/importer, nodes: [control-plane]}
 
+hints:
+  - >-
+    Compare `kubectl top nodes` with `Allocated resources` in `kubectl describe node node-01`. Which of the two does the
+    scheduler go by?
+  - >-
+    `kubectl top pods -n fulfilment` shows what each pod of `orders` uses. The node's description shows what each
+    requests. The gap is the room that `importer` needs.
+  - >-
+    Run `kubectl set resources deployment orders -n fulfilment --requests=cpu=AMOUNT`, with an amount between the
+    measured use and twice that. Remember the `m`. The memory request can stay as it is.
+
+debrief: |
+  **What was wrong.** Each pod of `orders` requested `900m` of CPU and used a small part of it. The scheduler adds up
+  requests and never looks at usage, so both workers were full while their CPUs sat idle.
+
+  **Why the fix works.** A request a little above the measured peak still covers `orders`, and releases the rest. The
+  changed template starts a rollout. As the old pods go, the scheduler retries `importer` and finds room.
+
+  **The tempting ones.**
+
+  - *Shrink `importer`.* Its request was the one that somebody had measured.
+  - *Run fewer replicas of `orders`.* You give up redundancy, and the remaining pods are still padded.
+  - *Request almost nothing, or nothing.* The scheduler may then overfill the node. Busy containers share CPU in
+    proportion to their requests, so `orders` would lose out.
+  - *Add a limit, and leave the request.* The scheduler counts requests, and a limit may not be lower than its request.
+  - *Resize the running pods in place.* That makes room, but their replacements come from the padded template.
+
+  **On a real cluster,** size from days of measurements. `kubectl top` gives one recent sample.
+
+  **In the exam.**
+
+  ```
+  kubectl top pods -n NAMESPACE --sort-by=cpu
+  kubectl describe node NODE | grep -A8 'Allocated resources'
+  kubectl set resources deployment NAME -n NAMESPACE --requests=cpu=AMOUNT
+  kubectl rollout status deployment NAME -n NAMESPACE
+  ```
+
+questions:
+  what-counts:
+    ask: >-
+      To decide whether a pod fits, what does the scheduler subtract from a node's allocatable CPU?
+    choices:
+      - say: What the pods there are using now
+        because: >-
+          The default scheduler reads no metrics. A quiet minute says little about the next one.
+      - say: What the pods there have requested
+        right: true
+        because: >-
+          A request counts in full for as long as the pod is there, whether it is used or not.
+      - say: The limits of the pods there
+        because: >-
+          Limits are enforced on the node. They may add up to more than the node has.
+  over-request:
+    ask: >-
+      A container requests `200m` of CPU and has no limit. On a quiet node, it tries to use `500m`. What happens?
+    choices:
+      - say: It is held to `200m`
+        because: >-
+          That is what a limit does. A request sets the container's share when CPU is scarce.
+      - say: It is evicted
+        because: >-
+          A kubelet evicts pods when memory, disk or process IDs run short, and never for CPU.
+      - say: It gets `500m`
+        right: true
+        because: >-
+          Spare CPU goes to whoever wants it, even CPU that another pod requested and is not using.
+
 variants:
   fulfilment: [dispatch-#, logistics-#]
   orders: [baskets, bookings]
