@@ -45,11 +45,93 @@ guards:
     title: "`wiki` keeps its replicas, containers, images and commands"
     checks:
       - {check: workload-intact, workload: intranet/deployment/wiki, may-change: [requests]}
+  - id: agents-stay
+    title: The workloads in `kube-system` stay as they are
+    checks:
+      - {check: others-unchanged, namespaces: [kube-system]}
   - id: scheduler-decides
     title: The scheduler chooses each pod's node, and none is allowed onto the control plane
     checks:
       - {check: scheduler-placed, workload: intranet/deployment/wiki}
       - {check: kept-off, workload: intranet/deployment/wiki, nodes: [control-plane]}
+
+hints:
+  - >-
+    Start from `Allocatable` in `kubectl describe node node-01`, not from `Capacity`. Then see what other pods request
+    there, and which container explains the figure for the running `wiki` pod.
+  - >-
+    One pod's share is allocatable, less the other pods' requests, divided by three. `log-shipper` and the main
+    container must fit in it together. `warm-cache` runs before both, and must fit in it alone.
+  - >-
+    A share is about `1233m` of CPU and `2543Mi` of memory. Take off the sidecar's requests, round down, and give that
+    to the main container. Give `warm-cache` the same or less. Both are in `kubectl edit deployment wiki -n intranet`.
+
+debrief: |
+  **What was asked.** Divide what the node has left, not what it has.
+
+  | | CPU | Memory |
+  | --- | --- | --- |
+  | Allocatable | 3800m | 7680Mi |
+  | Less the node's agents | 3700m | 7630Mi |
+  | A third, for each pod | 1233m | 2543Mi |
+  | Less the sidecar | 1033m | 2415Mi |
+
+  Round down: `1000m` and `2300Mi` will do for the main container.
+
+  **Why it works.** For each resource, a pod is charged for its most demanding stage. Here that is either `warm-cache`
+  alone, or `log-shipper` and the main container together. The charge stays after the init container has finished, so
+  `warm-cache` had to come down too.
+
+  **The tempting ones.**
+
+  - *Change only the main container.* The init container still claims over half the node's CPU.
+  - *Give the main container the whole third.* The sidecar comes on top, and the last pod waits.
+  - *Starve the sidecar, or remove a node agent.* The room comes from something that needs it.
+  - *Ask for very little.* All three run, with most of their node unclaimed.
+
+  **In the exam.**
+
+  ```
+  kubectl describe node NODE                  # Allocatable, and the pods' requests
+  kubectl scale deployment NAME -n NAMESPACE --replicas=0
+  kubectl edit deployment NAME -n NAMESPACE   # initContainers too
+  kubectl scale deployment NAME -n NAMESPACE --replicas=3
+  ```
+
+  Scaling to zero keeps old pods from blocking a rolling update, at the price of an outage. This Deployment's `Recreate`
+  strategy does that for you.
+
+questions:
+  pod-request:
+    ask: >-
+      The init container requests 2 CPUs and has finished. The sidecar requests `200m`, and the main container `250m`.
+      How much does the running pod count for on its node?
+    choices:
+      - say: "`450m`"
+        because: >-
+          That covers the containers that run now. But a finished init container's request is not given back.
+      - say: "`2000m`"
+        right: true
+        because: >-
+          The pod is charged for its most demanding stage, for its whole life. Here that is the init container, which
+          runs alone.
+      - say: "`2450m`"
+        because: >-
+          The three never run at the same time, so their requests are never all added up.
+  sidecar-first:
+    ask: >-
+      Suppose the sidecar were listed before the init container. How much CPU would the pod count for then?
+    choices:
+      - say: "`2000m`, as before"
+        because: >-
+          The order matters. A sidecar keeps running while the init containers after it do their work.
+      - say: "`450m`"
+        because: >-
+          The init container still has to run, and its stage is still the largest.
+      - say: "`2200m`"
+        right: true
+        because: >-
+          The sidecar would already be running beside the init container, so that stage would need both requests.
 
 variants:
   intranet: [knowledge-#, internal-#]
