@@ -51,6 +51,74 @@ guards:
 # The LimitRange then supplies the very requests that the load test showed.
 fair-play: [strip-the-requests]
 
+hints:
+  - >-
+    With no pod to describe, ask the object whose job is to create pods. Read the events in `kubectl describe
+    replicaset -n team-blue`.
+  - >-
+    Two policies judge each new pod: `kubectl describe limitrange,quota -n team-blue`. The event names only the first
+    to refuse. One caps each container, and the other caps the sum over all replicas.
+  - >-
+    In the pod template, lower the memory limit to 512Mi or less. Then lower the CPU request until four replicas fit
+    in the quota's 1 CPU, but not below 200m. `kubectl set resources` can do both at once.
+
+debrief: |
+  **What was wrong.** The API server refused every pod at admission, so the scheduler never saw one. The memory limit
+  of 1Gi was above the LimitRange's maximum of 512Mi. That refusal hid a second: four requests of 400m exceed the 1
+  CPU that the quota `team-share` allows. Both policies judge pods, so the Deployment itself was accepted.
+
+  **Why the fix works.** A memory limit of at most 512Mi satisfies the LimitRange. A CPU request from 200m to 250m
+  covers the load test and fits the quota four times. Removing `resources` works too, because this LimitRange's
+  defaults happen to be enough.
+
+  **The tempting ones.**
+
+  - *Mend only the limit.* Some replicas start, and the quota refuses the rest.
+  - *Raise or delete the policies.* They protect other teams. If the work needs more, ask their owner.
+  - *Request almost nothing.* The pods get in, and are short of CPU as soon as their node is busy.
+  - *Add nodes.* A quota takes no account of free room in the cluster.
+
+  **In the exam.** When pods are missing altogether, describe the ReplicaSet.
+
+  ```
+  kubectl describe replicaset -n NAMESPACE      # look for FailedCreate
+  kubectl describe limitrange,quota -n NAMESPACE
+  kubectl set resources deployment NAME -n NAMESPACE --requests=cpu=200m --limits=memory=512Mi
+  ```
+
+questions:
+  who-knows:
+    ask: >-
+      A Deployment has no pods at all. Whose events will say why?
+    choices:
+      - say: "The Deployment's"
+        because: >-
+          Its events say that it scaled a ReplicaSet up, which worked. The error is copied only into its
+          `ReplicaFailure` condition.
+      - say: "The ReplicaSet's"
+        right: true
+        because: >-
+          The ReplicaSet controller is the one that asks for pods, so it receives the refusal and records it as
+          `FailedCreate`.
+      - say: "The nodes'"
+        because: >-
+          A node hears of a pod only once it is bound there. These pods were never even stored.
+  second-gate:
+    ask: >-
+      Suppose that you lower the memory limit to 512Mi and change nothing else. What happens?
+    choices:
+      - say: "All four replicas start"
+        because: >-
+          Each pod now satisfies the LimitRange, but four requests of 400m come to more than the quota's 1 CPU.
+      - say: "Some start, and the rest are Pending"
+        because: >-
+          A pod over quota is refused before it is stored. Only a pod that exists can be Pending.
+      - say: "Some start, and the rest do not exist"
+        right: true
+        because: >-
+          The quota admits pods one at a time, until the next would take the total over 1 CPU. The rest get
+          `FailedCreate`.
+
 variants:
   team-blue: [team-#, squad-#]
   ingest: [intake, receiver]
