@@ -63,6 +63,72 @@ guards:
       - {check: scheduler-placed, workload: research/deployment/trainer}
       - {check: kept-off, workload: research/deployment/trainer, nodes: [control-plane]}
 
+hints:
+  - >-
+    Run `kubectl get pods -n research -o wide`. Then read the pod template: does anything in it rule out the node that
+    they are on?
+  - >-
+    A toleration lets a pod onto a tainted node, and does not send it there. The pod needs a hard rule about node
+    labels. See `kubectl get nodes -L accelerator`.
+  - >-
+    Add a `nodeSelector` for `accelerator: nvidia-l4` in `spec.template.spec` of the Deployment, and keep the
+    toleration. Select the label, not the taint, and name no hosts.
+
+debrief: |
+  **What was wrong.** `trainer` was allowed onto the GPU machines, and nothing required it to go there. Its pods
+  started on `node-01`, which has no taint to stop them. Kubernetes does not move running pods when new nodes join.
+
+  **Why the fix works.** A nodeSelector or a required node affinity on `accelerator` rules out every other machine.
+  The toleration is still needed to get past the taint. Changing the template starts a rollout, so the pods are
+  replaced without further help. New machines with the same label and taint will qualify at once.
+
+  **The tempting ones.**
+
+  - *Restart the pods.* They may land on a GPU machine by chance, and the next ones may not.
+  - *Select `dedicated=training`.* That is the taint. Selectors read only labels, so the new pods stay Pending.
+  - *Prefer the GPU machines.* When those are full, training goes back to running slowly with no error.
+  - *List the two host names.* The machines on order will have other names.
+  - *Taint `node-01`.* That shuts out everyone else's pods, and the next untainted worker brings the fault back.
+
+  **In the exam.** If a pod must run on a tainted node, give it both a toleration and a selector.
+
+  ```
+  kubectl get nodes --show-labels
+  kubectl describe node NODE | grep -A3 Taints
+  kubectl edit deployment NAME -n NAMESPACE     # spec.template.spec.nodeSelector
+  kubectl get pods -n NAMESPACE -o wide
+  ```
+
+questions:
+  fresh-pod:
+    ask: >-
+      A new pod tolerates the GPU machines' taint, and has no other rule. Where may the scheduler put it?
+    choices:
+      - say: "Only on a GPU machine"
+        because: >-
+          A toleration rules nothing out. `node-01` has no taint, so it is open to every pod.
+      - say: "On any worker, with no bonus for the GPU machines"
+        right: true
+        because: >-
+          The toleration cancels the taint and does nothing more. The three workers then compete on other scores, such
+          as free room.
+      - say: "On any worker, with the GPU machines favoured"
+        because: >-
+          Matching a taint earns no points. The `TaintToleration` score only marks a node down, for `PreferNoSchedule`
+          taints that are not tolerated.
+  select-the-taint:
+    ask: >-
+      What would a nodeSelector of `dedicated: training` do to new pods?
+    choices:
+      - say: "Leave them Pending"
+        right: true
+        because: >-
+          A selector reads labels, and `dedicated=training` is a taint. No node has such a label, so none matches.
+      - say: "Send them to the GPU machines"
+        because: >-
+          It would if those nodes also had a label spelt that way. Some clusters add one, but Kubernetes never derives
+          it from a taint.
+
 variants:
   research: [vision-#, speech-#]
   trainer: [fine-tuner, embedder]
