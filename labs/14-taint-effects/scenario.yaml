@@ -84,6 +84,79 @@ guards:
       - {check: kept-off, workload: office/deployment/mailer, nodes: [control-plane]}
       - {check: kept-off, workload: office/deployment/recorder, nodes: [control-plane]}
 
+hints:
+  - >-
+    Ask two things of each taint: may a new pod still come, and may a running pod stay? Each of the three effects
+    gives a different pair of answers.
+  - >-
+    `NoSchedule` bars new pods, `PreferNoSchedule` discourages them, and `NoExecute` bars them and evicts as well.
+    Only a `NoExecute` toleration can have a time limit, in `tolerationSeconds`.
+  - >-
+    First give the template of `recorder` a toleration with key `retired`, value `"true"` in quotes, effect
+    `NoExecute` and `tolerationSeconds: 3600`. Then run `kubectl taint node NODE KEY=VALUE:EFFECT` for each worker.
+
+debrief: |
+  **What was asked.** `NoSchedule` on `node-01` bars new pods and leaves `notes` alone. `PreferNoSchedule` on
+  `node-02` only lowers its score, so `mailer` can still move there. `NoExecute` on `node-03` bars new pods and evicts
+  those that do not tolerate it.
+
+  **Why the fix works.** With `tolerationSeconds: 3600`, a pod of `recorder` may stay for an hour after it meets the
+  taint. Add the toleration first: the other order evicts the pod, and its replacement waits until the template is
+  mended.
+
+  The hour belongs to each pod. The scheduler ignores the time limit, so the Deployment's next pod can return to
+  `node-03` for another hour. To empty the node for good, remove or move the workload too.
+
+  **The tempting ones.**
+
+  - *`NoExecute` everywhere.* It evicts `notes`, and taking the taint off does not bring that pod back.
+  - *`NoSchedule` everywhere.* `mailer` stays on `node-03`, and no worker takes new pods.
+  - *No `tolerationSeconds`.* The pod stays without limit.
+  - *Cordon the node.* It keeps new pods out, but with Kubernetes' own taint, not the one that was asked for.
+
+  **In the exam.** A second effect for the same key adds a second taint, so remove a wrong one.
+
+  ```
+  kubectl taint node NODE KEY=VALUE:NoExecute
+  kubectl taint node NODE KEY:NoExecute-       # removes it
+  kubectl explain pod.spec.tolerations
+  ```
+
+questions:
+  already-there:
+    ask: >-
+      A pod is running on a node. The node gets a `NoSchedule` taint that the pod does not tolerate. What happens to
+      the pod?
+    choices:
+      - say: "It is evicted at once"
+        because: >-
+          Only `NoExecute` evicts. `NoSchedule` matters when a node is being chosen, and this pod is past that.
+      - say: "It is evicted after five minutes"
+        because: >-
+          Five minutes is how long a pod tolerates a not-ready or unreachable node by default. Those are `NoExecute`
+          taints.
+      - say: "It keeps running"
+        right: true
+        because: >-
+          The scheduler enforces `NoSchedule`, and it has finished with this pod. A replacement would be refused.
+  after-the-hour:
+    ask: >-
+      A Deployment is tied to one node, and its template tolerates that node's `NoExecute` taint for an hour. The hour
+      passes and its pod is evicted. What becomes of the replacement?
+    choices:
+      - say: "It stays Pending"
+        because: >-
+          It has the same toleration, and the scheduler does not look at `tolerationSeconds`. To the scheduler, the
+          taint is tolerated.
+      - say: "It starts on the same node, with an hour of its own"
+        right: true
+        because: >-
+          The limit belongs to each pod, not to the Deployment. The cycle goes on until the workload or the taint
+          changes.
+      - say: "It starts on the same node, and is evicted at once"
+        because: >-
+          Its time does not run from the day of the taint. A pod that arrives later gets its full allowance.
+
 variants:
   office: [backoffice-#, workplace-#]
   mailer: [notifier, postman]
