@@ -50,6 +50,76 @@ guards:
 
 to-create: [operations/pod/cert-watcher]
 
+hints:
+  - >-
+    Read `Labels` and `Taints` in `kubectl describe node control-plane`. Which of them would be the same on another
+    cluster's control plane?
+  - >-
+    The pod needs two things: a toleration to get past the taint, and a selector to rule out the workers. Both use the
+    key `node-role.kubernetes.io/control-plane`, and neither the taint nor the label has a value.
+  - >-
+    Draft the pod with `kubectl run --dry-run=client -o yaml`. In `spec`, add a `nodeSelector` of
+    `node-role.kubernetes.io/control-plane: ""`, and a toleration with that key, `operator: Exists` and `effect:
+    NoSchedule`.
+
+debrief: |
+  **What was asked.** A pod that the scheduler can put on a control plane node, and nowhere else, without any change
+  to the nodes.
+
+  **Why the fix works.** kubeadm gives such a node a taint and a label, both with the key
+  `node-role.kubernetes.io/control-plane`. The toleration gets `cert-watcher` past the taint. The selector rules out
+  the workers. The label's value is empty, so select `""`, or use a required node affinity with `operator: Exists`.
+
+  **The tempting ones.**
+
+  - *Only the toleration.* The workers remain open, and the pod will usually land on one.
+  - *Only the selector.* The taint refuses the pod, and it stays Pending.
+  - *`nodeName`.* It starts, because it skips the scheduler, which is what enforces `NoSchedule`. But the next cluster
+    has no node of that name. A selector on the host name has the same weakness.
+  - *Remove the taint.* Any pod may then compete with etcd and the API server.
+  - *A toleration with no key.* It also covers cordoned and failing nodes.
+
+  **In the exam.** A pod's nodeSelector cannot be edited, so replace the pod after a mistake.
+
+  ```
+  kubectl describe node NODE | grep -E 'Taints|node-role'
+  kubectl run NAME -n NAMESPACE --image=IMAGE --dry-run=client -o yaml > pod.yaml
+  kubectl apply -f pod.yaml              # after adding nodeSelector and tolerations
+  kubectl replace --force -f pod.yaml    # deletes it and creates it again
+  ```
+
+questions:
+  label-value:
+    ask: >-
+      Which value must a nodeSelector give for the key `node-role.kubernetes.io/control-plane`?
+    choices:
+      - say: "The empty string, `\"\"`"
+        right: true
+        because: >-
+          kubeadm sets the label with an empty value, and a nodeSelector compares values exactly. Node affinity with
+          `Exists` accepts any value.
+      - say: "`\"true\"`"
+        because: >-
+          Some distributions use that, but kubeadm's label has an empty value. Read the label before you select it.
+      - say: "`control-plane`"
+        because: >-
+          The `ROLES` column shows that word, but kubectl takes it from the end of the label's key. It is not the
+          value.
+  selector-alone:
+    ask: >-
+      A pod selects the control plane's label correctly, and has no toleration of its own. What happens?
+    choices:
+      - say: "It runs there, because it asked for that node"
+        because: >-
+          A selector only narrows the choice. It gives no right to pass a taint.
+      - say: "It falls back to a worker"
+        because: >-
+          A nodeSelector is a hard rule. The workers lack the label, so they are ruled out.
+      - say: "It stays Pending"
+        right: true
+        because: >-
+          The selector rules out the workers and the taint rules out the control plane. No node is left.
+
 variants:
   operations: [security-#, platform-#]
   cert-watcher: [audit-reader, etcd-probe]
