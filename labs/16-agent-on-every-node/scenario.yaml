@@ -54,6 +54,74 @@ guards:
 
 fair-play: [tolerate-everything]
 
+hints:
+  - >-
+    Compare `DESIRED` in `kubectl get daemonset -n observability` with the number of nodes. What do the three nodes
+    without a pod have in common?
+  - >-
+    A DaemonSet makes no pod for a node whose taints it does not tolerate. There are two different effects among
+    today's taints, and you cannot know next month's keys. How does `kube-proxy` manage?
+  - >-
+    A toleration with `operator: Exists` and no key matches every key. With no effect, it matches every effect too.
+    Put one in the DaemonSet's `spec.template.spec.tolerations`, without `tolerationSeconds`.
+
+debrief: |
+  **What was wrong.** `log-agent` tolerated none of the three nodes' taints. The DaemonSet controller leaves such
+  nodes out of `DESIRED` and makes no pod for them. So nothing was Pending, and one ready out of one looked healthy.
+
+  **Why the fix works.** `operator: Exists`, with no key and no effect, tolerates every taint, including those that
+  nobody has thought of yet. That is too much for an application. It is right for an agent whose job is to be on every
+  machine. Two keyless tolerations, for `NoSchedule` and `NoExecute`, also work.
+
+  **The tempting ones.**
+
+  - *List today's taints.* The next pool goes without logs, just as quietly.
+  - *Tolerate only `NoSchedule`.* That misses `node-03`, whose taint is `NoExecute`.
+  - *Add `tolerationSeconds`.* The agent is then evicted from a `NoExecute` node each time that the limit passes.
+  - *Remove the taints.* Every other pod gets into those pools as well.
+
+  **In the exam.** If a task says "every node", count the nodes and remember the control plane. There is no `kubectl
+  create daemonset`, so copy the example from the DaemonSet page.
+
+  ```
+  kubectl get daemonset NAME -n NAMESPACE       # compare DESIRED with kubectl get nodes
+  kubectl describe nodes | grep -E '^(Name|Taints):'
+  kubectl edit daemonset NAME -n NAMESPACE      # spec.template.spec.tolerations
+  kubectl rollout status daemonset NAME -n NAMESPACE
+  ```
+
+questions:
+  missing-pods:
+    ask: >-
+      Three of the four nodes send no logs. What will the list of this DaemonSet's pods show for those three?
+    choices:
+      - say: "A Pending pod for each"
+        because: >-
+          That happens when an eligible node has no room. Here `DESIRED` is 1, so the controller does not count these
+          nodes as eligible.
+      - say: "Nothing at all"
+        right: true
+        because: >-
+          The controller tests each node before it makes a pod. A node that it passes over gets no pod and no event.
+      - say: "An evicted pod for each"
+        because: >-
+          A pod has to reach a node before it can be evicted, and the controller does not want one on these.
+  one-effect:
+    ask: >-
+      With the toleration `{operator: Exists, effect: NoSchedule}`, on how many of the four nodes would the agent run?
+    choices:
+      - say: "One"
+        because: >-
+          An empty key with `Exists` matches every key, so both `NoSchedule` taints are tolerated.
+      - say: "Four"
+        because: >-
+          The key is left open, but the effect is not. It does not match the `NoExecute` taint on `node-03`.
+      - say: "Three"
+        right: true
+        because: >-
+          It covers every `NoSchedule` taint, the control plane's included. `node-03` has a `NoExecute` taint, and is
+          still left out.
+
 variants:
   observability: [logging-#, telemetry-#]
   log-agent: [log-forwarder, node-logger]
