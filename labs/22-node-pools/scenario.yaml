@@ -94,6 +94,77 @@ guards:
       - {check: kept-off, workload: mediahouse/deployment/transcoder, nodes: [control-plane]}
       - {check: kept-off, workload: mediahouse/deployment/crawler, nodes: [control-plane]}
 
+hints:
+  - >-
+    Each special pool needs two things: something that keeps other pods out, and something that keeps its own workload
+    in. Which of those goes on the node, and which on the pod?
+  - >-
+    Taint the three special nodes, and leave `node-01` open. Every Deployment needs a selector for its `pool` label.
+    The three that go to tainted nodes each need a toleration as well.
+  - >-
+    For `transcoder`, run `kubectl taint node -l pool=gpu pool=gpu:NoSchedule`. Then give its template `nodeSelector:
+    {pool: gpu}` and the toleration `{key: pool, value: gpu, effect: NoSchedule}`. Do likewise for `system` and
+    `spot`. `storefront` needs only a selector.
+
+debrief: |
+  **What was asked.** Each workload in its own pool, and pods that state no pool only in `user`.
+
+  **Why the fix works.** A taint keeps strangers out of a special pool. A toleration lets the intended workload in,
+  and a selector keeps it from going anywhere else. `user` has no taint, so it is the one place left for a pod that
+  says nothing. `storefront` still gets a selector, in case an untainted pool is added later.
+
+  **The tempting ones.**
+
+  - *Selectors alone.* The four workloads land correctly, and any other pod may take room on the GPU node.
+  - *Taints and tolerations alone.* All four may still run on `node-01`.
+  - *Taints and selectors alone.* The new pods are Pending. The old ones keep running, which hides the mistake.
+  - *Taint every pool.* A pod that says nothing has nowhere to go.
+  - *Select host names.* The pool's second node would go unused.
+
+  **On a real cluster**, set the label and the taint in the node group's configuration. `kubectl taint` changes only
+  the nodes that exist now.
+
+  **In the exam.**
+
+  ```
+  kubectl get nodes -L pool
+  kubectl taint node -l pool=NAME pool=NAME:NoSchedule
+  kubectl edit deployment NAME -n NAMESPACE     # nodeSelector and tolerations
+  kubectl get pods -n NAMESPACE -o wide
+  ```
+
+questions:
+  strangers:
+    ask: >-
+      The nodes have `pool` labels and no taints. Where may a pod with no placement rules land?
+    choices:
+      - say: "Only in `user`"
+        because: >-
+          The name means nothing to Kubernetes. There is no default pool until you close the others.
+      - say: "On any of the four workers"
+        right: true
+        because: >-
+          A label matters only to pods that ask about it. Keeping the others out takes a taint.
+      - say: "Nowhere, until it selects a pool"
+        because: >-
+          A pod with no selector accepts every node. Labels never refuse a pod.
+  half-done:
+    ask: >-
+      You taint the GPU node, and give `transcoder` a selector for it but no toleration. It has one replica and the
+      default rollout strategy. What do you see?
+    choices:
+      - say: "The old pod runs on, and a new one is Pending"
+        right: true
+        because: >-
+          With one replica, the default strategy keeps the old pod until the new one is ready. The Deployment shows
+          1/1 while its rollout is stuck.
+      - say: "One Pending pod, and an outage"
+        because: >-
+          The default `maxUnavailable` of 25% rounds down to zero here, so the old pod is not stopped first.
+      - say: "The pod runs on the GPU node"
+        because: >-
+          The selector rules out the other nodes, but only a toleration gets a pod past the taint.
+
 variants:
   mediahouse: [broadcast-#, newsroom-#]
   transcoder: [upscaler, captioner]
