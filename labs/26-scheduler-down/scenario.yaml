@@ -59,6 +59,75 @@ guards:
 files: [manifests/kube-scheduler.yaml]
 simulator-only: It needs the kubelet's manifest folder.
 
+hints:
+  - >-
+    A scheduler that refuses a pod leaves an event, and these pods have none. Which component is missing from `kubectl
+    get pods -n kube-system`? And does every pod ask for the same scheduler?
+  - >-
+    Start with `hotfix`, or a revived scheduler will take it first. You cannot edit a pod's `nodeName`, but you can
+    create a Binding, or create the pod again with the field set. The scheduler is a static pod, so a kubelet must find
+    its file. Then read `schedulerName` in `reports`.
+  - >-
+    Create a `v1` Binding named `hotfix` in `tickets`, with `target: {kind: Node, name: node-02}`. If the pod already
+    has a node, delete it and create it again with `nodeName`. Copy `kube-scheduler.yaml` into
+    `control-plane/manifests/`. Set `schedulerName: default-scheduler` in the pod template of `reports`.
+
+debrief: |
+  **What was wrong.** The scheduler's manifest had been moved out of the kubelet's folder, so the kubelet stopped it. A
+  second fault hid behind the first: `reports` asked for `night-scheduler`, which does not exist. Both leave a pod
+  Pending with no event, because it is a scheduler that writes `FailedScheduling`.
+
+  **Why the fix works.** A scheduler's decision ends in a Binding, which fills in `spec.nodeName`. You can post one
+  yourself, or create the pod with the field set. The kubelet runs the pod either way. With the file back in its folder,
+  the kubelet starts the scheduler, which picks up every waiting pod that names it.
+
+  **The tempting ones.**
+
+  - *`kubectl apply` the scheduler's manifest.* That makes an ordinary pod, which waits for a scheduler.
+  - *Set `nodeName` on everything.* These pods start, and the next one is stuck again.
+  - *Give `hotfix` a nodeSelector.* That narrows a scheduler's choice. It does not assign a node.
+
+  **In the exam.** The manifest may be there with a mistake in it, so read the container's log too.
+
+  ```
+  kubectl get pods -n kube-system
+  kubectl get pod NAME -n NAMESPACE -o jsonpath='{.spec.schedulerName}'
+  kubectl replace --force -f pod.yaml    # after adding spec.nodeName
+  ssh CONTROL_PLANE_NODE
+  sudo ls /etc/kubernetes/manifests      # keep backups outside this folder
+  sudo crictl ps -a | grep scheduler     # then: sudo crictl logs ID
+  ```
+
+questions:
+  silence:
+    ask: >-
+      A pod has been Pending for a minute, with no node and no event at all. What does that suggest?
+    choices:
+      - say: "No node has room for it"
+        because: >-
+          The scheduler would say so, in a `FailedScheduling` event that counts the nodes it refused.
+      - say: "No scheduler has looked at it"
+        right: true
+        because: >-
+          A scheduler reports both success and failure. Silence means that none has tried.
+      - say: "Its image cannot be pulled"
+        because: >-
+          Only a kubelet pulls images, and no kubelet is involved until the pod has a node.
+  apply-it:
+    ask: >-
+      You run `kubectl apply -f kube-scheduler.yaml` while no scheduler runs. What happens?
+    choices:
+      - say: "The scheduler starts on the control plane"
+        because: >-
+          Nothing in the file names a node. A static pod gets its node from the kubelet that reads the file.
+      - say: "The API server refuses the file"
+        because: >-
+          It is a valid Pod manifest, and the API server cannot tell that it was meant for a kubelet.
+      - say: "There is one more Pending pod"
+        right: true
+        because: >-
+          A pod made through the API server with no `nodeName` needs a scheduler, whatever its priority or image.
+
 variants:
   tickets: [venue-#, events-#]
   hotfix: [banner, status-page]
