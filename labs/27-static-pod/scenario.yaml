@@ -48,6 +48,75 @@ guards:
 to-create: [edge-site/pod/heartbeat-node-02]
 simulator-only: It needs the kubelet's manifest folder.
 
+hints:
+  - >-
+    Whatever you create with `kubectl` lives in the API server, and this kubelet cannot count on reaching it. Where else
+    does a kubelet look for pods?
+  - >-
+    Put a plain `v1` Pod manifest in `static-pod-files/node-02/manifests/`, and do not apply it. If no pod appears, read
+    `kubelet.log` beside that folder, and look for the pod in every namespace.
+  - >-
+    Write the output of `kubectl run heartbeat -n edge-site --image=nginx:1.29-alpine --dry-run=client -o yaml` to a
+    file. Give the container `resources: {requests: {cpu: 50m, memory: 64Mi}}`, and move the file into the folder. The
+    kubelet adds `-node-02` to the name by itself.
+
+debrief: |
+  **What was asked.** A pod that depends on nothing but its node. That is a static pod: a Pod manifest in the folder
+  that the kubelet's `staticPodPath` names.
+
+  **Why it works.** The kubelet reads the file from its own disk, so it can start the pod with no API server, even after
+  a reboot. No scheduler takes part, so the cordon does not matter. The `heartbeat-node-02` that `kubectl` lists is a
+  mirror pod, which only reports on the real one. Delete the mirror and it comes back. To change or remove the pod,
+  change or remove the file.
+
+  **The tempting ones.**
+
+  - *An ordinary pod with `nodeName`, or a DaemonSet.* Both get past a cordon, but the kubelet learns of them from the
+    API server. After a reboot with the link down, it cannot start them.
+  - *A Deployment in the folder.* A kubelet runs only Pods. Deployments need the controller manager.
+  - *No `namespace` in the file.* The pod goes to `default`, whatever your kubectl context says.
+
+  **In the exam.** Make sure that you write the file on the node that the task names.
+
+  ```
+  kubectl run NAME -n NAMESPACE --image=IMAGE --dry-run=client -o yaml    # copy this
+  ssh NODE
+  sudo grep staticPodPath /var/lib/kubelet/config.yaml
+  sudo vi /etc/kubernetes/manifests/NAME.yaml
+  exit
+  kubectl get pod NAME-NODE -n NAMESPACE
+  ```
+
+questions:
+  cordon:
+    ask: >-
+      `node-02` is cordoned. Will its kubelet start a new static pod?
+    choices:
+      - say: "Yes"
+        right: true
+        because: >-
+          A cordon tells the scheduler to place nothing more there, and a static pod never meets the scheduler.
+      - say: "Only if the pod tolerates `node.kubernetes.io/unschedulable`"
+        because: >-
+          That taint has the effect `NoSchedule`, which only the scheduler enforces.
+      - say: "Not until the node is uncordoned"
+        because: >-
+          A kubelet does not act on a cordon. It runs what it is given, from a file or from the API server.
+  delete-mirror:
+    ask: >-
+      You run `kubectl delete pod` on the mirror of a static pod. What happens to its container?
+    choices:
+      - say: "It stops for good"
+        because: >-
+          The file is still in the folder, and the file is what the kubelet obeys.
+      - say: "It is restarted"
+        because: >-
+          The pod's age in `kubectl` starts again, which looks like a restart. Only the mirror is new.
+      - say: "It keeps running"
+        right: true
+        because: >-
+          You deleted a report about the pod. The kubelet leaves the container alone, and posts a new mirror.
+
 variants:
   edge-site: [remote-#, branch-#]
   50m: [40m, 75m]
