@@ -102,6 +102,75 @@ actions:
     title: Deploy `deployment.yaml`, as the pipeline does
     apply: deployment.yaml
 
+hints:
+  - >-
+    Compare the nodeSelector of `quotes` with `kubectl get nodes -L pool`. Three people have corrected that in the
+    cluster. Where does the old value keep coming from?
+  - >-
+    Correct `deployment.yaml`, then run `schedlab act deploy`. For `enough_nodes`, read `kubectl get nodes -o json`. Its
+    four tests use `metadata.labels`, `status.conditions`, `spec.unschedulable` and `spec.taints`, and any of those may
+    be absent.
+  - >-
+    The file must select `pool: green-pool`. A node counts if `selector.items() <= labels.items()`, its condition of
+    type `Ready` has the string `"True"` as status, `unschedulable` is not true, and no taint has the effect
+    `NoSchedule` or `NoExecute`. Compare the count with `needed`, using `>=`.
+
+debrief: |
+  **What was wrong.** `deployment.yaml` still selected `blue-pool`, a month after the last such node had gone. Each
+  earlier repair changed only the live Deployment. `kubectl apply` sets every field that the file states, so each deploy
+  put the old selector back.
+
+  **Why the fix works.** The file and the cluster now agree, so a deploy has nothing to undo. A live edit is good first
+  aid, as long as the same change reaches the file before the next deploy. `kubectl diff -f FILE` shows whether it has.
+
+  The API server accepts a selector that matches no node, since one may join later. A pipeline that wants to know must
+  ask for itself. Your function does, and it goes beyond labels: a node that is cordoned, not Ready or tainted against
+  the pod is no use to it. `PreferNoSchedule` keeps nobody out.
+
+  **The tempting ones.**
+
+  - *Patch the Deployment again.* That is the fourth repair, and it lasts as long as the other three.
+  - *Edit the file and stop.* Nothing watches it. The pods wait until someone deploys.
+  - *Label the nodes `blue-pool` again.* That breaks whatever selects `green-pool`, and the next new node will not have
+    the old label.
+  - *Drop the selector.* The pods start, and may land in any pool that is added later.
+
+  **What the function cannot tell.** It ignores free CPU and memory, affinity and volumes. Follow a deploy with `kubectl
+  rollout status --timeout=5m`, so that the pipeline fails if the pods do not start.
+
+questions:
+  drift:
+    ask: >-
+      The file says 2 replicas, and you have scaled to 3 by hand. The pipeline applies the unchanged file. How many
+      replicas are there then?
+    choices:
+      - say: "3, since the file has not changed"
+        because: >-
+          `kubectl apply` compares the file with the live object, and not only with the file that it applied last time.
+      - say: "2"
+        right: true
+        because: >-
+          Every field that the file states is set to the file's value. Your edit goes, and nothing warns you.
+      - say: "3, since the apply stops with a conflict"
+        because: >-
+          Server-side apply can report such a conflict. A plain `kubectl apply` overwrites the field.
+  ready-string:
+    ask: >-
+      A node has stopped reporting, and `ready` is its condition of type `Ready`. What does `bool(ready["status"])`
+      give?
+    choices:
+      - say: "`True`"
+        right: true
+        because: >-
+          The status is the string `"Unknown"`. Any string that is not empty is true in Python, and so is `"False"`.
+          Compare it with `"True"`.
+      - say: "`False`"
+        because: >-
+          A condition's status is not a Boolean. It is one of the strings `"True"`, `"False"` and `"Unknown"`.
+      - say: "A `KeyError`"
+        because: >-
+          The condition stays on the node. The node controller sets its status to `"Unknown"`.
+
 variants:
   trading: [markets-#, brokerage-#]
   quotes: [tickers, rates]
