@@ -46,7 +46,7 @@ goals:
 
 guards:
   - id: same-work
-    title: "`queue-page` keeps its replicas, image, command and requests"
+    title: "`queue-page` keeps its image and command, and at least 2 replicas"
     checks:
       - {check: workload-intact, workload: ticketing/deployment/queue-page}
   - id: database-alone
@@ -64,6 +64,76 @@ guards:
     checks:
       - {check: scheduler-placed, workload: ticketing/deployment/queue-page}
       - {check: kept-off, workload: ticketing/deployment/queue-page, nodes: [control-plane]}
+
+hints:
+  - >-
+    There are three jobs: a request, an autoscaler, and room. For the last, find which nodes `queue-page` may use today,
+    and how many requests of 500m fit on them.
+  - >-
+    `kubectl set resources` and `kubectl autoscale` do the first two. The nodeSelector allows only `node-01`, which
+    cannot hold 6 replicas. Let the pods use `node-02` as well, and still not `node-03`.
+  - >-
+    Run `kubectl set resources` with `--requests=cpu=500m`, and `kubectl autoscale` with `--min=2 --max=6 --cpu=70%`.
+    Then label `node-02` with `pool=front --overwrite`, or replace the nodeSelector with a required node affinity for
+    `pool In [front, spare]`.
+
+debrief: |
+  **What was asked.** An autoscaler that can measure its pods, and room for the most that it may ask for.
+
+  **Why it works.** The request does two jobs. The HorizontalPodAutoscaler divides usage by it to get utilisation, and
+  the scheduler reserves it on a node. The autoscaler only changes the Deployment's `replicas`, and never looks at
+  nodes. So `maxReplicas` times the request is a promise that you must check yourself. `node-01` alone could not keep
+  it. With `node-02` in the same pool, or allowed by a required node affinity, all 6 fit.
+
+  **The tempting ones.**
+
+  - *Create the autoscaler and stop.* It is accepted, but with no request its target reads `<unknown>` and it does not
+    scale on CPU.
+  - *Stop when the pods are Running.* Two fit. The shortage shows only at the peak, as Pending pods.
+  - *Lower the request or the maximum.* The sum works, and the load is still the same.
+  - *Drop the selector, or make it a preference.* The pods may then land on the database's node.
+
+  **In the exam.**
+
+  ```
+  kubectl set resources deployment NAME -n NAMESPACE --requests=cpu=500m
+  kubectl autoscale deployment NAME -n NAMESPACE --min=2 --max=6 --cpu=70%
+  kubectl describe hpa NAME -n NAMESPACE    # Conditions say why it is not scaling
+  ```
+
+  Before 1.34, kubectl spells the target `--cpu-percent=70`. For `behavior`, such as a stabilisation window, add
+  `--dry-run=client -o yaml` and edit the result. That field needs `autoscaling/v2`.
+
+questions:
+  no-request:
+    ask: >-
+      You add an autoscaler that aims at 70% CPU, and leave the pods as they are. The load soars. What does it do?
+    choices:
+      - say: "It scales up at 70% of the node's CPU"
+        because: >-
+          Utilisation is measured against the pod's request. The size of the node plays no part.
+      - say: "It goes straight to its maximum"
+        because: >-
+          A missing request does not count as a tiny one. The autoscaler reports that it cannot work the figure out.
+      - say: "Nothing"
+        right: true
+        because: >-
+          With no request there is nothing to take 70% of. The target reads `<unknown>`, and the events say `missing
+          request for cpu`.
+  fit:
+    ask: >-
+      With requests of 500m, how many replicas of `queue-page` fit on `node-01`?
+    choices:
+      - say: "3"
+        right: true
+        because: >-
+          The node's own agents have already reserved a little of its 2 CPUs, and a pod needs its whole request to fit.
+      - say: "4"
+        because: >-
+          Start from what is left, and not from Allocatable. The pods of DaemonSets have requests too.
+      - say: "All 6, while they are idle"
+        because: >-
+          The scheduler adds up requests. What the pods really use does not enter into it.
 
 variants:
   ticketing: [festival-#, arena-#]
