@@ -68,6 +68,77 @@ guards:
       - {check: scheduler-placed, workload: library/deployment/scanner}
       - {check: kept-off, workload: library/deployment/scanner, nodes: [control-plane]}
 
+hints:
+  - >-
+    Read `Conditions` and `Taints` in `kubectl describe node node-02`. Then read `Tolerations` on a `scanner` pod. Who
+    put those there, and how long do they last?
+  - >-
+    `schedlab restore-node node-02` brings the kubelet back, and the taints then go by themselves. For next time, the
+    pod template needs its own tolerations, to replace the two that pods get by default.
+  - >-
+    In `spec.template.spec.tolerations`, add one entry for `node.kubernetes.io/unreachable` and one for
+    `node.kubernetes.io/not-ready`. Give each `operator: Exists`, `effect: NoExecute` and a `tolerationSeconds` from 600
+    to 3600.
+
+debrief: |
+  **What was wrong.** The kubelet on `node-02` stopped reporting. The node controller set `Ready` to `Unknown`, and
+  tainted the node `node.kubernetes.io/unreachable`. The pod's default toleration ran out, and it was evicted. It stayed
+  Terminating, with no kubelet to confirm its end. Its replacement needed the same node, and stayed Pending.
+
+  **Why the fix works.** Once the kubelet reports, the controller removes the taints. Your own `NoExecute` tolerations
+  replace the default 300 seconds, which this lab shortens to 5. It takes two: `unreachable` is for a silent kubelet,
+  and `not-ready` for one that reports trouble. A long wait suits a pod with nowhere else to go. For one that could
+  move, it only delays recovery.
+
+  **The tempting ones.**
+
+  - *Remove the taints, or patch the node's status.* The controller puts them back, and there is still no kubelet.
+  - *Label another node.* The pod starts, without its device.
+  - *Delete the Node.* That removes the record and mends nothing.
+  - *Leave out `tolerationSeconds`.* The taint then never evicts the pod, even from a machine that is gone for good.
+
+  **In the exam.**
+
+  ```
+  kubectl describe node NODE             # Conditions and Taints
+  ssh NODE
+  sudo systemctl status kubelet
+  sudo journalctl -u kubelet | tail -30  # if it will not stay up
+  sudo systemctl enable --now kubelet    # now, and after a reboot
+  ```
+
+questions:
+  still-running:
+    ask: >-
+      The old pod shows `1/1` and Terminating, on a node that is silent. Is its container running?
+    choices:
+      - say: "Yes, since it shows `1/1`"
+        because: >-
+          That is the last thing that the kubelet reported. It has not been brought up to date since.
+      - say: "No, since it was evicted"
+        because: >-
+          An eviction marks the pod for deletion in the API server. Stopping the container takes a kubelet that hears of
+          it.
+      - say: "The control plane cannot tell"
+        right: true
+        because: >-
+          A dead machine, a stopped kubelet and a cut cable all look the same from here. In the last two cases the
+          container runs on.
+  untaint:
+    ask: >-
+      You remove the `unreachable` taints with `kubectl taint`, while the kubelet is still silent. What follows?
+    choices:
+      - say: "The taints come back"
+        right: true
+        because: >-
+          The node controller keeps them in step with the `Ready` condition. They go when the condition changes.
+      - say: "The waiting pod starts"
+        because: >-
+          Even if it were bound to the node in the gap, only a kubelet can start its container.
+      - say: "The node turns Ready"
+        because: >-
+          The condition causes the taints. It does not work the other way round.
+
 variants:
   library: [archive-#, museum-#]
   scanner: [digitiser, page-reader]
