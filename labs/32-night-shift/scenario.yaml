@@ -48,10 +48,11 @@ goals:
       - {check: ready, workload: production/deployment/mailer}
       - {check: requests, workload: production/deployment/mailer, memory: {at-least: 64Mi, at-most: 64Mi}}
   - id: serving
-    title: Both replicas of `frontend` are ready
+    title: Both replicas of `frontend` are ready, and every node is in service
     points: 25
     checks:
       - {check: ready, workload: production/deployment/frontend}
+      - {check: in-service}
 
 guards:
   - id: runbook
@@ -90,6 +91,64 @@ guards:
       - {check: kept-off, workload: production/deployment/scorer, nodes: [control-plane]}
       - {check: kept-off, workload: production/deployment/mailer, nodes: [control-plane]}
       - {check: kept-off, workload: production/deployment/frontend, nodes: [control-plane]}
+
+hints:
+  - >-
+    Four alerts need not have one cause. Run `kubectl get nodes -L pool,sku`, then read the FailedScheduling event of
+    one pod from each Deployment. For each, ask why the node where it belongs refused it.
+  - >-
+    One fault is on a node, and was left over from the maintenance. The other three are in pod templates. Read a label's
+    key, a toleration's effect and a quantity's unit, letter by letter.
+  - >-
+    Uncordon `node-01`. In `orders`, replace the selector's key `node-pool` with `pool`, and make sure that the old key
+    is gone. Make the toleration of `scorer` match the effect `NoSchedule`. Set the memory request of `mailer` to
+    `64Mi`.
+
+debrief: |
+  **What was wrong.** Four unrelated things.
+
+  - `orders` selected the key `node-pool`, and the nodes have `pool`.
+  - `scorer` tolerated `sku=gpu` with the effect `NoExecute`, and the taint has `NoSchedule`. One effect does not
+    include another.
+  - `mailer` requested 64Gi of memory, where 64Mi was meant.
+  - `frontend` needs two nodes, and `node-01` was still cordoned. Its template was right.
+
+  **Why the method works.** An event counts each node under the first test that it failed. The cordon and the taints
+  appeared in all four events, and were mostly noise. Decide where a pod belongs, and look for the reason that applies
+  to that node. Read the event again after each change, since one reason can hide another.
+
+  **The tempting ones.**
+
+  - *Patch in the right selector.* A patch merges maps, so the wrong key stays unless you set it to `null`.
+  - *Remove the GPU taint.* That opens the machine to every pod.
+  - *Drop the anti-affinity.* Both replicas then share one node's fate.
+  - *Tolerate the cordon.* The node stays closed to everything else, and `frontend` will ignore the next cordon too.
+
+  **In the exam.** Survey first, mend one thing at a time, and confirm each.
+
+  ```
+  kubectl get nodes --show-labels
+  kubectl describe nodes | grep -E '^(Name|Taints|Unschedulable):'
+  kubectl get events -n NAMESPACE --field-selector reason=FailedScheduling
+  kubectl edit deployment NAME -n NAMESPACE
+  kubectl get deployments -n NAMESPACE    # READY and UP-TO-DATE
+  ```
+
+questions:
+  shared-reason:
+    ask: >-
+      Suppose that the same reason appears in the FailedScheduling events of all four workloads. What does that prove?
+    choices:
+      - say: "They have one cause"
+        because: >-
+          An event lists a reason for every node, including nodes where the pod was never meant to run.
+      - say: "Only that some node refuses each of them for that reason"
+        right: true
+        because: >-
+          It may be a node that none of them needs. For each pod, ask why the nodes where it belongs refused it.
+      - say: "Removing that obstacle will start at least one of them"
+        because: >-
+          A node is counted under the first test that it fails. It may well fail the next one too.
 
 variants:
   production: [live-#, prod-#]
