@@ -63,6 +63,68 @@ guards:
       - {check: scheduler-placed, workload: payments/deployment/checkout}
       - {check: kept-off, workload: payments/deployment/checkout, nodes: [control-plane]}
 
+hints:
+  - >-
+    One pod in `payments` is Pending. Its FailedScheduling event says why no worker will take it. What would have to
+    leave a worker first?
+  - >-
+    The new pod waits for an old one to go, and the Deployment waits for the new one to be available. Look at
+    `spec.strategy.rollingUpdate`. How many pods is 25% of three, rounded down?
+  - >-
+    Set `maxUnavailable: 1` in the Deployment's `spec.strategy.rollingUpdate`, and leave it there for the next release.
+    With `maxSurge: 0` beside it, no pod is created before there is a node for it.
+
+debrief: |
+  **What was wrong.** Required anti-affinity allows one `checkout` pod to a node, and three replicas take all three
+  workers. The default strategy of 25% each way comes to one extra pod and none unavailable. So the new pod waited for
+  an old one to leave, and the old ones waited for the new one.
+
+  **Why the fix works.** `maxUnavailable: 1` lets an old pod go first, which frees a node while two keep serving. The
+  strategy is outside the pod template, so changing it starts no new revision. The stuck rollout carries on.
+
+  **The tempting ones.**
+
+  - *Raise `maxSurge`.* More pods wait.
+  - *Delete the old pods.* The next release sticks in the same place.
+  - *`Recreate`.* Every release becomes an outage.
+  - *Soften or drop the rule.* Replicas may then share a node.
+  - *Only add `matchLabelKeys: [pod-template-hash]`.* It is a sound design, since each revision then avoids only
+    itself. But the running pods still carry the old rule, and it repels the new ones. This rollout still needs one of
+    them to go first.
+
+  **In the exam.**
+
+  ```
+  kubectl get rs,pods -n NAMESPACE -o wide
+  kubectl explain deployment.spec.strategy.rollingUpdate
+  kubectl edit deployment NAME -n NAMESPACE        # maxSurge: 0, maxUnavailable: 1
+  kubectl rollout status deployment NAME -n NAMESPACE
+  ```
+
+questions:
+  rounding:
+    ask: With three replicas, and 25% for both `maxSurge` and `maxUnavailable`, what may the Deployment do first?
+    choices:
+      - say: Add one pod and remove one
+        because: Only `maxSurge` is rounded up. `maxUnavailable` is rounded down, from 0.75 to 0.
+      - say: Add one pod and remove none
+        right: true
+        because: Both come to 0.75. The surge is rounded up and the other down, so capacity never drops.
+      - say: Nothing, since 0.75 is less than one pod
+        because: The surge is rounded up, so any percentage above zero allows at least one extra pod.
+  whose-rule:
+    ask: Suppose that the new pod had no anti-affinity at all. Could it join an old pod on a worker?
+    choices:
+      - say: No, the old pod's rule keeps it out
+        right: true
+        because: >-
+          The scheduler also tests a newcomer against the required anti-affinity of the pods already placed. The new
+          pod still has the label that their rule selects.
+      - say: Yes, a rule counts only when its own pod is being placed
+        because: >-
+          That is true of node affinity. Required anti-affinity goes on repelling newcomers for as long as its pod is
+          there.
+
 variants:
   payments: [billing-#, tills-#]
   checkout: [basket, cashier]
