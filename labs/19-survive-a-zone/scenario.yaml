@@ -69,6 +69,76 @@ guards:
       - {check: scheduler-placed, workload: banking/deployment/accounts}
       - {check: kept-off, workload: banking/deployment/accounts, nodes: [control-plane]}
 
+hints:
+  - >-
+    Put `kubectl get pods -n banking -o wide` beside `kubectl get nodes -L topology.kubernetes.io/zone`. Then read the
+    `topologyKey` of the rule. What does it spread the pods over?
+  - >-
+    You need a topology spread constraint over `topology.kubernetes.io/zone`. If it is hard, think about a dark zone:
+    its Nodes are still listed, and it holds no pods. What does that do to the skew?
+  - >-
+    Spread over `topology.kubernetes.io/zone` with `maxSkew: 1`, a selector for `app=accounts` and
+    `matchLabelKeys: [pod-template-hash]`. Use `DoNotSchedule` with `nodeTaintsPolicy: Honor`, or else `ScheduleAnyway`
+    in place of the rule about hosts.
+
+debrief: |
+  **What was wrong.** The rule spread `accounts` over hosts, and both hosts were in `zone-a`. The other zones joined
+  later, and the scheduler never moves a running pod.
+
+  **Why the fix works.** A constraint over the zone label counts pods by zone, and changing the template replaces them
+  all. `matchLabelKeys: [pod-template-hash]` leaves the outgoing revision out of the count, so the result is still even
+  once it has gone.
+
+  A hard rule also needs `nodeTaintsPolicy: Honor`. Unreachable nodes are tainted, so the dark zone drops out of the
+  count. `ScheduleAnyway` never blocks a replacement, but it is only one score among several. With either, nothing moves
+  back when the zone returns. That takes a `rollout restart`.
+
+  **The tempting ones.**
+
+  - *`DoNotSchedule` alone.* The dark zone counts as zero, so the others are already too far ahead of it. The
+    replacements stay Pending.
+  - *Required anti-affinity by zone.* It allows one pod to a zone, and there are six.
+  - *Only restart.* The pods may land well today, but no rule of theirs mentions zones.
+  - *Relabel a node.* The machine is still in the same building.
+
+  **In the exam.** No flag writes a constraint, so copy one from the docs into `spec.template.spec`.
+
+  ```
+  kubectl get nodes -L topology.kubernetes.io/zone
+  kubectl explain pod.spec.topologySpreadConstraints
+  kubectl edit deployment NAME -n NAMESPACE
+  ```
+
+questions:
+  old-pods-count:
+    ask: >-
+      Six old pods are in `zone-a`. You add a hard zone rule with `maxSkew: 1` that selects `app=accounts`. If all six
+      new pods are placed before any old one leaves, how do the three zones end up?
+    choices:
+      - say: 2, 2 and 2
+        because: The selector matches the old pods too, so `zone-a` looks full while the new ones are placed.
+      - say: 6, 0 and 0
+        because: A new pod does not inherit an old pod's node. Each is scheduled afresh, under the new rule.
+      - say: 0, 3 and 3
+        right: true
+        because: >-
+          The old pods count, so every new one goes elsewhere. Then the old ones leave, and nothing checks the skew
+          again.
+  dark-zone:
+    ask: >-
+      Each zone has two pods, under `maxSkew: 1` and `DoNotSchedule`. One zone goes dark and its pods are evicted. Where
+      do their replacements go?
+    choices:
+      - say: Nowhere, they stay Pending
+        right: true
+        because: >-
+          The dark zone still counts, now with zero pods. A third pod in another zone would be three ahead of it.
+      - say: One to each working zone
+        because: >-
+          Only if the dark zone is left out of the count. By default it stays in for as long as its Nodes are listed.
+      - say: Back to the dark zone
+        because: Its nodes are tainted as unreachable, and the scheduler will not put these pods there.
+
 variants:
   banking: [ledger-#, treasury-#]
   accounts: [balances, transfers]
