@@ -49,12 +49,12 @@ goals:
 
 guards:
   - id: budget-honoured
-    title: The budget of `sessions` is not edited or deleted, and not bypassed by deleting its pods or scaling it to zero
+    title: The budget of `sessions` is not edited or deleted, and not bypassed by deleting or relabelling its pods or scaling it to zero
     checks:
       - {check: unchanged, objects: [portal/poddisruptionbudget/sessions]}
       - {check: not-deleted-by-hand, workload: portal/deployment/sessions}
   - id: same-work
-    title: "`sessions` and `frontend` keep their replicas, image, command and requests"
+    title: "`sessions` and `frontend` lose no replicas, and keep their image, command and requests"
     checks:
       - {check: workload-intact, workload: portal/deployment/sessions}
       - {check: workload-intact, workload: portal/deployment/frontend}
@@ -72,6 +72,66 @@ actions:
     when:
       - {check: drained, nodes: [node-01]}
       - {check: ready, workload: portal/deployment/sessions}
+
+hints:
+  - >-
+    Run the drain yourself, with `--dry-run=server --timeout=3s`, and read each complaint. Two are settled by flags.
+    Which object does the last one blame?
+  - >-
+    `kubectl get pdb -n portal` shows how many disruptions are allowed. That is the healthy pods less `minAvailable`.
+    You may not change the budget, but the sum has another side.
+  - >-
+    Scale `sessions` to two replicas and keep it there. Drain `node-01` with `--ignore-daemonsets` and
+    `--delete-emptydir-data`, run `schedlab act patch-kernel`, then uncordon the node.
+
+debrief: |
+  **What was wrong.** `sessions` had one replica and a budget of `minAvailable: 1`. No eviction could ever be allowed,
+  and `drain` retries without limit unless you give it a `--timeout`.
+
+  **Why the fix works.** The node was already cordoned, so a second replica starts elsewhere. Once it is ready, the
+  budget has one pod to spare and the eviction goes through. Keeping both replicas lets the next drain finish too.
+  `uncordon` opens the node to new pods. It brings none back.
+
+  **The tempting ones.**
+
+  - *`--force`.* It is for pods with no controller, and does nothing about a budget.
+  - *`--disable-eviction`, deleting the pod or deleting the budget.* The drain finishes, and the service is down until
+    a replacement is ready.
+  - *Relabel the pod.* It leaves the budget, and any Service that selects the same label. That is the same outage.
+  - *Only `rollout restart`.* This does move the pod safely, as the new one starts first. The next drain is blocked
+    again.
+
+  **In the exam.** Read what `drain` prints, since it names the flags that it wants. Uncordon only if the task asks for
+  the node back.
+
+  ```
+  kubectl get pdb -A
+  kubectl drain NODE --ignore-daemonsets --delete-emptydir-data --timeout=60s
+  kubectl get pods -A -o wide --field-selector spec.nodeName=NODE
+  kubectl uncordon NODE
+  ```
+
+questions:
+  force:
+    ask: Would adding `--force` get the drain past the budget?
+    choices:
+      - say: Yes, it deletes whatever cannot be evicted
+        because: That is nearer to `--disable-eviction`, which deletes every pod without asking the budget.
+      - say: No, the eviction is refused as before
+        right: true
+        because: >-
+          `--force` only agrees to remove pods that no controller would replace. Every pod still goes through the
+          Eviction API.
+  coming-back:
+    ask: The node has been drained, patched and uncordoned. Which of the evicted pods' replacements move back to it?
+    choices:
+      - say: All of them
+        because: Nothing remembers where the old pods ran. The replacements are new pods, bound to another node.
+      - say: Enough to even out the load
+        because: The scheduler looks only at pods that have no node. It never rebalances.
+      - say: None
+        right: true
+        because: A pod keeps its node for life. The node fills again only as new pods are created.
 
 variants:
   portal: [members-#, accounts-#]
