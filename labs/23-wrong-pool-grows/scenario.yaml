@@ -90,6 +90,63 @@ guards:
       - {check: no-handmade-nodes}
       - {check: scheduler-placed, workload: photos/deployment/thumbnailer}
 
+hints:
+  - >-
+    Compare `kubectl top pods -n photos` with what those pods request. Which of the two figures does the autoscaler
+    read?
+  - >-
+    Two things in the template of `thumbnailer` matter. One makes a pod too big for any node of `eks-general`. The
+    other lets it past the taint on `eks-highmem`. Both have to be dealt with.
+  - >-
+    In one edit, set the memory request to `2Gi` and remove the toleration for `dedicated=analytics`. Leave the CPU
+    request and the groups alone. The autoscaler removes the empty nodes by itself.
+
+debrief: |
+  **What was wrong.** Each pod of `thumbnailer` requested 40Gi of memory and used 1500Mi. No node of `eks-general` is
+  that large, so growing that group could not help. The pods also tolerated the analytics team's taint, which left
+  `eks-highmem` as the one group that could take them, at one pod to a node. The same requests then made those nodes
+  look too busy to remove.
+
+  **Why the fix works.** An honest request fits the ordinary nodes. Without the toleration, the taint keeps the pods out
+  of the costly ones. A nodeSelector for `eks-general` does that as well. The rollout empties the nodes, and the
+  autoscaler removes them after its waiting time, which is ten minutes by default.
+
+  **The tempting ones.**
+
+  - *Only lower the request.* The pods are still allowed on the large nodes, and the scheduler favours nodes with
+    plenty of room.
+  - *Only remove the toleration.* The new pods fit no group, so they stay Pending and no node is added.
+  - *Lower the group's maximum.* The service loses its only home, and so does the analytics team.
+  - *Request less than it uses.* The node gets overfilled, and pods above their request are the first to be evicted
+    when memory runs short.
+
+  **On call,** ask which Pending pods made the group grow. Their `TriggeredScaleUp` events name it, but events last
+  only an hour by default. After that, read the autoscaler's log.
+
+questions:
+  which-group:
+    ask: >-
+      A Pending pod requests 40Gi and tolerates the analytics taint. Both groups are below their maximum. What does the
+      autoscaler add?
+    choices:
+      - say: Enough nodes of `eks-general` to make up the memory
+        because: A pod runs on one node. The memory of several small nodes cannot be pooled for it.
+      - say: One node of `eks-general`, since the pod will use so little
+        because: The autoscaler never reads usage. It tests the pod's request against a new node of each group.
+      - say: One node of `eks-highmem`
+        right: true
+        because: It is the only group whose new node would take the pod, so there is no choice to make.
+  half-a-fix:
+    ask: You remove the toleration and keep the request. What happens to the new pods?
+    choices:
+      - say: They stay Pending, and no group grows
+        right: true
+        because: >-
+          One group's nodes are too small and the other's are tainted. The autoscaler says so in a `NotTriggerScaleUp`
+          event.
+      - say: "`eks-general` grows to its maximum"
+        because: The autoscaler adds a node only if the pod would fit on it. One more of the same size would not help.
+
 variants:
   photos: [imaging-#, pictures-#]
   thumbnailer: [resizer, watermarker]
