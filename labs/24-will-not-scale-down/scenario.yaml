@@ -91,6 +91,59 @@ guards:
       - {check: scheduler-placed, workload: weekend/deployment/edge-proxy}
       - {check: scheduler-placed, workload: weekend/deployment/sessions}
 
+hints:
+  - >-
+    The autoscaler says why it keeps each node: `kubectl logs -n kube-system deployment/cluster-autoscaler --tail=20`.
+    How many different reasons are there?
+  - >-
+    One pod has no controller, one budget allows no eviction, and one rule leaves its pods no other node. The log gives
+    only one reason for a node, and that rule pins all four.
+  - >-
+    Delete `debug-shell`. Set `maxUnavailable: 1` in the budget of `sessions`. Turn the required anti-affinity of
+    `edge-proxy` into a preferred one, whose entry takes a `weight` and a `podAffinityTerm`.
+
+debrief: |
+  **What was wrong.** A quiet node goes only if its pods can be evicted and placed elsewhere. Nothing would recreate
+  `debug-shell`. The budget of `sessions` had `maxUnavailable: 0`, which forbids every eviction. And required
+  anti-affinity gave each of the four `edge-proxy` pods a node of its own, so none had anywhere to go.
+
+  **Why the fix works.** Each rule now asks for only what the service needs. A budget of `maxUnavailable: 1` or
+  `minAvailable: 1` keeps one of two pods serving while the other moves. A preferred rule, or a `ScheduleAnyway`
+  constraint, spreads pods when it can and never rules a node out. The bare pod can be deleted, or annotated with
+  `cluster-autoscaler.kubernetes.io/safe-to-evict=true`, in which case it is lost with its node.
+
+  **The tempting ones.**
+
+  - *Lower the group's desired capacity.* The cloud ends machines without asking the scheduler, and two proxies are
+    left Pending.
+  - *Delete the budget.* Both `sessions` pods could then be evicted together.
+  - *Drop the proxy's rule.* Nothing in its spec then asks for the pods to be apart.
+  - *Run fewer proxies.* The service needs four.
+
+  **On call,** read the log again after each change, since one reason can hide another. Look also for pods with local
+  storage, `kube-system` pods with no budget, pods marked `safe-to-evict=false`, and nodes annotated
+  `cluster-autoscaler.kubernetes.io/scale-down-disabled=true`. Then allow ten minutes, the default wait.
+
+questions:
+  zero-budget:
+    ask: Both pods of `sessions` are healthy, and its budget has `maxUnavailable` at 0. Would a third replica free one?
+    choices:
+      - say: Yes, there would be one to spare
+        because: That works with a fixed `minAvailable`. With `maxUnavailable`, the number to keep grows with the scale.
+      - say: No, it would have to keep all three
+        right: true
+        because: The budget keeps the desired replicas less `maxUnavailable`. At 0 that is every pod, at any scale.
+  hidden-reason:
+    ask: You delete `debug-shell` and change nothing else. Does its node go?
+    choices:
+      - say: Yes, after the usual wait
+        because: The log gives only the first obstacle on a node. Look at what else runs there.
+      - say: No, the group is at its minimum
+        because: The group has four nodes and a minimum of two, so its size is no obstacle.
+      - say: No, another pod still pins it
+        right: true
+        because: It also holds an `edge-proxy` pod, and every other node of the group already has one.
+
 variants:
   weekend: [quiet-#, offpeak-#]
   edge-proxy: [ingress-proxy, front-door]
