@@ -31,7 +31,7 @@ goals:
     checks:
       - {check: ready, workload: studio/deployment/renderer}
   - id: near-its-assets
-    title: Its node affinity still favours `zone-a`, and allows other zones
+    title: Its node affinity still favours `zone-a`, and allows any other zone
     points: 40
     checks:
       - {check: ready, workload: studio/deployment/renderer}
