@@ -88,3 +88,19 @@ def test_work_outlives_the_kernel_and_a_left_notebook_touches_no_other_lab(home,
         "node/node-01" not in after_reset
         and '"steps": [\n ]' in (tmp_path / "selector-mismatch.journal.json").read_text()
     )
+
+
+def test_a_command_that_ends_between_two_reads_still_shows_its_output(home, tmp_path):
+    # Each wait for output comes back empty, and only once the command has printed and gone.
+    late = """
+import os, pexpect.pty_spawn as spawning
+select = spawning.select_ignore_interrupts
+def too_late(reading, writing, errors, timeout):
+    if not timeout:
+        return select(reading, writing, errors, 0)
+    os.write(reading[0], b"\\n")
+    os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOWAIT)
+    return [], [], []
+spawning.select_ignore_interrupts = too_late
+"""
+    assert "last words" in run_cells(late, "!read line; echo last words", folder=tmp_path)[1]

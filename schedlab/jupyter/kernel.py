@@ -3,10 +3,12 @@
 from ..classroom.private_home import use_private_home
 from ..home import Home
 from ..tools import environment, files
+from .shell_output import read_commands_to_their_end
 
 if __name__ == "__main__":
     from ipykernel.kernelapp import launch_new_instance
 
+    read_commands_to_their_end()
     use_private_home()
     files.install(Home.default())
     environment.enter(Home.default(), in_notebook=True)

@@ -42,7 +42,10 @@ def was_reset(session: Session) -> Text:
 def fail_node(session: Session, node: str) -> Text:
     session.require_current()
     session.cluster.fail_node(node)
-    return Text(f"`{node}` is down and NotReady. Its pods are evicted in about 5 s; in production, in 5 minutes.")
+    return Text(
+        f"`{node}` is down and NotReady. Unless they tolerate that longer, its pods are evicted in about 5 s; "
+        "in production, in 5 minutes."
+    )
 
 
 def restore_node(session: Session, node: str) -> Text:

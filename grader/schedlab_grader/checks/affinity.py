@@ -6,19 +6,22 @@ from typing import Literal
 from schedlab_clusters.layout import Taint, parse_taint
 from schedlab_clusters.objects import HOSTNAME, Json, items, node_of
 from schedlab_clusters.scheduling import judge
+from schedlab_clusters.scheduling.node_affinity import accepts
 from schedlab_clusters.scheduling.taint_toleration import covers
 from schedlab_clusters.scheduling.view import PREFERRED
 from schedlab_clusters.selectors import selects_node
 
 from ..pods import running_pods, template_and_pods
-from ..references import Label, WorkloadRef, has_label
-from ..what_if import PLACEMENT_RULES, fresh_pods, on_a_good_day, open_nodes
+from ..references import Label, WorkloadRef, has_label, label_key
+from ..what_if import PLACEMENT_RULES, fresh_pods, newcomer_like, on_a_good_day, open_nodes
 from ..wording import listed
 from .base import Bounds, Finding, Subject, WorkloadCheck, met, unmet
 
 
 class Prefers(WorkloadCheck):
-    """Its preferred node affinity weighs each allowed node with the label above each allowed node without it."""
+    """Its preferred node affinity weighs each allowed node with the label above each allowed node without it.
+    A node with a value that none has today is allowed too.
+    """
 
     check: Literal["prefers"] = "prefers"
     label: Label
@@ -40,6 +43,14 @@ class Prefers(WorkloadCheck):
                 f"{subject.name} gives a node labelled {self.label} a weight of {min(weights[True])}, and another node "
                 f"{max(weights[False])}; wanted the first to be higher.",
                 self.workload.show_spec,
+            )
+        key, favoured = (
+            label_key(self.label),
+            next(n for n in open_nodes(pod, view) if has_label(view.nodes[n].labels, self.label)),
+        )
+        if not accepts(pod, newcomer_like(view.nodes[favoured].node, favoured, {key: "one-added-later"})):
+            return unmet(
+                f"{subject.name} lists the values of {key} that it accepts; wanted any to do.", self.workload.show_spec
             )
         return met(f"{subject.name} prefers nodes labelled {self.label}.")
 

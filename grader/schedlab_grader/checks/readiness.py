@@ -25,6 +25,8 @@ class Ready(WorkloadCheck):
         state = "ready or completed" if done else "ready"
         if running + done >= wanted:
             return met(f"{wanted} of {wanted} {subject.name} pods are {state}.")
+        if len(subject.now.active_pods) > len(current_pods(subject.now)):
+            state = "up to date and ready"
         seen = f"{running + done} of {wanted} {subject.name} pods are {state}; wanted all of them."
         return unmet(" ".join([seen, *_not_counted(subject)]), self.workload.show_pods)
 
