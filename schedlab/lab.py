@@ -138,7 +138,7 @@ class Lab:
         _show(texts.was_reset(self._session))
 
     def wait(self) -> None:
-        """Return once nothing in the cluster is about to change by itself, or after 30 s."""
+        """Return once nothing in the cluster is about to change by itself, or after 45 s."""
         if moving := self._session.use().settle()[1]:
             _show(Text(f"The cluster has not settled: {moving}."))
 

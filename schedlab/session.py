@@ -33,7 +33,8 @@ from .tools import files
 from .workshop import attending
 from .workshop.start_queue import turn_to_start
 
-SETTLE_SECONDS = 30
+# Long enough for the scheduler to retry a pod that no change woke.
+SETTLE_SECONDS = 45
 _LATE_EVENT_SECONDS = 5
 
 
