@@ -13,6 +13,7 @@ from schedlab_clusters.errors import SchedlabError
 from ..journal import plain_id
 
 MAX_BYTES = 2 * 2**20
+_TOP_ROWS = 20
 _ID_COLUMNS = ("sisloginid", "username", "login", "studentid", "id", "student")
 _NAME_COLUMNS = ("name", "fullname", "student")
 
@@ -29,19 +30,26 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", bare)
 
 
+def _names_the_ids(cells: list[str]) -> bool:
+    return any("".join(_words(cell)) in _ID_COLUMNS for cell in cells)
+
+
 def read_roster(path: Path) -> list[Student]:
     if not path.is_file() or path.stat().st_size > MAX_BYTES:
         raise SchedlabError(f"The roster {path} is not a file of at most {MAX_BYTES // 2**20} MiB.")
     try:
         text = path.read_text(encoding="utf-8-sig").strip()
         # Spreadsheets part the columns as their language's settings say.
-        delimiter = max(",;\t", key=text.partition("\n")[0].count)
+        headings = (line for line in text.splitlines()[:_TOP_ROWS] if _names_the_ids(re.split("[,;\t]", line)))
+        delimiter = max(",;\t", key=next(headings, "").count)
         table = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
         rows = [(table.line_num, [cell.strip() for cell in row]) for row in table if "".join(row).strip()]
     except UnicodeDecodeError:
         raise SchedlabError(f"{path} is not UTF-8 text. Save it as CSV UTF-8.") from None
     except csv.Error as error:
         raise SchedlabError(f"{path}, line {table.line_num}: {error}. Save it again as CSV UTF-8.") from None
+    # A title, or Excel's sep= line, may stand above the headings.
+    rows = rows[next((number for number, (_, row) in enumerate(rows[:_TOP_ROWS]) if _names_the_ids(row)), 0) :]
     columns = ["".join(_words(title)) for title in rows[0][1]] if rows else []
     id_column = next((column for column in _ID_COLUMNS if column in columns), None)
     if id_column is None:

@@ -1,5 +1,6 @@
 """The `schedlab` command. Each command imports what it needs, so that `--help` and `list` are instant."""
 
+import io
 import signal
 import sys
 
@@ -16,6 +17,8 @@ def main() -> None:
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) is signal.SIG_DFL:
             signal.signal(number, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="schedlab")
     except (SchedlabError, OSError) as error:

@@ -16,6 +16,7 @@ def roster(tmp_path, data):
     [
         "id,first_name,last_name\nzng,Zoë,Ng\n",
         "\ufeff\r\nUsername ; Full Name\r\n;\r\n zng ; Zoë  Ng \r\n\r\n",
+        "sep=;\nKubernetes, autumn term\n\nid;name\nzng;Zoë Ng",
         "Student\tID\tSIS Login ID\nZoë Ng\t17\tzng",
         'name, id,,\n"Zoë Ng", zng,,\nZoë Ng,ZNG\n',
     ],

@@ -55,7 +55,7 @@ Other = Literal["resize", "scale-down", "fail-node", "restore-node", "static-pod
 
 
 class Step(Strict):
-    do: Write | Choice | Other
+    do: Literal[Write, Choice, Other]
     by: Literal["learner", "scheduler", "controller", "autoscaler"] = "learner"
     resource: Annotated[str, Field(max_length=200)] = ""
     namespace: Segment = ""
