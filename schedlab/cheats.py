@@ -52,7 +52,7 @@ def _whole(obj: Json) -> Json:
 def _as_if_running(pod: Json) -> Json:
     others = [entry for entry in items(pod, "status", "conditions") if entry["type"] != "Ready"]
     status = pod["status"] | {"phase": "Running", "conditions": [*others, {"type": "Ready", "status": "True"}]}
-    return _whole(pod) | {"status": status}
+    return pod | {"apiVersion": "v1", "metadata": pod["metadata"] | {"resourceVersion": ""}, "status": status}
 
 
 def _kubectl(command: str, objects: list[Json]) -> str:
