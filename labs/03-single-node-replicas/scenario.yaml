@@ -9,7 +9,7 @@ minutes: 20
 story: |
   The storefront, `web` in namespace `shop`, runs three replicas so that it can lose a machine and stay up. The cluster has three workers, and every dashboard is green.
 
-  Yet when one worker lost power last week, the whole shop went down for minutes. It was put back just as it had been. Find out why three replicas did not help, and see that it cannot happen again.
+  Yet when one worker lost power last week, the whole site went down for minutes. It was put back just as it had been. Find out why three replicas did not help, and see that it cannot happen again.
 
 layout:
   nodes:
