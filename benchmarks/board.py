@@ -50,7 +50,8 @@ async def load(view: str, link: str, body: bytes) -> None:
         await keep_asking(web, "POST", url, data=body, headers={"Authorization": f"Bearer {secret}"})
 
     connector = aiohttp.TCPConnector(limit=0, force_close=True)
-    async with aiohttp.ClientSession(connector=connector, raise_for_status=True) as web:
+    cookies = aiohttp.CookieJar(unsafe=True)  # It would otherwise keep none from a bare address.
+    async with aiohttp.ClientSession(connector=connector, cookie_jar=cookies, raise_for_status=True) as web:
         await asyncio.gather(keep_asking(web, "GET", view), *(learner(web, number) for number in range(LEARNERS)))
     for title, taken in ((f"posts of {len(body) / 1000:.0f} kB", times["POST"]), ("pages", times["GET"])):
         cuts = quantiles(taken, n=100, method="inclusive")
