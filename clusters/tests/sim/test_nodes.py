@@ -133,5 +133,6 @@ def test_a_learners_writes_in_a_components_place_are_noted(rig):
     rig.apply(pod("waiting", nodeSelector={"disk": "ssd"}))
     rig.kubectl("patch", "pod", "waiting", "--subresource=status", "-p", '{"status": {"phase": "Running"}}')
     rig.kubectl("label", "pod", "waiting", "harmless=yes")
-    writes = eventually(lambda: rig.cluster.snapshot().hand_writes)
-    assert [(write.resource, write.name) for write in writes] == [("pods/status", "waiting")]
+    writes = eventually(lambda: len(noted := rig.cluster.snapshot().hand_writes) > 1 and noted)
+    assert [(write.resource, write.name) for write in writes] == [("pods/status", "waiting"), ("pods/edit", "waiting")]
+    assert writes[1].labels["harmless"] == "yes"
