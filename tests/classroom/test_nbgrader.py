@@ -72,6 +72,8 @@ def work_as(student, folder, monkeypatch):
         if terminal:
             schedlab("start", folder / f"ps1/labs/{LAB}")
             in_lab_shell(varied(terminal))
+            # A check returns only once the journal holds the work.
+            schedlab("check", expect=int(student != "terminal"))
         if student == "mixed":
             [test_cell] = [c for c in execute(notebook, path.parent).cells if c.source == "lab.score()"]
             assert shown(test_cell).endswith(str(CLASS[student][2]))
