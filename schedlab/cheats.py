@@ -5,7 +5,6 @@ Each starts again from the staged workloads, so they can follow one another on o
 
 import json
 from collections.abc import Callable, Iterator
-from copy import deepcopy
 from pathlib import Path
 
 from schedlab_clusters.journal.own_part import own_part
@@ -68,7 +67,7 @@ def _replacing(objects: list[Json]) -> str:
 
 
 def _edited(targets: list[Workload], edit: Callable[[Json], None]) -> str:
-    objects = [_whole(deepcopy(target.obj)) for target in targets]
+    objects = [_whole(target.obj) for target in targets]
     for obj in objects:
         edit(obj["spec"] if obj["kind"] == "Pod" else obj["spec"]["template"]["spec"])
     return _replacing(objects)

@@ -31,9 +31,9 @@ def completions(workload: Workload, snapshot: Snapshot) -> int:
 
 def template_and_pods(workload: Workload) -> list[tuple[str, Json]]:
     """The next pod and today's, each with what to call it. A pod can be edited apart from its template."""
-    pods = [(f"Pod {name_of(pod)}", pod) for pod in current_pods(workload)]
     if workload.kind == "Pod":
         return [(f"Pod {workload.name}", workload.obj)]
+    pods = [(f"Pod {name_of(pod)}", pod) for pod in current_pods(workload)]
     return [(f"The pod template of {workload.name}", workload.next_pod()), *pods]
 
 

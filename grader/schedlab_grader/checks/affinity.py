@@ -30,7 +30,8 @@ class Prefers(WorkloadCheck):
         pod, view = subject.now.next_pod(), on_a_good_day(subject.snapshot)
         terms = items(pod, "spec", "affinity", "nodeAffinity", PREFERRED)
         weights: dict[bool, list[int]] = {True: [], False: []}
-        for node in map(view.nodes.__getitem__, open_nodes(pod, view)):
+        allowed = [view.nodes[name] for name in open_nodes(pod, view)]
+        for node in allowed:
             matching = (t for t in terms if selects_node({"nodeSelectorTerms": [t["preference"]]}, node.node))
             weights[has_label(node.labels, self.label)].append(sum(term["weight"] for term in matching))
         if not weights[True] or not weights[False]:
@@ -44,11 +45,8 @@ class Prefers(WorkloadCheck):
                 f"{max(weights[False])}; wanted the first to be higher.",
                 self.workload.show_spec,
             )
-        key, favoured = (
-            label_key(self.label),
-            next(n for n in open_nodes(pod, view) if has_label(view.nodes[n].labels, self.label)),
-        )
-        if not accepts(pod, newcomer_like(view.nodes[favoured].node, favoured, {key: "one-added-later"})):
+        key, favoured = label_key(self.label), next(node for node in allowed if has_label(node.labels, self.label))
+        if not accepts(pod, newcomer_like(favoured.node, favoured.name, {key: "one-added-later"})):
             return unmet(
                 f"{subject.name} lists the values of {key} that it accepts; wanted any to do.", self.workload.show_spec
             )

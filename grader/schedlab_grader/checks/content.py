@@ -1,12 +1,11 @@
 """What objects and pod templates hold, for the tasks that state it."""
 
 import json
-from copy import deepcopy
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, JsonValue
 
-from schedlab_clusters.objects import Json, annotations_of, dig, items, uid_of
+from schedlab_clusters.objects import Json, annotations_of, dig, is_deleting, items, labels_of, uid_of
 from schedlab_clusters.snapshot import Snapshot
 from schedlab_clusters.workload import TEMPLATE_HASH
 
@@ -49,7 +48,7 @@ class Unchanged(BaseCheck):
             staged, now = ref.find(baseline), ref.find(snapshot)
             if not staged:
                 return unmet(f"The lab staged no {ref}.", ref.show)
-            if not now or uid_of(now) != uid_of(staged) or now["metadata"].get("deletionTimestamp"):
+            if not now or uid_of(now) != uid_of(staged) or is_deleting(now):
                 return unmet(f"{ref} was deleted; wanted it kept. Only a reset undoes that.", ref.show)
             if _content(now) != _content(staged):
                 return unmet(f"{ref} was edited; wanted it as it was.", ref.show)
@@ -118,6 +117,5 @@ class RunsRevision(WorkloadCheck):
 
 
 def _essence(template: Json) -> tuple[Json, Json]:
-    labels = deepcopy(dig(template, "metadata", "labels") or {})
-    labels.pop(TEMPLATE_HASH, None)
+    labels = {key: value for key, value in labels_of(template).items() if key != TEMPLATE_HASH}
     return labels, template["spec"]
