@@ -1,0 +1,116 @@
+"""A board opens the release's data, and takes the release's messages on the same routes."""
+
+import csv
+import hashlib
+import hmac
+import io
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+import urllib3
+
+from ..running import SCHEDLAB, schedlab
+from .stored import STORED, read, restore
+
+LINKS = read("board/links.json")
+LEARNER = "/room/learner/1"
+ROWS = {
+    ("Zoë", "missing-toleration", "True", "100", "1", "True", ""),
+    ("Zoë", "selector-mismatch", "True", "100", "0", "False", ""),
+    ("Zoë", "single-node-replicas", "False", "0", "2", "False", read("board/status.json")["work"]["missed"][0]),
+}
+
+
+class Board:
+    def __init__(self, url):
+        self.url = url
+        answer = urllib3.request("GET", url + LINKS["view"], redirect=False)
+        assert (answer.status, answer.headers["Location"]) == (303, "/room/")
+        self._cookie = {"Cookie": answer.headers["Set-Cookie"].partition(";")[0]}
+
+    def ask(self, method, path):
+        return urllib3.request(method, self.url + path, headers=self._cookie, redirect=False)
+
+    def page(self, path):
+        answer = self.ask("GET", path)
+        assert answer.status == 200
+        return answer.data.decode("utf-8-sig")
+
+    def post(self, path, message, secret=""):
+        headers = {"Content-Type": "application/json", "Authorization": f"Bearer {secret}"}
+        body = (STORED / "board" / message).read_bytes()
+        return urllib3.request("POST", self.url + path, body=body, headers=headers).status
+
+    def rows(self):
+        sheet = list(csv.DictReader(io.StringIO(self.page("/room/board.csv"))))
+        assert all(row["last_heard"] for row in sheet)
+        columns = ("name", "lab", "passed", "best_score_self_reported", "hints", "saw_solution", "stuck_on")
+        return {tuple(row[column] for column in columns) for row in sheet}
+
+    def has_a_hand_up(self):
+        return "/lower-hand" in self.page("/room/")
+
+    def assert_shows_the_stored_learner(self, number):
+        assert self.rows() == ROWS
+        assert self.has_a_hand_up()
+        nodes = [node for group in read("board/status.json")["picture"]["groups"].values() for node in group]
+        page = self.page(f"/room/learner/{number}")
+        assert all(node["name"] in page for node in nodes)
+
+
+@pytest.fixture
+def board(own_home):
+    own_home.folder.mkdir()
+    shutil.copy(STORED / "board/board.sqlite", own_home.folder)
+    with subprocess.Popen([*SCHEDLAB, "board", "--port=0"], stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield Board(next(filter(None, (re.search(r"http://[\d.:]+", line) for line in process.stdout)))[0])
+        finally:
+            process.kill()
+
+
+def test_board_sqlite_keeps_its_links_learners_and_secrets(board):
+    board.assert_shows_the_stored_learner(1)
+    assert board.post("/status", "status.json", read("board/join.json")["secret"]) == 204
+
+
+def test_a_learner_with_the_release_joins_and_reports(board):
+    secret = read("board/join.json")["secret"]
+    assert board.ask("POST", f"{LEARNER}/remove").status == 303
+    assert board.rows() == set()
+    # The release joins again when it gets a 401, and takes only a 204 for success.
+    assert board.post("/status", "status.json", secret) == 401
+    assert board.post("/join/wrong", "join.json") == 403
+    assert board.post(LINKS["join"], "join.json") == 204
+    assert board.post("/status", "status.json", secret) == 204
+    board.assert_shows_the_stored_learner(2)
+
+
+def test_the_other_routes_answer(board):
+    assert board.page(LINKS["join"])
+    assert board.page("/room/board.js")
+    for path in ("/room/", "/room/board.csv", LEARNER):
+        assert "Zoë" in board.page(path)
+        assert "Zoë" not in board.page(f"{path}?hide-names")
+        assert urllib3.request("GET", board.url + path).status == 403
+    assert board.ask("POST", f"{LEARNER}/lower-hand").status == 303
+    assert not board.has_a_hand_up()
+
+
+def test_board_json_still_speaks_for_its_learner(board, own_home, tmp_path):
+    shutil.copy(restore("board", tmp_path / "board", board.url) / "board.json", own_home.folder)
+    schedlab("hand", "--down")
+    assert not board.has_a_hand_up()
+    assert {row[0] for row in board.rows()} == {"Zoë"}
+    schedlab("hand")
+    assert board.has_a_hand_up()
+
+
+def test_the_personal_link_of_a_copied_hub_configuration_joins(board):
+    """The release's docs/hub/jupyterhub_config.py makes the link in this way."""
+    proof = hmac.new(LINKS["join"].rpartition("/")[2].encode(), b"sam", hashlib.sha256).hexdigest()
+    schedlab("hand", env=os.environ | {"SCHEDLAB_BOARD": f"{board.url}/join/{proof}", "JUPYTERHUB_USER": "sam"})
+    assert {row[0] for row in board.rows()} == {"Zoë", "sam"}
