@@ -1,0 +1,67 @@
+"""All that the recorder and its test use of Session, verify and clusters."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+
+from schedlab.cheats import generic_cheats
+from schedlab.home import Home
+from schedlab.plan import Plan
+from schedlab.scenario import Attempt, Scenario
+from schedlab.scratch import on_scratch_clusters
+from schedlab.session import Session
+from schedlab.verify import _fault_of_fix, _fault_of_non_fix, _fault_of_start, run_attempt
+from schedlab_clusters.errors import SchedlabError
+from schedlab_clusters.snapshot import Snapshot
+from schedlab_grader import Report
+
+
+@dataclass(frozen=True)
+class Reading:
+    attempt: Attempt | None  # None for the untouched lab
+    baseline: Snapshot
+    snapshot: Snapshot  # as it was graded, with the learner's files and answers
+    report: Report
+
+
+def run_labs(scenarios: Sequence[Scenario], jobs: int) -> Iterator[list[Reading] | str]:
+    """For each lab in turn: the readings of all its answers, or why one of them could not be run."""
+
+    class Watched(Session):
+        def grade(self, snapshot, unsettled):
+            self.graded = snapshot
+            return super().grade(snapshot, unsettled)
+
+    def run(home: Home, trial: tuple[Scenario, int, Attempt | None]) -> list[Reading] | str:
+        scenario, number, answer = trial
+        session, readings = Watched(home, Plan(scenario.name, "sim", folder=str(scenario.folder))), []
+        try:
+            session.restage([])
+            session.desk.lay_out_files(session.cluster, scenario, None, afresh=True)
+            session.desk.keep_current(session.cluster, scenario)
+            attempts = [answer] if answer else list(generic_cheats(scenario, session.baseline()))
+            for attempt in [None, *attempts] if number == 0 else attempts:
+                if attempt and (fault := run_attempt(session, attempt)):
+                    return f"{attempt.path.name}: {fault}"
+                report = session.check()
+                readings.append(Reading(attempt, session.baseline(), session.graded, report))
+        except SchedlabError as error:
+            return f"{answer.path.name if answer else 'cheats'}: {error}"
+        return readings
+
+    # As in verify, the cheats follow one another after one staging, for which None stands.
+    labs = [[(lab, *each) for each in enumerate([*lab.fixes(), *lab.non_fixes(), None])] for lab in scenarios]
+    with closing(on_scratch_clusters(run, [trial for trials in labs for trial in trials], jobs)) as done:
+        for trials in labs:
+            outcomes = [next(done) for _ in trials]
+            faults = [outcome for outcome in outcomes if isinstance(outcome, str)]
+            yield "\n".join(faults) or [reading for readings in outcomes for reading in readings]
+
+
+def fault_of(attempt: Attempt | None, report: Report) -> str | None:
+    """What verify would object to in this verdict."""
+    if attempt is None:
+        return _fault_of_start(report)
+    if attempt.path.parent.name == "cheats":
+        return "it passes" if report.passed else None
+    return (_fault_of_non_fix if attempt.caught_by else _fault_of_fix)(attempt, report)

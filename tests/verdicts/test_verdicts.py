@@ -1,0 +1,58 @@
+"""Every answer to every lab, graded from its recorded snapshots."""
+
+import pytest
+
+from schedlab.scenario import load_scenario
+from schedlab_clusters.settling import still_changing
+from schedlab_grader import Returns
+
+from .digests import UNTOUCHED, answers_to
+from .live import fault_of
+from .record import LABS
+from .recordings import FOLDER, SUFFIX, expected_lines, path_of, unpacked, verdict_line
+
+
+# One test to a lab, so that only one test process reads each recording.
+@pytest.mark.parametrize("lab", LABS)
+def test_recorded_answers_get_their_verdicts(lab):
+    renew = f"To record it, run: python -m tests.verdicts.record {lab}"
+    if not path_of(lab).exists():
+        pytest.fail(f"{lab} has no recording. {renew}")
+    scenario, recordings = load_scenario(LABS[lab]), unpacked(path_of(lab).read_bytes())
+    # Cheats name the pods of the staging that they ran on.
+    cheated = next((title for title in recordings if title.startswith("cheats/")), UNTOUCHED)
+    answers = answers_to(scenario, recordings[cheated].baseline)
+    if outdated := _outdated(scenario, answers, recordings):
+        pytest.fail(f"The recording of {lab} is out of date: {'; '.join(outdated)}. {renew}")
+
+    lines, faults = [], []
+    for title, recording in recordings.items():
+        report = recording.graded(scenario)
+        lines.append(verdict_line(lab, title, report))
+        if fault := fault_of(answers[title][0], report):
+            faults.append(f"{title}: {fault}")
+        motion = still_changing(recording.snapshot, scenario.namespaces)
+        if (motion is None) != (recording.unsettled is None):
+            faults.append(f"{title}: it was {recording.unsettled or 'settled'!r}, and is now {motion or 'settled'!r}")
+    expected = expected_lines().get(lab, [])
+    faults += [f"expected.txt has: {line}" for line in expected if line not in lines]
+    faults += [f"the grader gives: {line}" for line in lines if line not in expected]
+    if faults:
+        pytest.fail("\n".join(faults), pytrace=False)
+
+
+def _outdated(scenario, answers, recordings):
+    found = [f"{title} no longer exists" for title in recordings if title not in answers]
+    # The learner's code is not run here, so a case with new arguments has no answer to grade.
+    calls = {check.key(case) for check in scenario.graded_checks if isinstance(check, Returns) for case in check.cases}
+    for title, (_, digest) in answers.items():
+        if title not in recordings:
+            found.append(f"{title} is missing")
+        elif recordings[title].digest != digest or not calls <= set(recordings[title].snapshot.answers or ()):
+            found.append(f"{title} is stale")
+    return found
+
+
+def test_nothing_is_kept_of_a_lab_that_is_gone():
+    recorded = {path.name.removesuffix(SUFFIX) for path in FOLDER.glob(f"*{SUFFIX}")}
+    assert not (recorded | set(expected_lines())) - set(LABS), "delete their recordings and their lines in expected.txt"
