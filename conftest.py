@@ -5,8 +5,8 @@ import os
 import pytest
 from hypothesis import settings
 
-from schedlab_clusters import programs
 from schedlab_clusters.cluster import open_cluster
+from schedlab_clusters.controlplane import programs
 
 # The same examples in every run. For a long search among others: --hypothesis-profile=fuzz
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)

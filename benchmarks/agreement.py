@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from schedlab.explain import Explanation, explain
-from schedlab_clusters.objects import Json, name_of, namespace_of
+from schedlab_clusters.kube.objects import Json, name_of, namespace_of
 
 from .bare import bare_control_plane
 from .random_cases import RandomCluster

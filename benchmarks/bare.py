@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from schedlab_clusters import programs
-from schedlab_clusters.api import Api
-from schedlab_clusters.sim.control_plane import ControlPlane
-from schedlab_clusters.sim.own_processes import CONTROLLER_RIGHTS, wait_for
-from schedlab_clusters.sim.run_state import RunState
+from schedlab_clusters.client.blocking import Api
+from schedlab_clusters.controlplane import programs
+from schedlab_clusters.controlplane.config import ControlPlane
+from schedlab_clusters.controlplane.run_state import RunState
+from schedlab_clusters.sim.supervisor import CONTROLLER_RIGHTS, wait_for
 
 
 @contextmanager

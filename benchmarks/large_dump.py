@@ -12,7 +12,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-from schedlab_clusters.objects import HOSTNAME, NOT_READY, UNREACHABLE, ZONE, Json
+from schedlab_clusters.kube.objects import HOSTNAME, NOT_READY, UNREACHABLE, ZONE, Json
 from schedlab_clusters.scheduling.view import REQUIRED
 
 PODS_PER_NODE = 10

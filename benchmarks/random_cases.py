@@ -7,8 +7,8 @@ import random
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
+from schedlab_clusters.kube.objects import HOSTNAME, UNSCHEDULABLE, ZONE, Json, name_of
 from schedlab_clusters.layout import parse_taint
-from schedlab_clusters.objects import HOSTNAME, UNSCHEDULABLE, ZONE, Json, name_of
 from schedlab_clusters.scheduling.claims import BIND_COMPLETED
 from schedlab_clusters.scheduling.view import REQUIRED
 

@@ -8,8 +8,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from schedlab_clusters.api import Api
-from schedlab_clusters.objects import (
+from schedlab_clusters.client.blocking import Api
+from schedlab_clusters.controlplane.config import log_of
+from schedlab_clusters.controlplane.scores import read_scores
+from schedlab_clusters.kube.objects import (
     Json,
     annotations_of,
     condition,
@@ -22,8 +24,6 @@ from schedlab_clusters.objects import (
 )
 from schedlab_clusters.scheduling.claims import BIND_COMPLETED, claim_names, volume_name
 from schedlab_clusters.scheduling.view import REQUIRED
-from schedlab_clusters.sim.control_plane import log_of
-from schedlab_clusters.sim.scores import read_scores
 
 from .random_cases import DRIVER, NAMESPACES, RUNTIME_CLASS, RandomCluster
 

@@ -17,7 +17,7 @@ from schedlab.catalog import find_lab
 from schedlab.home import Home
 from schedlab.scenario import load_scenario
 from schedlab.tools.environment import lab_environment
-from schedlab_clusters import programs
+from schedlab_clusters.controlplane import programs
 
 from .measuring import CORE_LABS, SCHEDLAB, idle_percent, megabytes
 

@@ -15,8 +15,8 @@ from schedlab import lifecycle, session
 from schedlab.home import Home
 from schedlab.panel.live import Panel
 from schedlab.tools.environment import lab_environment
-from schedlab_clusters import programs
-from schedlab_clusters.api import Api
+from schedlab_clusters.client.blocking import Api
+from schedlab_clusters.controlplane import programs
 from schedlab_clusters.kind import engine
 from schedlab_clusters.kind.shape import Shape
 

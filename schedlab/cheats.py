@@ -8,12 +8,12 @@ import shlex
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from schedlab_clusters.journal.own_part import own_part
 from schedlab_clusters.journal.steps import RESOURCES
-from schedlab_clusters.objects import CONTROL_PLANE, Json, is_active, is_ready, items, name_of, namespace_of
+from schedlab_clusters.journal.user_fields import own_part
+from schedlab_clusters.kube.objects import CONTROL_PLANE, Json, is_active, is_ready, items, name_of, namespace_of
+from schedlab_clusters.kube.workload import Workload
 from schedlab_clusters.scheduling.node_affinity import accepts
-from schedlab_clusters.snapshot import Snapshot
-from schedlab_clusters.workload import Workload
+from schedlab_clusters.state.snapshot import Snapshot
 from schedlab_grader import WorkloadRef
 
 from .scenario import Attempt, Cheat, Scenario

@@ -8,8 +8,8 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator
 
-from schedlab_clusters import programs
 from schedlab_clusters.cluster import every_cluster, open_cluster
+from schedlab_clusters.controlplane import programs
 from schedlab_clusters.errors import SchedlabError
 
 from .home import Home

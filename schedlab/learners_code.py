@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from schedlab_clusters.objects import Json
+from schedlab_clusters.kube.objects import Json
 from schedlab_grader import Check, Returns
 
 from .home import Home

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from schedlab_clusters.errors import ClusterUnavailable, SchedlabError
-from schedlab_clusters.objects import name_of
-from schedlab_clusters.settling import still_changing
-from schedlab_clusters.snapshot import Snapshot
+from schedlab_clusters.kube.objects import name_of
+from schedlab_clusters.state.settling import still_changing
+from schedlab_clusters.state.snapshot import Snapshot
 from schedlab_grader import Report, grade
 
 from . import staging

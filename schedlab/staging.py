@@ -6,10 +6,10 @@ from collections.abc import Callable, Collection, Sequence
 from schedlab_clusters.cluster import Cluster
 from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.journal.steps import Step
+from schedlab_clusters.kube.objects import uid_of
 from schedlab_clusters.layout import MAX_NODES, Layout, Machine
-from schedlab_clusters.objects import uid_of
-from schedlab_clusters.settling import still_changing
-from schedlab_clusters.snapshot import Snapshot
+from schedlab_clusters.state.settling import still_changing
+from schedlab_clusters.state.snapshot import Snapshot
 from schedlab_grader import Check, first_failure
 
 from .scenario import Scenario

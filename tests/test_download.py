@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from schedlab_clusters import programs
+from schedlab_clusters.controlplane import programs
 
 from .running import schedlab
 

@@ -13,8 +13,8 @@ import pytest
 
 from clusters.tests.sim.rig import eventually, processes_in
 from schedlab_clusters.cluster import open_cluster
+from schedlab_clusters.controlplane.run_state import RunState
 from schedlab_clusters.errors import ClusterUnavailable
-from schedlab_clusters.sim.run_state import RunState
 
 from .running import FIX, SCHEDLAB, in_lab_shell, named, run, schedlab
 

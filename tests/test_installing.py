@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from schedlab_clusters import programs
+from schedlab_clusters.controlplane import programs
 
 from .running import FIX, committed_copy, run
 

@@ -14,9 +14,9 @@ from schedlab.journal import MAX_BYTES, parse_journal, read_journal, seed_for
 from schedlab.lifecycle import stop
 from schedlab.scenario import load_scenario
 from schedlab.session import Session
-from schedlab_clusters.journal.own_part import own_part
 from schedlab_clusters.journal.steps import Step
-from schedlab_clusters.objects import controller_of, is_active, name_of, node_of, taints_of
+from schedlab_clusters.journal.user_fields import own_part
+from schedlab_clusters.kube.objects import controller_of, is_active, name_of, node_of, taints_of
 
 from .running import FIX, in_lab_shell
 

@@ -12,9 +12,9 @@ from schedlab.journal import read_journal
 from schedlab.learners_code import answers_for
 from schedlab.session import Session
 from schedlab.verify import run_attempt
+from schedlab_clusters.fakes.kubelet.manifest_files import read_folder
 from schedlab_clusters.journal.steps import Step
-from schedlab_clusters.objects import uid_of
-from schedlab_clusters.sim.kubelet.manifest_files import read_folder
+from schedlab_clusters.kube.objects import uid_of
 from schedlab_grader import Returns
 
 from .running import in_lab_shell

@@ -10,7 +10,7 @@ import threading
 
 import pytest
 
-from schedlab_clusters import programs
+from schedlab_clusters.controlplane import programs
 
 from .jupyter import PLAIN_JUPYTER_LAB, jupyter_server, run_cells
 from .running import SCHEDLAB, in_lab_shell, schedlab

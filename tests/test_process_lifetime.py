@@ -6,7 +6,7 @@ import pytest
 import urllib3
 
 from clusters.tests.sim.rig import eventually, listening, processes_in
-from schedlab_clusters import programs
+from schedlab_clusters.controlplane import programs
 
 from .running import SCHEDLAB, named, schedlab
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+from .controlplane.programs import Progress
 from .errors import SchedlabError
 from .journal.steps import Step
+from .kube.objects import Json
 from .layout import Layout
-from .objects import Json
-from .programs import Progress
-from .snapshot import Snapshot
+from .state.snapshot import Snapshot
 
 KINDS = ("sim", "kind")
 
@@ -127,7 +127,7 @@ def every_cluster(folder: Path) -> list[Cluster]:
 
 def open_cluster(kind: str, folder: Path) -> Cluster:
     if kind == "sim":
-        from .sim.simulator import Simulator
+        from .supervisor.client import Simulator
 
         return Simulator(folder / kind)
     if kind == "kind":

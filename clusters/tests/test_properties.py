@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from schedlab_clusters.api import Api
+from schedlab_clusters.client.blocking import Api
 from schedlab_clusters.cluster import open_cluster
-from schedlab_clusters.journal.own_part import difference, patched
-from schedlab_clusters.quantity import amount, describe_apart, exactly, thousandths
-from schedlab_clusters.selectors import satisfies, selects
-from schedlab_clusters.sim.run_state import AUTHORITY, SIMULATOR, RunState
+from schedlab_clusters.controlplane.run_state import AUTHORITY, SIMULATOR, RunState
+from schedlab_clusters.journal.user_fields import difference, patched
+from schedlab_clusters.kube.quantity import amount, describe_apart, exactly, thousandths
+from schedlab_clusters.kube.selectors import satisfies, selects
 
 MAPS = "/api/v1/namespaces/default/configmaps"
 

@@ -1,7 +1,7 @@
 """Whether a lab is fixed: a pure function of its goals, the staged baseline and a snapshot."""
 
 from .checks import CHECKS, Check
-from .checks.own_code import Python, Returns
+from .checks.code import Python, Returns
 from .grading import Goal, Guard, first_failure, grade
 from .references import WorkloadRef
 from .report import Report, Result

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from schedlab_clusters.layout import Name, Strict
-from schedlab_clusters.snapshot import Snapshot
+from schedlab_clusters.state.snapshot import Snapshot
 
 from .checks import Check
 from .checks.base import Finding

@@ -5,10 +5,10 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
+from schedlab_clusters.kube.objects import Json, labels_of, name_of
+from schedlab_clusters.kube.workload import KINDS, Workload
 from schedlab_clusters.layout import Strict
-from schedlab_clusters.objects import Json, labels_of, name_of
-from schedlab_clusters.snapshot import Snapshot
-from schedlab_clusters.workload import KINDS, Workload
+from schedlab_clusters.state.snapshot import Snapshot
 
 _KINDS = {kind.lower(): kind for kind in KINDS}
 _CLUSTER_WIDE = ("Namespace", "Node", "PersistentVolume", "PriorityClass", "StorageClass")

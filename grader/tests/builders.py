@@ -2,9 +2,9 @@
 
 from pydantic import TypeAdapter
 
+from schedlab_clusters.kube.objects import format_time
 from schedlab_clusters.layout import Machine
-from schedlab_clusters.objects import format_time
-from schedlab_clusters.snapshot import HandWrite, Snapshot
+from schedlab_clusters.state.snapshot import HandWrite, Snapshot
 from schedlab_grader import Check
 
 WEB = "shop/deployment/web"

@@ -4,7 +4,7 @@ import yaml
 from grader.tests.builders import WEB, bare_pod, by_hand, check, cluster, deployment, node, pod_spec, thing
 from grader.tests.tables import PASSES, assert_outcome, table
 from schedlab_clusters.errors import SchedlabError
-from schedlab_clusters.objects import MIRROR_POD
+from schedlab_clusters.kube.objects import MIRROR_POD
 
 QUOTA = thing("ResourceQuota", "share", spec={"hard": {"pods": "3"}})
 

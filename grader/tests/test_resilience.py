@@ -1,6 +1,6 @@
 from grader.tests.builders import WEB, by_hand, check, cluster, deployment, node, thing
 from grader.tests.tables import PASSES, assert_outcome, table
-from schedlab_clusters.objects import HOSTNAME, ZONE
+from schedlab_clusters.kube.objects import HOSTNAME, ZONE
 from schedlab_clusters.scheduling.view import REQUIRED
 
 NODES = [node(name, **{ZONE: name[0]}) for name in ("a1", "a2", "b1")]

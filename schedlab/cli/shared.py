@@ -40,7 +40,7 @@ def show(view: Any) -> None:
 
 
 def get_programs() -> None:
-    from schedlab_clusters import programs
+    from schedlab_clusters.controlplane import programs
 
     from ..download import download_bar
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from copy import deepcopy
 from typing import NamedTuple
 
-from schedlab_clusters.objects import (
+from schedlab_clusters.kube.objects import (
     NOT_READY,
     UNREACHABLE,
     UNSCHEDULABLE,
@@ -21,7 +21,7 @@ from schedlab_clusters.objects import (
     namespace_of,
     uid_of,
 )
-from schedlab_clusters.quantity import Resources, amount, amounts, exactly
+from schedlab_clusters.kube.quantity import Resources, amount, amounts, exactly
 from schedlab_clusters.scheduling.claims import BIND_COMPLETED, volume_name
 from schedlab_clusters.scheduling.requests import pod_requests, stated_requests
 

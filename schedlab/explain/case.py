@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from schedlab_clusters.objects import (
+from schedlab_clusters.kube.objects import (
     MIRROR_POD,
     Json,
     annotations_of,

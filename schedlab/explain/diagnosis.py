@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from schedlab_clusters.objects import Json, is_finished, is_ready, name_of, namespace_of, node_of, pod_state
+from schedlab_clusters.kube.objects import Json, is_finished, is_ready, name_of, namespace_of, node_of, pod_state
 
 from .case import Case
 from .explanation import Explanation, Note, Scores, Sibling

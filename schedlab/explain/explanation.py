@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
-from schedlab_clusters.objects import Json
+from schedlab_clusters.kube.objects import Json
 from schedlab_clusters.scheduling import Rejection
 
 if TYPE_CHECKING:

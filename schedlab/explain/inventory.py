@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from schedlab_clusters.objects import Json, controller_of, dig, name_of, namespace_of, uid_of
+from schedlab_clusters.kube.objects import Json, controller_of, dig, name_of, namespace_of, uid_of
 
 
 class Inventory:

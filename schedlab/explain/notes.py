@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from schedlab_clusters.objects import (
+from schedlab_clusters.kube.objects import (
     Json,
     condition,
     dig,

@@ -4,7 +4,7 @@ import difflib
 from dataclasses import dataclass, field
 
 from schedlab_clusters.errors import SchedlabError
-from schedlab_clusters.objects import (
+from schedlab_clusters.kube.objects import (
     Json,
     annotations_of,
     condition,
@@ -16,7 +16,7 @@ from schedlab_clusters.objects import (
     namespace_of,
     node_of,
 )
-from schedlab_clusters.workload import TEMPLATE_HASH, pod_from_template
+from schedlab_clusters.kube.workload import TEMPLATE_HASH, pod_from_template
 
 from .admission import is_stored
 from .explanation import some_of

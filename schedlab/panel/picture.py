@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from schedlab_clusters.objects import (
+from schedlab_clusters.kube.objects import (
     CONTROL_PLANE,
     ZONE,
     Json,
@@ -24,9 +24,9 @@ from schedlab_clusters.objects import (
     taint_text,
     taints_of,
 )
-from schedlab_clusters.quantity import describe
+from schedlab_clusters.kube.quantity import describe
 from schedlab_clusters.scheduling import NodeView
-from schedlab_clusters.snapshot import Snapshot
+from schedlab_clusters.state.snapshot import Snapshot
 from schedlab_grader import Report
 
 from ..session import Session

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import PurePath
 
-from schedlab_clusters.objects import Json, name_of, namespace_of
-from schedlab_clusters.workload import KINDS
+from schedlab_clusters.kube.objects import Json, name_of, namespace_of
+from schedlab_clusters.kube.workload import KINDS
 from schedlab_grader import Check, WorkloadRef
 
 from .files import Document, Location, suggestion

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from schedlab_clusters.cluster import Needs
+from schedlab_clusters.kube.objects import Json, dig, items, name_of, namespace_of
+from schedlab_clusters.kube.workload import KINDS
 from schedlab_clusters.layout import Layout
-from schedlab_clusters.objects import Json, dig, items, name_of, namespace_of
-from schedlab_clusters.workload import KINDS
 from schedlab_grader import Check, Goal, Guard
 
 from ..catalog import SCENARIO_FILE, lab_name

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from schedlab_clusters.objects import Json
+from schedlab_clusters.kube.objects import Json
 
 from .files import Document, Location, fault, read_documents, suggestion
 from .variants import Variant

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from schedlab_clusters import programs
 from schedlab_clusters.cluster import open_cluster
+from schedlab_clusters.controlplane import programs
 
 from ..catalog import lab_folders, labs_folder, list_labs
 from ..download import download_bar, say

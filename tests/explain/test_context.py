@@ -16,7 +16,7 @@ from schedlab.explain.sources import context
 from schedlab.explain.sources.context import read_context
 from schedlab.home import Home
 from schedlab.tools.environment import lab_environment
-from schedlab_clusters.sim.control_plane import AUDIT_LOG
+from schedlab_clusters.controlplane.config import AUDIT_LOG
 from tests.running import schedlab
 
 RBAC = "rbac.authorization.k8s.io/v1"

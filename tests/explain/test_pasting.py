@@ -25,7 +25,7 @@ from schedlab.explaining import explain_in_lab
 from schedlab.progress import read_progress
 from schedlab.session import Session
 from schedlab.staging import watch
-from schedlab_clusters.objects import HOSTNAME, ZONE, is_active, name_of, namespace_of, node_of, uid_of
+from schedlab_clusters.kube.objects import HOSTNAME, ZONE, is_active, name_of, namespace_of, node_of, uid_of
 from tests.running import in_lab_shell
 
 WEB = {"app": "web"}

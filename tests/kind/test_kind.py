@@ -11,8 +11,8 @@ from clusters.tests.sim.rig import Rig, asking, eventually, pod, processes_in
 from schedlab.catalog import find_lab
 from schedlab.scenario import load_scenario
 from schedlab_clusters.cluster import Needs, open_cluster
+from schedlab_clusters.kube.objects import items, name_of, node_of
 from schedlab_clusters.layout import Layout
-from schedlab_clusters.objects import items, name_of, node_of
 
 from ..manual import blocks
 from ..running import SCHEDLAB, in_lab_shell, run, schedlab

@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 from xml.etree import ElementTree
 
+from ..kube.objects import Json, format_time
 from ..layout import MAX_NODES
-from ..objects import Json, format_time
 from .groups import ACCOUNT, REGION, Activity, CloudError, NodeGroup
 
 Form = Mapping[str, str]

@@ -10,8 +10,8 @@ from typing import Literal
 from pydantic import Field, TypeAdapter, ValidationError
 
 from ..errors import ClusterUnavailable
+from ..kube.objects import Json, dig, format_time
 from ..layout import Machine, NodeGroupSpec, Strict
-from ..objects import Json, dig, format_time
 
 STATE_CONFIG_MAP = "simulated-cloud"
 REGION = "us-east-1"

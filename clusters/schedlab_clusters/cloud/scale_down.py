@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ..budgets import covers
-from ..objects import (
+from ..kube.budgets import covers
+from ..kube.objects import (
     Json,
     annotations_of,
     belongs_to_node,

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from ..kube.objects import Json, controller_of, dig, items, labels_of, name_of, namespace_of, uid_of
+from ..kube.workload import pod_from_template
 from ..layout import MAX_NODES
-from ..objects import Json, controller_of, dig, items, labels_of, name_of, namespace_of, uid_of
 from ..scheduling import LASTING_RULES, ClusterView, NodeView, Rejection, first_fit, judge
 from ..scheduling.claims import claim_names
-from ..workload import pod_from_template
 from .groups import NodeGroup
 
 AT_MAXIMUM = "max node group size reached"

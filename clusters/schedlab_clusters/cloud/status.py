@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from ..objects import Json, is_active, is_ready, labels_of, namespace_of
+from ..kube.objects import Json, is_active, is_ready, labels_of, namespace_of
 from .groups import NodeGroup
 
 AUTOSCALER = "cluster-autoscaler"

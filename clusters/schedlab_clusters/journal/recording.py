@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from pydantic import ValidationError
 
-from ..objects import CONTROLLER_MANAGER, SCHEDULER, Json, dig, items, name_of, node_of, parse_time
-from .own_part import difference, own_part, patched
+from ..kube.objects import CONTROLLER_MANAGER, SCHEDULER, Json, dig, items, name_of, node_of, parse_time
 from .steps import MAX_STEPS, RESOURCES, Step
+from .user_fields import difference, own_part, patched
 
 _CHANGES_NOTHING = ("exec", "attach", "portforward", "token")
 _QUESTIONS = ("authentication.k8s.io", "authorization.k8s.io")

@@ -5,9 +5,9 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
+from ..kube.objects import Json
 from ..layout import Strict
-from ..objects import Json
-from .own_part import patched
+from .user_fields import patched
 
 MAX_STEPS = 3000
 MAX_PODS = 3000

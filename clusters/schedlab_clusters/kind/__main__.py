@@ -6,9 +6,9 @@ import sys
 from functools import partial
 from pathlib import Path
 
+from ..controlplane.run_state import RunState
 from ..errors import SchedlabError
-from ..sim.detaching import run_detached
-from ..sim.run_state import RunState
+from ..supervisor.daemon import run_detached
 from .creating import create
 from .shape import Shape
 from .supervisor import KindSupervisor

@@ -8,14 +8,14 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from .. import programs
 from ..cluster import Needs
+from ..controlplane import programs
+from ..controlplane.config import log_of
+from ..controlplane.scores import read_scores
 from ..errors import SchedlabError
+from ..kube.objects import Json
 from ..layout import Layout
-from ..objects import Json
-from ..sim.control_plane import log_of
-from ..sim.scores import read_scores
-from ..sim.simulator import Simulator
+from ..supervisor.client import Simulator
 from . import engine, images
 from .shape import Shape, has_real_nodes, require_buildable
 

@@ -4,9 +4,7 @@ import json
 import subprocess
 from pathlib import Path
 
-from ..errors import SchedlabError
-from ..objects import CONTROLLER_MANAGER, Json
-from ..sim.control_plane import (
+from ..controlplane.config import (
     AUDIT_LOG,
     AUDIT_MEGABYTES,
     AUDIT_POLICY,
@@ -15,8 +13,10 @@ from ..sim.control_plane import (
     egress_configuration,
     log_of,
 )
-from ..sim.credentials import TOKENS, kubeconfig, write_credentials
-from ..sim.run_state import AUTHORITY, SIMULATOR, RunState
+from ..controlplane.credentials import TOKENS, kubeconfig, write_credentials
+from ..controlplane.run_state import AUTHORITY, SIMULATOR, RunState
+from ..errors import SchedlabError
+from ..kube.objects import CONTROLLER_MANAGER, Json
 from .engine import run
 from .shape import Shape
 

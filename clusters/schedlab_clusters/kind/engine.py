@@ -7,7 +7,7 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from .. import programs
+from ..controlplane import programs
 from ..errors import SchedlabError
 
 _ENGINES = ("docker", "podman")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 
 from ..errors import SchedlabError
-from ..sim.kubelet.images import parse_image
+from ..fakes.kubelet.images import parse_image
 from .engine import run
 from .shape import Shape
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from ..errors import SchedlabError
 from ..files import write_file
+from ..kube.version import KIND_NODE_IMAGE
 from ..layout import Layout
-from ..version import KIND_NODE_IMAGE
 
 _FILE = "shape.json"
 _USUAL_WORKERS = 3

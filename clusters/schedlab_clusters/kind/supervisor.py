@@ -3,18 +3,18 @@
 import asyncio
 from pathlib import Path
 
+from ..client.tasks import Tasks
+from ..controlplane.config import AUDIT_LOG
+from ..controlplane.run_state import RunState
+from ..kube.objects import CONTROL_PLANE, Json, uid_of
 from ..layout import Layout
-from ..objects import CONTROL_PLANE, Json, uid_of
-from ..sim.control_plane import AUDIT_LOG
-from ..sim.run_state import RunState
-from ..sim.supervisor import Supervisor
-from ..sim.tasks import Tasks
-from ..sim.world import World
+from ..supervisor.runtime import World
+from ..supervisor.server import Supervisor
 from .containers import Containers, component_log
 from .creating import inside_kubeconfig
+from .runtime import RealWorld
 from .shape import Shape, has_real_nodes
 from .tunnel import Tunnel
-from .world import RealWorld
 
 # Each lab gets its own nodes and system pods. kind's volume provisioner is left out, since the simulator has none.
 _NOT_PRISTINE = tuple(

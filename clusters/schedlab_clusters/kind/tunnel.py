@@ -10,8 +10,8 @@ import struct
 from contextlib import suppress
 from itertools import count
 
-from ..sim import metrics
-from ..sim.control_plane import EGRESS_SOCKET, ETCD_SOCKET
+from ..controlplane.config import EGRESS_SOCKET, ETCD_SOCKET
+from ..supervisor.routes import metrics_api as metrics
 from .containers import script
 from .creating import ETCD_PORT, NODE_FOLDER
 from .shape import Shape

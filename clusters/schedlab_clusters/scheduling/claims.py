@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..objects import Json, annotations_of, dig, items, name_of, namespace_of
+from ..kube.objects import Json, annotations_of, dig, items, name_of, namespace_of
 from .view import ClusterView
 
 BIND_COMPLETED = "pv.kubernetes.io/bind-completed"

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from ..objects import Json, items, labels_of, name_of, namespace_of
-from ..selectors import narrowed, selector_text, selects
+from ..kube.objects import Json, items, labels_of, name_of, namespace_of
+from ..kube.selectors import narrowed, selector_text, selects
 from .rule import NodeTest, Rejection
 from .view import REQUIRED, ClusterView, NodeView
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..objects import Json, dig, items, labels_of
-from ..selectors import has_labels, label_text, requirement_text, selects_node, unmet_requirements
+from ..kube.objects import Json, dig, items, labels_of
+from ..kube.selectors import has_labels, label_text, requirement_text, selects_node, unmet_requirements
 from .rule import NodeTest, Rejection
 from .view import REQUIRED, ClusterView, NodeView
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..objects import Json, items, name_of
+from ..kube.objects import Json, items, name_of
 from .requests import is_sidecar
 from .rule import NodeTest, Rejection
 from .view import ClusterView, NodeView

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..objects import Json
-from ..quantity import Resources, describe, describe_apart, is_bytes
+from ..kube.objects import Json
+from ..kube.quantity import Resources, describe, describe_apart, is_bytes
 from .requests import pod_requests
 from .rule import NodeTest, Rejection
 from .view import ClusterView, NodeView

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..objects import UNSCHEDULABLE, Json, dig
+from ..kube.objects import UNSCHEDULABLE, Json, dig
 from .rule import NodeTest, Rejection
 from .taint_toleration import tolerates
 from .view import ClusterView, NodeView

@@ -6,7 +6,7 @@ Left out: volumes of the in-tree drivers, and those that are still attached thou
 from collections import Counter
 from collections.abc import Iterator
 
-from ..objects import Json, dig, name_of, namespace_of
+from ..kube.objects import Json, dig, name_of, namespace_of
 from .claims import claims_of, class_name, volume_name
 from .rule import NodeTest, Rejection
 from .view import ClusterView, NodeView

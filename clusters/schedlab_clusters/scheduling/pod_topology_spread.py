@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import starmap
 
-from ..objects import Json, is_deleting, items, labels_of, namespace_of
-from ..selectors import narrowed, selects
+from ..kube.objects import Json, is_deleting, items, labels_of, namespace_of
+from ..kube.selectors import narrowed, selects
 from .node_affinity import accepts
 from .rule import NodeTest, Rejection
 from .taint_toleration import untolerated

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ..objects import Json, dig
+from ..kube.objects import Json, dig
 from .profile import Verdict
 from .requests import priority_of
 from .rule import NodeTest

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ..objects import Json, name_of, namespace_of
+from ..kube.objects import Json, name_of, namespace_of
 from . import (
     inter_pod_affinity,
     node_affinity,

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from ..objects import Json, condition, dig, items
-from ..quantity import Resources, amounts, thousandths
+from ..kube.objects import Json, condition, dig, items
+from ..kube.quantity import Resources, amounts, thousandths
 
 # The scheduler adds exact quantities and rounds once, so sums are kept in thousandths.
 _Exact = dict[str, int]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from ..objects import Json
+from ..kube.objects import Json
 from .view import ClusterView, NodeView
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..objects import Json, items, taint_text, taints_of
+from ..kube.objects import Json, items, taint_text, taints_of
 from .rule import NodeTest, Rejection
 from .view import ClusterView, NodeView
 

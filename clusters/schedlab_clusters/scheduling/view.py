@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from ..objects import Json, dig, is_finished, items, labels_of, name_of, namespace_of, node_of
-from ..quantity import Resources, amounts
+from ..kube.objects import Json, dig, is_finished, items, labels_of, name_of, namespace_of, node_of
+from ..kube.quantity import Resources, amounts
 from .requests import pod_requests
 
 REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"

@@ -5,7 +5,7 @@ A provisioner is taken to have room: CSIStorageCapacity is left out.
 
 from collections.abc import Iterator
 
-from ..objects import (
+from ..kube.objects import (
     Json,
     annotations_of,
     controller_of,
@@ -17,8 +17,8 @@ from ..objects import (
     namespace_of,
     uid_of,
 )
-from ..quantity import amount
-from ..selectors import selects, selects_node
+from ..kube.quantity import amount
+from ..kube.selectors import selects, selects_node
 from .claims import claim_names, claims_of, class_name, is_bound, volume_name, waits_for_consumer
 from .node_affinity import selector_mismatch
 from .rule import NodeTest, Rejection

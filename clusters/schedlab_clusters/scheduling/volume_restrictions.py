@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..objects import Json, items, name_of, namespace_of
+from ..kube.objects import Json, items, name_of, namespace_of
 from .claims import claim_names
 from .rule import NodeTest, Rejection
 from .view import ClusterView, NodeView

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..objects import ZONE, Json, labels_of, name_of, namespace_of
-from ..selectors import label_text
+from ..kube.objects import ZONE, Json, labels_of, name_of, namespace_of
+from ..kube.selectors import label_text
 from .claims import claim_names, volume_name
 from .rule import NodeTest, Rejection
 from .view import ClusterView, NodeView

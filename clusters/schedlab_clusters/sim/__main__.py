@@ -3,9 +3,9 @@
 import socket
 from pathlib import Path
 
-from .control_plane import ControlPlane
-from .detaching import run_detached
-from .run_state import RunState
+from ..controlplane.config import ControlPlane
+from ..controlplane.run_state import RunState
+from ..supervisor.daemon import run_detached
 
 
 def _supervise(lock: int, listener: socket.socket) -> None:
@@ -14,7 +14,7 @@ def _supervise(lock: int, listener: socket.socket) -> None:
     plane = ControlPlane(folder, state, [lock])
     plane.start_api()
     # Imported while the API server starts.
-    from .own_processes import supervise
+    from .supervisor import supervise
 
     supervise(folder, state, plane, listener)
 

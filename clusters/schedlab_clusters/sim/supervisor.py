@@ -1,207 +1,117 @@
-"""Plays a lab's world beside a control plane, and carries out its clients' commands."""
+"""The simulator's supervisor, whose control plane is four processes of its own."""
 
 import asyncio
 import logging
 import os
-import secrets
-import shutil
 import socket
-from abc import ABC, abstractmethod
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
-from aiohttp import web
-from aiohttp.typedefs import Handler
-
-from ..errors import ApiError, ClusterUnavailable, SchedlabError
-from ..files import LAST_MEGABYTES, require_room
-from ..journal.steps import Step
+from ..client.blocking import Api
+from ..controlplane.config import START_SECONDS, ControlPlane, log_of
+from ..controlplane.run_state import AUTHORITY, SIMULATOR, RunState
+from ..errors import ClusterUnavailable, SchedlabError
+from ..kube.objects import CONTROLLER_MANAGER, Json, controller_of, uid_of
 from ..layout import Layout
-from ..objects import Json, condition
-from . import metrics
-from .client import AsyncApi
-from .cloud_endpoint import cloud_route
-from .control_plane import AUDIT_LOG, GUARD_HOST
-from .egress import serve_egress
-from .guard import guard_route
-from .kubelet.host import KUBELET_PORT
-from .kubelet.server import KubeletRoutes
-from .replay import Replay
-from .run_state import AUTHORITY, CERTIFICATE, LEARNER, SIMULATOR, TETHER, RunState, is_held
-from .store import Store
-from .world import World
+from ..supervisor.runtime import World
+from ..supervisor.server import Supervisor
+
+# What the API server makes for itself just after it reports ready.
+_BUILT_IN = [
+    "/readyz",
+    *(f"/api/v1/namespaces/{name}" for name in ("default", "kube-system", "kube-public", "kube-node-lease")),
+    "/api/v1/namespaces/default/services/kubernetes",
+]
+CONTROLLER_RIGHTS = (
+    "/apis/rbac.authorization.k8s.io/v1/clusterrolebindings",
+    {
+        "metadata": {"name": "system:simulated-controller-manager"},
+        "roleRef": {"kind": "ClusterRole", "name": "cluster-admin"},
+        "subjects": [{"kind": "User", "name": CONTROLLER_MANAGER}],
+    },
+)
 
 
-@web.middleware
-async def _errors_as_statuses(request: web.Request, handler: Handler) -> web.StreamResponse:
+def wait_for(plane: ControlPlane, paths: Sequence[str]) -> Api:
+    """Block until the API server answers all these paths."""
+    api = Api(plane.state.api_url, plane.state.tokens[SIMULATOR], (plane.folder / AUTHORITY).read_text())
+    deadline, waiting = time.monotonic() + START_SECONDS, list(paths)
+    while waiting:
+        plane.require_running()
+        if time.monotonic() > deadline:
+            raise ClusterUnavailable(f"The API server did not answer {waiting[0]} within {START_SECONDS} s.")
+        with suppress(SchedlabError):
+            api.request("GET", waiting[0], timeout=5)
+            waiting.pop(0)
+            continue
+        time.sleep(0.03)
+    return api
+
+
+def supervise(folder: Path, state: RunState, plane: ControlPlane, listener: socket.socket) -> None:
     try:
-        return await handler(request)
+        release = wait_for(plane, _BUILT_IN).request("GET", "/version")["gitVersion"]
     except SchedlabError as error:
-        code = error.status if isinstance(error, ApiError) else 503 if isinstance(error, ClusterUnavailable) else 400
-        status = {"kind": "Status", "apiVersion": "v1", "status": "Failure", "code": code, "message": str(error)}
-        return web.json_response(status, status=code)
+        print(error, file=sys.stderr)
+        return
+
+    async def run() -> None:
+        await ProcessSupervisor(folder, state, release, plane).run(listener)
+
+    asyncio.run(run())
 
 
-class Supervisor(ABC):
-    def __init__(self, folder: Path, state: RunState, release: str) -> None:
-        logging.basicConfig(format="%(asctime)s %(message)s")
-        self._folder, self._state, self._release = folder, state, release
-        authority = (folder / AUTHORITY).read_text()
-        self._api = AsyncApi(state.api_url, state.tokens[SIMULATOR], authority)
-        self._learner = AsyncApi(state.api_url, state.tokens[LEARNER], authority)
-        self._replay: Replay | None = None
-        self._is_replaying = False
-        self._store = Store()
-        self._world: World | None = None
-        self._retired_uids: set[str] = set()
-        self._rebuilding = asyncio.Lock()
+class ProcessSupervisor(Supervisor):
+    def __init__(self, folder: Path, state: RunState, release: str, plane: ControlPlane) -> None:
+        super().__init__(folder, state, release)
+        self._plane = plane
+        self._controllers_are_fresh = True
 
-    @abstractmethod
     async def _take_over(self) -> None:
-        """Finish the control plane, and note the state that a rebuild goes back to."""
+        await self._api.request("POST", *CONTROLLER_RIGHTS)
+        self._plane.spawn("kube-controller-manager")
+        self._plane.spawn("kube-scheduler")
+        await self._register_metrics()
+        await self._store.remember_as_pristine()
 
-    @abstractmethod
-    def _require_running(self) -> None: ...
+    def _require_running(self) -> None:
+        self._plane.require_running()
 
-    @abstractmethod
     def _keep_up(self) -> None:
-        """Called every second."""
+        for program in self._plane.ended():
+            logging.warning("%s ended, and is started again", program)
+            self._plane.spawn(program)
 
-    @abstractmethod
-    async def _hold_scheduler(self, *, held: bool) -> None: ...
+    async def _hold_scheduler(self, *, held: bool) -> None:
+        if held:
+            self._plane.halt("kube-scheduler")
+        elif "kube-scheduler" not in self._plane.processes:
+            self._plane.spawn("kube-scheduler")
 
-    @abstractmethod
     async def _empty(self) -> None:
-        """Remove all that the last world left, if there was one."""
-
-    @abstractmethod
-    def _log_of(self, component: str) -> str: ...
+        if self._world:
+            await self._store.wipe()
+            os.truncate(log_of("kube-scheduler", self._folder), 0)
 
     async def _new_world(self, layout: Layout) -> World:
-        return World(self._api, layout, self._release, self._retired_uids, self._folder / AUDIT_LOG)
+        self._controllers_are_fresh = self._world is None
+        world = await super()._new_world(layout)
+        world.mirror.listen("Pod", self._restart_controllers_if_behind)
+        return world
 
-    def world(self) -> World:
-        if self._world is None:
-            raise ClusterUnavailable("The cluster has no nodes yet. Start a lab with: schedlab start LAB")
-        return self._world
+    def _restart_controllers_if_behind(self, pod: Json, _gone: bool) -> None:
+        """A controller counts the pods that it awaits under its workload's name. After making one for a workload of
+        the last lab, it would do nothing for this lab's namesake for five minutes."""
+        if controller_of(pod).get("uid") in self._retired_uids:
+            self._retired_uids.add(uid_of(pod))
+            if not self._controllers_are_fresh:
+                self._controllers_are_fresh = True
+                logging.warning("kube-controller-manager was behind, and is started again")
+                self._plane.halt("kube-controller-manager")
+                self._plane.spawn("kube-controller-manager")
 
-    async def run(self, listener: socket.socket) -> None:
-        inside = web.Application(middlewares=[_errors_as_statuses])
-        inside.add_routes(KubeletRoutes(self.world, self._log_of).table())
-        inside.add_routes([*metrics.MetricsRoutes(self.world, self._api).table(), guard_route(self.world)])
-        egress = asyncio.create_task(serve_egress(inside, self._is_simulated))
-        await self._take_over()
-
-        outside = web.Application(middlewares=[_errors_as_statuses], client_max_size=2**23)
-        outside.add_routes(
-            [web.post("/control/{command}", self._control), cloud_route(self.world, self._state.cloud_key)]
-        )
-        runner = web.AppRunner(outside, access_log=None)
-        await runner.setup()
-        await web.SockSite(runner, listener).start()
-        # A run whose folder was deleted can no longer be found, and so could never be stopped.
-        while not egress.done() and (self._folder / CERTIFICATE).exists():
-            await asyncio.sleep(1)
-            if (tether := self._folder.parent / TETHER).exists() and not is_held(tether):
-                shutil.rmtree(self._folder.parent, ignore_errors=True)
-                return
-            require_room(self._folder, LAST_MEGABYTES)
-            self._keep_up()
-        if egress.done():
-            egress.result()
-
-    async def _register_metrics(self) -> None:
-        for collection, obj in metrics.REGISTRATION.items():
-            await self._api.request("POST", collection, obj)
-
-    def _is_simulated(self, target: str) -> bool:
-        hosts = self._world.nodes.hosts.values() if self._world else []
-        kubelets = [f"{host.address}:{KUBELET_PORT}" for host in hosts if host.is_up]
-        return target in (f"{GUARD_HOST}:443", f"{metrics.ADDRESS}:443", *kubelets)
-
-    async def _control(self, request: web.Request) -> web.Response:
-        offered = request.headers.get("Authorization", "").encode(errors="replace")
-        if not secrets.compare_digest(offered, f"Bearer {self._state.control_token}".encode()):
-            raise ApiError(401, "Unauthorized")
-        return web.json_response(await self._carry_out(request.match_info["command"], await request.json()))
-
-    async def _carry_out(self, command: str, arguments: Json) -> Any:
-        match command:
-            case "ready":
-                self._require_running()
-            case "rebuild":
-                await self._rebuild(Layout.model_validate(arguments["layout"]))
-            case "join":
-                await self.world().join(arguments["node"])
-            case "hand_over":
-                await self.world().hand_over()
-                await self._wait_for_metrics()
-            case "fail_node":
-                await self.world().fail_node(arguments["node"])
-            case "restore_node":
-                await self.world().restore_node(arguments["node"])
-            case "play":
-                await self.world().play(arguments["action"], arguments["finish"])
-            case "stop_scheduler":
-                await self.world().static_pods.stop_scheduler()
-            case "follow_manifests":
-                await self.world().static_pods.follow(arguments["folders"])
-            case "until_mirrored":
-                mirror = self.world().mirror
-                await mirror.until(lambda: all(map(mirror.has_seen, arguments["objects"])), "the lab's objects")
-            case "mirrored":
-                return self.world().mirrored().objects
-            case "beyond_the_api":
-                require_room(self._folder, LAST_MEGABYTES)
-                return await self.world().beyond_the_api()
-            case "begin_replay":
-                self._is_replaying = True
-                await self._follow_scheduler()
-                self.world().hurry(True)
-                self._replay = Replay(self.world(), self._api, self._learner, [Step(**s) for s in arguments["steps"]])
-            case "replay_to" if self._replay:
-                await self._replay.run_to(arguments["end"])
-                return self._replay.skipped
-            case "end_replay":
-                self._is_replaying = False
-                self.world().hurry(False)
-                await self._follow_scheduler()
-            case "begin_journal":
-                world, aliases = self.world(), self._replay.aliases if self._replay else {}
-                world.audit.catch_up()
-                world.audit.recording.begin(world.mirrored().objects, arguments["steps"], aliases)
-            case "keep_journal":
-                self.world().audit.keep_journal(**arguments)
-                self.world().audit.write_journal()
-            case "write_journal":
-                await self.world().static_pods.catch_up()
-                self.world().audit.write_journal()
-            case "usage":
-                return self.world().usage()
-            case "wait_for_change":
-                return await self.world().mirror.wait_for_change(arguments["seen"], arguments["timeout"])
-            case _:
-                raise SchedlabError("The running cluster is another schedlab release's. End it with: schedlab stop")
-        return None
-
-    async def _rebuild(self, layout: Layout) -> None:
-        async with self._rebuilding:
-            if self._world:
-                await self._world.end()
-                self._retired_uids |= self._world.mirror.seen_uids
-            await self._hold_scheduler(held=False)
-            await self._empty()
-            os.truncate(self._folder / AUDIT_LOG, 0)
-            self._replay, self._is_replaying, self._world = None, False, await self._new_world(layout)
-            self._world.static_pods.on_change = self._follow_scheduler
-            await self._world.build()
-
-    async def _follow_scheduler(self) -> None:
-        await self._hold_scheduler(held=self._is_replaying or not self.world().static_pods.scheduler_runs)
-
-    async def _wait_for_metrics(self) -> None:
-        for _ in range(300):
-            if condition(await self._api.request("GET", metrics.API_SERVICE), "Available").get("status") == "True":
-                return
-            await asyncio.sleep(0.05)
-        raise ClusterUnavailable("The metrics API did not come up. Look at: schedlab doctor")
+    def _log_of(self, component: str) -> str:
+        return log_of(component, self._folder).read_text(errors="replace")

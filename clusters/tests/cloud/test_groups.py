@@ -5,7 +5,7 @@ from clusters.tests.scheduling.builders import pod
 from schedlab_clusters.cloud.groups import read_groups, state_config_map
 from schedlab_clusters.cloud.status import autoscaler_runs, status_report
 from schedlab_clusters.errors import ClusterUnavailable
-from schedlab_clusters.objects import name_of
+from schedlab_clusters.kube.objects import name_of
 
 ZONES = ("us-east-1a", "us-east-1b")
 

@@ -3,7 +3,7 @@ import pytest
 from clusters.tests.cloud.fleet import group, nodes_of, view_of
 from clusters.tests.scheduling.builders import node, owned_by, pod, table
 from schedlab_clusters.cloud.scale_down import plan_scale_down
-from schedlab_clusters.objects import HOSTNAME
+from schedlab_clusters.kube.objects import HOSTNAME
 from schedlab_clusters.scheduling import ClusterView
 
 PREFIX = "cluster-autoscaler.kubernetes.io"

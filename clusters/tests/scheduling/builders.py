@@ -1,7 +1,7 @@
 """A node, a pod or a rule in one line. Keyword arguments that a builder does not name go into the spec."""
 
+from schedlab_clusters.kube.objects import HOSTNAME, ZONE
 from schedlab_clusters.layout import parse_taint
-from schedlab_clusters.objects import HOSTNAME, ZONE
 from schedlab_clusters.scheduling.view import REQUIRED
 
 

@@ -21,7 +21,7 @@ from clusters.tests.scheduling.builders import (
     term,
     volume,
 )
-from schedlab_clusters.objects import HOSTNAME, UNSCHEDULABLE, ZONE
+from schedlab_clusters.kube.objects import HOSTNAME, UNSCHEDULABLE, ZONE
 from schedlab_clusters.scheduling import ClusterView, first_fit, judge
 
 WEB, DB = {"app": "web"}, {"app": "db"}

@@ -1,7 +1,7 @@
 import pytest
 
 from clusters.tests.scheduling.builders import container, pod, table
-from schedlab_clusters.quantity import amount, describe, describe_apart, exactly
+from schedlab_clusters.kube.quantity import amount, describe, describe_apart, exactly
 from schedlab_clusters.scheduling.requests import pod_requests
 
 AMOUNTS = {

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from clusters.tests.scheduling.puzzles import VERDICTS, first_sentence, objects_of
-from schedlab_clusters.objects import name_of
+from schedlab_clusters.kube.objects import name_of
 from schedlab_clusters.scheduling import ClusterView, judge
 from schedlab_clusters.scheduling.preemption import preemption
 

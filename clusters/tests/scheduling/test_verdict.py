@@ -14,7 +14,7 @@ from clusters.tests.scheduling.builders import (
     term,
     volume,
 )
-from schedlab_clusters.objects import ZONE, name_of
+from schedlab_clusters.kube.objects import ZONE, name_of
 from schedlab_clusters.scheduling import ClusterView, judge
 from schedlab_clusters.scheduling.preemption import preemption
 

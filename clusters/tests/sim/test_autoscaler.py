@@ -4,7 +4,7 @@ import yaml
 from botocore.config import Config
 from botocore.exceptions import ClientError
 
-from schedlab_clusters.objects import is_ready
+from schedlab_clusters.kube.objects import is_ready
 
 from .rig import Rig, asking, deployment, eventually
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from schedlab_clusters.errors import SchedlabError
-from schedlab_clusters.objects import UNREACHABLE, is_deleting, is_ready, node_of, taints_of
+from schedlab_clusters.kube.objects import UNREACHABLE, is_deleting, is_ready, node_of, taints_of
 
 from .conftest import TWO_WORKERS
 from .rig import deployment, eventually, pod, processes_in

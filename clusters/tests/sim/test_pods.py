@@ -2,7 +2,7 @@
 
 import subprocess
 
-from schedlab_clusters.objects import condition, is_ready
+from schedlab_clusters.kube.objects import condition, is_ready
 
 from .rig import asking, deployment, eventually, pod
 

@@ -3,7 +3,7 @@
 import threading
 
 from schedlab_clusters.journal.steps import Step
-from schedlab_clusters.objects import name_of, node_of, uid_of
+from schedlab_clusters.kube.objects import name_of, node_of, uid_of
 
 from .rig import deployment, processes_in
 

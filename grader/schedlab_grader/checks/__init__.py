@@ -7,12 +7,12 @@ from pydantic import Field
 from .affinity import Beside, OnePerNode, Prefers, Tolerates
 from .base import BaseCheck
 from .capacity import Movable, NodeGroupBounds, WouldSchedule, WouldShrink
+from .code import MatchesFile, Python, Returns
 from .content import Fields, RunsImage, RunsRevision, Unchanged, Variable
 from .disruption import Budget, Drained, NotDeletedByHand, Played, Undisturbed
 from .events import Event
 from .integrity import NarrowTolerations, OthersUnchanged, WorkloadIntact
 from .nodes import InService, NodeLabels, NodesReady, NodesUnchanged, NoHandmadeNodes, Tainted
-from .own_code import MatchesFile, Python, Returns
 from .placement import CanRunOn, Confined, KeptOff, RunsOn, SchedulerPlaced
 from .readiness import OnEveryNode, Pending, PodState, Ready
 from .resilience import CanRollOut, RecoversFromZoneLoss, SurvivesZoneLoss

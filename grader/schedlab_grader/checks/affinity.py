@@ -3,19 +3,19 @@
 import math
 from typing import Literal
 
+from schedlab_clusters.kube.objects import HOSTNAME, Json, items, node_of
+from schedlab_clusters.kube.selectors import selects_node
 from schedlab_clusters.layout import Taint, parse_taint
-from schedlab_clusters.objects import HOSTNAME, Json, items, node_of
 from schedlab_clusters.scheduling import judge
 from schedlab_clusters.scheduling.node_affinity import accepts
 from schedlab_clusters.scheduling.taint_toleration import covers
 from schedlab_clusters.scheduling.view import PREFERRED
-from schedlab_clusters.selectors import selects_node
 
-from ..pods import running_pods, template_and_pods
 from ..references import Label, WorkloadRef, has_label, label_key
-from ..what_if import PLACEMENT_RULES, fresh_pods, newcomer_like, on_a_good_day, open_nodes
 from ..wording import listed
 from .base import Bounds, Finding, Subject, WorkloadCheck, met, unmet
+from .pods import running_pods, template_and_pods
+from .what_if import PLACEMENT_RULES, fresh_pods, newcomer_like, on_a_good_day, open_nodes
 
 
 class Prefers(WorkloadCheck):

@@ -7,13 +7,13 @@ from pydantic import Field, model_validator
 from schedlab_clusters.cloud.scale_down import objection_to_moving, plan_scale_down
 from schedlab_clusters.cloud.scale_up import left_without_a_node, seat_all
 from schedlab_clusters.cloud.status import autoscaler_runs
+from schedlab_clusters.kube.objects import belongs_to_node, is_active, name_of, namespace_of
 from schedlab_clusters.layout import Name
-from schedlab_clusters.objects import belongs_to_node, is_active, name_of, namespace_of
-from schedlab_clusters.snapshot import Snapshot
+from schedlab_clusters.state.snapshot import Snapshot
 
-from ..pods import unbound
-from ..what_if import fresh_pods, on_a_good_day
 from .base import BaseCheck, Bounds, Count, Finding, Subject, WorkloadCheck, met, unmet
+from .pods import unbound
+from .what_if import fresh_pods, on_a_good_day
 
 
 class WouldSchedule(WorkloadCheck):

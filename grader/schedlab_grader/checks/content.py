@@ -5,14 +5,14 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, JsonValue
 
-from schedlab_clusters.objects import Json, annotations_of, dig, is_deleting, items, labels_of, uid_of
-from schedlab_clusters.snapshot import Snapshot
-from schedlab_clusters.workload import TEMPLATE_HASH
+from schedlab_clusters.kube.objects import Json, annotations_of, dig, is_deleting, items, labels_of, uid_of
+from schedlab_clusters.kube.workload import TEMPLATE_HASH
+from schedlab_clusters.state.snapshot import Snapshot
 
-from ..pods import same_images, template_and_pods
 from ..references import ObjectRef
 from ..wording import listed
 from .base import BaseCheck, Count, Finding, Subject, WorkloadCheck, met, unmet
+from .pods import same_images, template_and_pods
 
 _REVISION = "deployment.kubernetes.io/revision"
 

@@ -2,16 +2,16 @@
 
 from typing import Literal
 
-from schedlab_clusters import budgets
+from schedlab_clusters.kube import budgets
+from schedlab_clusters.kube.objects import belongs_to_node, dig, is_finished, name_of, node_of, uid_of
+from schedlab_clusters.kube.selectors import selects
 from schedlab_clusters.layout import Name
-from schedlab_clusters.objects import belongs_to_node, dig, is_finished, name_of, node_of, uid_of
-from schedlab_clusters.selectors import selects
-from schedlab_clusters.snapshot import Snapshot
+from schedlab_clusters.state.snapshot import Snapshot
 
-from ..pods import running_pods
 from ..references import Nodes
 from ..wording import counted, listed
 from .base import BaseCheck, Count, Finding, NodesCheck, Subject, WorkloadCheck, met, unmet
+from .pods import running_pods
 
 
 class Budget(WorkloadCheck):

@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from schedlab_clusters.objects import Json, condition, name_of, parse_time
+from schedlab_clusters.kube.objects import Json, condition, name_of, parse_time
 
-from ..pods import current_pods
 from .base import Finding, Subject, WorkloadCheck, met, unmet
+from .pods import current_pods
 
 # Components write events in the background, after the change that they report.
 _WRITING_SECONDS = 10

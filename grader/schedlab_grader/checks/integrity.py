@@ -4,17 +4,17 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from schedlab_clusters.kube.objects import Json, condition, dig, is_finished, items
+from schedlab_clusters.kube.quantity import describe
+from schedlab_clusters.kube.workload import Workload
 from schedlab_clusters.layout import Name
-from schedlab_clusters.objects import Json, condition, dig, is_finished, items
-from schedlab_clusters.quantity import describe
 from schedlab_clusters.scheduling.requests import is_sidecar, pod_requests
-from schedlab_clusters.snapshot import Snapshot
-from schedlab_clusters.workload import Workload
+from schedlab_clusters.state.snapshot import Snapshot
 
-from ..pods import same_images, template_and_pods
 from ..references import WorkloadRef
 from ..wording import counted, listed
 from .base import BaseCheck, Finding, Subject, WorkloadCheck, met, unmet
+from .pods import same_images, template_and_pods
 from .readiness import Ready
 
 

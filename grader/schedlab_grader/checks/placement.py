@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from schedlab_clusters.objects import (
+from schedlab_clusters.kube.objects import (
     DEFAULT_SCHEDULER,
     MIRROR_POD,
     Json,
@@ -14,14 +14,14 @@ from schedlab_clusters.objects import (
     name_of,
     node_of,
 )
+from schedlab_clusters.kube.selectors import label_text, satisfies
 from schedlab_clusters.scheduling import LASTING_RULES, NodeView, judge
-from schedlab_clusters.selectors import label_text, satisfies
 
-from ..pods import template_and_pods, unbound
 from ..references import Label, Nodes, has_label, label_key, nodes_named
-from ..what_if import newcomer_like, on_a_good_day
 from ..wording import listed
 from .base import Finding, Subject, WorkloadCheck, met, no_such_nodes, unmet
+from .pods import template_and_pods, unbound
+from .what_if import newcomer_like, on_a_good_day
 
 _NEWCOMER = "a-new-node"
 _UNFORESEEN_VALUE = "anything-else"

@@ -4,12 +4,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from schedlab_clusters.objects import is_ready, is_unschedulable, node_of, pod_state
+from schedlab_clusters.kube.objects import is_ready, is_unschedulable, node_of, pod_state
 
-from ..pods import completions, current_pods, running_pods
 from ..references import Nodes, nodes_named
 from ..wording import counted, listed
 from .base import Count, Finding, Subject, WorkloadCheck, met, no_such_nodes, unmet
+from .pods import completions, current_pods, running_pods
 
 
 class Ready(WorkloadCheck):

@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import Literal
 
 from schedlab_clusters.cloud.scale_up import seat_all
-from schedlab_clusters.objects import UNREACHABLE, ZONE, Json, labels_of, node_of, taints_of
+from schedlab_clusters.kube.objects import UNREACHABLE, ZONE, Json, labels_of, node_of, taints_of
+from schedlab_clusters.kube.workload import TEMPLATE_HASH
 from schedlab_clusters.scheduling import ClusterView, first_fit
-from schedlab_clusters.workload import TEMPLATE_HASH
 
-from ..pods import running_pods
-from ..what_if import MOST_REPLICAS, fresh_pods, on_a_good_day
 from .base import Count, Finding, Subject, WorkloadCheck, met, unmet
+from .pods import running_pods
+from .what_if import MOST_REPLICAS, fresh_pods, on_a_good_day
 
 _LOST = [{"key": UNREACHABLE, "effect": effect} for effect in ("NoSchedule", "NoExecute")]
 

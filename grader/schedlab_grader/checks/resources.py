@@ -4,16 +4,16 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
+from schedlab_clusters.kube.objects import Json, dig, items, name_of, namespace_of
+from schedlab_clusters.kube.quantity import Resources, amount, exactly
+from schedlab_clusters.kube.workload import Workload
 from schedlab_clusters.layout import Name, Quantity, Strict
-from schedlab_clusters.objects import Json, dig, items, name_of, namespace_of
-from schedlab_clusters.quantity import Resources, amount, exactly
 from schedlab_clusters.scheduling.requests import container_requests, pod_requests, priority_of
-from schedlab_clusters.snapshot import Snapshot
-from schedlab_clusters.workload import Workload
+from schedlab_clusters.state.snapshot import Snapshot
 
-from ..pods import current_pods, template_and_pods
 from ..references import WorkloadRef
 from .base import Count, Finding, Subject, WorkloadCheck, met, unmet
+from .pods import current_pods, template_and_pods
 
 
 class QuantityBounds(Strict):

@@ -2,14 +2,14 @@
 
 from typing import Literal
 
-from schedlab_clusters.objects import HOSTNAME, Json, items, node_of
+from schedlab_clusters.kube.objects import HOSTNAME, Json, items, node_of
 from schedlab_clusters.scheduling import ClusterView, inter_pod_affinity, judge, pod_topology_spread
 from schedlab_clusters.scheduling.view import PREFERRED
 
-from ..pods import running_pods
-from ..what_if import MOST_REPLICAS, PLACEMENT_RULES, fresh_pods, on_a_good_day
 from ..wording import listed
 from .base import Finding, Subject, WorkloadCheck, met, unmet
+from .pods import running_pods
+from .what_if import MOST_REPLICAS, PLACEMENT_RULES, fresh_pods, on_a_good_day
 
 
 class SurvivesNodeLoss(WorkloadCheck):

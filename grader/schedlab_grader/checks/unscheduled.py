@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from schedlab_clusters.objects import MIRROR_POD, annotations_of, name_of
-from schedlab_clusters.snapshot import Snapshot
+from schedlab_clusters.kube.objects import MIRROR_POD, annotations_of, name_of
+from schedlab_clusters.state.snapshot import Snapshot
 
 from .base import BaseCheck, Finding, Subject, WorkloadCheck, met, unmet
 

@@ -6,7 +6,7 @@ from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 
-from schedlab_clusters.objects import (
+from schedlab_clusters.kube.objects import (
     CONTROL_PLANE,
     UNSCHEDULABLE,
     Json,
@@ -23,10 +23,10 @@ from schedlab_clusters.objects import (
     taint_text,
     taints_of,
 )
+from schedlab_clusters.kube.workload import TEMPLATE_HASH
 from schedlab_clusters.scheduling import ClusterView, NodeView
 from schedlab_clusters.scheduling.claims import claims_of, volume_name
 from schedlab_clusters.scheduling.inter_pod_affinity import ANTI_AFFINITY, EXISTING_ANTI_AFFINITY
-from schedlab_clusters.workload import TEMPLATE_HASH
 
 from ..admission import excesses
 from ..case import Case

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from copy import deepcopy
 from typing import Any, NamedTuple
 
-from schedlab_clusters.objects import (
+from schedlab_clusters.kube.objects import (
     MIRROR_POD,
     NOT_READY,
     UNREACHABLE,
@@ -19,8 +19,8 @@ from schedlab_clusters.objects import (
     name_of,
     namespace_of,
 )
+from schedlab_clusters.kube.workload import TEMPLATE_HASH
 from schedlab_clusters.scheduling.view import PREFERRED, REQUIRED
-from schedlab_clusters.workload import TEMPLATE_HASH
 
 from ..case import Case
 from ..target import current_replica_set, deployment_name

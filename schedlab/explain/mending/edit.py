@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from schedlab_clusters.objects import Json
+from schedlab_clusters.kube.objects import Json
 from schedlab_clusters.scheduling import ClusterView
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from schedlab_clusters.objects import CONTROL_PLANE, Json
+from schedlab_clusters.kube.objects import CONTROL_PLANE, Json
 from schedlab_clusters.scheduling.taint_toleration import covers
 
 _SEPARATORS = re.compile(r"[-_./]")

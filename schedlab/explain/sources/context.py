@@ -12,9 +12,9 @@ from kubernetes.client.rest import RESTClientObject
 from kubernetes.config import ConfigException
 from kubernetes.config.kube_config import KubeConfigLoader, KubeConfigMerger
 
-from schedlab_clusters.api import decode, tidy
+from schedlab_clusters.client.blocking import decode, tidy
 from schedlab_clusters.errors import ApiError, ClusterUnavailable, SchedlabError
-from schedlab_clusters.objects import Json, dig
+from schedlab_clusters.kube.objects import Json, dig
 
 from ...home import Home
 from ..printable import printable

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from schedlab_clusters.errors import SchedlabError
-from schedlab_clusters.objects import Json, name_of, uid_of
+from schedlab_clusters.kube.objects import Json, name_of, uid_of
 
 from ..printable import printable
 from .documents import CUT_SHORT, Unreadable, documents

@@ -8,7 +8,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from schedlab_clusters.quantity import thousandths
+from schedlab_clusters.kube.quantity import thousandths
 
 Check = Callable[[Any], None]
 

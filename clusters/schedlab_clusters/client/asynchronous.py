@@ -1,0 +1,48 @@
+"""The supervisor's way to the API server."""
+
+import json
+import ssl
+from collections.abc import AsyncIterator
+from typing import Any
+
+import aiohttp
+
+from ..errors import ApiError
+from ..kube.objects import Json
+from .blocking import decode
+
+
+class AsyncApi:
+    def __init__(self, url: str, token: str, authority: str) -> None:
+        self._session = aiohttp.ClientSession(
+            url,
+            connector=aiohttp.TCPConnector(ssl=ssl.create_default_context(cadata=authority), limit=48),
+            headers={"Authorization": f"Bearer {token}", "User-Agent": "kubelet", "Accept-Encoding": "identity"},
+            timeout=aiohttp.ClientTimeout(total=60),
+        )
+
+    async def request(self, method: str, path: str, body: Any = None, *, tolerate: tuple[int, ...] = ()) -> Any:
+        """None when the answer's status is one of those tolerated."""
+        kind = "application/merge-patch+json" if method == "PATCH" else "application/json"
+        payload = None if body is None else json.dumps(body)
+        async with self._session.request(method, path, data=payload, headers={"Content-Type": kind}) as response:
+            content = await response.read()
+        return None if response.status in tolerate else decode(response.status, content)
+
+    async def put_in_place(self, collection: str, obj: Json) -> Json:
+        """Create the object, or replace the one of its name."""
+        path = f"{collection}/{obj['metadata']['name']}"
+        stored: Json | None = await self.request("PUT", path, obj, tolerate=(404,))
+        return stored or dict(await self.request("POST", collection, obj))
+
+    async def watch(self, path: str, version: str) -> AsyncIterator[tuple[str, Json]]:
+        url = f"{path}{'&' if '?' in path else '?'}watch=1&resourceVersion={version}"
+        # A line is one object, which may be as large as etcd allows.
+        async with self._session.get(url, timeout=aiohttp.ClientTimeout(), read_bufsize=2**22) as response:
+            if response.status != 200:
+                raise ApiError(response.status, await response.text())
+            async for line in response.content:
+                change = json.loads(line)
+                if change["type"] == "ERROR":
+                    return
+                yield change["type"], change["object"]

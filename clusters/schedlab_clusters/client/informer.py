@@ -1,0 +1,96 @@
+"""A copy of the cluster's objects, kept current by watches."""
+
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from ..errors import ClusterUnavailable
+from ..kube.objects import Json, name_of, uid_of, version_of
+from .asynchronous import AsyncApi
+from .blocking import COLLECTIONS, tidy
+from .tasks import Tasks
+
+# Called with the object, and whether it is gone.
+Listener = Callable[[Json, bool], None]
+
+
+class Mirror:
+    def __init__(self, api: AsyncApi) -> None:
+        self._api = api
+        self._by_uid: dict[str, dict[str, Json]] = {kind: {} for kind in COLLECTIONS}
+        self._listeners: dict[str, list[Listener]] = defaultdict(list)
+        self._changed = asyncio.Event()
+        self.nodes: dict[str, Json] = {}
+        self.seen_uids: set[str] = set()
+        # From the clock, so that it never repeats a value of an earlier lab's mirror.
+        self.changes = time.time_ns()
+
+    def of_kind(self, kind: str) -> list[Json]:
+        return list(self._by_uid[kind].values())
+
+    def holds_all(self, kind: str) -> bool:
+        # Its watch leaves out some ConfigMaps.
+        return kind in self._by_uid and kind != "ConfigMap"
+
+    def has_seen(self, obj: Json) -> bool:
+        """This version of it or a later one. True of an object that may never be mirrored."""
+        if not self.holds_all(obj["kind"]):
+            return True
+        held = self._by_uid[obj["kind"]].get(uid_of(obj))
+        return version_of(held) >= version_of(obj) if held else uid_of(obj) in self.seen_uids
+
+    def listen(self, kind: str, listener: Listener) -> None:
+        self._listeners[kind].append(listener)
+
+    def start(self, tasks: Tasks) -> None:
+        for kind in COLLECTIONS:
+            tasks.start(partial(self._follow, kind))
+
+    def note_change(self) -> None:
+        self.changes += 1
+        self._changed.set()
+        self._changed = asyncio.Event()
+
+    async def wait_for_change(self, seen: int, timeout: float) -> int:
+        if seen == self.changes:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._changed.wait(), timeout)
+        return self.changes
+
+    async def until(self, holds: Callable[[], object], what: str, timeout: float = 60) -> None:
+        deadline = time.monotonic() + timeout
+        while not holds():
+            if time.monotonic() > deadline:
+                raise ClusterUnavailable(f"Waited {timeout:g} s in vain for {what}. Look at: schedlab doctor")
+            await self.wait_for_change(self.changes, 0.5)
+
+    async def _follow(self, kind: str) -> None:
+        while True:
+            listing = await self._api.request("GET", COLLECTIONS[kind])
+            present = {uid_of(obj) for obj in listing["items"]}
+            for obj in self.of_kind(kind):
+                if uid_of(obj) not in present:
+                    self._record(obj, gone=True)
+            for obj in listing["items"]:
+                self._record(tidy(obj, kind), gone=False)
+            async for change, obj in self._api.watch(COLLECTIONS[kind], listing["metadata"]["resourceVersion"]):
+                self._record(tidy(obj, kind), gone=change == "DELETED")
+            # A watch cache that has only just started ends watches at once.
+            await asyncio.sleep(0.05)
+
+    def _record(self, obj: Json, *, gone: bool) -> None:
+        kind = obj["kind"]
+        indexes = [(self._by_uid[kind], uid_of(obj)), *([(self.nodes, name_of(obj))] if kind == "Node" else [])]
+        for index, key in indexes:
+            if gone:
+                index.pop(key, None)
+            else:
+                index[key] = obj
+        if kind != "Event":
+            self.seen_uids.add(uid_of(obj))
+        for listener in self._listeners[kind]:
+            listener(obj, gone)
+        self.note_change()

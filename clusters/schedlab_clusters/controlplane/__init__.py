@@ -1,0 +1,1 @@
+"""etcd and the Kubernetes servers: their programs, configuration, credentials and logs."""

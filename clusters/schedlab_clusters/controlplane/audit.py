@@ -1,0 +1,116 @@
+"""Follows the API server's audit log, for the journal and for the writes that imitate a component."""
+
+import asyncio
+import json
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from ..errors import SchedlabError
+from ..files import write_file
+from ..journal.recording import Recording, took_effect
+from ..journal.steps import Step, journal_text
+from ..kube.objects import CONTROLLER_MANAGER, SCHEDULER, Json, dig, items, labels_of, name_of, parse_time
+
+_POLL_SECONDS = 0.1
+
+
+class Audit:
+    def __init__(self, log: Path) -> None:
+        self._log, self._position = log, 0
+        self.recording = Recording()
+        self.hand_writes: list[Json] = []
+        self.events_since = 0.0
+        self._head: Json = {}
+        self._journals: list[Path] = []
+        self._files: dict[str, Path] = {}
+        self._written: object = None
+
+    def note(self, step: Step) -> None:
+        self.recording.add(time.time(), step)
+
+    def catch_up(self) -> None:
+        with self._log.open("rb") as log:
+            log.seek(self._position)
+            # The last line is empty, or still being written.
+            lines = log.read().split(b"\n")[:-1]
+        self._position += sum(len(line) + 1 for line in lines)
+        for entry in filter(took_effect, _entries(lines)):
+            if entry["user"]["username"] not in (SCHEDULER, CONTROLLER_MANAGER):
+                self._note_imitation(entry)
+            self.recording.read(entry)
+
+    def keep_journal(self, head: Json, journals: Iterable[str], files: Mapping[str, str]) -> None:
+        self._head, self._journals = head, [Path(path) for path in journals]
+        self._files, self._written = {name: Path(path) for name, path in files.items()}, None
+
+    def write_journal(self) -> None:
+        self.catch_up()
+        texts = {}
+        for name, path in self._files.items():
+            with suppress(OSError):
+                texts[name] = path.read_text(encoding="utf-8-sig", errors="replace")
+        content = (self._head | ({"files": texts} if texts else {}), self.recording.steps)
+        if content != self._written:
+            for path in self._journals:
+                try:
+                    write_file(path, journal_text(*content), mode=0o644)
+                except OSError as error:
+                    raise SchedlabError(f"Your work cannot be saved to {path}: {error.strerror}.") from error
+            self._written = content
+
+    async def follow(self) -> None:
+        while True:
+            self.write_journal()
+            await asyncio.sleep(_POLL_SECONDS)
+
+    def _note_imitation(self, entry: Json) -> None:
+        target, when = entry["objectRef"], parse_time(entry["stageTimestamp"])
+        if target["resource"] == "events" and entry["verb"].startswith("delete"):
+            self.events_since = when
+        elif names := _pods_removed(entry):
+            where = {"resource": "pods/delete", "namespace": target.get("namespace", ""), "time": when}
+            self.hand_writes += [where | {"name": name} for name in names]
+        elif resource := _imitation(entry):
+            name = dig(entry, "responseObject", "metadata", "name") or target.get("name")
+            name = name or dig(entry, "requestObject", "metadata", "name") or ""
+            namespace = target.get("namespace", "")
+            labels = {"labels": labels_of(entry.get("responseObject") or {})} if resource == "pods/edit" else {}
+            self.hand_writes.append(
+                {"resource": resource, "namespace": namespace, "name": name, "time": when, **labels}
+            )
+
+
+def _entries(lines: Iterable[bytes]) -> Iterator[Json]:
+    for line in lines:
+        # An API server that is killed while writing leaves half an entry, which the next one follows without a break.
+        try:
+            yield json.loads(line)
+        except ValueError:
+            with suppress(ValueError):
+                yield json.loads(line[line.rindex(b'{"kind":"Event","apiVersion":"audit.k8s.io/') :])
+
+
+def _pods_removed(entry: Json) -> list[str]:
+    """Other than by eviction. All the pods of an owner that is deleted, or scaled to zero, go as OWNER-*."""
+    target, answer = entry["objectRef"], entry.get("responseObject") or {}
+    names = [name_of(obj) for obj in items(answer, "items")] or [target.get("name", "")]
+    is_deletion = entry["verb"].startswith("delete")
+    if target["resource"] == "pods":
+        return names if is_deletion else []
+    is_emptied = entry["verb"] != "create" and "spec" in answer and not answer["spec"].get("replicas")
+    is_owner = target["resource"] in ("deployments", "replicasets", "statefulsets")
+    return [f"{name}-*" for name in names] if is_owner and (is_deletion or is_emptied) else []
+
+
+def _imitation(entry: Json) -> str | None:
+    resource, subresource = entry["objectRef"]["resource"], entry["objectRef"].get("subresource")
+    is_new_pod = resource == "pods" and entry["responseStatus"]["code"] == 201
+    if resource == "bindings" or (is_new_pod and dig(entry, "responseObject", "spec", "nodeName")):
+        return "pods/binding"
+    if subresource in ("status", "binding"):
+        return f"{resource}/{subresource}"
+    if resource == "pods" and not subresource and entry["verb"] in ("update", "patch"):
+        return "pods/edit"
+    return "events" if resource == "events" else None

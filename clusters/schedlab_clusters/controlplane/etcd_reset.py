@@ -1,0 +1,93 @@
+"""Empties the cluster by going straight to etcd.
+
+Deleting a namespace through the API takes ten seconds, and a learner's finalizer or webhook can block it for good.
+"""
+
+import asyncio
+from base64 import b64decode, b64encode
+from collections.abc import Callable
+from typing import Any
+
+import aiohttp
+
+from ..errors import ClusterUnavailable
+from ..kube.objects import Json
+from .config import ETCD_SOCKET
+
+_SYSTEM_NAMESPACES = ("default", "kube-system", "kube-public", "kube-node-lease")
+# Kubernetes keeps these up by itself, so an older copy would be worse than the present one.
+_SELF_KEPT = (
+    "/registry/ranges/",
+    "/registry/masterleases/",
+    "/registry/endpointslices/default/kubernetes",
+    "/registry/services/endpoints/default/kubernetes",
+    "/registry/endpointslices/kube-system/kube-dns",
+    "/registry/services/endpoints/kube-system/kube-dns",
+    "/registry/leases/kube-system/apiserver-",
+    "/registry/apiregistration.k8s.io/apiservices/v1beta1.metrics.k8s.io",
+    "/registry/configmaps/kube-system/extension-apiserver-authentication",
+    "/registry/configmaps/kube-system/kube-apiserver-legacy-service-account-token-tracking",
+    *(f"/registry/configmaps/{namespace}/kube-root-ca.crt" for namespace in _SYSTEM_NAMESPACES),
+)
+# They go first, or they would replace their pods as those vanish.
+_POD_MAKERS = tuple(
+    f"/registry/{resource}/"
+    for resource in ("cronjobs", "deployments", "daemonsets", "statefulsets", "jobs", "replicasets", "controllers")
+)
+_EVENTS = "/registry/events/"
+_REQUESTS_AT_ONCE = 8
+_QUIET_SECONDS = 0.04
+_MOST_SWEEPS = 200
+
+
+def _encoded(key: str) -> str:
+    return b64encode(key.encode()).decode()
+
+
+def _under(folder: str) -> Json:
+    return {"key": _encoded(folder), "range_end": _encoded(f"{folder[:-1]}0")}
+
+
+class Store:
+    def __init__(self) -> None:
+        connector = aiohttp.UnixConnector(ETCD_SOCKET, limit=_REQUESTS_AT_ONCE)
+        self._session = aiohttp.ClientSession("http://etcd", connector=connector)
+        self._pristine: dict[str, Json] = {}
+
+    async def remember_as_pristine(self, wanted: Callable[[str], bool] = lambda key: True) -> None:
+        self._pristine = {key: entry for key, entry in (await self._read(keys_only=False)).items() if wanted(key)}
+
+    async def wipe(self) -> None:
+        await self._sweep(restore=True)
+        # Controllers may still be acting on what they last saw.
+        for _ in range(_MOST_SWEEPS):
+            await asyncio.sleep(_QUIET_SECONDS)
+            if not await self._sweep(restore=False):
+                return
+        raise ClusterUnavailable("Something keeps writing to the cluster. End that program, and try again.")
+
+    async def _sweep(self, *, restore: bool) -> bool:
+        present = await self._read(keys_only=True)
+        strays = [key for key in present if key not in self._pristine and not key.startswith(_SELF_KEPT)]
+        # A watcher that falls behind resumes after the last revision that it saw. Were several objects changed in
+        # one revision, the scheduler could miss some, and would keep room for pods that are gone.
+        for is_maker in (True, False):
+            keys = [key for key in strays if key.startswith(_POD_MAKERS) == is_maker and not key.startswith(_EVENTS)]
+            await asyncio.gather(*(self._call("deleterange", {"key": _encoded(key)}) for key in keys))
+        # No component watches events.
+        await self._call("deleterange", _under(_EVENTS))
+        for key, entry in self._pristine.items() if restore else ():
+            found = present.get(key)
+            if not found or (found["mod_revision"] != entry["mod_revision"] and not key.startswith(_SELF_KEPT)):
+                answer = await self._call("put", {"key": entry["key"], "value": entry["value"]})
+                entry["mod_revision"] = answer["header"]["revision"]
+        # Late events harm nothing, and Kubernetes puts a system namespace's default account back at once.
+        return any(not key.startswith((_EVENTS, "/registry/serviceaccounts/")) for key in strays)
+
+    async def _read(self, *, keys_only: bool) -> dict[str, Json]:
+        everything = _under("/registry/") | {"keys_only": keys_only}
+        return {b64decode(entry["key"]).decode(): entry for entry in (await self._call("range", everything))["kvs"]}
+
+    async def _call(self, method: str, body: Json) -> Any:
+        async with self._session.post(f"/v3/kv/{method}", json=body, raise_for_status=True) as response:
+            return await response.json()

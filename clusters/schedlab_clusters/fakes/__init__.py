@@ -1,0 +1,1 @@
+"""What a laptop lacks, simulated in Python: kubelets, node groups and the autoscaler."""

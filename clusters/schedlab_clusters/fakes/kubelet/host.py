@@ -1,0 +1,90 @@
+"""One simulated machine, and the Node that its kubelet reports."""
+
+import hashlib
+import ipaddress
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from ...kube.objects import Json, condition, dig, format_time
+from ...layout import Machine
+
+KUBELET_PORT = 10250
+_PRESSURES = (
+    ("MemoryPressure", "KubeletHasSufficientMemory", "kubelet has sufficient memory available"),
+    ("DiskPressure", "KubeletHasNoDiskPressure", "kubelet has no disk pressure"),
+    ("PIDPressure", "KubeletHasSufficientPID", "kubelet has sufficient PID available"),
+)
+_NO_NETWORK = (
+    "container runtime network not ready: NetworkReady=false reason:NetworkPluginNotReady "
+    "message:Network plugin returns error: cni plugin not initialized"
+)
+
+
+@dataclass
+class Host:
+    machine: Machine
+    address: str
+    number: int
+    release: str
+    provider_id: str = ""
+    is_up: bool = True
+    has_network: bool = True
+    images: set[str] = field(default_factory=set)
+    _last_pod_address: int = 1
+
+    @property
+    def name(self) -> str:
+        return self.machine.name
+
+    @property
+    def pod_range(self) -> ipaddress.IPv4Network:
+        return ipaddress.IPv4Network(f"10.244.{self.number}.0/24")
+
+    def pod_address(self, taken: Collection[str]) -> str:
+        """In turn, as a CNI plugin hands them out, so that a replacement pod gets a new one."""
+        for _ in range(253):
+            self._last_pod_address = 2 + (self._last_pod_address - 1) % 253
+            if str(self.pod_range[self._last_pod_address]) not in taken:
+                break
+        return str(self.pod_range[self._last_pod_address])
+
+    def registration(self, now: float) -> Json:
+        node = self.machine.node()
+        node["metadata"]["annotations"] = {"volumes.kubernetes.io/controller-managed-attach-detach": "true"}
+        node["spec"] |= {"podCIDR": str(self.pod_range), "providerID": self.provider_id}
+        return node | {"status": self.status(node, now)}
+
+    def status(self, node: Json, now: float) -> Json:
+        """Equal to the node's own status when nothing needs reporting."""
+        identity = hashlib.sha256(self.name.encode()).hexdigest()[:32]
+        ready = ("True", "KubeletReady", "kubelet is posting ready status")
+        states = {kind: ("False", reason, message) for kind, reason, message in _PRESSURES}
+        states["Ready"] = ready if self.has_network else ("False", "KubeletNotReady", _NO_NETWORK)
+        # An extended resource is advertised by patching the node's capacity.
+        extended = {name: size for name, size in (dig(node, "status", "capacity") or {}).items() if "/" in name}
+        return {
+            **{field: sizes | extended for field, sizes in self.machine.resources().items()},
+            "conditions": [_condition(node, kind, *state, now) for kind, state in states.items()],
+            "addresses": [{"type": "InternalIP", "address": self.address}, {"type": "Hostname", "address": self.name}],
+            "daemonEndpoints": {"kubeletEndpoint": {"Port": KUBELET_PORT}},
+            "nodeInfo": {
+                "architecture": "amd64",
+                "bootID": identity[::-1],
+                "containerRuntimeVersion": "containerd://2.1.4",
+                "kernelVersion": "6.12.0-simulated",
+                "kubeProxyVersion": "",
+                "kubeletVersion": self.release,
+                "machineID": identity,
+                "operatingSystem": "linux",
+                "osImage": "Debian GNU/Linux 12 (bookworm)",
+                "systemUUID": identity,
+            },
+        }
+
+
+def _condition(node: Json, kind: str, status: str, reason: str, message: str, now: float) -> Json:
+    before, stamp = condition(node, kind), format_time(now)
+    state = {"type": kind, "status": status, "reason": reason, "message": message}
+    if state.items() <= before.items():
+        return before
+    return {**state, "lastHeartbeatTime": stamp, "lastTransitionTime": stamp}

@@ -1,0 +1,155 @@
+"""Runs the static pods of the machines whose manifest folder is the learner's. The scheduler can be one of them."""
+
+import asyncio
+import hashlib
+import json
+from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
+from pathlib import Path
+
+from ...client.asynchronous import AsyncApi
+from ...client.informer import Mirror
+from ...client.tasks import Tasks
+from ...controlplane.audit import Audit
+from ...errors import ApiError
+from ...files import write_file
+from ...journal.steps import Step
+from ...kube.objects import MIRROR_POD, Json, annotations_of, dig, items, name_of, namespace_of, node_of, uid_of
+from .images import parse_image
+from .manifest_files import read_folder, write_manifest
+from .nodes import Nodes
+from .static_pods import mirror_of
+
+_POLL_SECONDS = 0.2
+_SCHEDULER = "kube-scheduler"
+_LOG = "kubelet.log"
+_Key = tuple[str, str, str]  # node, namespace, name
+
+
+def _key(step: Step) -> _Key:
+    return step.node, step.namespace, step.name
+
+
+def _identity(step: Step) -> str:
+    return hashlib.sha256(json.dumps(step.content, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def _is_scheduler(container: Json) -> bool:
+    image = parse_image(container["image"])
+    is_its_image = image and (image.registry, image.path) == ("registry.k8s.io", _SCHEDULER)
+    return bool(image and is_its_image and not image.pull_failure() and items(container, "command")[:1] == [_SCHEDULER])
+
+
+class StaticPods:
+    def __init__(self, api: AsyncApi, mirror: Mirror, tasks: Tasks, nodes: Nodes, audit: Audit) -> None:
+        self._api, self._mirror, self._tasks, self._nodes, self._audit = api, mirror, tasks, nodes, audit
+        self._wanted: dict[_Key, Step] = {}
+        self._mirrors: dict[_Key, Json] = {}
+        self._refusals: dict[_Key, str] = {}
+        self._folders: dict[str, Path] = {}
+        self._complaints: dict[str, list[str]] = {}
+        self._busy = asyncio.Lock()
+        self.on_change: Callable[[], Awaitable[None]] = partial(asyncio.sleep, 0)
+        mirror.listen("Pod", self._notice)
+
+    @property
+    def scheduler_runs(self) -> bool:
+        on_control_plane = (pod for pod in self._mirrors.values() if self._is_control_plane(node_of(pod)))
+        containers = (container for pod in on_control_plane for container in pod["spec"]["containers"])
+        return _SCHEDULER in self._nodes.components or any(map(_is_scheduler, containers))
+
+    def _is_control_plane(self, node: str) -> bool:
+        return self._nodes.hosts[node].machine.control_plane
+
+    async def stop_scheduler(self) -> None:
+        self._nodes.components.discard(_SCHEDULER)
+        await self.on_change()
+        for pod in self._mirror.of_kind("Pod"):
+            if annotations_of(pod).get(MIRROR_POD) == _SCHEDULER:
+                await self._remove(pod)
+
+    async def follow(self, folders: Mapping[str, str]) -> None:
+        if folders and not self._folders:
+            self._tasks.start(self._poll)
+        self._folders = {node: Path(folder) for node, folder in folders.items()}
+        for node, folder in self._folders.items():
+            if not folder.exists():
+                folder.mkdir(parents=True)
+                for step in self._wanted.values():
+                    if step.node == node:
+                        write_manifest(folder, step)
+        await self.catch_up()
+
+    async def _poll(self) -> None:
+        while True:
+            await asyncio.sleep(_POLL_SECONDS)
+            await self.catch_up()
+
+    async def catch_up(self) -> None:
+        async with self._busy:
+            for node, folder in self._folders.items():
+                if not self._nodes.hosts[node].is_up or node not in self._mirror.nodes:
+                    continue
+                steps, complaints = read_folder(node, folder)
+                gone = {key for key in self._wanted if key[0] == node} - set(map(_key, steps))
+                steps += [Step(do="static-pod", node=node, namespace=space, name=name) for _, space, name in gone]
+                for step in steps:
+                    if self._wanted.get(_key(step)) != step:
+                        self._audit.note(step)
+                        await self._apply(step)
+                    elif _key(step) in self._refusals:
+                        await self._create(step)
+                complaints += [f"pod {key[2]}: {why}" for key, why in self._refusals.items() if key[0] == node]
+                if self._complaints.get(node) != complaints and folder.parent.exists():
+                    write_file(folder.parent / _LOG, "".join(f"{line}\n" for line in complaints), mode=0o644)
+                    self._complaints[node] = complaints
+
+    async def replay(self, step: Step) -> None:
+        host = self._nodes.hosts.get(step.node)
+        if not host or not host.machine.manifest_folder or step.node not in self._mirror.nodes:
+            raise ApiError(400, "that node has no manifest folder")
+        async with self._busy:
+            await self._apply(step)
+
+    async def _apply(self, step: Step) -> None:
+        """A step without content stands for a manifest that was taken away."""
+        key = _key(step)
+        self._wanted.pop(key, None)
+        self._refusals.pop(key, None)
+        if old := self._mirrors.pop(key, None):
+            await self._remove(old)
+        if step.content:
+            await self._create(step)
+            self._wanted[key] = step
+        await self.on_change()
+
+    async def _create(self, step: Step) -> None:
+        manifest = {
+            "metadata": (dig(step.content, "metadata") or {}) | {"name": step.name},
+            "spec": step.content["spec"],
+        }
+        try:
+            pod = mirror_of(manifest, self._mirror.nodes[step.node], _identity(step))
+            made = await self._api.request("POST", f"/api/v1/namespaces/{step.namespace or 'default'}/pods", pod)
+        except (ApiError, TypeError) as error:
+            self._refusals[_key(step)] = str(error)
+            return
+        self._refusals.pop(_key(step), None)
+        self._mirrors[_key(step)] = made
+        await self._mirror.until(lambda: uid_of(made) in self._mirror.seen_uids, "a mirror pod")
+        await self.on_change()
+
+    async def _remove(self, pod: Json) -> None:
+        options = {"gracePeriodSeconds": 0, "preconditions": {"uid": uid_of(pod)}}
+        path = f"/api/v1/namespaces/{namespace_of(pod)}/pods/{name_of(pod)}"
+        await self._api.request("DELETE", path, options, tolerate=(404, 409))
+
+    def _notice(self, pod: Json, gone: bool) -> None:
+        if gone and any(uid_of(pod) == uid_of(mirror) for mirror in self._mirrors.values()):
+            self._tasks.start(partial(self._replace, uid_of(pod)))
+
+    async def _replace(self, uid: str) -> None:
+        async with self._busy:
+            for key, mirror in list(self._mirrors.items()):
+                if uid_of(mirror) == uid and key[0] in self._mirror.nodes:
+                    await self._create(self._wanted[key])

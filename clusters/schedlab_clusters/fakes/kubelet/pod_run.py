@@ -1,0 +1,147 @@
+"""One admitted pod: what its containers do next, and the status that says so. No I/O, and no clock of its own."""
+
+import math
+
+from ...client.events import Notice
+from ...kube.objects import Json, condition, controller_of, dig, format_time, is_deleting, items
+from ...kube.pod_config import Unmet
+from ...scheduling.requests import is_sidecar
+from .container import Container
+
+_TURN_SECONDS = 0.25  # to make a sandbox, or to stop: long enough for a watch to show the step
+_MOUNT_RETRY_SECONDS = 2
+
+
+class PodRun:
+    def __init__(self, pod: Json, host_address: str, address: str, now: float, *, at_once: bool) -> None:
+        self.pod, self.address, self._host_address, self._admitted = pod, address, host_address, now
+        self.notices: list[Notice] = []
+        inits = items(pod, "spec", "initContainers")
+        reason = "PodInitializing" if inits else "ContainerCreating"
+        self._inits = [Container(spec, "initContainers", reason, self.notices.append) for spec in inits]
+        self._mains = [Container(spec, "containers", reason, self.notices.append) for spec in pod["spec"]["containers"]]
+        self._has_sandbox = self._is_initialized = False
+        self._sandbox_due = now if at_once else now + _TURN_SECONDS
+        self._stop_due = math.inf
+        self.final_phase = ""
+
+    @property
+    def containers(self) -> list[Container]:
+        return self._inits + self._mains
+
+    def advance(self, now: float, unmet: Unmet, node_images: set[str]) -> float:
+        """Do what is due, and return when something next will be."""
+        if self.final_phase:
+            return math.inf
+        if is_deleting(self.pod):
+            self._stop_due = min(self._stop_due, now + _TURN_SECONDS)
+            if now >= self._stop_due:
+                # A server ends well on SIGTERM. A Job's worker has not done its work, so it must not count as done.
+                self._end(now, cleanly=controller_of(self.pod).get("kind") != "Job")
+            return math.inf if self.final_phase else self._stop_due
+        if not self._has_sandbox:
+            if now >= self._sandbox_due and unmet.mounts:
+                self.notices += [Notice("FailedMount", message, warning=True) for message in unmet.mounts]
+                self._sandbox_due = now + _MOUNT_RETRY_SECONDS
+            if now < self._sandbox_due:
+                return self._sandbox_due
+            self._has_sandbox = True
+        return self._advance_containers(now, unmet, node_images)
+
+    def finish(self, now: float) -> bool:
+        """Have the running containers of a Job's pod succeed. Returns whether that will end the pod."""
+        for container in self.containers:
+            container.finish(now)
+        return all(main.is_running or main.exit_code == 0 for main in self._mains)
+
+    def _advance_containers(self, now: float, unmet: Unmet, node_images: set[str]) -> float:
+        spec, due = self.pod["spec"], math.inf
+        for container, latest in zip(self.containers, items(spec, "initContainers") + spec["containers"], strict=True):
+            container.take_spec(latest, now)
+            policy, is_init = spec["restartPolicy"], container in self._inits
+            if is_init:
+                policy = "Always" if is_sidecar(latest) else "Never" if policy == "Never" else "OnFailure"
+            else:
+                self._is_initialized = True
+            container.advance(self.pod, policy, now, unmet.by_container.get(latest["name"]), node_images)
+            due = min(due, container.due)
+            if is_init and not self._is_initialized and not _has_done_its_part(container):
+                if container.exit_code:
+                    self.final_phase = "Failed"
+                break
+        if all(container.exit_code is not None for container in self._mains):
+            self._end(now, cleanly=True)
+        return math.inf if self.final_phase else due
+
+    def _end(self, now: float, *, cleanly: bool) -> None:
+        for container in self.containers:
+            container.kill(now, cleanly=cleanly)
+        self.final_phase = "Failed" if any(container.exit_code for container in self._mains) else "Succeeded"
+
+    def status(self, now: float) -> Json:
+        status = {
+            "phase": self.final_phase or ("Running" if all(main.has_run for main in self._mains) else "Pending"),
+            "conditions": self._conditions(now),
+            "hostIP": self._host_address,
+            "hostIPs": [{"ip": self._host_address}],
+            "startTime": format_time(self._admitted),
+            "qosClass": dig(self.pod, "status", "qosClass"),
+            "observedGeneration": self.pod["metadata"].get("generation"),
+            "containerStatuses": [main.status(ready=main.is_running) for main in self._mains],
+        }
+        if self._inits:
+            status["initContainerStatuses"] = [init.status(ready=_has_done_its_part(init)) for init in self._inits]
+        if self._has_sandbox:
+            status |= {"podIP": self.address, "podIPs": [{"ip": self.address}]}
+        return status
+
+    def _conditions(self, now: float) -> list[Json]:
+        serving = [init for init in self._inits if is_sidecar(init.spec)] + self._mains
+        unready = " ".join(container.spec["name"] for container in serving if not container.is_running)
+        unfinished = " ".join(init.spec["name"] for init in self._inits if not _has_done_its_part(init))
+        closed_gates = [
+            gate["conditionType"]
+            for gate in items(self.pod, "spec", "readinessGates")
+            if condition(self.pod, gate["conditionType"]).get("status") != "True"
+        ]
+        containers = ready = initialized = _state(True)
+        if self.final_phase:
+            containers = ready = _state(False, "PodCompleted" if self.final_phase == "Succeeded" else "PodFailed")
+        elif unready:
+            containers = ready = _state(False, "ContainersNotReady", f"containers with unready status: [{unready}]")
+        elif closed_gates:
+            ready = _state(False, "ReadinessGatesNotReady", f'readiness gate "{closed_gates[0]}" is not "True"')
+        if self.final_phase == "Succeeded":
+            initialized = _state(True, "PodCompleted")
+        elif unfinished and not self._is_initialized:
+            initialized = _state(
+                False, "ContainersNotInitialized", f"containers with incomplete status: [{unfinished}]"
+            )
+        own = {
+            "PodReadyToStartContainers": _state(self._has_sandbox and not self.final_phase),
+            "Initialized": initialized,
+            "Ready": ready,
+            "ContainersReady": containers,
+            "PodScheduled": _state(True),
+        }
+        others = [entry for entry in items(self.pod, "status", "conditions") if entry["type"] not in own]
+        return others + [self._stamped(kind, state, now) for kind, state in own.items()]
+
+    def _stamped(self, kind: str, state: Json, now: float) -> Json:
+        before = condition(self.pod, kind)
+        since = before.get("lastTransitionTime") if before.get("status") == state["status"] else None
+        return {
+            "type": kind,
+            "observedGeneration": self.pod["metadata"].get("generation"),
+            "lastProbeTime": None,
+            "lastTransitionTime": since or format_time(now),
+            **state,
+        }
+
+
+def _has_done_its_part(init: Container) -> bool:
+    return init.is_running if is_sidecar(init.spec) else init.exit_code == 0
+
+
+def _state(holds: bool, reason: str = "", message: str = "") -> Json:
+    return {key: value for key, value in {"status": str(holds), "reason": reason, "message": message}.items() if value}

@@ -1,0 +1,194 @@
+"""Gives every pod on a machine a worker, which admits it, reports its status and lets it go."""
+
+import asyncio
+import math
+import time
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+
+from ...client.asynchronous import AsyncApi
+from ...client.events import Notice, Recorder
+from ...client.informer import Mirror
+from ...client.tasks import Tasks, pause_until
+from ...kube.objects import (
+    Json,
+    controller_of,
+    dig,
+    format_time,
+    is_deleting,
+    is_finished,
+    name_of,
+    namespace_of,
+    node_of,
+    uid_of,
+)
+from ...kube.pod_config import Unmet, needs_of, unmet_needs
+from .admission import refusal
+from .host import Host
+from .pod_run import PodRun
+
+# A Deployment pinned to a node that rejects its pods makes new ones without end, and would swamp a laptop.
+_REJECTED_KEPT = 6
+_REJECTION_PAUSE_SECONDS = 2
+
+
+@dataclass
+class _Worker:
+    pod: Json
+    signal: asyncio.Event = field(default_factory=asyncio.Event)
+    task: asyncio.Task[None] | None = None
+    run: PodRun | None = None
+    rejected: Json | None = None  # the status that says so
+
+    def take(self, pod: Json) -> None:
+        if int(pod["metadata"]["resourceVersion"]) > int(self.pod["metadata"]["resourceVersion"]):
+            self.pod = pod
+            self.signal.set()
+
+
+def _path(pod: Json) -> str:
+    return f"/api/v1/namespaces/{namespace_of(pod)}/pods/{name_of(pod)}"
+
+
+class Pods:
+    def __init__(
+        self, api: AsyncApi, mirror: Mirror, recorder: Recorder, tasks: Tasks, hosts: Mapping[str, Host]
+    ) -> None:
+        self._api, self._mirror, self._recorder, self._tasks, self._hosts = api, mirror, recorder, tasks, hosts
+        self._by_node: dict[str, dict[str, _Worker]] = defaultdict(dict)
+        self._rejected: dict[str, list[Json]] = defaultdict(list)  # by their controller's uid
+        self.at_once = True
+        mirror.listen("Pod", self._notice)
+        mirror.listen("Node", lambda node, gone: self.wake(name_of(node)))
+
+    def runs(self, node: str) -> list[PodRun]:
+        return [worker.run for worker in self._by_node[node].values() if worker.run]
+
+    def find(self, namespace: str, name: str) -> PodRun | None:
+        found = (w.run for w in self._workers() if (namespace_of(w.pod), name_of(w.pod)) == (namespace, name))
+        return next(found, None)
+
+    def wake(self, node: str) -> None:
+        for worker in self._by_node[node].values():
+            worker.signal.set()
+
+    def finish(self, uids: Collection[str]) -> set[str]:
+        """Returns those of the pods that this will end."""
+        ending = set()
+        for worker in self._workers():
+            if worker.run and uid_of(worker.pod) in uids:
+                if worker.run.finish(time.time()):
+                    ending.add(uid_of(worker.pod))
+                worker.signal.set()
+        return ending
+
+    def are_seen_to_end(self, uids: Collection[str]) -> bool:
+        """As far as they can be: a machine that is down reports nothing."""
+        pods = (pod for pod in self._mirror.of_kind("Pod") if uid_of(pod) in uids)
+        return all(is_finished(pod) or not self._reporting_host(pod) for pod in pods)
+
+    def _reporting_host(self, pod: Json) -> Host | None:
+        host = self._hosts.get(node_of(pod))
+        return host if host and host.is_up and host.name in self._mirror.nodes else None
+
+    def _workers(self) -> Iterator[_Worker]:
+        return (worker for workers in self._by_node.values() for worker in workers.values())
+
+    def _notice(self, pod: Json, gone: bool) -> None:
+        if not node_of(pod):
+            return
+        workers = self._by_node[node_of(pod)]
+        if gone:
+            if (worker := workers.pop(uid_of(pod), None)) and worker.task:
+                worker.task.cancel()
+        elif worker := workers.get(uid_of(pod)):
+            worker.take(pod)
+        else:
+            worker = workers[uid_of(pod)] = _Worker(pod)
+            worker.task = self._tasks.start(partial(self._work, worker))
+
+    async def _work(self, worker: _Worker) -> None:
+        while True:
+            host = self._reporting_host(worker.pod)
+            due = await self._step(worker, host) if host else math.inf
+            await pause_until(worker.signal, None if due == math.inf else due - time.time())
+
+    async def _step(self, worker: _Worker, host: Host) -> float:
+        if not worker.run and not worker.rejected:
+            await self._admit(worker, host)
+        due = math.inf
+        if run := worker.run:
+            unmet = await self._unmet_needs(run)
+            run.pod, now = worker.pod, time.time()
+            due = run.advance(now, unmet, host.images)
+            status = run.status(now)
+            for notice in run.notices:
+                self._recorder.record(run.pod, notice, "kubelet", host.name)
+            run.notices.clear()
+        else:
+            status = worker.pod["status"] | (worker.rejected or {})
+        pod = worker.pod
+        if status != pod["status"]:
+            # After a conflict, the watch brings the newer pod and wakes this worker.
+            stored = await self._api.request(
+                "PUT", f"{_path(pod)}/status", pod | {"status": status}, tolerate=(404, 409)
+            )
+            if not stored:
+                return due
+            worker.take(stored)
+        if (
+            is_deleting(pod)
+            and status["phase"] in ("Succeeded", "Failed")
+            and pod["metadata"]["deletionGracePeriodSeconds"]
+        ):
+            await self._delete(pod)
+        return due
+
+    async def _admit(self, worker: _Worker, host: Host) -> None:
+        pod = worker.pod
+        if self._refusal(pod, self._mirror.nodes[host.name]):
+            siblings = self._rejected[controller_of(pod).get("uid") or uid_of(pod)]
+            if len(siblings) >= _REJECTED_KEPT:
+                await asyncio.sleep(_REJECTION_PAUSE_SECONDS)
+            # The scheduler may have seen a change to the node, or a pod's end, that the mirror has yet to show.
+            node = await self._api.request("GET", f"/api/v1/nodes/{host.name}")
+            on_node = await self._api.request("GET", f"/api/v1/pods?fieldSelector=spec.nodeName={host.name}")
+            if notice := self._refusal(pod, node, {uid_of(other) for other in on_node["items"]}):
+                self._reject(worker, notice, host)
+                siblings.append(pod)
+                while len(siblings) > _REJECTED_KEPT:
+                    self._tasks.start(partial(self._delete, siblings.pop(0)))
+                return
+        taken = {run.address for run in self.runs(host.name) if not run.final_phase}
+        address = host.address if dig(pod, "spec", "hostNetwork") else host.pod_address(taken)
+        worker.run = PodRun(pod, host.address, address, time.time(), at_once=self.at_once)
+
+    def _refusal(self, pod: Json, node: Json, existing: Collection[str] | None = None) -> Notice | None:
+        running = [run.pod for run in self.runs(name_of(node)) if not run.final_phase]
+        return refusal(pod, node, (other for other in running if existing is None or uid_of(other) in existing))
+
+    def _reject(self, worker: _Worker, notice: Notice, host: Host) -> None:
+        self._recorder.record(worker.pod, notice, "kubelet", host.name)
+        worker.rejected = {
+            "phase": "Failed",
+            "reason": notice.reason,
+            "message": f"Pod was rejected: {notice.message}",
+            "startTime": format_time(time.time()),
+            "observedGeneration": worker.pod["metadata"].get("generation"),
+        }
+
+    async def _unmet_needs(self, run: PodRun) -> Unmet:
+        if run.final_phase or all(container.has_run for container in run.containers):
+            return Unmet()
+        root = f"/api/v1/namespaces/{namespace_of(run.pod)}"
+        found = {
+            need: await self._api.request("GET", f"{root}/{need.kind}s/{need.name}", tolerate=(404,))
+            for need in needs_of(run.pod)
+        }
+        return unmet_needs(run.pod, found)
+
+    async def _delete(self, pod: Json) -> None:
+        options = {"gracePeriodSeconds": 0, "preconditions": {"uid": uid_of(pod)}}
+        await self._api.request("DELETE", _path(pod), options, tolerate=(404, 409))

@@ -1,0 +1,104 @@
+"""The part of an object that is its author's, without what Kubernetes generates or reports.
+
+A journal holds only this part, and a replay writes only this part, so no status, owner or UID can pass through.
+"""
+
+from copy import deepcopy
+from typing import Any
+
+from ..kube.objects import Json, dig, items
+
+_JOB_UIDS = ("controller-uid", "batch.kubernetes.io/controller-uid")
+_REVISIONS = ("deployment.kubernetes.io/revision", "deprecated.daemonset.template.generation")
+_CONTROLLERS_TAINTS = ("node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable")
+_OTHER_GENERATED_TAINTS = ("node.kubernetes.io/unschedulable", "ToBeDeletedByClusterAutoscaler")
+_ACCOUNT_VOLUME = "kube-api-access-"
+_CHANGEABLE_IN_A_POD = ("tolerations", "schedulingGates", "activeDeadlineSeconds", "nodeSelector", "affinity")
+
+
+def difference(old: Json, new: Json) -> Json:
+    """As a JSON merge patch."""
+    patch: Json = {key: None for key in old if key not in new}
+    for key, value in new.items():
+        if value != old.get(key):
+            both_maps = isinstance(value, dict) and isinstance(old.get(key), dict)
+            patch[key] = difference(old[key], value) if both_maps else value
+    return patch
+
+
+def patched(target: Any, patch: Any) -> Any:
+    if not isinstance(patch, dict):
+        return patch
+    result = dict(target) if isinstance(target, dict) else {}
+    for key, value in patch.items():
+        if value is None:
+            result.pop(key, None)
+        else:
+            result[key] = patched(result.get(key), value)
+    return result
+
+
+def _is_generated_taint(taint: Json) -> bool:
+    return taint["key"] in _CONTROLLERS_TAINTS + _OTHER_GENERATED_TAINTS
+
+
+def _is_generated_finalizer(name: str) -> bool:
+    return "kubernetes" in name or name in ("orphan", "foregroundDeletion")
+
+
+def _drop(mapping: Json | None, *keys: str) -> None:
+    for key in keys if mapping else ():
+        assert mapping is not None
+        mapping.pop(key, None)
+
+
+def own_part(kind: str, obj: Json) -> Json:
+    own = deepcopy({key: value for key, value in obj.items() if key not in ("apiVersion", "kind", "status")})
+    metadata, spec = own.pop("metadata", {}), own.get("spec", {})
+    labels, annotations = metadata.get("labels", {}), metadata.get("annotations", {})
+    _drop(annotations, *_REVISIONS)
+    match kind:
+        case "Node":
+            _drop(spec, "podCIDR", "podCIDRs", "providerID")
+            spec["taints"] = [taint for taint in items(spec, "taints") if not _is_generated_taint(taint)]
+        case "Pod":
+            _drop(labels, *_JOB_UIDS)
+            containers = items(spec, "initContainers") + items(spec, "containers")
+            for holder, key in [(spec, "volumes"), *((container, "volumeMounts") for container in containers)]:
+                holder[key] = [entry for entry in items(holder, key) if not entry["name"].startswith(_ACCOUNT_VOLUME)]
+        case "Job" if not spec.get("manualSelector"):
+            _drop(spec, "selector")
+            _drop(labels, *_JOB_UIDS)
+            _drop(dig(spec, "template", "metadata", "labels"), *_JOB_UIDS)
+        case "Service" if spec.get("clusterIP") != "None":
+            _drop(spec, "clusterIP", "clusterIPs")
+        case "PersistentVolume":
+            _drop(spec.get("claimRef"), "uid", "resourceVersion")
+        case "Secret":
+            # Journals are handed in, and a pod needs only the keys to start.
+            own["data"] = dict.fromkeys(own.get("data", {}), "")
+            annotations = {}
+    finalizers = [name for name in items(metadata, "finalizers") if not _is_generated_finalizer(name)]
+    # The two maps are there even when empty, so that a patch names the keys that were removed.
+    kept = {"labels": labels, "annotations": annotations, **({"finalizers": finalizers} if finalizers else {})}
+    return {"metadata": kept, **own}
+
+
+def with_own_part(kind: str, current: Json, wanted: Json) -> Json:
+    """The object to write, so that its own part becomes the wanted one and the rest stays as it is."""
+    wanted = own_part(kind, wanted)
+    result: Json = patched(current, difference(own_part(kind, current), wanted))
+    generated = list(filter(_is_generated_finalizer, items(current, "metadata", "finalizers")))
+    result["metadata"] = result["metadata"] | {"finalizers": items(wanted, "metadata", "finalizers") + generated}
+    if kind == "Node":
+        taints = items(wanted, "spec", "taints") + list(filter(_is_generated_taint, items(current, "spec", "taints")))
+        result["spec"] = result["spec"] | {"taints": taints}
+    elif kind == "Pod":
+        result["spec"] = current["spec"] | {key: wanted["spec"].get(key) for key in _CHANGEABLE_IN_A_POD}
+        for group in ("initContainers", "containers"):
+            changed = {container["name"]: container for container in items(wanted, "spec", group)}
+            result["spec"][group] = [
+                container | {key: changed.get(container["name"], container).get(key) for key in ("image", "resources")}
+                for container in items(current, "spec", group)
+            ]
+    return result

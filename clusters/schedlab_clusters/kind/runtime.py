@@ -1,0 +1,127 @@
+"""A lab whose machines are kind's containers, with real kubelets."""
+
+import asyncio
+import json
+import math
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+
+from ..client.asynchronous import AsyncApi
+from ..client.events import Recorder
+from ..client.informer import Mirror
+from ..client.tasks import Tasks
+from ..errors import SchedlabError
+from ..fakes.kubelet.behaviour import ANNOTATION, usage_of
+from ..fakes.kubelet.host import Host
+from ..fakes.kubelet.nodes import Nodes
+from ..fakes.kubelet.pods import Pods
+from ..kube.objects import Json, annotations_of, items, node_of, uid_of
+from ..kube.quantity import amount
+from ..layout import Layout, Machine
+from ..supervisor.runtime import World
+from .containers import Containers
+
+_MEASURING_SECONDS = 10
+
+
+def _boot_arguments(machine: Machine) -> list[str]:
+    """A kubelet counts whole CPUs, so the rest of the last one is kept back."""
+    cpu, memory = amount("cpu", machine.cpu), amount("memory", machine.memory)
+    cpus = max(math.ceil(cpu / 1000), 1)
+    kept_cpu = cpus * 1000 - cpu + amount("cpu", machine.reserved.cpu)
+    kept = f"cpu={kept_cpu}m,memory={amount('memory', machine.reserved.memory) // 1024}Ki"
+    flags = f"--hostname-override={machine.name} --max-pods={machine.pods} --system-reserved={kept}"
+    return [str(cpus), str(memory // 1024), flags]
+
+
+class RealNodes(Nodes):
+    def __init__(
+        self, api: AsyncApi, mirror: Mirror, recorder: Recorder, tasks: Tasks, containers: Containers, kubeconfig: Json
+    ) -> None:
+        super().__init__(api, mirror, recorder, tasks)
+        self._containers, self._kubeconfig = containers, json.dumps(kubeconfig)
+
+    def _number(self, host: Host) -> int:
+        workers = [other for other in self.hosts.values() if not other.machine.control_plane]
+        return 0 if host.machine.control_plane else 1 + workers.index(host)
+
+    async def boot(self, host: Host) -> None:
+        """The Node is made here, with its labels and its size: on one of no size, the kubelet would end every pod."""
+        host.is_up, number, node = True, self._number(host), host.machine.node()
+        node["spec"]["podCIDR"] = f"10.244.{number}.0/24"
+        await self._api.request("POST", "/api/v1/nodes", node, tolerate=(409,))
+        container = self._containers.shape.containers[number]
+        await self._containers.boot(container, *_boot_arguments(host.machine), kubeconfig=self._kubeconfig)
+
+    async def cut_off(self, host: Host) -> None:
+        host.is_up = False
+        await self._containers.switch_off(self._containers.shape.containers[self._number(host)])
+
+
+class RealWorld(World):
+    def __init__(
+        self,
+        api: AsyncApi,
+        layout: Layout,
+        retired_uids: Collection[str],
+        log: Path,
+        containers: Containers,
+        kubeconfig: Json,
+        system: list[Json],
+    ) -> None:
+        self._containers, self._kubeconfig, self._system = containers, kubeconfig, system
+        self._measured: dict[str, dict[str, dict[str, int]]] = {}
+        super().__init__(api, layout, "", retired_uids, log)
+
+    def _kubelets(self) -> tuple[Nodes, Pods]:
+        nodes = RealNodes(self._api, self.mirror, self.events, self._tasks, self._containers, self._kubeconfig)
+        return nodes, Pods(self._api, self.mirror, self.events, self._tasks, {})
+
+    def _system_workloads(self) -> list[Json]:
+        return self._system
+
+    async def build(self) -> None:
+        self.mirror.start(self._tasks)
+        hosts = [self._add_host(machine) for machine in self._layout.nodes if not machine.joins_later]
+        await asyncio.gather(*map(self.nodes.boot, hosts))
+        # First, since a node is not Ready without its network's pod.
+        await self._start_system_workloads()
+        await self._until_ready(self.nodes.hosts)
+        self._tasks.start(self._measure)
+
+    def finish_pods(self, uids: Collection[str]) -> set[str]:
+        raise SchedlabError("Real containers cannot be made to finish. Play this action with: --cluster sim")
+
+    def usage_on(self, node: str) -> dict[str, dict[str, dict[str, int]]]:
+        """As measured, unless the lab states a pod's usage: its containers are small, whatever they stand for."""
+        usage = {}
+        for pod in self.mirror.of_kind("Pod"):
+            if node_of(pod) != node:
+                continue
+            if annotations_of(pod).keys() & {f"{ANNOTATION}cpu-usage", f"{ANNOTATION}memory-usage"}:
+                running = {c["name"] for c in items(pod, "status", "containerStatuses") if "running" in c["state"]}
+                usage[uid_of(pod)] = {
+                    c["name"]: usage_of(pod, c) for c in pod["spec"]["containers"] if c["name"] in running
+                }
+            else:
+                usage[uid_of(pod)] = self._measured.get(
+                    annotations_of(pod).get("kubernetes.io/config.hash", uid_of(pod)), {}
+                )
+        return usage
+
+    async def _measure(self) -> None:
+        while True:
+            measured = {}
+            for name in [name for name, host in self.nodes.hosts.items() if host.is_up]:
+                with suppress(SchedlabError):
+                    path = f"/api/v1/nodes/{name}/proxy/stats/summary?only_cpu_and_memory=true"
+                    for pod in items(await self._api.request("GET", path), "pods"):
+                        measured[pod["podRef"]["uid"]] = {c["name"]: _used(c) for c in items(pod, "containers")}
+            self._measured = measured
+            await asyncio.sleep(_MEASURING_SECONDS)
+
+
+def _used(container: Json) -> dict[str, int]:
+    cpu, memory = container.get("cpu", {}), container.get("memory", {})
+    return {"cpu": math.ceil(cpu.get("usageNanoCores", 0) / 10**6), "memory": memory.get("workingSetBytes", 0)}

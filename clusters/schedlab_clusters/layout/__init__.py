@@ -1,0 +1,135 @@
+"""The shape of a lab's cluster: its machines and node groups, whichever kind of cluster provides them."""
+
+from collections import Counter
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
+
+from ..kube.objects import CONTROL_PLANE, HOSTNAME, ZONE, Json
+from ..kube.quantity import amount
+
+MAX_NODES = 200
+
+
+class Strict(BaseModel):
+    """A part of a file that people write: an unknown field is a mistake, and names are written with hyphens."""
+
+    model_config = ConfigDict(
+        extra="forbid", populate_by_name=True, alias_generator=lambda name: name.replace("_", "-"), defer_build=True
+    )
+
+
+def parse_taint(text: str) -> Json:
+    pair, _, effect = text.partition(":")
+    key, _, value = pair.partition("=")
+    if not key or effect not in ("NoSchedule", "PreferNoSchedule", "NoExecute"):
+        raise ValueError("write a taint as key=value:Effect, with NoSchedule, PreferNoSchedule or NoExecute")
+    return {"key": key, **({"value": value} if value else {}), "effect": effect}
+
+
+def _valid_taint(text: str) -> str:
+    parse_taint(text)
+    return text
+
+
+def _valid_quantity(text: str) -> str:
+    if amount("cpu", text) < 0:
+        raise ValueError("a size cannot be negative")
+    return text
+
+
+Name = Annotated[str, Field(pattern=r"^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$", max_length=63)]
+Quantity = Annotated[
+    str, BeforeValidator(str), AfterValidator(_valid_quantity), WithJsonSchema({"type": ["string", "number"]})
+]
+Taint = Annotated[str, AfterValidator(_valid_taint)]
+
+
+class Size(Strict):
+    cpu: Quantity
+    memory: Quantity
+
+
+class MachineType(Strict):
+    cpu: Quantity = "4"
+    memory: Quantity = "8Gi"
+    reserved: Size = Size(cpu="0", memory="0")
+    pods: int = Field(110, ge=1)
+    labels: dict[str, str] = {}
+    taints: list[Taint] = []
+
+
+class Machine(MachineType):
+    name: Name
+    zone: Name | None = None
+    control_plane: bool = False
+    joins_later: bool = False
+    manifest_folder: bool = False  # whether the learner is given its kubelet's folder of static pods
+
+    def resources(self) -> Json:
+        """The capacity and allocatable fields of its Node."""
+
+        def sized(cpu: int, memory: int) -> Json:
+            return {
+                "cpu": f"{cpu}m" if cpu % 1000 else str(cpu // 1000),
+                "memory": f"{memory // 1024}Ki",
+                "ephemeral-storage": "83873772Ki",
+                "hugepages-1Gi": "0",
+                "hugepages-2Mi": "0",
+                "pods": str(self.pods),
+            }
+
+        cpu, memory = amount("cpu", self.cpu), amount("memory", self.memory)
+        kept_cpu, kept_memory = amount("cpu", self.reserved.cpu), amount("memory", self.reserved.memory)
+        return {"capacity": sized(cpu, memory), "allocatable": sized(cpu - kept_cpu, memory - kept_memory)}
+
+    def node(self) -> Json:
+        """The Node that it registers as."""
+        labels = {HOSTNAME: self.name}
+        for prefix in ("", "beta."):
+            labels |= {f"{prefix}kubernetes.io/arch": "amd64", f"{prefix}kubernetes.io/os": "linux"}
+        taints = [parse_taint(text) for text in self.taints]
+        if self.zone:
+            labels[ZONE] = self.zone
+        if self.control_plane:
+            labels |= {CONTROL_PLANE: "", "node.kubernetes.io/exclude-from-external-load-balancers": ""}
+            taints.append({"key": CONTROL_PLANE, "effect": "NoSchedule"})
+        return {
+            "apiVersion": "v1",
+            "kind": "Node",
+            "metadata": {"name": self.name, "labels": labels | self.labels},
+            "spec": {"taints": taints},
+            "status": self.resources(),
+        }
+
+
+class NodeGroupSpec(Strict):
+    name: Name
+    instance_type: str
+    machine: MachineType
+    zones: list[Name] = Field(["us-east-1a"], min_length=1)
+    min: int = Field(ge=0)
+    max: int = Field(ge=0)
+    size: int = Field(ge=0, le=MAX_NODES)
+
+    @model_validator(mode="after")
+    def _sizes_are_in_order(self) -> Self:
+        if not self.min <= self.size <= self.max:
+            raise ValueError("size must lie between min and max")
+        return self
+
+
+class Layout(Strict):
+    # Which system pods the cluster runs: those of kubeadm, or those of a managed cluster on AWS.
+    style: Literal["kubeadm", "eks"] = "kubeadm"
+    nodes: list[Machine] = []
+    node_groups: list[NodeGroupSpec] = []
+
+    @model_validator(mode="after")
+    def _is_buildable(self) -> Self:
+        names = Counter([node.name for node in self.nodes] + [group.name for group in self.node_groups])
+        if repeated := [name for name, count in names.items() if count > 1]:
+            raise ValueError(f"the name {repeated[0]} is used twice")
+        if not 1 <= len(self.nodes) + sum(group.size for group in self.node_groups) <= MAX_NODES:
+            raise ValueError(f"a cluster has from 1 to {MAX_NODES} nodes")
+        return self

@@ -1,0 +1,1 @@
+"""One reading of a cluster, and whether it is about to change. Nothing here does I/O."""

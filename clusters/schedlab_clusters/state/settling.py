@@ -1,0 +1,221 @@
+"""Whether the cluster is about to change by itself, so that a verdict now would be a matter of timing."""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Iterator
+
+from ..cloud.scale_up import plan_scale_up
+from ..cloud.status import autoscaler_runs
+from ..kube import budgets
+from ..kube.objects import (
+    NOT_READY,
+    UNREACHABLE,
+    UNSCHEDULABLE,
+    Json,
+    condition,
+    controller_of,
+    dig,
+    is_deleting,
+    is_finished,
+    is_ready,
+    is_the_schedulers,
+    is_unschedulable,
+    items,
+    name_of,
+    namespace_of,
+    node_of,
+    pod_state,
+    taints_of,
+    uid_of,
+)
+from ..kube.workload import Workload
+from ..scheduling import first_fit, judge
+from ..scheduling.preemption import may_preempt, preemption
+from ..scheduling.requests import priority_of
+from ..scheduling.taint_toleration import covers
+from .retries import configuration_exists_now, quota_has_room_now
+from .snapshot import Snapshot
+
+# An eviction further off than this is part of the state, not a change to wait for.
+_IMMINENT_SECONDS = 15
+
+
+def still_changing(snapshot: Snapshot, namespaces: Collection[str]) -> str | None:
+    """What is in motion among the nodes and these namespaces' workloads, in the learner's words."""
+    return next(_motions(snapshot, namespaces), None)
+
+
+def controllers_at_work(snapshot: Snapshot) -> bool:
+    """Whether anything would still change if the scheduler and the autoscaler stood still."""
+    return any(_node_motions(snapshot)) or any(
+        _controller_has_work(workload, snapshot) or any(_motions_on_nodes(workload, snapshot))
+        for workload in snapshot.workloads
+        if not _is_refused_for_good(workload)
+    )
+
+
+def _motions(snapshot: Snapshot, namespaces: Collection[str]) -> Iterator[str]:
+    yield from _node_motions(snapshot)
+    for workload in snapshot.workloads:
+        if workload.namespace in namespaces and not _is_refused_for_good(workload):
+            if _controller_has_work(workload, snapshot):
+                yield f"{workload.name} is rolling out"
+            if snapshot.scheduler_runs:
+                yield from _motions_to_nodes(workload, snapshot)
+            yield from _motions_on_nodes(workload, snapshot)
+    for budget in snapshot.of_kind("PodDisruptionBudget"):
+        if namespace_of(budget) in namespaces and _is_being_counted(budget, snapshot):
+            yield f"the disruption budget {name_of(budget)} is being counted"
+    if snapshot.node_groups and autoscaler_runs(snapshot.of_kind("Pod")):
+        waiting = [pod for pod in snapshot.of_kind("Pod") if is_unschedulable(pod)]
+        plan = plan_scale_up(waiting, snapshot.view, snapshot.node_groups, snapshot.of_kind("DaemonSet"))
+        if plan.growth:
+            yield f"the autoscaler is about to grow {plan.growth.group}"
+
+
+def _node_motions(snapshot: Snapshot) -> Iterator[str]:
+    for group in snapshot.node_groups:
+        if group.is_resizing:
+            yield f"node group {group.name} is changing its size"
+    for name, node in snapshot.nodes.items():
+        if name not in snapshot.machines:
+            continue
+        is_up, taints = snapshot.machines[name], {taint["key"] for taint in taints_of(node)}
+        if is_up != is_ready(node) or is_up == bool(taints & {NOT_READY, UNREACHABLE}):
+            yield f"{name} is becoming {'Ready' if is_up else 'NotReady'}"
+        elif bool(dig(node, "spec", "unschedulable")) != (UNSCHEDULABLE in taints):
+            yield f"{name} is being cordoned or uncordoned"
+
+
+def _is_being_counted(budget: Json, snapshot: Snapshot) -> bool:
+    if condition(budget, "DisruptionAllowed").get("reason") == "SyncFailed":
+        return False
+    status = budget.get("status") or {}
+    pods = (pod for pod in snapshot.of_kind("Pod") if budgets.covers(budget, pod))
+    healthy = sum(is_ready(pod) and not is_deleting(pod) for pod in pods)
+    return _lags(budget) or (status.get("currentHealthy") != healthy and not status.get("disruptedPods"))
+
+
+def _is_refused_for_good(workload: Workload) -> bool:
+    """A template pinned to a node that rejects it makes pods without end. Waiting would not help."""
+    current = workload.current_replica_set or workload.obj
+    own = [pod for pod in workload.pods if controller_of(pod).get("uid") == uid_of(current)]
+    rejected = [pod for pod in own if (dig(pod, "status", "message") or "").startswith("Pod was rejected")]
+    return bool(node_of(workload.template) and rejected) and sum(map(is_ready, own)) < workload.size
+
+
+def _lags(obj: Json) -> bool:
+    return bool(dig(obj, "status", "observedGeneration") != obj["metadata"]["generation"])
+
+
+def _controller_has_work(workload: Workload, snapshot: Snapshot) -> bool:
+    obj, active = workload.obj, workload.active_pods
+    if workload.kind == "Pod":
+        return False
+    if is_deleting(obj):
+        return True
+    if workload.kind == "Job":
+        if obj["spec"].get("suspend") or snapshot.events_about(obj, "FailedCreate"):
+            return False
+        if "True" in (condition(obj, "Complete").get("status"), condition(obj, "Failed").get("status")):
+            return False
+        left = obj["spec"].get("completions", workload.size) - (dig(obj, "status", "succeeded") or 0)
+        return left <= 0 or len(active) != min(workload.size, left)
+    if _lags(obj):
+        return True
+    if workload.kind == "Deployment":
+        return _replica_sets_have_work(workload, snapshot) or _rollout_can_advance(workload)
+    if workload.kind == "StatefulSet" and not all(map(is_ready, active)):
+        return False
+    if _updates_its_next_pod(workload):
+        return True
+    return len(active) < workload.size and not snapshot.events_about(obj, "FailedCreate")
+
+
+def _updates_its_next_pod(workload: Workload) -> bool:
+    """Of a DaemonSet or a StatefulSet."""
+    strategy, status = workload.obj["spec"]["updateStrategy"], workload.obj["status"]
+    updated = status.get("updatedNumberScheduled") or status.get("updatedReplicas") or 0
+    due = workload.size - (dig(strategy, "rollingUpdate", "partition") or 0)
+    return strategy["type"] == "RollingUpdate" and updated < due and len(workload.ready_pods) >= workload.size
+
+
+def _replica_sets_have_work(workload: Workload, snapshot: Snapshot) -> bool:
+    held = Counter(controller_of(pod)["uid"] for pod in workload.active_pods)
+
+    def is_refused(found: Json) -> bool:
+        return bool(condition(found, "ReplicaFailure")) and not quota_has_room_now(found, snapshot)
+
+    return any(
+        _lags(found) or (held[uid_of(found)] != found["spec"]["replicas"] and not is_refused(found))
+        for found in workload.replica_sets
+    )
+
+
+def _rollout_can_advance(workload: Workload) -> bool:
+    spec, current = workload.obj["spec"], workload.current_replica_set
+    if spec.get("paused"):
+        return False
+    if current is None:
+        return True
+    new, total = current["spec"]["replicas"], sum(found["spec"]["replicas"] for found in workload.replica_sets)
+    limits = dig(spec, "strategy", "rollingUpdate")
+    if total == new or not limits:
+        return bool(total != new or new != workload.size)
+    surge, unavailable = workload.rollout_limits
+    new_ready = sum(controller_of(pod)["uid"] == uid_of(current) for pod in workload.ready_pods)
+    can_add = new < workload.size and total < workload.size + surge
+    can_remove = total - (new - new_ready) > workload.size - unavailable
+    return bool(can_add or can_remove or new > workload.size)
+
+
+def _motions_to_nodes(workload: Workload, snapshot: Snapshot) -> Iterator[str]:
+    judged_templates = set()
+    for pod in workload.pods:
+        if not is_finished(pod) and not node_of(pod) and is_the_schedulers(pod):
+            # Thousands of replicas may be waiting, and one of them tells as much as all.
+            sibling = (controller_of(pod).get("uid") or uid_of(pod), len(items(pod, "spec", "tolerations")))
+            if not is_unschedulable(pod) or dig(pod, "status", "nominatedNodeName"):
+                yield f"{name_of(pod)} is waiting for the scheduler"
+            elif sibling not in judged_templates and (first_fit(pod, snapshot.view) or _can_preempt(pod, snapshot)):
+                yield f"{name_of(pod)} is about to be placed"
+            judged_templates.add(sibling)
+
+
+def _can_preempt(pod: Json, snapshot: Snapshot) -> bool:
+    if not may_preempt(pod) or all(priority_of(other) >= priority_of(pod) for other in snapshot.of_kind("Pod")):
+        return False
+    return bool(preemption(pod, snapshot.view, judge(pod, snapshot.view)).victims)
+
+
+def _motions_on_nodes(workload: Workload, snapshot: Snapshot) -> Iterator[str]:
+    for pod in workload.pods:
+        name, node = name_of(pod), snapshot.nodes.get(node_of(pod))
+        if is_finished(pod) or not node:
+            continue
+        if not is_deleting(pod) and _eviction_is_imminent(pod, node):
+            yield f"{name} is about to be evicted from {node_of(pod)}"
+        elif snapshot.machines.get(node_of(pod)):
+            if is_deleting(pod):
+                yield f"{name} is terminating"
+            elif _is_starting(pod, snapshot):
+                yield f"{name} is starting"
+
+
+def _is_starting(pod: Json, snapshot: Snapshot) -> bool:
+    if configuration_exists_now(pod, snapshot):
+        return True
+    if is_ready(pod) or snapshot.events_about(pod, "FailedMount"):
+        return False
+    gated = pod["spec"].get("readinessGates") and condition(pod, "ContainersReady").get("status") == "True"
+    restarted = any(container["restartCount"] for container in items(pod, "status", "containerStatuses"))
+    return pod_state(pod) in ("Pending", "ContainerCreating", "Running") and not gated and not restarted
+
+
+def _eviction_is_imminent(pod: Json, node: Json) -> bool:
+    for taint in taints_of(node):
+        if taint["effect"] == "NoExecute":
+            toleration = next((t for t in items(pod, "spec", "tolerations") if covers(t, taint)), None)
+            if toleration is None or toleration.get("tolerationSeconds", math.inf) <= _IMMINENT_SECONDS:
+                return True
+    return False

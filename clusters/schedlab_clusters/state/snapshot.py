@@ -1,0 +1,127 @@
+"""One reading of a cluster: all that the grader and the panel ever see of it."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+
+from pydantic import Field
+
+from ..cloud.groups import STATE_CONFIG_MAP, NodeGroup, read_groups
+from ..kube.objects import Json, controller_of, event_time, is_ready, name_of, namespace_of, node_of, parse_time, uid_of
+from ..kube.workload import KINDS, Workload
+from ..layout import Strict
+from ..scheduling import ClusterView
+
+
+class HandWrite(Strict):
+    """A write that Kubernetes' components usually make, made by someone else."""
+
+    resource: str  # "events", "pods/delete", "pods/edit", or with a subresource: "pods/status", "pods/binding"
+    namespace: str
+    name: str
+    time: float
+    labels: dict[str, str] = Field(default_factory=dict)  # after a "pods/edit"
+
+
+class Snapshot(Strict):
+    time: float
+    objects: list[Json]
+    # A Node that is not named here was made by hand, and nothing can run on it.
+    machines: dict[str, bool] = Field(default_factory=dict)  # name -> whether it is up
+    hand_writes: list[HandWrite] = Field(default_factory=list)
+    # Older events may have expired or been deleted, so their absence proves nothing.
+    events_since: float = 0
+    scheduler_runs: bool = True
+    played: list[str] = Field(default_factory=list)  # the lab's actions
+    # The rest is the learner's, and is added for grading.
+    files: dict[str, str] = Field(default_factory=dict)
+    # For each call of their Python, what it returned or raised. None if their code is not to be run.
+    answers: dict[str, Json] | None = None
+
+    def of_kind(self, kind: str) -> list[Json]:
+        return self._index.by_kind.get(kind, [])
+
+    def named(self, kind: str, namespace: str, name: str) -> Json | None:
+        """The namespace is empty for a kind that has none."""
+        found = (o for o in self.of_kind(kind) if (o["metadata"].get("namespace", ""), name_of(o)) == (namespace, name))
+        return next(found, None)
+
+    @cached_property
+    def nodes(self) -> dict[str, Json]:
+        return {name_of(node): node for node in sorted(self.of_kind("Node"), key=name_of)}
+
+    @cached_property
+    def view(self) -> ClusterView:
+        """For the filter model. Copy it before you change it."""
+        return ClusterView.of(self.objects)
+
+    @cached_property
+    def node_groups(self) -> list[NodeGroup]:
+        state = self.named("ConfigMap", "kube-system", STATE_CONFIG_MAP)
+        return read_groups(state) if state else []
+
+    @cached_property
+    def workloads(self) -> list[Workload]:
+        owned = self._index.by_owner
+        found = []
+        for obj in (obj for kind in KINDS for obj in self.of_kind(kind)):
+            if obj["kind"] == "Pod":
+                found += [Workload(obj, [], [obj])] if _stands_alone(obj) else []
+                continue
+            replica_sets = [child for child in owned[uid_of(obj)] if child["kind"] == "ReplicaSet"]
+            pods = [pod for owner in [obj, *replica_sets] for pod in owned[uid_of(owner)] if pod["kind"] == "Pod"]
+            found.append(Workload(obj, replica_sets, pods))
+        return found
+
+    def workload(self, kind: str, namespace: str, name: str) -> Workload | None:
+        return next((w for w in self.workloads if (w.kind, w.namespace, w.name) == (kind, namespace, name)), None)
+
+    @cached_property
+    def events(self) -> list[Json]:
+        """Components' events, oldest first."""
+        return sorted((e for e in self.of_kind("Event") if not self.written_by_hand("events", e)), key=event_time)
+
+    def events_about(self, obj: Json, reason: str) -> list[Json]:
+        return self._events_by_subject.get((uid_of(obj), reason), [])
+
+    def written_by_hand(self, resource: str, obj: Json) -> bool:
+        written = self._last_hand_writes.get((resource, obj["metadata"].get("namespace", ""), name_of(obj)))
+        # An earlier write was to another object of the same name.
+        return written is not None and written >= parse_time(obj["metadata"]["creationTimestamp"])
+
+    def really_runs(self, pod: Json) -> bool:
+        """Ready on a machine that is up, by its kubelet's word."""
+        on_live_machine = self.machines.get(node_of(pod), False)
+        return on_live_machine and is_ready(pod) and not self.written_by_hand("pods/status", pod)
+
+    @cached_property
+    def _last_hand_writes(self) -> dict[tuple[str, str, str], float]:
+        return {(write.resource, write.namespace, write.name): write.time for write in self.hand_writes}
+
+    @cached_property
+    def _events_by_subject(self) -> dict[tuple[str, str], list[Json]]:
+        grouped = defaultdict(list)
+        for event in self.events:
+            grouped[event["involvedObject"].get("uid", ""), event.get("reason", "")].append(event)
+        return dict(grouped)
+
+    @cached_property
+    def _index(self) -> "_Index":
+        index = _Index(defaultdict(list), defaultdict(list))
+        for obj in self.objects:
+            index.by_kind[obj["kind"]].append(obj)
+            if owner := controller_of(obj):
+                index.by_owner[owner["uid"]].append(obj)
+        return index
+
+
+def _stands_alone(pod: Json) -> bool:
+    """A static pod does, but those of the control plane are the cluster's and not a lab's."""
+    owner = controller_of(pod).get("kind")
+    return owner is None or (owner == "Node" and namespace_of(pod) != "kube-system")
+
+
+@dataclass
+class _Index:
+    by_kind: dict[str, list[Json]]
+    by_owner: dict[str, list[Json]]

@@ -1,0 +1,1 @@
+"""The daemon that runs beside every back end's control plane, and its client."""

@@ -1,0 +1,37 @@
+"""Where the `aws` command and boto3 arrive, for every AWS service."""
+
+import re
+import secrets
+import time
+from collections.abc import Callable
+
+from aiohttp import web
+
+from ...cloud import aws_api
+from ...cloud.groups import CloudError
+from ...journal.steps import Step
+from ..runtime import World
+
+
+def cloud_route(world: Callable[[], World], key: str) -> web.RouteDef:
+    async def answer(request: web.Request) -> web.Response:
+        try:
+            # The key id is itself the run's secret, so the signature needs no checking.
+            signed_by = re.search(r"Credential=([A-Z0-9]+)/", request.headers.get("Authorization", ""))
+            if not signed_by or not secrets.compare_digest(signed_by[1], key):
+                raise CloudError("The security token included in the request is invalid.", "InvalidClientTokenId", 403)
+            form = {name: str(value) for name, value in (await request.post()).items()}
+            cloud = world().cloud
+            before = [(group.min, group.max, group.size) for group in cloud.groups]
+            body = aws_api.answer(form, cloud.groups, time.time())
+            for group, sizes in zip(cloud.groups, before, strict=True):
+                if sizes != (group.min, group.max, group.size):
+                    size = group.size if "DesiredCapacity" in form else None
+                    world().audit.note(Step(do="resize", name=group.name, min=group.min, max=group.max, size=size))
+            if not form["Action"].startswith("Describe"):
+                await cloud.publish()
+        except CloudError as error:
+            return web.Response(status=error.status, body=aws_api.refusal(error), content_type="text/xml")
+        return web.Response(body=body, content_type="text/xml")
+
+    return web.route("*", "/{any:.*}", answer)

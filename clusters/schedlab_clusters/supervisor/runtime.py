@@ -1,0 +1,191 @@
+"""Everything simulated for one lab. A reset throws it away and builds another."""
+
+import asyncio
+import difflib
+import time
+from collections import Counter
+from collections.abc import Collection
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from ..client.asynchronous import AsyncApi
+from ..client.blocking import COLLECTIONS
+from ..client.events import Recorder
+from ..client.informer import Mirror
+from ..client.tasks import Tasks
+from ..controlplane.audit import Audit
+from ..errors import SchedlabError
+from ..fakes.autoscaler import Autoscaler
+from ..fakes.kubelet.behaviour import usage_of
+from ..fakes.kubelet.host import Host
+from ..fakes.kubelet.manifest_folders import StaticPods
+from ..fakes.kubelet.nodes import Nodes
+from ..fakes.kubelet.pods import Pods
+from ..fakes.node_groups import Cloud
+from ..journal.steps import Step
+from ..kube.objects import Json, is_ready, name_of, namespace_of, uid_of
+from ..kube.quantity import Resources
+from ..layout import Layout, Machine
+from ..layout.system_pods import system_workloads
+from ..state.snapshot import Snapshot
+
+_SYSTEM_USAGE = {"cpu": 35, "memory": 410 * 2**20}
+
+
+class World:
+    def __init__(self, api: AsyncApi, layout: Layout, release: str, retired_uids: Collection[str], log: Path) -> None:
+        self._api, self._layout, self._release, self._retired_uids = api, layout, release, retired_uids
+        self._tasks = Tasks()
+        self.mirror, self.audit = Mirror(api), Audit(log)
+        # Kubelets' events are held back until staging is over, since writing them would only slow it.
+        self.events, self._autoscaler_events = Recorder(api), Recorder(api)
+        self.nodes, self.pods = self._kubelets()
+        self.static_pods = StaticPods(api, self.mirror, self._tasks, self.nodes, self.audit)
+        self._played: list[str] = []
+        self.cloud = Cloud(api, self.mirror, self.nodes, layout, release)
+        self.autoscaler = Autoscaler(api, self.mirror, self._autoscaler_events, self._tasks, self.cloud, self.audit)
+        self.mirror.listen("Event", self._remove_if_stale)
+
+    def _kubelets(self) -> tuple[Nodes, Pods]:
+        nodes = Nodes(self._api, self.mirror, self.events, self._tasks)
+        return nodes, Pods(self._api, self.mirror, self.events, self._tasks, nodes.hosts)
+
+    def _system_workloads(self) -> list[Json]:
+        return system_workloads(self._layout, self._release)
+
+    async def build(self) -> None:
+        self.mirror.start(self._tasks)
+        for machine in self._layout.nodes:
+            if not machine.joins_later:
+                self._add_host(machine)
+        self.cloud.launch_first_instances()
+        await asyncio.gather(*map(self.nodes.boot, list(self.nodes.hosts.values())))
+        if self.cloud.groups:
+            await self.cloud.publish()
+            self._tasks.start(self.cloud.run)
+        await self._until_ready(self.nodes.hosts)
+        await self._start_system_workloads()
+
+    async def _until_ready(self, names: Collection[str]) -> None:
+        await self.mirror.until(lambda: self.nodes.take_pods(names), f"{', '.join(list(names)[:3])} to be Ready")
+
+    async def _start_system_workloads(self) -> None:
+        # A pod is refused until its namespace has this account, and its controller then backs off.
+        accounts = "/api/v1/namespaces/kube-system/serviceaccounts"
+        await self._api.request("POST", accounts, {"metadata": {"name": "default"}}, tolerate=(409,))
+        await asyncio.gather(*map(self._create_system_workload, self._system_workloads()))
+
+    async def join(self, name: str) -> None:
+        waiting = {m.name: m for m in self._layout.nodes if m.joins_later and m.name not in self.nodes.hosts}
+        if name not in waiting:
+            raise SchedlabError(f"The layout has no node {name} that is still to join.")
+        await self.nodes.boot(self._add_host(waiting[name]))
+        await self._until_ready([name])
+
+    async def hand_over(self) -> None:
+        self.pods.at_once = False
+        if self.cloud.groups:
+            self._tasks.start(self._autoscaler_events.run)
+            await self.autoscaler.scan()
+            self._tasks.start(self.autoscaler.run)
+        self._tasks.start(self.events.run)
+        self._tasks.start(self.audit.follow)
+
+    def hurry(self, is_replay: bool) -> None:
+        """In a replay, machines and pods take no time, and the autoscaler decides nothing."""
+        self.pods.at_once = self.cloud.boots_at_once = self.autoscaler.stands_still = is_replay
+
+    def mirrored(self) -> Snapshot:
+        objects = [obj for kind in COLLECTIONS for obj in self.mirror.of_kind(kind)]
+        return Snapshot.model_construct(time=time.time(), objects=objects, machines=self.machines())
+
+    async def beyond_the_api(self) -> Json:
+        """The fields of a snapshot that no Kubernetes object holds."""
+        await self.static_pods.catch_up()
+        self.audit.catch_up()
+        return {
+            "machines": self.machines(),
+            "hand_writes": self.audit.hand_writes,
+            "events_since": self.audit.events_since,
+            "scheduler_runs": self.static_pods.scheduler_runs,
+            "played": self._played,
+        }
+
+    def machines(self) -> dict[str, bool]:
+        return {name: host.is_up for name, host in self.nodes.hosts.items()}
+
+    async def end(self) -> None:
+        with suppress(SchedlabError):
+            self.audit.write_journal()
+        await self._tasks.end()
+        self.mirror.note_change()
+
+    async def fail_node(self, name: str) -> None:
+        host = self._host(name)
+        if host.machine.control_plane:
+            raise SchedlabError(f"{name} runs the control plane: without it there is nothing to watch. Fail a worker.")
+        self.audit.note(Step(do="fail-node", node=name))
+        await self.nodes.cut_off(host)
+        self.mirror.note_change()
+        await self.mirror.until(
+            lambda: host.is_up or name not in self.mirror.nodes or not is_ready(self.mirror.nodes[name]),
+            f"{name} to be NotReady",
+        )
+
+    async def restore_node(self, name: str) -> None:
+        host = self._host(name)
+        if not host.is_up or name not in self.mirror.nodes:
+            self.audit.note(Step(do="restore-node", node=name))
+            await self.nodes.boot(host)
+            self.pods.wake(name)
+            self.mirror.note_change()
+        await self.mirror.until(lambda: not host.is_up or self.nodes.take_pods([name]), f"{name} to be Ready")
+
+    async def play(self, action: str, finish: Collection[str]) -> None:
+        ending = self.finish_pods(finish) if finish else set()
+        self.audit.note(Step(do="act", name=action))
+        self._played.append(action)
+        self.mirror.note_change()
+        # Until the kubelets have reported, the cluster would look settled to whoever reads it next.
+        await self.mirror.until(lambda: self.pods.are_seen_to_end(ending), "the Job's pods to end")
+
+    def finish_pods(self, uids: Collection[str]) -> set[str]:
+        return self.pods.finish(uids)
+
+    def usage(self) -> dict[str, Resources]:
+        usage = {}
+        for name, host in self.nodes.hosts.items():
+            if host.is_up and name in self.mirror.nodes:
+                usage[name] = Counter(_SYSTEM_USAGE)
+                for containers in self.usage_on(name).values():
+                    for used in containers.values():
+                        usage[name].update(used)
+        return usage
+
+    def usage_on(self, node: str) -> dict[str, dict[str, dict[str, int]]]:
+        """A pod's uid -> the name of each of its running containers -> the CPU and memory in use."""
+        return {
+            uid_of(run.pod): {c.spec["name"]: usage_of(run.pod, c.spec) for c in run.containers if c.is_running}
+            for run in self.pods.runs(node)
+        }
+
+    def _host(self, name: str) -> Host:
+        if name not in self.nodes.hosts:
+            nearest = difflib.get_close_matches(name, self.nodes.hosts, n=5, cutoff=0)
+            raise SchedlabError(f"No machine is called {name!r}. The nearest names: {', '.join(nearest)}")
+        return self.nodes.hosts[name]
+
+    def _add_host(self, machine: Machine) -> Host:
+        number = self.nodes.free_number()
+        self.nodes.hosts[machine.name] = Host(machine, f"10.89.0.{2 + number}", number, self._release)
+        return self.nodes.hosts[machine.name]
+
+    async def _create_system_workload(self, workload: Json) -> None:
+        await self._api.request("POST", f"/apis/apps/v1/namespaces/kube-system/{workload['kind'].lower()}s", workload)
+
+    def _remove_if_stale(self, event: Json, gone: bool) -> None:
+        """Kubernetes' components write some events minutes late, and these would be about the last lab."""
+        if not gone and event["involvedObject"].get("uid") in self._retired_uids:
+            path = f"/api/v1/namespaces/{namespace_of(event)}/events/{name_of(event)}"
+            self._tasks.start(partial(self._api.request, "DELETE", path, tolerate=(404,)))

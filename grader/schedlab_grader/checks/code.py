@@ -1,0 +1,118 @@
+"""The learner's files and Python, and an author's own checks. Whatever reads or runs them does so beforehand."""
+
+import json
+from collections.abc import Callable
+from copy import deepcopy
+from typing import Annotated, Literal
+
+import yaml
+from pydantic import Field, JsonValue, PrivateAttr
+
+from schedlab_clusters.errors import SchedlabError
+from schedlab_clusters.kube.objects import Json
+from schedlab_clusters.layout import Strict
+from schedlab_clusters.state.snapshot import Snapshot
+
+from .base import BaseCheck, Finding, Subject, WorkloadCheck, met, unmet
+
+_PLACEMENT = ("nodeSelector", "affinity", "tolerations", "topologySpreadConstraints", "nodeName")
+_MOST_CHARACTERS = 64 * 1024
+_MOST_ALIASES = 12
+_FUNCTION = r"[A-Za-z_][A-Za-z0-9_]*"
+
+
+class MatchesFile(WorkloadCheck):
+    """The learner's file declares it with the replicas, images and placement rules that it has in the cluster.
+    The file may have 64 KiB and 12 aliases.
+    """
+
+    check: Literal["matches-file"] = "matches-file"
+    file: str
+
+    def examine(self, subject: Subject) -> Finding:
+        look_at, text = f"kubectl diff -f {self.file}", subject.snapshot.files.get(self.file, "")
+        try:
+            [declared] = [obj for obj in _documents(text) if self._is_it(obj)]
+            wanted, live = _deployed(declared), _deployed(subject.now.obj)
+        except (yaml.YAMLError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
+            return unmet(f"{self.file} is not plain YAML that declares {subject.name} once, in its namespace.", look_at)
+        if field := next((field for field in wanted if wanted[field] != live[field]), None):
+            return unmet(f"The next deploy of {self.file} would change the {field} of {subject.name}.", look_at)
+        return met(f"{self.file} says the same as the cluster.")
+
+    def _is_it(self, obj: Json) -> bool:
+        ref, metadata = self.workload, obj["metadata"]
+        return (obj["kind"], metadata.get("namespace"), metadata["name"]) == (ref.kind, ref.namespace, ref.name)
+
+
+def _documents(text: str) -> list[Json]:
+    # The file may come from a stranger's journal, and many aliases can make a small one huge.
+    if len(text) > _MOST_CHARACTERS or sum(isinstance(e, yaml.AliasEvent) for e in yaml.parse(text)) > _MOST_ALIASES:
+        raise ValueError
+    return list(filter(None, yaml.safe_load_all(text)))
+
+
+def _deployed(obj: Json) -> Json:
+    pod = obj["spec"]["template"]["spec"]
+    images = [container["image"] for container in pod["containers"]]
+    rules = {field: pod.get(field) or None for field in _PLACEMENT}
+    return {"replicas": obj["spec"].get("replicas", 1), "images": images, **rules}
+
+
+class Case(Strict):
+    about: str  # ends the sentence "When ...", and is all that the learner sees of the case
+    given: list[JsonValue]
+    returns: JsonValue
+
+
+class Returns(BaseCheck):
+    """That function, in the learner's Python file, gives the right answer in each case.
+    `schedlab grade` runs no student's code, and reports the goal as not graded.
+    """
+
+    check: Literal["returns"] = "returns"
+    file: str
+    function: Annotated[str, Field(pattern=f"^{_FUNCTION}$")]
+    cases: Annotated[list[Case], Field(min_length=1)]
+
+    def key(self, case: Case) -> str:
+        """Under which a snapshot holds the answer."""
+        return json.dumps([self.file, self.function, case.given])
+
+    def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
+        if snapshot.answers is None:
+            return Finding(False, "Not graded: this tests the student's own Python, which was not run.", graded=False)
+        for case in self.cases:
+            answer = snapshot.answers[self.key(case)]
+            if "error" in answer:
+                return unmet(f"When {case.about}, {self.function} fails: {answer['error']}", self.file)
+            if json.dumps(answer["value"]) != json.dumps(case.returns):
+                seen = repr(answer["value"])[:80]
+                return unmet(f"When {case.about}, {self.function} returns {seen}; wanted {case.returns!r}.", self.file)
+        return met(f"{self.function} is right in all {len(self.cases)} cases.")
+
+
+class Python(BaseCheck):
+    """[Your own function](authoring.md#a-check-of-your-own), named as `FILE.py:FUNCTION`, returns None."""
+
+    check: Literal["python"] = "python"
+    call: Annotated[str, Field(pattern=rf"^[^:]+\.py:{_FUNCTION}$")]
+    arguments: dict[str, JsonValue] = Field(default_factory=dict)
+    look_at: str = ""
+    _function: Callable[..., object] = PrivateAttr()
+
+    def bind(self, function: Callable[..., object]) -> None:
+        self._function = function
+
+    def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
+        try:
+            objection = self._function(deepcopy(baseline.objects), deepcopy(snapshot.objects), **self.arguments)
+        except Exception as error:  # An author's mistake must not become a learner's grade.
+            raise SchedlabError(f"The lab's own check {self.call} failed: {error!r}") from error
+        if objection is None:
+            return met("The lab's own check agrees.")
+        if not isinstance(objection, str) or not objection:
+            raise SchedlabError(
+                f"The lab's own check {self.call} returned {objection!r}. Return None, or what is wrong."
+            )
+        return unmet(objection, self.look_at)

@@ -1,0 +1,46 @@
+"""Which of a workload's pods count towards a goal."""
+
+from schedlab_clusters.kube.objects import Json, controller_of, dig, name_of, node_of, parse_time, uid_of
+from schedlab_clusters.kube.workload import Workload
+from schedlab_clusters.state.snapshot import Snapshot
+
+
+def current_pods(workload: Workload) -> list[Json]:
+    """The active pods, less those that a Deployment has yet to replace."""
+    if workload.kind != "Deployment":
+        return workload.active_pods
+    current = workload.current_replica_set
+    return [pod for pod in workload.active_pods if current and controller_of(pod)["uid"] == uid_of(current)]
+
+
+def running_pods(workload: Workload, snapshot: Snapshot) -> list[Json]:
+    return [pod for pod in workload.active_pods if snapshot.really_runs(pod)]
+
+
+def completions(workload: Workload, snapshot: Snapshot) -> int:
+    """A Job's own count outlives its pods, but it also believes a pod whose status was written by hand."""
+    if workload.kind != "Job" or snapshot.written_by_hand("jobs/status", workload.obj):
+        return 0
+    created = parse_time(workload.obj["metadata"]["creationTimestamp"])
+    for write in snapshot.hand_writes:
+        if (write.resource, write.namespace) == ("pods/status", workload.namespace) and write.time >= created:
+            return 0
+    succeeded = sum(dig(pod, "status", "phase") == "Succeeded" for pod in workload.pods)
+    return max(succeeded, int(dig(workload.obj, "status", "succeeded") or 0))
+
+
+def template_and_pods(workload: Workload) -> list[tuple[str, Json]]:
+    """The next pod and today's, each with what to call it. A pod can be edited apart from its template."""
+    if workload.kind == "Pod":
+        return [(f"Pod {workload.name}", workload.obj)]
+    pods = [(f"Pod {name_of(pod)}", pod) for pod in current_pods(workload)]
+    return [(f"The pod template of {workload.name}", workload.next_pod()), *pods]
+
+
+def unbound(pod: Json) -> Json:
+    return {**pod, "spec": {**pod["spec"], "nodeName": ""}} if node_of(pod) else pod
+
+
+def same_images(one: str, other: str) -> bool:
+    """Docker Hub's own images may be written with or without their prefix."""
+    return len({image.removeprefix("docker.io/").removeprefix("library/") for image in (one, other)}) == 1
