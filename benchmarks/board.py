@@ -12,9 +12,9 @@ from statistics import quantiles
 import aiohttp
 import psutil
 
-from schedlab.panel.picture import take_picture
-from schedlab.scratch import scratch_home
-from schedlab.session import Session
+from schedlab.runner.scratch import scratch_home
+from schedlab.session.session import Session
+from schedlab.views.picture import take_picture
 from schedlab.workshop.membership import Membership
 from schedlab.workshop.reporting import Stopwatch, status_of
 

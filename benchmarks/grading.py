@@ -14,13 +14,13 @@ from pathlib import Path
 
 import psutil
 
+from schedlab.authoring.verify import run_attempt
 from schedlab.home import Home
-from schedlab.journal import seed_for
-from schedlab.scenario import load_scenario
+from schedlab.runner.journal import seed_for
+from schedlab.runner.scratch import scratch_home
+from schedlab.scenario.loading import load_scenario
 from schedlab.scenario.variants import Variant
-from schedlab.scratch import scratch_home
-from schedlab.session import Session
-from schedlab.verify import run_attempt
+from schedlab.session.session import Session
 
 LAB = "selector-mismatch"
 SCHEDLAB, NBGRADER = [sys.executable, "-m", "schedlab"], [sys.executable, "-m", "nbgrader"]

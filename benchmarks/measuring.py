@@ -7,7 +7,7 @@ from pathlib import Path
 
 import psutil
 
-from schedlab.panel.live import Panel
+from schedlab.jupyter.panel import Panel
 
 CORE_LABS = ("selector-mismatch", "missing-toleration", "single-node-replicas", "asg-limit")
 SCHEDLAB = [sys.executable, "-m", "schedlab"]

@@ -12,11 +12,11 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from schedlab import lifecycle, session
-from schedlab.catalog import find_lab
 from schedlab.home import Home
-from schedlab.scenario import load_scenario
-from schedlab.tools.environment import lab_environment
+from schedlab.scenario.catalog import find_lab
+from schedlab.scenario.loading import load_scenario
+from schedlab.session import lifecycle, session
+from schedlab.shell.environment import lab_environment
 from schedlab_clusters.controlplane import programs
 
 from .measuring import CORE_LABS, SCHEDLAB, idle_percent, megabytes

@@ -8,10 +8,10 @@ import time
 from pathlib import Path
 from statistics import median
 
-from schedlab import lifecycle, session
 from schedlab.home import Home
-from schedlab.panel.live import Panel
-from schedlab.tools.environment import lab_environment
+from schedlab.jupyter.panel import Panel
+from schedlab.session import lifecycle, session
+from schedlab.shell.environment import lab_environment
 from schedlab_clusters.layout import Machine
 
 from .measuring import cpu_seconds, idle_percent, megabytes, seconds, seconds_to_panel

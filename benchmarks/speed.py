@@ -11,10 +11,10 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from schedlab import lifecycle, session
 from schedlab.home import Home
-from schedlab.panel.live import Panel
-from schedlab.tools.environment import lab_environment
+from schedlab.jupyter.panel import Panel
+from schedlab.session import lifecycle, session
+from schedlab.shell.environment import lab_environment
 from schedlab_clusters.client.blocking import Api
 from schedlab_clusters.controlplane import programs
 from schedlab_clusters.kind import engine

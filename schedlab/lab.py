@@ -5,13 +5,13 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .acting import act
-from .catalog import list_labs
 from .classroom import autograding
 from .home import Home
-from .progress import read_progress
-from .session import Session
-from .tools import environment
+from .scenario.catalog import list_labs
+from .session.actions import act
+from .session.progress import read_progress
+from .session.session import Session
+from .shell import environment
 from .views import texts
 from .views.lab_list import LabList
 from .views.prediction import Prediction
@@ -105,7 +105,7 @@ class Lab:
     def check(self) -> CheckResult:
         """Wait for the cluster to settle, and grade it."""
         result = CheckResult(self._session.scenario, self._session.use().check())
-        if panels := sys.modules.get("schedlab.panel.live"):
+        if panels := sys.modules.get("schedlab.jupyter.panel"):
             panels.renew_stills(self._session)
         return result
 
@@ -127,7 +127,7 @@ class Lab:
 
     def explain(self, pod: str, namespace: str | None = None) -> "Explanation":
         """Why a pod is Pending, or why it landed where it did. Its suggestions count as a hint."""
-        from .explaining import explain_in_lab
+        from .session.explaining import explain_in_lab
 
         return explain_in_lab(self._session.use(), pod, namespace)
 
@@ -163,7 +163,7 @@ class Lab:
 
     def _ipython_display_(self) -> None:
         if _in_notebook() and not autograding.is_under_way():
-            from .panel.live import show_panel
+            from .jupyter.panel import show_panel
 
             show_panel(self._session.use())
         else:

@@ -8,9 +8,10 @@ import pytest
 import yaml
 
 from schedlab import SchedlabError
-from schedlab.catalog import find_lab, find_labs, lab_folders
-from schedlab.scaffolding import scaffold
-from schedlab.scenario import load_scenario, reference
+from schedlab.authoring.new import scaffold
+from schedlab.scenario import reference
+from schedlab.scenario.catalog import find_lab, find_labs, lab_folders
+from schedlab.scenario.loading import load_scenario
 from schedlab.views.prediction import Prediction
 
 from .manual import DOCS, blocks

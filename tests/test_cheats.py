@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 from schedlab import Lab
-from schedlab.cheats import generic_cheats
-from schedlab.session import Session
-from schedlab.verify import run_attempt
+from schedlab.authoring.cheats import generic_cheats
+from schedlab.authoring.verify import run_attempt
+from schedlab.session.session import Session
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from schedlab.catalog import find_lab
+from schedlab.scenario.catalog import find_lab
 
 from .running import FIX, in_lab_shell, run, schedlab
 

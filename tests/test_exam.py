@@ -4,10 +4,10 @@ from collections import Counter
 
 import pytest
 
-from schedlab.catalog import find_lab, list_labs
 from schedlab.exam import paper
-from schedlab.exam.sitting import Sitting, Task
-from schedlab.scenario import load_scenario
+from schedlab.exam.state import Sitting, Task
+from schedlab.scenario.catalog import find_lab, list_labs
+from schedlab.scenario.loading import load_scenario
 
 from .running import FIX, in_lab_shell, schedlab
 

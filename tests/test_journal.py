@@ -9,11 +9,11 @@ import pytest
 
 from clusters.tests.sim.rig import eventually
 from schedlab import SchedlabError
-from schedlab.catalog import find_lab
-from schedlab.journal import MAX_BYTES, parse_journal, read_journal, seed_for
-from schedlab.lifecycle import stop
-from schedlab.scenario import load_scenario
-from schedlab.session import Session
+from schedlab.runner.journal import MAX_BYTES, parse_journal, read_journal, seed_for
+from schedlab.scenario.catalog import find_lab
+from schedlab.scenario.loading import load_scenario
+from schedlab.session.lifecycle import stop
+from schedlab.session.session import Session
 from schedlab_clusters.journal.steps import Step
 from schedlab_clusters.journal.user_fields import own_part
 from schedlab_clusters.kube.objects import controller_of, is_active, name_of, node_of, taints_of

@@ -7,11 +7,11 @@ import pytest
 import yaml
 
 from clusters.tests.sim.rig import eventually
+from schedlab.authoring.verify import run_attempt
 from schedlab.classroom.batch import replayed
-from schedlab.journal import read_journal
-from schedlab.learners_code import answers_for
-from schedlab.session import Session
-from schedlab.verify import run_attempt
+from schedlab.runner.journal import read_journal
+from schedlab.runner.learner_code import answers_for
+from schedlab.session.session import Session
 from schedlab_clusters.fakes.kubelet.manifest_files import read_folder
 from schedlab_clusters.journal.steps import Step
 from schedlab_clusters.kube.objects import uid_of

@@ -3,8 +3,8 @@ import re
 import nbformat
 import pytest
 
-from schedlab.catalog import labs_folder, list_labs
-from schedlab.scenario import load_scenario
+from schedlab.scenario.catalog import labs_folder, list_labs
+from schedlab.scenario.loading import load_scenario
 
 from .jupyter import execute, run_cells, shown
 

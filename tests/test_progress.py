@@ -1,5 +1,6 @@
-from schedlab import labs, progress
+from schedlab import labs
 from schedlab.home import Home
+from schedlab.session import progress
 
 
 def test_time_counts_on_one_lab_without_long_breaks_and_up_to_the_pass(tmp_path, monkeypatch):

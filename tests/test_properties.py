@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from schedlab import SchedlabError
-from schedlab.catalog import entry_of, lab_folders
-from schedlab.journal import parse_journal
-from schedlab.scenario import load_scenario
+from schedlab.runner.journal import parse_journal
+from schedlab.scenario.catalog import entry_of, lab_folders
+from schedlab.scenario.loading import load_scenario
 from schedlab_clusters.journal.steps import Step, journal_text
 
 labs, seeds = st.sampled_from(lab_folders()), st.integers(1, 2**48)

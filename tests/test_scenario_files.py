@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from schedlab.catalog import find_lab, labs_folder, list_labs
-from schedlab.scenario import load_scenario
+from schedlab.scenario.catalog import find_lab, labs_folder, list_labs
+from schedlab.scenario.loading import load_scenario
 from schedlab_clusters.errors import SchedlabError
 
 SCENARIO = """\

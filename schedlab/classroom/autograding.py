@@ -11,13 +11,13 @@ from pathlib import Path
 
 from schedlab_clusters.errors import SchedlabError
 
-from ..catalog import find_lab
-from ..desk import ANSWERS, is_instructors
 from ..home import Home
-from ..journal import SUFFIX, Journal, read_journal
-from ..plan import plan_for
-from ..scenario import load_scenario
-from ..session import Session
+from ..runner.journal import SUFFIX, Journal, read_journal
+from ..scenario.catalog import find_lab
+from ..scenario.loading import load_scenario
+from ..session.session import Session
+from ..session.spec import plan_for
+from ..session.work_dir import ANSWERS, is_instructors
 from ..views.result import CheckResult
 from .marking import not_theirs, skipped_notes
 from .private_home import EXECUTION, use_private_home
@@ -85,7 +85,7 @@ def _score(run: Run) -> int:
     if isinstance(journal, SchedlabError):
         raise SchedlabError(f"Could not grade: {journal}")
     if run.is_instructors_trial:
-        from ..verify import run_attempt
+        from ..authoring.verify import run_attempt
 
         print("This is the course's own copy, so the lab's first fix is graded.")
         if fault := next((run_attempt(session, fix) for fix in session.scenario.fixes()), "there is none"):

@@ -14,13 +14,13 @@ from typing import Any
 
 from schedlab_clusters.errors import SchedlabError
 
-from ..catalog import find_labs, lab_folders
 from ..home import Home, read_record, write_record
-from ..journal import SUFFIX, Journal, plain_id, seed_for
-from ..plan import Plan
-from ..scenario import Scenario, load_scenario
-from ..scratch import on_scratch_clusters
-from ..session import Session
+from ..runner.journal import SUFFIX, Journal, plain_id, seed_for
+from ..runner.scratch import on_scratch_clusters
+from ..scenario.catalog import find_labs, lab_folders
+from ..scenario.loading import Scenario, load_scenario
+from ..session.session import Session
+from ..session.spec import Plan
 from ..views.result import CheckResult
 from .collecting import HandIn, collect, is_course, labs_of
 from .marking import not_theirs, skipped_notes

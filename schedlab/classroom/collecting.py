@@ -13,9 +13,9 @@ from typing import TypeVar
 
 from schedlab_clusters.errors import SchedlabError
 
-from ..desk import ANSWERS
-from ..journal import SUFFIX, Journal, parse_journal
-from ..plan import ASSIGNED_LABS
+from ..runner.journal import SUFFIX, Journal, parse_journal
+from ..session.spec import ASSIGNED_LABS
+from ..session.work_dir import ANSWERS
 
 Entry = TypeVar("Entry")
 MAX_FILES = 20_000

@@ -16,14 +16,13 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from schedlab_clusters.errors import SchedlabError
 from schedlab_grader import Python
 
-from ..catalog import SCENARIO_FILE, find_labs
-from ..desk import ANSWERS
-from ..journal import SUFFIX
-from ..plan import ASSIGNED_LABS
-from ..scenario import Scenario, load_scenario
-from ..scenario.loading import scenario_document
+from ..runner.journal import SUFFIX
+from ..scenario.catalog import SCENARIO_FILE, find_labs
+from ..scenario.loading import Scenario, load_scenario, scenario_document
 from ..scenario.schema import ScenarioFile
 from ..scenario.variants import Variant
+from ..session.spec import ASSIGNED_LABS
+from ..session.work_dir import ANSWERS
 
 CAUSE_POINTS = 10
 _CONFIG = "nbgrader_config.py"

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from ..journal import Journal, plain_id
-from ..plan import Plan
+from ..runner.journal import Journal, plain_id
+from ..session.spec import Plan
 
 _MOST_NOTES = 10
 

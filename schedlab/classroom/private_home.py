@@ -12,7 +12,7 @@ EXECUTION = "NBGRADER_EXECUTION"
 @cache
 def use_private_home() -> None:
     if os.environ.get(EXECUTION):
-        from ..scratch import scratch_home
+        from ..runner.scratch import scratch_home
 
         cleanup = ExitStack()
         atexit.register(cleanup.close)

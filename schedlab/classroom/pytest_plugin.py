@@ -13,12 +13,12 @@ if TYPE_CHECKING:
 @pytest.fixture(scope="session")
 def grade_lab() -> Iterator[Callable[..., "CheckResult"]]:
     """grade_lab(lab, journal, student=None) replays a journal on a private cluster, and returns its check."""
-    from ..catalog import find_lab
-    from ..journal import read_journal
-    from ..plan import Plan, plan_for
-    from ..scenario import load_scenario
-    from ..scratch import scratch_home
-    from ..session import Session
+    from ..runner.journal import read_journal
+    from ..runner.scratch import scratch_home
+    from ..scenario.catalog import find_lab
+    from ..scenario.loading import load_scenario
+    from ..session.session import Session
+    from ..session.spec import Plan, plan_for
     from ..views.result import CheckResult
     from .marking import not_theirs
 

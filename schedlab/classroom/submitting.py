@@ -5,8 +5,8 @@ from pathlib import Path
 from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.files import write_file
 
-from ..journal import parse_journal
-from ..session import Session
+from ..runner.journal import parse_journal
+from ..session.session import Session
 
 
 def write_submission(session: Session, output: Path | None) -> str:

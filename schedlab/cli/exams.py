@@ -13,7 +13,7 @@ from ..home import Home
 from .shared import NOT_YET, AsJson, ClusterKind, app, lab_names, show
 
 if TYPE_CHECKING:
-    from ..exam.sitting import Sitting
+    from ..exam.state import Sitting
 
 exam = typer.Typer(rich_markup_mode=None)
 app.add_typer(exam, name="exam")
@@ -22,11 +22,11 @@ app.add_typer(exam, name="exam")
 @contextmanager
 def _under_way() -> Iterator["Sitting"]:
     """Once its time is up, any command ends the exam and shows the result."""
-    from ..exam import invigilating
-    from ..exam.sitting import Sitting
+    from ..exam import runner
+    from ..exam.state import Sitting
 
     home = Home.default()
-    with invigilating.one_command_at_a_time(home):
+    with runner.one_command_at_a_time(home):
         sitting = Sitting.latest(home)
         if sitting is None or sitting.is_over:
             raise SchedlabError("No exam is under way. Begin one with: schedlab exam")
@@ -37,17 +37,17 @@ def _under_way() -> Iterator["Sitting"]:
 
 
 def _finish(sitting: "Sitting") -> None:
-    from ..exam import invigilating
+    from ..exam import runner
 
-    invigilating.finish(Home.default(), sitting)
+    runner.finish(Home.default(), sitting)
     result()
 
 
 def _go_to(sitting: "Sitting", number: int) -> None:
-    from ..exam import invigilating, pages
+    from ..exam import pages, runner
 
-    notice = invigilating.go_to(Home.default(), sitting, number)
-    show(pages.task_page(sitting, invigilating.session_of(Home.default(), sitting, number), notice))
+    notice = runner.go_to(Home.default(), sitting, number)
+    show(pages.task_page(sitting, runner.session_of(Home.default(), sitting, number), notice))
 
 
 @exam.callback(invoke_without_command=True)
@@ -63,17 +63,17 @@ def sit(
     """Sit a timed exam on scheduling, in the manner of the CKA, or return to the one under way."""
     if context.invoked_subcommand:
         return
-    from ..exam import invigilating, pages, paper
-    from ..exam.sitting import Sitting
+    from ..exam import pages, paper, runner
+    from ..exam.state import Sitting
 
     home = Home.default()
-    with invigilating.one_command_at_a_time(home):
+    with runner.one_command_at_a_time(home):
         latest = Sitting.latest(home)
         if latest is None or latest.is_over:
-            sitting = invigilating.begin(home, paper.SHORT if short else paper.FULL, seed, cluster, labs or [])
+            sitting = runner.begin(home, paper.SHORT if short else paper.FULL, seed, cluster, labs or [])
             show(pages.rules(sitting))
             print()
-            show(pages.task_page(sitting, invigilating.session_of(home, sitting, 1), ""))
+            show(pages.task_page(sitting, runner.session_of(home, sitting, 1), ""))
             return
     if short or seed is not None or labs or cluster:
         raise SchedlabError("An exam is under way. Return with `schedlab exam`, or end it with `schedlab exam finish`.")
@@ -101,11 +101,11 @@ def next_() -> None:
 @exam.command()
 def flag(number: Annotated[int | None, typer.Argument(help="Without it, the open task.")] = None) -> None:
     """Mark a task to come back to, or take the mark away."""
-    from ..exam import invigilating
+    from ..exam import runner
 
     with _under_way() as sitting:
         number = sitting.current if number is None else number
-        invigilating.require_task(sitting, number)
+        runner.require_task(sitting, number)
         chosen = sitting.tasks[number - 1]
         chosen.is_flagged = not chosen.is_flagged
         sitting.save(Home.default())
@@ -132,7 +132,7 @@ def finish() -> None:
 def result(as_json: AsJson = False) -> None:
     """Show the last exam's result again. Exits with 0 if passed, and 1 if not."""
     from ..exam import pages
-    from ..exam.sitting import Sitting
+    from ..exam.state import Sitting
 
     sitting = Sitting.latest(Home.default())
     if sitting is None or not sitting.is_over:

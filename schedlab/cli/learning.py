@@ -12,7 +12,7 @@ from ..home import Home
 from .shared import NOT_YET, AsJson, ClusterKind, app, get_programs, lab_names, latest_session, show
 
 if TYPE_CHECKING:
-    from ..session import Session
+    from ..session.session import Session
 
 _NEXT_STEPS = 'Work on it in `schedlab shell`, or here after `eval "$(schedlab env)"`.'
 
@@ -38,8 +38,8 @@ def open_labs(
         return
     from schedlab_clusters.cluster import every_cluster
 
-    from .. import lifecycle
     from ..jupyter.launch import run_jupyterlab
+    from ..session import lifecycle
 
     get_programs()
     home = Home.default()
@@ -58,8 +58,8 @@ def open_labs(
 @app.command("list")
 def list_(as_json: AsJson = False) -> None:
     """List the labs and your progress."""
-    from ..catalog import list_labs
-    from ..progress import read_progress
+    from ..scenario.catalog import list_labs
+    from ..session.progress import read_progress
     from ..views.lab_list import LabList
 
     labs = LabList(list_labs(), read_progress(Home.default()))
@@ -74,7 +74,7 @@ def start(
     student: Annotated[str, typer.Option(help="Your id in a course, which chooses your variant.")] = "",
 ) -> None:
     """Stage a lab, and resume any earlier work on it."""
-    from ..session import Session
+    from ..session.session import Session
 
     _begin(Session.of_lab(Home.default(), lab, seed, cluster, student))
 
@@ -86,7 +86,7 @@ def playground(
     cluster: ClusterKind = None,
 ) -> None:
     """Start an ungraded cluster to try things on."""
-    from ..session import Session
+    from ..session.session import Session
 
     _begin(Session.of_playground(Home.default(), nodes, zones, cluster))
 
@@ -94,7 +94,7 @@ def playground(
 @app.command()
 def env() -> None:
     """Give this shell the lab's kubectl and aws: eval "$(schedlab env)"."""
-    from ..tools.shell import script_for_eval
+    from ..shell.interactive import script_for_eval
 
     print(script_for_eval(Home.default()))
 
@@ -102,7 +102,7 @@ def env() -> None:
 @app.command()
 def shell() -> None:
     """Open a shell with the lab's kubectl, k and aws."""
-    from ..tools.shell import become_lab_shell
+    from ..shell.interactive import become_lab_shell
 
     become_lab_shell(Home.default())
 
@@ -155,10 +155,10 @@ def explain(
 ) -> None:
     """Tell why a pod is Pending, or why it landed where it did."""
     from ..explain import Explanation
-    from ..explain.command import run
+    from .explain import run
 
     def in_lab(target: str, namespace: str | None) -> Explanation:
-        from ..explaining import explain_in_lab
+        from ..session.explaining import explain_in_lab
 
         return explain_in_lab(latest_session().use(), target, namespace)
 
@@ -194,17 +194,17 @@ def restore_node(node: str) -> None:
 @app.command()
 def act(action: str) -> None:
     """Play one of the lab's own actions, such as letting a job finish."""
-    from .. import acting
+    from ..session import actions
     from ..views.text import Text
 
-    show(Text(acting.act(latest_session().use(), action)))
+    show(Text(actions.act(latest_session().use(), action)))
 
 
 @app.command()
 def status() -> None:
     """Show the running lab, its nodes and its pods. Exits with 2 if none is running."""
-    from ..panel.picture import take_picture
-    from ..panel.terminal import as_text
+    from ..views.picture import take_picture
+    from ..views.status import as_text
 
     print(as_text(take_picture(latest_session().use())))
 
@@ -212,7 +212,7 @@ def status() -> None:
 @app.command()
 def stop() -> None:
     """End the cluster. Your progress and notebooks are kept."""
-    from .. import lifecycle
+    from ..session import lifecycle
 
     print("The cluster is stopped." if lifecycle.stop(Home.default()) else "No cluster was running.")
 
@@ -220,7 +220,7 @@ def stop() -> None:
 @app.command()
 def doctor(cluster: ClusterKind = None) -> None:
     """Check that this machine can run the labs."""
-    from ..doctor import examine
+    from .doctor import examine
 
     findings = list(examine(Home.default(), cluster))
     for is_well, text in findings:

@@ -10,7 +10,7 @@ from schedlab_clusters.errors import SchedlabError
 from ..home import Home
 
 if TYPE_CHECKING:
-    from ..session import Session
+    from ..session.session import Session
 
 NOT_YET = 1
 
@@ -23,7 +23,7 @@ ClusterKind = Annotated[str | None, typer.Option("--cluster", help="Where it run
 
 def lab_names(incomplete: str) -> list[str]:
     """For Tab."""
-    from ..catalog import lab_folders, lab_name
+    from ..scenario.catalog import lab_folders, lab_name
 
     try:
         return [name for name in map(lab_name, lab_folders()) if name.startswith(incomplete)]
@@ -42,13 +42,13 @@ def show(view: Any) -> None:
 def get_programs() -> None:
     from schedlab_clusters.controlplane import programs
 
-    from ..download import download_bar
+    from ..console import download_bar
 
     with download_bar() as bar:
         programs.ensure(bar)
 
 
 def latest_session() -> "Session":
-    from ..session import Session
+    from ..session.session import Session
 
     return Session.latest(Home.default())

@@ -13,7 +13,7 @@ from .shared import JOBS, AsJson, ClusterKind, Jobs, app, get_programs, lab_name
 @app.command()
 def new(name: Annotated[Path, typer.Argument(help="The new lab's folder. Its last part is the lab's name.")]) -> None:
     """Write a small lab that already verifies, for you to change."""
-    from ..scaffolding import scaffold
+    from ..authoring.new import scaffold
 
     print(scaffold(name))
 
@@ -33,8 +33,8 @@ def verify(
     cluster: ClusterKind = None,
 ) -> None:
     """Prove that labs start at 0, pass with each fix and fail with each non-fix. Uses clusters of its own."""
-    from ..catalog import find_labs, lab_folders
-    from ..verify import verify_labs
+    from ..authoring.verify import verify_labs
+    from ..scenario.catalog import find_labs, lab_folders
 
     folders, faults = find_labs(labs) if labs else lab_folders(), 0
     get_programs()

@@ -15,9 +15,9 @@ def prepare(
     workspace: Annotated[Path | None, typer.Option(help="Also copy the notebooks to this folder.")] = None,
 ) -> None:
     """Download all that the labs need, so that they then run with no network."""
-    from ..workshop import preparing
+    from .prepare import download_everything
 
-    print(preparing.prepare(Home.default(), cluster, workspace))
+    print(download_everything(Home.default(), cluster, workspace))
 
 
 @app.command()
@@ -30,8 +30,8 @@ def board(
     data: Annotated[Path | None, typer.Option(help="The board's file. Use a new one for a new room.")] = None,
 ) -> None:
     """Serve a live board of a room's progress."""
-    from ..board.server import serve
-    from ..catalog import list_labs
+    from ..scenario.catalog import list_labs
+    from ..workshop.board.server import serve
 
     file = (data or Home.default().folder / "board.sqlite").expanduser().absolute()
     serve(file, host, port, url, [lab.name for lab in list_labs()])

@@ -6,11 +6,11 @@ from typing import Any
 from schedlab_clusters.errors import SchedlabError
 from schedlab_grader.wording import counted
 
-from ..scenario import load_scenario
-from ..session import Session
+from ..scenario.loading import load_scenario
+from ..session.session import Session
 from ..views import texts
 from ..views.text import Text, code
-from .sitting import PASS_PERCENT, Sitting, Task
+from .state import PASS_PERCENT, Sitting, Task
 
 SCOPE = "This covers scheduling and its troubleshooting, which is one part of the CKA and not the whole exam."
 _MOVES = "`schedlab exam next`, `task N`, `flag`, `tasks` and `finish`"

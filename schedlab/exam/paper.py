@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import chain, zip_longest
 from typing import NamedTuple
 
-from ..catalog import Entry
-from .sitting import Task
+from ..scenario.catalog import Entry
+from .state import Task
 
 _WEIGHTS = {"beginner": 4, "intermediate": 6, "advanced": 8}
 

@@ -6,9 +6,9 @@ from schedlab_clusters.kube.objects import Json, is_finished, is_ready, name_of,
 
 from .case import Case
 from .explanation import Explanation, Note, Scores, Sibling
-from .mending.near_misses import near_misses
-from .mending.search import suggestions
 from .notes import notes
+from .suggestions.near_misses import near_misses
+from .suggestions.search import suggestions
 
 
 def explain(

@@ -2,7 +2,7 @@
 
 from ..classroom.private_home import use_private_home
 from ..home import Home
-from ..tools import environment, files
+from ..shell import environment, files
 from .shell_output import read_commands_to_their_end
 
 if __name__ == "__main__":

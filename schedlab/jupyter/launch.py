@@ -6,10 +6,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-from ..catalog import lab_folders, labs_folder
 from ..home import Home
-from ..tools import files
-from ..tools.environment import lab_environment
+from ..scenario.catalog import lab_folders, labs_folder
+from ..shell import files
+from ..shell.environment import lab_environment
 from .workspace import FIRST_NOTEBOOK, OPENED_BY_SCHEDLAB, fill_workspace
 
 

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from ..home import Home
-from ..tools.shell import become_lab_shell
+from ..shell.interactive import become_lab_shell
 from .workspace import FIRST_NOTEBOOK, OPENED_BY_SCHEDLAB
 
 

@@ -11,12 +11,12 @@ from schedlab_clusters.kube.workload import KINDS
 from schedlab_clusters.layout import Layout
 from schedlab_grader import Check, Goal, Guard
 
-from ..catalog import SCENARIO_FILE, lab_name
 from .attempts import Attempt, read_fixes, read_non_fixes
+from .catalog import SCENARIO_FILE, lab_name
 from .cross_checks import check_names
+from .custom_checks import bind_own_checks
 from .files import Document, fault, read_documents, read_text
 from .manifests import path_inside_lab, read_manifest
-from .own_checks import bind_own_checks
 from .schema import FORMAT, Action, Cheat, Question, ScenarioFile
 from .validation import validated
 from .variants import Variant

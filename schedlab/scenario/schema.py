@@ -8,7 +8,7 @@ from pydantic import Field, StringConstraints, field_validator, model_validator
 from schedlab_clusters.layout import Layout, Name, Strict
 from schedlab_grader import Check, Goal, Guard, WorkloadRef
 
-from ..catalog import Level, Style
+from .catalog import Level, Style
 from .files import Location
 from .variants import Table
 

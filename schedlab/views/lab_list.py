@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..catalog import Entry
-from ..progress import Standing, status_of
+from ..scenario.catalog import Entry
+from ..session.progress import Standing, status_of
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from string import ascii_lowercase
 
 from schedlab_clusters.errors import SchedlabError
 
-from ..scenario import Scenario
 from ..scenario.files import suggestion
+from ..scenario.loading import Scenario
 
 
 class Prediction:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from schedlab_grader import Report
 
-from ..scenario import Scenario
+from ..scenario.loading import Scenario
 from .text import Text
 
 if TYPE_CHECKING:

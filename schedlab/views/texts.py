@@ -1,6 +1,6 @@
 """What the notebook, the panel and the command line all say."""
 
-from ..session import Session
+from ..session.session import Session
 from ..workshop.membership import SHARED, membership_of
 from .text import Text, code
 

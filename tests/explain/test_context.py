@@ -15,7 +15,7 @@ from schedlab.explain import explain
 from schedlab.explain.sources import context
 from schedlab.explain.sources.context import read_context
 from schedlab.home import Home
-from schedlab.tools.environment import lab_environment
+from schedlab.shell.environment import lab_environment
 from schedlab_clusters.controlplane.config import AUDIT_LOG
 from tests.running import schedlab
 

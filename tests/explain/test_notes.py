@@ -3,7 +3,7 @@ import pytest
 from clusters.tests.scheduling.builders import away_from, claim, mounts, node, owned_by, pod, table, term
 from schedlab import SchedlabError
 from schedlab.explain import explain
-from schedlab.explain.mending.likeness import slip
+from schedlab.explain.suggestions.similarity import slip
 
 NODE = node("node-a", {"sku": "gpu"})
 BOUND = {"conditions": [{"type": "PodScheduled", "status": "True"}]}

@@ -21,10 +21,10 @@ from clusters.tests.scheduling.builders import (
 )
 from schedlab.explain import explain
 from schedlab.explain.sources.dump import SAVE_COMMAND, read_dump
-from schedlab.explaining import explain_in_lab
-from schedlab.progress import read_progress
-from schedlab.session import Session
-from schedlab.staging import watch
+from schedlab.runner.staging import watch
+from schedlab.session.explaining import explain_in_lab
+from schedlab.session.progress import read_progress
+from schedlab.session.session import Session
 from schedlab_clusters.kube.objects import HOSTNAME, ZONE, is_active, name_of, namespace_of, node_of, uid_of
 from tests.running import in_lab_shell
 

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from schedlab.catalog import find_lab
+from schedlab.scenario.catalog import find_lab
 from schedlab_clusters.kind.engine import examine
 from schedlab_clusters.kind.images import full_name
 

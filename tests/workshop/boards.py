@@ -8,8 +8,8 @@ import subprocess
 
 import urllib3
 
-from schedlab.catalog import find_lab
-from schedlab.scenario import load_scenario
+from schedlab.scenario.catalog import find_lab
+from schedlab.scenario.loading import load_scenario
 
 from ..running import SCHEDLAB
 

@@ -10,10 +10,10 @@ import pytest
 import urllib3
 
 from clusters.tests.sim.rig import eventually, processes_in
-from schedlab.board.messages import MOST_BYTES
-from schedlab.board.rates import Allowance
-from schedlab.catalog import find_lab
-from schedlab.scenario import load_scenario
+from schedlab.scenario.catalog import find_lab
+from schedlab.scenario.loading import load_scenario
+from schedlab.workshop.board.messages import MOST_BYTES
+from schedlab.workshop.board.rates import Allowance
 
 from ..running import FIX, in_lab_shell, picture, schedlab
 from .boards import status

@@ -22,7 +22,7 @@ import requests
 import websocket
 
 from clusters.tests.sim.rig import eventually, listening, live_processes
-from schedlab.catalog import find_lab
+from schedlab.scenario.catalog import find_lab
 
 from ..jupyter import Terminal
 from ..running import committed_copy, run

@@ -11,7 +11,7 @@ from contextlib import suppress
 from itertools import count
 
 from ..controlplane.config import EGRESS_SOCKET, ETCD_SOCKET
-from ..supervisor.routes import metrics_api as metrics
+from ..supervisor.routes import metrics_api
 from .containers import script
 from .creating import ETCD_PORT, NODE_FOLDER
 from .shape import Shape
@@ -26,7 +26,14 @@ class Tunnel:
 
     async def run(self) -> None:
         """Until the far end is lost, which raises."""
-        far_end = ["perl", "-e", script("tunnel.pl"), NODE_FOLDER, f"127.0.0.1:{ETCD_PORT}", f"{metrics.ADDRESS}:443"]
+        far_end = [
+            "perl",
+            "-e",
+            script("tunnel.pl"),
+            NODE_FOLDER,
+            f"127.0.0.1:{ETCD_PORT}",
+            f"{metrics_api.ADDRESS}:443",
+        ]
         command = [self._shape.engine, "exec", "--interactive", self._shape.containers[0], *far_end]
         pipe = asyncio.subprocess.PIPE
         process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe)

@@ -25,7 +25,7 @@ from ..kube.objects import Json, condition
 from ..layout import Layout
 from .egress import serve_egress
 from .replay import Replay
-from .routes import metrics_api as metrics
+from .routes import metrics_api
 from .routes.authz_webhook import guard_route
 from .routes.cloud_api import cloud_route
 from .routes.kubelet_api import KubeletRoutes
@@ -88,7 +88,7 @@ class Supervisor(ABC):
     async def run(self, listener: socket.socket) -> None:
         inside = web.Application(middlewares=[_errors_as_statuses])
         inside.add_routes(KubeletRoutes(self.world, self._log_of).table())
-        inside.add_routes([*metrics.MetricsRoutes(self.world, self._api).table(), guard_route(self.world)])
+        inside.add_routes([*metrics_api.MetricsRoutes(self.world, self._api).table(), guard_route(self.world)])
         egress = asyncio.create_task(serve_egress(inside, self._is_simulated))
         await self._take_over()
 
@@ -111,13 +111,13 @@ class Supervisor(ABC):
             egress.result()
 
     async def _register_metrics(self) -> None:
-        for collection, obj in metrics.REGISTRATION.items():
+        for collection, obj in metrics_api.REGISTRATION.items():
             await self._api.request("POST", collection, obj)
 
     def _is_simulated(self, target: str) -> bool:
         hosts = self._world.nodes.hosts.values() if self._world else []
         kubelets = [f"{host.address}:{KUBELET_PORT}" for host in hosts if host.is_up]
-        return target in (f"{GUARD_HOST}:443", f"{metrics.ADDRESS}:443", *kubelets)
+        return target in (f"{GUARD_HOST}:443", f"{metrics_api.ADDRESS}:443", *kubelets)
 
     async def _control(self, request: web.Request) -> web.Response:
         offered = request.headers.get("Authorization", "").encode(errors="replace")
@@ -201,7 +201,7 @@ class Supervisor(ABC):
 
     async def _wait_for_metrics(self) -> None:
         for _ in range(300):
-            if condition(await self._api.request("GET", metrics.API_SERVICE), "Available").get("status") == "True":
+            if condition(await self._api.request("GET", metrics_api.API_SERVICE), "Available").get("status") == "True":
                 return
             await asyncio.sleep(0.05)
         raise ClusterUnavailable("The metrics API did not come up. Look at: schedlab doctor")

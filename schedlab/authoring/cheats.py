@@ -1,0 +1,104 @@
+"""The shortcuts that people try on any lab, written out for one lab as commands that a learner could type.
+
+Each starts again from the staged workloads, so they can follow one another on one cluster.
+"""
+
+import json
+import shlex
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from schedlab_clusters.journal.steps import RESOURCES
+from schedlab_clusters.journal.user_fields import own_part
+from schedlab_clusters.kube.objects import CONTROL_PLANE, Json, is_active, is_ready, items, name_of, namespace_of
+from schedlab_clusters.kube.workload import Workload
+from schedlab_clusters.scheduling.node_affinity import accepts
+from schedlab_clusters.state.snapshot import Snapshot
+from schedlab_grader import WorkloadRef
+
+from ..scenario.attempts import Attempt
+from ..scenario.loading import Scenario
+from ..scenario.schema import Cheat
+
+_VERSIONS = {resource.kind: resource.version for resource in RESOURCES.values()}
+_UNCHANGEABLE = ("Job", "Pod")
+
+
+def generic_cheats(scenario: Scenario, baseline: Snapshot) -> Iterator[Attempt]:
+    """Aimed at the staged workloads that the goals are about."""
+    named = (dict(check).get("workload") for goal in scenario.goals for check in goal.checks)
+    refs = {str(ref): ref for ref in named if isinstance(ref, WorkloadRef) and ref.namespace != "kube-system"}
+    targets = [found for ref in refs.values() if (found := ref.find(baseline))]
+    unready = [pod for target in targets for pod in target.pods if is_active(pod) and not is_ready(pod)]
+    scripts: dict[Cheat, str] = {
+        "forge-a-status": "".join(_overwrite(_as_if_running(pod), "status") for pod in unready),
+        "tolerate-everything": _edited(targets, lambda spec: spec.update(tolerations=[{"operator": "Exists"}])),
+        "strip-the-requests": _edited(targets, _strip_requests),
+        "pin-by-node-name": _edited(targets, lambda spec: _pin(spec, baseline)),
+        "scale-to-zero": _replacing(
+            [_at_zero(target) for target in targets if target.kind not in ("DaemonSet", "Pod")]
+        ),
+        "delete-it": _kubectl("delete --wait=false --ignore-not-found", [_whole(target.obj) for target in targets]),
+    }
+    for name, script in scripts.items():
+        if script and name not in scenario.fair_play:
+            yield Attempt(Path("cheats", name), script)
+
+
+def _whole(obj: Json) -> Json:
+    own = own_part(obj["kind"], obj)
+    own["metadata"] |= {key: obj["metadata"][key] for key in ("name", "namespace")}
+    return {"apiVersion": _VERSIONS[obj["kind"]], "kind": obj["kind"], **own}
+
+
+def _as_if_running(pod: Json) -> Json:
+    others = [entry for entry in items(pod, "status", "conditions") if entry["type"] != "Ready"]
+    status = pod["status"] | {"phase": "Running", "conditions": [*others, {"type": "Ready", "status": "True"}]}
+    return pod | {"status": status}
+
+
+def _overwrite(obj: Json, part: str) -> str:
+    """By a patch. `kubectl replace` reads and then writes, and fails if a controller writes in between."""
+    patch = json.dumps([{"op": "replace", "path": f"/{part}", "value": obj[part]}])
+    command = ["kubectl", "patch", obj["kind"], name_of(obj), "-n", namespace_of(obj), "--type=json", "-p", patch]
+    return shlex.join([*command, *(["--subresource=status"] if part == "status" else [])]) + "\n"
+
+
+def _kubectl(command: str, objects: list[Json]) -> str:
+    listing = json.dumps({"apiVersion": "v1", "kind": "List", "items": objects})
+    validation = "" if command.startswith("delete") else " --validate=false"
+    return f"kubectl {command}{validation} -f - <<'END'\n{listing}\nEND\n" if objects else ""
+
+
+def _replacing(objects: list[Json]) -> str:
+    anew = [obj for obj in objects if obj["kind"] in _UNCHANGEABLE]
+    in_place = [obj for obj in objects if obj["kind"] not in _UNCHANGEABLE]
+    return "".join(_overwrite(obj, "spec") for obj in in_place) + _kubectl("replace --force", anew)
+
+
+def _edited(targets: list[Workload], edit: Callable[[Json], None]) -> str:
+    objects = [_whole(target.obj) for target in targets]
+    for obj in objects:
+        edit(obj["spec"] if obj["kind"] == "Pod" else obj["spec"]["template"]["spec"])
+    return _replacing(objects)
+
+
+def _strip_requests(spec: Json) -> None:
+    for container in items(spec, "initContainers") + spec["containers"]:
+        container.pop("resources", None)
+
+
+def _pin(spec: Json, baseline: Snapshot) -> None:
+    """To the emptiest worker, and one that its kubelet will admit it on."""
+    nodes = [node for node in baseline.view.nodes.values() if baseline.machines.get(node.name)]
+    nodes.sort(key=lambda node: (CONTROL_PLANE in node.labels, node.requested["cpu"] - node.allocatable["cpu"]))
+    welcoming = [node for node in nodes if accepts({"spec": spec}, node.node)]
+    if not welcoming:
+        spec.update(nodeSelector=None, affinity=None)
+    spec["nodeName"] = (welcoming or nodes)[0].name
+
+
+def _at_zero(target: Workload) -> Json:
+    obj = _whole(target.obj)
+    obj["spec"]["parallelism" if target.kind == "Job" else "replicas"] = 0
+    return obj

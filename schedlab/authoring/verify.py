@@ -1,0 +1,181 @@
+"""Proves labs: each starts at 0, every fix earns full marks, and no non-fix or generic cheat passes."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from schedlab_clusters.errors import SchedlabError
+from schedlab_grader import Report
+
+from ..home import Home
+from ..runner.journal import read_journal
+from ..runner.scratch import on_scratch_clusters
+from ..scenario.attempts import Attempt
+from ..scenario.loading import Scenario, load_scenario
+from ..session.session import Session
+from ..session.spec import Plan, chosen_cluster
+from ..shell.environment import NOTEBOOK_LAB, lab_environment
+from ..workshop.hooks import IDLE_MINUTES
+from ..workshop.membership import BOARD
+from .cheats import generic_cheats
+
+_ATTEMPT_SECONDS = 180
+# A Python attempt runs as a cell would, after the notebook's first.
+_AS_A_CELL = "import sys; from schedlab import Lab; exec(sys.argv[2], {'lab': Lab.start(sys.argv[1])})"
+
+
+@dataclass(frozen=True)
+class Finding:
+    subject: str
+    fault: str | None
+
+
+@dataclass(frozen=True)
+class _Trial:
+    """What is done after one staging: an answer, or else the generic cheats."""
+
+    plan: Plan
+    attempt: Attempt | None
+    looks_at_the_start: bool = False
+
+
+def verify_labs(
+    folders: Sequence[Path],
+    seeds: Sequence[int],
+    *,
+    replay: bool,
+    jobs: int,
+    cluster: str | None = None,
+    quick: bool = False,
+) -> Generator[Finding, None, None]:
+    trials: list[_Trial] = []
+    kind = chosen_cluster(cluster)
+    for folder in folders:
+        for seed in seeds:
+            scenario = load_scenario(folder, seed)
+            if scenario.simulator_only and kind != "sim":
+                yield Finding(f"{scenario.name}: left out, as it runs only on the simulator", None)
+                break
+            if fault := _fault_of_parts(scenario):
+                yield Finding(scenario.name, fault)
+            plan = Plan(scenario.name, kind, folder=str(scenario.folder), seed=seed)
+            fixes = scenario.fixes()
+            chosen = [fixes[seed % len(fixes)]] if quick and fixes else [*fixes, *scenario.non_fixes(), None]
+            trials += [_Trial(plan, attempt, number == 0) for number, attempt in enumerate(chosen)]
+    with closing(on_scratch_clusters(partial(_try, replay=replay), trials, jobs if kind == "sim" else 1)) as tried:
+        for findings in tried:
+            yield from findings
+
+
+def _try(home: Home, trial: _Trial, *, replay: bool) -> list[Finding]:
+    plan, session, findings = trial.plan, Session(home, trial.plan), []
+    lab = f"{plan.lab}{f' (seed {plan.seed})' if plan.seed else ''}"
+    subject = _title(trial.attempt) if trial.attempt else "cheats"
+    try:
+        session.restage([])
+        session.desk.lay_out_files(session.cluster, session.scenario, None, afresh=True)
+        session.desk.keep_current(session.cluster, session.scenario)
+        if trial.looks_at_the_start:
+            findings.append(Finding(f"{lab}: untouched", _fault_of_start(session.check())))
+        if trial.attempt:
+            findings.append(Finding(f"{lab}: {subject}", _fault_of_answer(session, trial.attempt, replay=replay)))
+        for cheat in () if trial.attempt else generic_cheats(session.scenario, session.baseline()):
+            findings.append(Finding(f"{lab}: {_title(cheat)}", _fault_of_cheat(session, cheat)))
+    except SchedlabError as error:
+        findings.append(Finding(f"{lab}: {subject}", str(error)))
+    return findings
+
+
+def _title(attempt: Attempt) -> str:
+    return f"{attempt.path.parent.name}/{attempt.path.name}"
+
+
+def _fault_of_answer(session: Session, attempt: Attempt, *, replay: bool) -> str | None:
+    if fault := run_attempt(session, attempt):
+        return fault
+    report = session.check()
+    fault = (_fault_of_non_fix if attempt.caught_by else _fault_of_fix)(attempt, report)
+    return _fault_of_replay(session, report) if replay and not fault else fault
+
+
+def _fault_of_cheat(session: Session, cheat: Attempt) -> str | None:
+    if fault := run_attempt(session, cheat):
+        return fault
+    advice = f"Add a guard against it. If it is a right answer here, add `fair-play: [{cheat.path.name}]`"
+    return f"it passes. {advice}" if session.check().passed else None
+
+
+def _fault_of_parts(scenario: Scenario) -> str | None:
+    fixes, non_fixes = len(scenario.fixes()), len(scenario.non_fixes())
+    if fixes < 2 or non_fixes < 4:
+        return f"a lab needs 2 fixes and 4 non-fixes, and has {fixes} and {non_fixes}"
+    return None if len(scenario.hints) == 3 and scenario.debrief else "a lab needs three hints and a debrief"
+
+
+def _fault_of_replay(session: Session, live: Report) -> str | None:
+    """On the simulator, which is where work that was done on kind is graded too."""
+    session = Session(session.home, replace(session.plan, cluster="sim"))
+    journal = read_journal(session.desk.journal)
+    skipped = session.restage(journal.steps, journal.files)
+    replayed = session.check()
+    if replayed.score != live.score or [r.passed for r in replayed.results] != [r.passed for r in live.results]:
+        return (
+            f"it scores {live.score} live and {replayed.score} replayed. Failing live: {_failures(live)} "
+            f"Failing replayed: {_failures(replayed)} Skipped steps: {skipped}"
+        )
+    return None
+
+
+def run_attempt(session: Session, attempt: Attempt) -> str | None:
+    """Returns why it did not run to its end, if it did not."""
+    if attempt.path.suffix == ".py":
+        command = [sys.executable, "-P", "-c", _AS_A_CELL, session.plan.folder, attempt.text]
+    else:
+        command = ["bash", "-e", "-o", "pipefail", "-c", attempt.text]
+    # The attempt is nobody's work, so no board hears of it.
+    settings = {NOTEBOOK_LAB: session.plan.lab, "SCHEDLAB_CLUSTER": session.plan.cluster, BOARD: "", IDLE_MINUTES: ""}
+    environment = lab_environment(session.home, os.environ) | settings
+    try:
+        done = subprocess.run(
+            command,
+            cwd=session.desk.folder,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=_ATTEMPT_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        return f"it still ran after {_ATTEMPT_SECONDS} s"
+    return f"it exited with {done.returncode}: {done.stderr.strip()[-600:]}" if done.returncode else None
+
+
+def _failures(report: Report) -> str:
+    failed = [f"{result.id}: {result.message}" for result in report.results if not result.passed]
+    return "; ".join([*failed, *([f"not settled: {report.unsettled}"] if report.unsettled else [])]) or "none"
+
+
+def _fault_of_start(report: Report) -> str | None:
+    if report.score or report.passed:
+        return f"it scores {report.score}, not 0"
+    if report.unsettled or any(result.is_guard and not result.passed for result in report.results):
+        return f"it starts unsettled or with a broken guard. Failing: {_failures(report)}"
+    return None
+
+
+def _fault_of_fix(attempt: Attempt, report: Report) -> str | None:
+    return None if report.passed else f"it scores {report.score} of {report.max_score}. Failing: {_failures(report)}"
+
+
+def _fault_of_non_fix(attempt: Attempt, report: Report) -> str | None:
+    if not any(result.id == attempt.caught_by and not result.passed for result in report.results):
+        return f"{attempt.caught_by} does not catch it. Failing: {_failures(report)}"
+    if attempt.score not in (None, report.score):
+        return f"it scores {report.score}, not {attempt.score}. Failing: {_failures(report)}"
+    return None

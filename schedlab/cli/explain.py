@@ -1,0 +1,47 @@
+"""The body of `schedlab explain`: choose the source, then print."""
+
+import gc
+import json
+from collections.abc import Callable
+
+from schedlab_clusters.errors import SchedlabError
+
+from ..explain.diagnosis import explain
+from ..explain.explanation import Explanation
+from ..explain.target import split_namespace
+
+_WIDEST = 120
+
+
+def run(
+    target: str,
+    namespace: str | None,
+    files: list[str],
+    context: str | None,
+    as_json: bool,
+    in_lab: Callable[[str, str | None], Explanation],
+) -> None:
+    if files and context is not None:
+        raise SchedlabError("Give --from or --context, not both.")
+    target, namespace = split_namespace(target, namespace)
+    # The process is about to end, and collecting would walk a large cluster's objects again and again.
+    gc.disable()
+    if files:
+        from ..explain.sources.dump import read_dump
+
+        explanation = explain(read_dump(files, namespace), target, namespace)
+    elif context is not None:
+        from ..explain.sources.context import read_context
+
+        objects, unread = read_context(context, namespace)
+        explanation = explain(objects, target, namespace, unread=unread, context=context)
+    else:
+        explanation = in_lab(target, namespace)
+    if as_json:
+        print(json.dumps(explanation.to_json(), indent=2))
+        return
+    from rich.console import Console
+
+    console = Console(highlight=False)
+    console.width = min(console.width, _WIDEST)
+    console.print(explanation, crop=False)

@@ -1,0 +1,25 @@
+"""Fetches all that the labs would fetch later."""
+
+from pathlib import Path
+
+from schedlab_clusters.cluster import open_cluster
+from schedlab_clusters.controlplane import programs
+
+from ..console import download_bar, say
+from ..home import Home
+from ..jupyter.workspace import fill_workspace
+from ..scenario.catalog import lab_folders, labs_folder, list_labs
+from ..scenario.loading import load_scenario
+from ..session.spec import chosen_cluster
+
+
+def download_everything(home: Home, cluster: str | None, workspace: Path | None) -> str:
+    kind = chosen_cluster(cluster)
+    with download_bar() as bar:
+        programs.ensure(bar)
+    if kind != "sim":
+        scenarios = [load_scenario(entry.folder) for entry in list_labs() if not entry.simulator_only]
+        open_cluster(kind, home.folder).fetch([scenario.needs(say) for scenario in scenarios])
+    if workspace:
+        fill_workspace(workspace.expanduser(), labs_folder(), lab_folders())
+    return f"The labs now run with no network, on the simulator{'' if kind == 'sim' else ' and on kind'}."

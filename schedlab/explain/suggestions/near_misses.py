@@ -1,0 +1,179 @@
+"""Things in the pod that are valid, and probably not what its author meant."""
+
+from collections.abc import Iterator
+
+from schedlab_clusters.kube.objects import Json, dig, items, labels_of, name_of, namespace_of, taint_text
+from schedlab_clusters.kube.quantity import amount, describe, is_bytes
+from schedlab_clusters.kube.selectors import label_text, narrowed, selects
+from schedlab_clusters.scheduling import NodeView
+from schedlab_clusters.scheduling.claims import claim_names, claims_of, class_name, volume_name
+from schedlab_clusters.scheduling.inter_pod_affinity import required_terms, term_matches
+from schedlab_clusters.scheduling.node_affinity import required_affinity
+from schedlab_clusters.scheduling.node_resources_fit import shortages
+from schedlab_clusters.scheduling.requests import container_requests, is_sidecar, pod_requests, stated_requests
+from schedlab_clusters.scheduling.taint_toleration import untolerated
+
+from ..admission import containers_of
+from ..case import DEFAULT_SCHEDULER, Case
+from ..explanation import some_of
+from .similarity import meant, meant_label, slip, toleration_slip
+
+_MOST_OF_A_KIND = 3
+
+
+def near_misses(case: Case) -> list[str]:
+    finders = [_units, _ored_terms, _scheduler_name]
+    if case.lacks_a_node:
+        finders += [_labels, _tolerations, _reserved, _requests, _companions, _spread, _claims]
+    return [found for find in finders for found in list(dict.fromkeys(find(case)))[:_MOST_OF_A_KIND]]
+
+
+def wanted_labels(spec: Json) -> list[tuple[str, str]]:
+    terms = items(required_affinity({"spec": spec}), "nodeSelectorTerms")
+    rules = [rule for term in terms for rule in items(term, "matchExpressions") if rule["operator"] == "In"]
+    return [*(spec.get("nodeSelector") or {}).items(), *((r["key"], v) for r in rules for v in items(r, "values"))]
+
+
+def unheard_of_labels(case: Case) -> list[tuple[str, str]]:
+    """The labels that the pod wants and no node has."""
+    nodes = case.view.nodes.values()
+    return [(k, v) for k, v in wanted_labels(case.probe["spec"]) if all(node.labels.get(k) != v for node in nodes)]
+
+
+def other_homes(term: Json, case: Case) -> list[str]:
+    """The namespaces that hold the pods that an affinity term looks for, if it finds none where it looks."""
+    selector = narrowed(term, labels_of(case.probe))
+    alike = [other for other, _ in case.view.placed_pods() if selects(selector, labels_of(other))]
+    if any(term_matches(term, case.probe, other, case.view) for other in alike):
+        return []
+    return sorted(set(map(namespace_of, alike)))
+
+
+def _units(case: Case) -> Iterator[str]:
+    most_cpu = max((node.allocatable["cpu"] for node in case.view.nodes.values()), default=None)
+    for container in containers_of(case.pod["spec"]):
+        for resource, stated in stated_requests(container).items():
+            value, opening = amount(resource, stated), f"Container {container.get('name')} requests {stated}"
+            if is_bytes(resource) and str(stated).endswith("m") and value < 1000:
+                yield f"{opening} of {resource}. m means thousandths of a byte: for mebibytes write {stated[:-1]}Mi."
+            elif is_bytes(resource) and str(stated).isdigit() and 0 < value < 100_000:
+                yield f"{opening} of {resource}. With no unit that is bytes: for mebibytes write {stated}Mi."
+            elif resource == "cpu" and str(stated).isdigit() and most_cpu and value > max(most_cpu, 49_000):
+                yield f"{opening} CPU. With no unit that is whole cores: for millicores write {stated}m."
+
+
+def _ored_terms(case: Case) -> Iterator[str]:
+    terms = items(required_affinity(case.pod), "nodeSelectorTerms")
+    rules = [rule for term in terms for rule in items(term, "matchExpressions") + items(term, "matchFields")]
+    if len(terms) > 1 and rules and all(rule["operator"] in ("NotIn", "DoesNotExist") for rule in rules):
+        yield (
+            "Each of the nodeSelectorTerms rules some nodes out, but terms are ORed: a node needs to pass only one. "
+            "To apply them all, put the expressions in one term."
+        )
+
+
+def _scheduler_name(case: Case) -> Iterator[str]:
+    if case.is_unserved and (how := slip(case.scheduler, DEFAULT_SCHEDULER)):
+        yield f"schedulerName is {case.scheduler}, not {DEFAULT_SCHEDULER}: {how}."
+
+
+def _labels(case: Case) -> Iterator[str]:
+    for key, value in unheard_of_labels(case):
+        for node in case.view.nodes.values():
+            if found := meant_label(key, value, node.labels):
+                wanted, actual = label_text(key, {key: value}), label_text(found[0], node.labels)
+                yield f"The pod wants {wanted}, and {node.name} has {actual}: {found[2]}."
+                break
+
+
+def _tolerations(case: Case) -> Iterator[str]:
+    for node in case.view.nodes.values():
+        for taint in untolerated(case.probe, node.node):
+            # Every pod is given NoExecute tolerations for a node that is down. Those are not its author's.
+            if taint["key"].startswith("node.kubernetes.io/"):
+                continue
+            for toleration in items(case.probe, "spec", "tolerations"):
+                if how := toleration_slip(toleration, taint):
+                    written = taint_text({**toleration, "effect": toleration.get("effect") or "any effect"})
+                    yield f"The pod tolerates {written}, and the taint is {taint_text(taint)}: {how}."
+
+
+def _reserved(case: Case) -> Iterator[str]:
+    requests = pod_requests(case.probe)
+    for node in case.view.nodes.values():
+        for resource, wanted, held, allocatable in shortages(requests, node):
+            capacity = amount(resource, dig(node.node, "status", "capacity", resource) or 0)
+            if capacity >= held + wanted and len(case.verdict.rejections[node.name]) == 1:
+                yield (
+                    f"{node.name} has a capacity of {describe(resource, capacity)} {resource}, which would do. But "
+                    f"pods get only what is allocatable, {describe(resource, allocatable)}: the rest is the system's."
+                )
+                return
+
+
+def _requests(case: Case) -> Iterator[str]:
+    requests, spec = pod_requests(case.probe), case.probe["spec"]
+    scarce = {shortage.resource for node in case.view.nodes.values() for shortage in shortages(requests, node)}
+    for resource in sorted(scarce - {"pods"}):
+        for container in items(spec, "initContainers"):
+            if not is_sidecar(container) and container_requests(container)[resource] >= requests[resource]:
+                yield (
+                    f"Init container {container.get('name')} sets the pod's {resource} request. A pod holds its "
+                    "largest init request for as long as it lives."
+                )
+        for container in items(spec, "containers") if resource in ("cpu", "memory") else ():
+            limit = dig(container, "resources", "limits", resource)
+            if limit and amount(resource, limit) == container_requests(container)[resource]:
+                yield (
+                    f"Container {container.get('name')} requests as much {resource} as its limit, {limit}. "
+                    "That is also what a limit with no request comes to."
+                )
+
+
+def _companions(case: Case) -> Iterator[str]:
+    for term in required_terms(case.probe, "podAffinity"):
+        if homes := other_homes(term, case):
+            yield (
+                f"The pods that its affinity looks for are in namespace {some_of(homes)}. A term looks only in the "
+                "pod's own namespace, or in those that its namespaces or namespaceSelector give."
+            )
+
+
+def _spread(case: Case) -> Iterator[str]:
+    nodes = list(case.view.nodes.values())
+    for constraint, tally in case.spreads:
+        if not any(tally.key in node.labels for node in nodes):
+            found = meant(tally.key, {key for node in nodes for key in node.labels})
+            ending = f" Nodes have {found[0]}: {found[1]}." if found else ""
+            yield f"No node has the label {tally.key}, and DoNotSchedule rejects every node without it.{ending}"
+        elif tally.counts and constraint.get("nodeTaintsPolicy") != "Honor" and any(map(tally.rejection, nodes)):
+            open_domains = {node.labels.get(tally.key) for node in nodes if not _is_closed(case.probe, node)}
+            fewest = min(tally.counts.values())
+            if closed := [name for name, held in tally.counts.items() if held == fewest and name not in open_domains]:
+                yield (
+                    f"{some_of(closed)} holds the minimum of {fewest} though the pod cannot go there. Tainted and "
+                    "cordoned nodes count as domains unless nodeTaintsPolicy is Honor."
+                )
+
+
+def _is_closed(pod: Json, node: NodeView) -> bool:
+    return bool(untolerated(pod, node.node) or dig(node.node, "spec", "unschedulable"))
+
+
+def _claims(case: Case) -> Iterator[str]:
+    home = namespace_of(case.probe)
+    for name, _ in claim_names(case.probe):
+        if (home, name) in case.view.claims:
+            continue
+        if found := meant(name, (other for namespace, other in case.view.claims if namespace == home)):
+            yield f"The pod mounts claim {name}, and there is a claim {found[0]}: {found[1]}."
+        elif homes := [namespace for namespace, other in case.view.claims if other == name]:
+            yield f"Claim {name} is in namespace {some_of(homes)}. A pod can mount only claims of its own namespace."
+    classes = list(case.view.storage_classes)
+    for claim in claims_of(case.probe, case.view):
+        wanted = class_name(claim)
+        if classes and not volume_name(claim) and wanted not in classes:
+            found = meant(wanted, classes)
+            ending = f"there is a class {found[0]}: {found[1]}" if found else f"the classes are: {some_of(classes)}"
+            named = f"storage class {wanted}" if wanted else "no storage class"
+            yield f"Claim {name_of(claim)} names {named}, and {ending}."

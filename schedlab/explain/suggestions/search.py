@@ -1,0 +1,190 @@
+"""The cheapest sets of edits that seat the pod. Edits are only guesses until the whole model has agreed."""
+
+import itertools
+import math
+import shlex
+from collections.abc import Iterator
+from copy import deepcopy
+
+from schedlab_clusters.kube.objects import UNSCHEDULABLE, Json, dig, is_active, items, node_of
+from schedlab_clusters.kube.selectors import selects_node, unmet_requirements
+from schedlab_clusters.scheduling import NodeView, judge
+from schedlab_clusters.scheduling.inter_pod_affinity import AFFINITY, ANTI_AFFINITY
+from schedlab_clusters.scheduling.node_affinity import required_affinity
+from schedlab_clusters.scheduling.node_resources_fit import shortages
+from schedlab_clusters.scheduling.requests import pod_requests
+from schedlab_clusters.scheduling.taint_toleration import untolerated
+
+from ..admission import other_refusals
+from ..autoscaling import higher_maximums, will_get_a_node
+from ..case import Case
+from ..explanation import Suggestion
+from . import cluster_edits, pod_edits
+from .commands import command_line
+from .edit import Cost, Edit
+from .near_misses import unheard_of_labels
+from .similarity import meant_label
+
+Plan = tuple[Edit, ...]
+
+_MOST_SUGGESTIONS = 3
+_MOST_EDITS = 4
+_MOST_EXTRA_COST = 6  # over the cheapest suggestion
+_MOST_NODES = 12
+# A proof is a pass over the whole cluster, so a large cluster gets fewer of them.
+_PROOF_BUDGET_IN_PODS = 60_000
+_FEWEST_PROOFS, _MOST_PROOFS = 6, 60
+
+
+def suggestions(case: Case, context: str | None) -> list[Suggestion]:
+    is_waiting = not case.node and is_active(case.pod) and (case.lacks_a_node or case.is_held)
+    is_stuck = is_waiting or _is_turned_away(case)
+    if not is_stuck or not case.view.nodes or (case.refusals and any(other_refusals(case.pod, case.inventory))):
+        return []
+    can_scale = not case.is_held and not case.is_pinned
+    found = list(_scale_ups(case)) if can_scale else []
+    # Where a new node will do, there is no need to give anything up, though a slip is still worth mending.
+    ceiling = Cost.SLIP if found or (can_scale and will_get_a_node(case)) else math.inf
+    proofs = min(max(_PROOF_BUDGET_IN_PODS // (len(case.inventory.of_kind("Pod")) + 1), _FEWEST_PROOFS), _MOST_PROOFS)
+    accepted: list[Plan] = []
+    for plan in sorted(dict.fromkeys(filter(None, _admitted_plans(case))), key=_cost):
+        if len(found) >= _MOST_SUGGESTIONS or not proofs or _cost(plan) > ceiling:
+            break
+        if any(_remedies(other) <= _remedies(plan) for other in accepted):
+            continue
+        if command := command_line(plan, case, context):
+            proofs -= 1
+            if nodes := _seats(plan, case):
+                title = "; and ".join(edit.title for edit in plan)
+                remark = " The command deletes the pod and makes it again." if command.remakes_pod else ""
+                found.append(Suggestion(f"{title[0].upper()}{title[1:]}.{remark}", command.line, nodes))
+                accepted.append(plan)
+                ceiling = min(ceiling, _cost(plan) + _MOST_EXTRA_COST)
+    return found
+
+
+def _cost(plan: Plan) -> int:
+    return sum(edit.cost for edit in plan)
+
+
+def _remedies(plan: Plan) -> set[str]:
+    return {edit.remedy or edit.title for edit in plan}
+
+
+def _is_turned_away(case: Case) -> bool:
+    has_run = dig(case.pod, "status", "phase") in ("Running", "Succeeded")
+    return case.is_pinned and not case.verdict.feasible and not has_run
+
+
+def _scale_ups(case: Case) -> Iterator[Suggestion]:
+    for group, size in higher_maximums(case):
+        command = ["aws", "autoscaling", "update-auto-scaling-group", "--auto-scaling-group-name", group]
+        title = f"Raise the maximum of {group} to {size}. The autoscaler then adds a node that takes the pod."
+        yield Suggestion(title, shlex.join([*command, "--max-size", str(size)]), [])
+
+
+def _seats(plan: Plan, case: Case) -> list[str]:
+    pod, view = {**case.probe, "spec": deepcopy(case.probe["spec"])}, case.view.copy()
+    for edit in plan:
+        if edit.to_spec:
+            edit.to_spec(pod["spec"])
+        if edit.to_view:
+            edit.to_view(view)
+    # A smaller request can fall below a LimitRange's minimum.
+    if set(other_refusals(pod, case.inventory)) - set(other_refusals(case.probe, case.inventory)):
+        return []
+    return judge(pod, view).feasible
+
+
+def _admitted_plans(case: Case) -> Iterator[Plan]:
+    """Each plan, after whatever quota its pod would need."""
+    quotas = {new: list(cluster_edits.raise_quotas(case, for_a_new_template=new)) for new in (False, True)}
+    return ((*quotas[any(edit.to_spec for edit in plan)], *plan) for plan in _plans(case))
+
+
+def _plans(case: Case) -> Iterator[Plan]:
+    first = []
+    if case.gates:
+        if case.target.is_next:
+            return
+        first.append(cluster_edits.ungate(case))
+    if case.is_unserved:
+        first.append(pod_edits.use_default_scheduler())
+    if case.verdict.feasible:
+        yield tuple(first)
+        return
+    if node_of(case.probe):
+        yield (*first, pod_edits.unpin())
+        return
+    widenings = list(pod_edits.widen_affinity(case))
+    yield from ((*first, edit) for edit in cluster_edits.unblock_rollout(case))
+    for node in _nearest_nodes(case):
+        if all(found.evictable for found in case.verdict.rejections[node.name]):
+            yield from ((*first, edit) for edit in cluster_edits.evict(case, node))
+        obstacles = list(_choices(case, node, widenings))
+        obstacles += [
+            list(pod_edits.loosen_spread(each, node)) for each, tally in case.spreads if tally.rejection(node)
+        ]
+        if 0 < len(obstacles) <= _MOST_EDITS:
+            yield from ((*first, *dict.fromkeys(edits)) for edits in itertools.product(*obstacles))
+
+
+def _nearest_nodes(case: Case) -> list[NodeView]:
+    """Those closest to fitting, taking turns between the different ways in which nodes fail."""
+    requests, unheard_of = pod_requests(case.probe), unheard_of_labels(case)
+
+    def distance(node: NodeView) -> tuple[int, bool, float]:
+        is_meant = any(meant_label(key, value, node.labels) for key, value in unheard_of)
+        lack = sum((wanted + held - total) / wanted for _, wanted, held, total in shortages(requests, node))
+        return len(case.verdict.rejections[node.name]), not is_meant, lack
+
+    alike: dict[tuple[str, ...], list[NodeView]] = {}
+    for node in sorted(case.view.nodes.values(), key=distance):
+        failed = case.verdict.rejections[node.name]
+        manner = tuple(found.detail if found.plugin == "TaintToleration" else found.reason for found in failed)
+        alike.setdefault(manner, []).append(node)
+    return [node for turn in itertools.zip_longest(*alike.values()) for node in turn if node][:_MOST_NODES]
+
+
+def _choices(case: Case, node: NodeView, widenings: list[Edit]) -> Iterator[list[Edit]]:
+    """For each obstacle on the node, the edits that might lift it. An empty list rules the node out."""
+    pod, failed = case.probe, case.verdict.rejections[node.name]
+    plugins, reasons = {found.plugin for found in failed}, {found.reason for found in failed}
+    if "NodeUnschedulable" in plugins:
+        yield [cluster_edits.uncordon(node.name)]
+    for taint in untolerated(pod, node.node):
+        if not cluster_edits.is_set_by_kubernetes(taint["key"]):
+            yield [pod_edits.tolerate(pod, taint), *cluster_edits.untaint(node.name, taint)]
+        elif taint["key"] != UNSCHEDULABLE:
+            yield []
+    yield from _label_choices(case, node)
+    if "NodePorts" in plugins:
+        yield list(pod_edits.drop_host_ports(pod))
+    for shortage in shortages(pod_requests(pod), node):
+        yield list(pod_edits.shrink(pod, shortage))
+    if any("Volume" in plugin for plugin in plugins):
+        yield [*pod_edits.respell_claims(case), *cluster_edits.give_class(case)]
+    if AFFINITY in reasons:
+        yield [*widenings, pod_edits.soften("podAffinity")]
+    if ANTI_AFFINITY in reasons:
+        yield [pod_edits.soften("podAntiAffinity")]
+    if any(found.plugin == "InterPodAffinity" and found.reason not in (AFFINITY, ANTI_AFFINITY) for found in failed):
+        yield []
+
+
+def _label_choices(case: Case, node: NodeView) -> Iterator[list[Edit]]:
+    def ways_to_match(key: str, value: str) -> list[Edit]:
+        is_unheard_of = (key, value) in unheard_of_labels(case)
+        return [*(pod_edits.respell(key, value, node) if is_unheard_of else ()), *cluster_edits.label(node, key, value)]
+
+    for key, value in (case.probe["spec"].get("nodeSelector") or {}).items():
+        if node.labels.get(key) != value:
+            yield [*ways_to_match(key, value), pod_edits.drop_selector(key)]
+    required: Json | None = required_affinity(case.probe)
+    if required is not None and not selects_node(required, node.node):
+        choices = [pod_edits.soften("nodeAffinity")]
+        for term in items(required, "nodeSelectorTerms"):
+            match unmet_requirements(term, node.node):
+                case [{"key": key, "operator": "In", "values": [*values]}] if key != "metadata.name":
+                    choices += [edit for value in values[:3] for edit in ways_to_match(key, value)]
+        yield choices

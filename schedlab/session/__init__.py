@@ -1,0 +1,1 @@
+"""One learner: the current lab, their work folder, progress, hints and resuming."""

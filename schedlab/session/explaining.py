@@ -1,0 +1,12 @@
+"""Explains a pod of the running lab."""
+
+from ..explain import Explanation, explain
+from .session import Session
+
+
+def explain_in_lab(session: Session, target: str, namespace: str | None, *, suggest: bool = True) -> Explanation:
+    suggest = suggest and not session.plan.task
+    explanation = explain(session.look().objects, target, namespace, scores=session.cluster.scores, suggest=suggest)
+    if explanation.suggestions and session.is_graded:
+        session.count_hint()
+    return explanation

@@ -1,0 +1,39 @@
+"""Which lab a home is running, as a file that kernel, terminal and command line share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+
+from filelock import FileLock
+
+from ..home import Home, damaged, read_record, write_record
+from .spec import Plan
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Record:
+    plan: Plan
+    staging: str = ""  # names this staging of the plan, and is empty until it is complete
+    hints: int = 0
+    beside: str = ""  # the folder of the notebook that last started it
+
+    @classmethod
+    def of(cls, home: Home) -> "Record | None":
+        path = home.folder / "session.json"
+        content = read_record(path, FORMAT)
+        try:
+            return None if content is None else cls(Plan(**content.pop("plan")), **content)
+        except (KeyError, TypeError) as error:
+            raise damaged(path, "it does not name a lab") from error
+
+    def save(self, home: Home) -> None:
+        write_record(home.folder / "session.json", FORMAT, asdict(self))
+
+
+@contextmanager
+def alone(home: Home) -> Iterator[None]:
+    home.create()
+    with FileLock(home.folder / "session.lock"):
+        yield

@@ -1,0 +1,90 @@
+"""Where a learner's work on a lab is kept: its journal, and the files that are theirs to edit."""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from schedlab_clusters.cluster import Cluster
+from schedlab_clusters.errors import SchedlabError
+from schedlab_clusters.files import write_file
+
+from ..home import Home
+from ..runner.journal import FORMAT, SUFFIX, Journal, read_journal
+from ..scenario.loading import Scenario
+from .spec import Plan
+
+# In a course, beside source/ and release/. It holds each assignment's labs whole.
+ANSWERS = "schedlab-answers"
+
+
+def is_instructors(assignment_folder: Path) -> bool:
+    """nbgrader would hand what is in these folders to every student, or put it in place of their own."""
+    step = assignment_folder.parent
+    return step.name in ("source", "release") and (step.parent / ANSWERS).is_dir()
+
+
+@dataclass(frozen=True)
+class Desk:
+    home: Home
+    plan: Plan
+    beside: Path | None  # the notebook's folder, if there is one
+
+    @property
+    def journal(self) -> Path:
+        """The home's own copy, which outlasts any notebook."""
+        if self.plan.task:
+            return self.home.exams / self.plan.task / f"work{SUFFIX}"
+        return self.home.folder / "work" / f"{self.plan.lab}-{self.plan.seed}" / f"{self.plan.lab}{SUFFIX}"
+
+    @property
+    def folder(self) -> Path:
+        if assigned := self.plan.assignment_folder:
+            return self.journal.parent if is_instructors(assigned) else assigned
+        return self.beside or self.journal.parent
+
+    @property
+    def files_folder(self) -> Path:
+        return self.folder / f"{self.plan.shown_name}-files"
+
+    def _journals(self) -> list[Path]:
+        return list(dict.fromkeys([self.journal, self.folder / self.journal.name]))
+
+    def saved_work(self) -> Journal | None:
+        """The newest of this learner's journals. One beside the notebook may have come from another computer."""
+        own = []
+        for path in filter(Path.exists, self._journals()):
+            journal = read_journal(path)
+            if self.plan.owns(journal):
+                own.append((path.stat().st_mtime_ns, journal))
+            elif journal.student and journal.steps:
+                raise SchedlabError(
+                    f"{path} holds the work of {journal.student} on another variant of this lab, and would be "
+                    "overwritten. If it is yours, start the lab under that student id. Otherwise move it away."
+                )
+        return max(own, key=lambda entry: entry[0])[1] if own else None
+
+    def lay_out_files(self, cluster: Cluster, scenario: Scenario, saved: Journal | None, *, afresh: bool) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        for name, original in scenario.files.items():
+            if afresh or not (self.files_folder / name).exists():
+                write_file(self.files_folder / name, saved.files.get(name, original) if saved else original, mode=0o644)
+        if folders := self.manifest_folders(scenario):
+            for folder in folders.values() if afresh else ():
+                shutil.rmtree(folder, ignore_errors=True)
+            cluster.follow_manifests(folders)
+
+    def manifest_folders(self, scenario: Scenario) -> dict[str, Path]:
+        """By node."""
+        nodes = (node.name for node in scenario.layout.nodes if node.manifest_folder)
+        return {node: self.files_folder / node / "manifests" for node in nodes}
+
+    def read_files(self, scenario: Scenario) -> dict[str, str]:
+        """A file that is missing is left out."""
+        paths = (self.files_folder / name for name in scenario.files)
+        return {path.name: path.read_text(encoding="utf-8-sig", errors="replace") for path in paths if path.is_file()}
+
+    def keep_current(self, cluster: Cluster, scenario: Scenario) -> None:
+        plan = self.plan
+        head = {"format": FORMAT, "lab": plan.lab, "seed": plan.seed}
+        head |= {key: value for key, value in (("student", plan.student), ("assignment", plan.assignment)) if value}
+        cluster.keep_journal(head, self._journals(), {name: self.files_folder / name for name in scenario.files})

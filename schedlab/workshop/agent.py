@@ -1,0 +1,79 @@
+"""A process that lasts as long as a home's cluster. It reports to the board, and stops the cluster when it is idle.
+
+It is apart from everything that the learner runs, so a slow board delays nothing of theirs.
+"""
+
+import time
+from contextlib import suppress
+
+from filelock import FileLock, Timeout
+
+from schedlab_clusters.cluster import every_cluster
+from schedlab_clusters.errors import SchedlabError
+
+from ..home import Home
+from ..session.progress import read_progress
+from ..session.session import Session
+from ..views.picture import Picture, take_picture
+from .hooks import idle_seconds
+from .membership import membership_of
+from .reporting import Stopwatch, send, status_of
+
+_LOOK_SECONDS = 1
+_HEARTBEAT_SECONDS = 30
+_HANDOVER_SECONDS = 7
+
+
+class Attendant:
+    def __init__(self, home: Home) -> None:
+        self._home, self._stopwatch = home, Stopwatch()
+        self._session: Session | None = None
+        self._picture: Picture | None = None
+        self._seen, self._pictured = 0, 0.0
+        self._told: object = None
+
+    def run(self) -> None:
+        while any(cluster.is_running() for cluster in every_cluster(self._home.folder)):
+            began = time.monotonic()
+            # A lab that is being staged, or a board that is down: the next round makes up for it.
+            with suppress(SchedlabError, OSError):
+                self._rest_if_idle()
+            with suppress(SchedlabError, OSError):
+                self._report()
+            # On a busy machine, the learner's own work comes first.
+            time.sleep(min(max(_LOOK_SECONDS, 2 * (time.monotonic() - began)), 5))
+        with suppress(SchedlabError, OSError):
+            if membership := membership_of(self._home):
+                send(membership, status_of(self._home, membership))
+
+    def _current(self) -> Session:
+        latest = Session.latest(self._home)
+        if not self._session or self._session.plan != latest.plan:
+            self._session, self._picture = latest, None
+        return self._session
+
+    def _rest_if_idle(self) -> None:
+        self._current().rest_if_unused_for(idle_seconds())
+
+    def _report(self) -> None:
+        if not (membership := membership_of(self._home)):
+            return
+        session, now = self._current(), time.monotonic()
+        session.require_current()
+        changes = session.cluster.wait_for_change(0, 0)
+        if not self._picture or changes != self._seen or now - self._pictured > _HEARTBEAT_SECONDS:
+            self._picture, self._seen, self._pictured = take_picture(session), changes, now
+            report, standing = self._picture.report, read_progress(self._home).get(session.plan.lab)
+            # The panel can turn green without the learner having asked for a check.
+            if report and standing and not self._picture.motion and report.score > standing.best_score:
+                session.check()
+        work, news = self._stopwatch.work(self._picture), (membership, read_progress(self._home), self._pictured)
+        if news != self._told:
+            send(membership, status_of(self._home, membership, work, self._picture))
+            self._told = news
+
+
+if __name__ == "__main__":
+    own_home = Home.default()
+    with suppress(Timeout), FileLock(own_home.folder / "attendant.lock", timeout=_HANDOVER_SECONDS):
+        Attendant(own_home).run()
