@@ -31,7 +31,7 @@ def recorded_fix(home: Home) -> list[object]:
     session.start()
     run_attempt(session, session.scenario.fixes()[0])
     session.check()
-    return list(json.loads(session.desk.journal.read_bytes())["steps"])
+    return list(json.loads(session.work_dir.journal.read_bytes())["steps"])
 
 
 def make_class(course: Path, size: int) -> None:

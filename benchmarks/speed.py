@@ -73,7 +73,7 @@ def measure_lab(samples: Samples, home: Home, lab: str, *, at_rest: bool) -> Non
     samples["lab.check"].append(seconds(running.check))
     samples[f"{lab} reset"].append(seconds(running.reset))
     other = session.Session.of_lab(home, CORE_LABS[CORE_LABS.index(lab) - 1], None, None)
-    samples[f"{other.plan.lab} switch"].append(seconds(other.start))
+    samples[f"{other.spec.lab} switch"].append(seconds(other.start))
     lifecycle.stop(home)
 
 

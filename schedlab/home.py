@@ -58,7 +58,7 @@ class Home:
         return self.tools / "last-use"
 
     @property
-    def resting(self) -> Path:
+    def idle_marker(self) -> Path:
         """Exists while the cluster is stopped for being idle. Its next use starts it again."""
         return self.tools / "resting"
 

@@ -68,13 +68,13 @@ class Lab:
     @classmethod
     def _enter(cls, session: Session, notice: str) -> "Lab":
         environment.enter(session.home, in_notebook=_in_notebook())
-        os.environ[environment.NOTEBOOK_LAB] = session.plan.lab
+        os.environ[environment.NOTEBOOK_LAB] = session.spec.lab
         _show(texts.brief(session, notice))
         return cls(session)
 
     @property
     def name(self) -> str:
-        return self._session.plan.lab
+        return self._session.spec.lab
 
     @property
     def core(self) -> "CoreV1Api":

@@ -35,9 +35,9 @@ def test_the_guide_gives_a_lab_that_works_wherever_the_built_in_ones_do(home, tm
 
 
 def test_the_references_are_current():
-    mend = "run: python -m schedlab.scenario.reference"
-    assert (DOCS / reference.SCHEMA_FILE).read_text() == reference.json_schema(), mend
-    assert (DOCS / "checks.md").read_text() == reference.list_of_checks(), mend
+    advice = "run: python -m schedlab.scenario.reference"
+    assert (DOCS / reference.SCHEMA_FILE).read_text() == reference.json_schema(), advice
+    assert (DOCS / "checks.md").read_text() == reference.list_of_checks(), advice
 
 
 def test_the_schema_accepts_every_lab_and_refuses_a_misspelt_field(lab):

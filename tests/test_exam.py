@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from schedlab.exam import paper
-from schedlab.exam.state import Sitting, Task
+from schedlab.exam.state import Exam, Task
 from schedlab.scenario.catalog import find_lab, list_labs
 from schedlab.scenario.loading import load_scenario
 
@@ -26,8 +26,8 @@ def test_a_paper_follows_from_its_seed_and_covers_every_topic():
 @pytest.mark.parametrize(("score", "percent", "passed"), [(33, 66, True), (31, 65, False)])
 def test_the_figure_shown_and_the_verdict_agree(score, percent, passed):
     tasks = [Task("a", "", "x", 1, 4, score=each, max_score=100) for each in (100, score)]
-    sitting = Sitting(1, 0, "sim", 0, 0, tasks)
-    assert (sitting.percent(), sitting.passed) == (percent, passed)
+    exam = Exam(1, 0, "sim", 0, 0, tasks)
+    assert (exam.percent(), exam.passed) == (percent, passed)
 
 
 @pytest.mark.parametrize("command", ["next", "flag", "tasks", "finish", "task 1"])
@@ -37,12 +37,12 @@ def test_with_no_exam_a_command_says_how_to_begin_one(own_home, command):
 
 def test_next_takes_every_unseen_task_before_a_flagged_one():
     tasks = [Task("a", "", "x", 1, 4) for _ in range(4)]
-    sitting = Sitting(1, 0, "sim", 0, 0, tasks, current=2)
+    exam = Exam(1, 0, "sim", 0, 0, tasks, current=2)
     tasks[1].is_opened = tasks[2].is_opened = tasks[2].is_flagged = True
     order = []
-    while (number := sitting.next_task()) and number not in order:
+    while (number := exam.next_task()) and number not in order:
         order.append(number)
-        sitting.current, tasks[number - 1].is_opened = number, True
+        exam.current, tasks[number - 1].is_opened = number, True
     assert (order, number) == ([4, 1, 3], None)
 
 
@@ -55,7 +55,7 @@ def test_a_sitting_from_first_task_to_result(own_home):
         and "Task 1 of 3" in opening
         and "not the whole exam" in " ".join(opening.split())
     )
-    tasks = {task.lab: (number, task) for number, task in enumerate(Sitting.latest(own_home).tasks, 1)}
+    tasks = {task.lab: (number, task) for number, task in enumerate(Exam.latest(own_home).tasks, 1)}
     number, task = tasks["selector-mismatch"]
     label, patch = load_scenario(find_lab(task.lab), task.seed).variant.text(FIX).strip().split("\n", 1)
 
@@ -75,10 +75,10 @@ def test_a_sitting_from_first_task_to_result(own_home):
     assert f"Task {number} of 3" in schedlab("exam", "task", number).stdout
     in_lab_shell(patch)
 
-    sitting = Sitting.latest(own_home)
-    sitting.ends = int(time.time())
-    sitting.save(own_home)
-    own_home.exam_end.write_text(str(sitting.ends))
+    exam = Exam.latest(own_home)
+    exam.ends = int(time.time())
+    exam.save(own_home)
+    own_home.exam_end.write_text(str(exam.ends))
     assert "time is up" in in_lab_shell("kubectl get nodes", expect=1).stderr
     ending = schedlab("exam", expect=1).stdout
     assert "Time is up" in ending and "Not passed: 33%" in ending and "What was wrong" in ending

@@ -15,7 +15,7 @@ from schedlab.scenario.loading import load_scenario
 from schedlab.session.lifecycle import stop
 from schedlab.session.session import Session
 from schedlab_clusters.journal.steps import Step
-from schedlab_clusters.journal.user_fields import own_part
+from schedlab_clusters.journal.user_fields import user_fields
 from schedlab_clusters.kube.objects import controller_of, is_active, name_of, node_of, taints_of
 
 from .running import FIX, in_lab_shell
@@ -67,14 +67,14 @@ def state_of(session):
     return {
         "verdicts": [report.score, *(result.passed for result in report.results)],
         "placements": Counter((controller_of(pod).get("name"), node_of(pod)) for pod in pods),
-        "objects": {name_of(obj): own_part(kind, obj) for kind in kinds for obj in snapshot.of_kind(kind)},
+        "objects": {name_of(obj): user_fields(kind, obj) for kind in kinds for obj in snapshot.of_kind(kind)},
         "groups": [(group.min, group.size, group.max) for group in snapshot.node_groups],
     }
 
 
 def assert_replays_the_same(session):
     live = state_of(session)
-    journal = read_journal(session.desk.journal)
+    journal = read_journal(session.work_dir.journal)
     assert session.restage(journal.steps) == {}
     assert state_of(session) == live
 
@@ -110,12 +110,12 @@ def test_work_outlasts_a_reboot_and_another_lab_and_goes_on_from_there(home):
 def test_the_journal_is_current_without_any_check_and_holds_no_secret(home):
     session = started(home, "selector-mismatch")
     in_lab_shell(f"kubectl create secret generic key --from-literal=token=hunter2; {FIX}")
-    eventually(lambda: [step.by for step in read_journal(session.desk.journal).steps].count("scheduler") == 3)
-    assert [step.summary for step in read_journal(session.desk.journal).steps[:2]] == [
+    eventually(lambda: [step.by for step in read_journal(session.work_dir.journal).steps].count("scheduler") == 3)
+    assert [step.summary for step in read_journal(session.work_dir.journal).steps[:2]] == [
         "create secrets/default/key",
         'change nodes/node-02 {"metadata": {"labels": {"platform.test/node-pool": "general"}}}',
     ]
-    assert "aHVudGVyMg" not in session.desk.journal.read_text()
+    assert "aHVudGVyMg" not in session.work_dir.journal.read_text()
 
 
 def test_an_edited_journal_gets_only_what_its_actions_earn(home):
@@ -149,7 +149,7 @@ def test_a_forged_status_is_noted_and_not_replayed(home):
     forge = """--subresource=status -p '{"status": {"phase": "Running"}}'"""
     in_lab_shell(f"kubectl patch -n payments-prod $(kubectl get pods -n payments-prod -o name | head -1) {forge}")
     session.check()
-    assert read_journal(session.desk.journal).steps == [Step(do="not-replayed", resource="pods/status")]
+    assert read_journal(session.work_dir.journal).steps == [Step(do="not-replayed", resource="pods/status")]
 
 
 def test_a_learners_file_is_laid_out_recorded_restored_and_reset(home, tmp_path):
@@ -157,11 +157,11 @@ def test_a_learners_file_is_laid_out_recorded_restored_and_reset(home, tmp_path)
     with (lab / "scenario.yaml").open("a") as scenario:
         scenario.write("files: [manifests/payments.yaml]\n")
     session = started(home, lab, seed=5)
-    file = session.desk.files_folder / "payments.yaml"
+    file = session.work_dir.files_folder / "payments.yaml"
     original = file.read_text()
     assert load_scenario(lab, 5).variant.swaps["payments-prod"] in original
     file.write_text("mine")
-    eventually(lambda: read_journal(session.desk.journal).files == {"payments.yaml": "mine"})
+    eventually(lambda: read_journal(session.work_dir.journal).files == {"payments.yaml": "mine"})
     started(home, "missing-toleration")
     file.unlink()
     session.start()

@@ -37,7 +37,7 @@ def fixed(home, lab):
 
 def test_a_static_pod_follows_its_file_and_not_the_api_server(home):
     session = fixed(home, "static-pod")
-    folder = session.desk.manifest_folders(session.scenario)["node-02"]
+    folder = session.work_dir.manifest_folders(session.scenario)["node-02"]
 
     def mirror():
         return session.look().named("Pod", "edge-site", "heartbeat-node-02")
@@ -65,7 +65,7 @@ def test_a_static_pod_follows_its_file_and_not_the_api_server(home):
 
 
 def test_a_journal_cannot_place_pods_for_a_scheduler_that_is_down(home):
-    steps = read_journal(fixed(home, "scheduler-down").desk.journal).steps
+    steps = read_journal(fixed(home, "scheduler-down").work_dir.journal).steps
     session = Session.latest(home)
     elsewhere = Step(do="static-pod", node="node-01", name="a", content=POD)
     skipped = session.restage([elsewhere, *(step for step in steps if step.do != "static-pod")])
@@ -97,9 +97,9 @@ def test_a_manifest_gives_a_pod_or_a_reason(tmp_path, data, complaint):
 
 def test_batch_grading_runs_no_students_code_and_says_so(home, tmp_path):
     session = fixed(home, "fix-the-source")
-    journal = read_journal(session.desk.journal)
+    journal = read_journal(session.work_dir.journal)
     journal.files["preflight.py"] += f"\nopen({str(tmp_path / 'ran')!r}, 'w')"
-    result = replayed(home, session.plan, journal)
+    result = replayed(home, session.spec, journal)
     assert result["message"] == "60 of 100 points, and 40 more are not graded here."
     assert [check["id"] for check in result["checks"] if not check["graded"]] == ["preflight"]
     assert not (tmp_path / "ran").exists()

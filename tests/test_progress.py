@@ -14,15 +14,23 @@ def test_time_counts_on_one_lab_without_long_breaks_and_up_to_the_pass(tmp_path,
         (9100, "a", 0),
     ]:
         monkeypatch.setattr(progress.time, "time", lambda now=now: now)
-        with progress.updating(home, lab) as standing:
-            standing.passed |= bool(passes)
-    assert {lab: standing.seconds for lab, standing in progress.read_progress(home).items()} == {"a": 60 + 1200, "b": 0}
+        with progress.updating(home, lab) as entry:
+            entry.passed |= bool(passes)
+    assert {lab: entry.seconds for lab, entry in progress.read_progress(home).items()} == {
+        "a": 60 + 1200,
+        "b": 0,
+    }
 
 
 def test_the_list_goes_by_topic_and_names_the_next_lab(own_home):
     own_home.create()
-    with progress.updating(own_home, "how-a-pod-is-placed") as standing:
-        standing.passed, standing.best_score, standing.attempts, standing.hints = True, 100, 2, 1
+    with progress.updating(own_home, "how-a-pod-is-placed") as entry:
+        entry.passed, entry.best_score, entry.attempts, entry.hints = (
+            True,
+            100,
+            2,
+            1,
+        )
     text = repr(labs())
     assert "how pods get a node: 1 of 5 passed" in text and "best score 100, 2 attempts, 1 hint, 0 min" in text
     assert text.endswith("Next: schedlab start selector-mismatch")

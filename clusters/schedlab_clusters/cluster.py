@@ -53,7 +53,7 @@ class Cluster(Protocol):
 
     def stop(self) -> None: ...
 
-    def tethered(self) -> AbstractContextManager[None]:
+    def ephemeral(self) -> AbstractContextManager[None]:
         """A cluster that is started inside this ends with it, even if this process is killed."""
 
     def access(self) -> Access: ...
@@ -75,14 +75,14 @@ class Cluster(Protocol):
     def join(self, node: str) -> None:
         """Add a node that the layout marks as joining later."""
 
-    def hand_over(self) -> None:
+    def finish_staging(self) -> None:
         """End staging: from here on, machines take their usual time and report their usual events."""
 
     def fail_node(self, node: str) -> None: ...
 
     def restore_node(self, node: str) -> None: ...
 
-    def play(self, action: str, finish: Sequence[str]) -> None:
+    def run_action(self, action: str, finish: Sequence[str]) -> None:
         """Note that a lab's action took place, and make the containers of the pods with these UIDs succeed."""
 
     def begin_replay(self, steps: Sequence[Step]) -> None:
@@ -104,7 +104,7 @@ class Cluster(Protocol):
 
     def snapshot(self) -> Snapshot: ...
 
-    def glance(self) -> Snapshot:
+    def cached_snapshot(self) -> Snapshot:
         """A cheap snapshot that may be a moment old, but shows what `create` and `patch` did.
 
         It is good for waiting, and never for a verdict.

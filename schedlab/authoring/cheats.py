@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from schedlab_clusters.journal.steps import RESOURCES
-from schedlab_clusters.journal.user_fields import own_part
+from schedlab_clusters.journal.user_fields import user_fields
 from schedlab_clusters.kube.objects import CONTROL_PLANE, Json, is_active, is_ready, items, name_of, namespace_of
 from schedlab_clusters.kube.workload import Workload
 from schedlab_clusters.scheduling.node_affinity import accepts
@@ -46,7 +46,7 @@ def generic_cheats(scenario: Scenario, baseline: Snapshot) -> Iterator[Attempt]:
 
 
 def _whole(obj: Json) -> Json:
-    own = own_part(obj["kind"], obj)
+    own = user_fields(obj["kind"], obj)
     own["metadata"] |= {key: obj["metadata"][key] for key in ("name", "namespace")}
     return {"apiVersion": _VERSIONS[obj["kind"]], "kind": obj["kind"], **own}
 

@@ -18,7 +18,7 @@ from ..runner.scratch import on_scratch_clusters
 from ..scenario.attempts import Attempt
 from ..scenario.loading import Scenario, load_scenario
 from ..session.session import Session
-from ..session.spec import Plan, chosen_cluster
+from ..session.spec import LabSpec, chosen_cluster
 from ..shell.environment import NOTEBOOK_LAB, lab_environment
 from ..workshop.hooks import IDLE_MINUTES
 from ..workshop.membership import BOARD
@@ -39,7 +39,7 @@ class Finding:
 class _Trial:
     """What is done after one staging: an answer, or else the generic cheats."""
 
-    plan: Plan
+    spec: LabSpec
     attempt: Attempt | None
     looks_at_the_start: bool = False
 
@@ -63,23 +63,23 @@ def verify_labs(
                 break
             if fault := _fault_of_parts(scenario):
                 yield Finding(scenario.name, fault)
-            plan = Plan(scenario.name, kind, folder=str(scenario.folder), seed=seed)
+            spec = LabSpec(scenario.name, kind, folder=str(scenario.folder), seed=seed)
             fixes = scenario.fixes()
             chosen = [fixes[seed % len(fixes)]] if quick and fixes else [*fixes, *scenario.non_fixes(), None]
-            trials += [_Trial(plan, attempt, number == 0) for number, attempt in enumerate(chosen)]
+            trials += [_Trial(spec, attempt, number == 0) for number, attempt in enumerate(chosen)]
     with closing(on_scratch_clusters(partial(_try, replay=replay), trials, jobs if kind == "sim" else 1)) as tried:
         for findings in tried:
             yield from findings
 
 
 def _try(home: Home, trial: _Trial, *, replay: bool) -> list[Finding]:
-    plan, session, findings = trial.plan, Session(home, trial.plan), []
-    lab = f"{plan.lab}{f' (seed {plan.seed})' if plan.seed else ''}"
+    spec, session, findings = trial.spec, Session(home, trial.spec), []
+    lab = f"{spec.lab}{f' (seed {spec.seed})' if spec.seed else ''}"
     subject = _title(trial.attempt) if trial.attempt else "cheats"
     try:
         session.restage([])
-        session.desk.lay_out_files(session.cluster, session.scenario, None, afresh=True)
-        session.desk.keep_current(session.cluster, session.scenario)
+        session.work_dir.lay_out_files(session.cluster, session.scenario, None, discard=True)
+        session.work_dir.keep_current(session.cluster, session.scenario)
         if trial.looks_at_the_start:
             findings.append(Finding(f"{lab}: untouched", _fault_of_start(session.check())))
         if trial.attempt:
@@ -119,8 +119,8 @@ def _fault_of_parts(scenario: Scenario) -> str | None:
 
 def _fault_of_replay(session: Session, live: Report) -> str | None:
     """On the simulator, which is where work that was done on kind is graded too."""
-    session = Session(session.home, replace(session.plan, cluster="sim"))
-    journal = read_journal(session.desk.journal)
+    session = Session(session.home, replace(session.spec, cluster="sim"))
+    journal = read_journal(session.work_dir.journal)
     skipped = session.restage(journal.steps, journal.files)
     replayed = session.check()
     if replayed.score != live.score or [r.passed for r in replayed.results] != [r.passed for r in live.results]:
@@ -134,16 +134,16 @@ def _fault_of_replay(session: Session, live: Report) -> str | None:
 def run_attempt(session: Session, attempt: Attempt) -> str | None:
     """Returns why it did not run to its end, if it did not."""
     if attempt.path.suffix == ".py":
-        command = [sys.executable, "-P", "-c", _AS_A_CELL, session.plan.folder, attempt.text]
+        command = [sys.executable, "-P", "-c", _AS_A_CELL, session.spec.folder, attempt.text]
     else:
         command = ["bash", "-e", "-o", "pipefail", "-c", attempt.text]
     # The attempt is nobody's work, so no board hears of it.
-    settings = {NOTEBOOK_LAB: session.plan.lab, "SCHEDLAB_CLUSTER": session.plan.cluster, BOARD: "", IDLE_MINUTES: ""}
+    settings = {NOTEBOOK_LAB: session.spec.lab, "SCHEDLAB_CLUSTER": session.spec.cluster, BOARD: "", IDLE_MINUTES: ""}
     environment = lab_environment(session.home, os.environ) | settings
     try:
         done = subprocess.run(
             command,
-            cwd=session.desk.folder,
+            cwd=session.work_dir.folder,
             env=environment,
             stdin=subprocess.DEVNULL,
             capture_output=True,

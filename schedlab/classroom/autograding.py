@@ -16,7 +16,7 @@ from ..runner.journal import SUFFIX, Journal, read_journal
 from ..scenario.catalog import find_lab
 from ..scenario.loading import load_scenario
 from ..session.session import Session
-from ..session.spec import plan_for
+from ..session.spec import spec_for
 from ..session.work_dir import ANSWERS, is_instructors
 from ..views.result import CheckResult
 from .marking import not_theirs, skipped_notes
@@ -45,21 +45,21 @@ def run_for(lab: str, seed: int | None, student: str) -> Run | None:
     if not is_under_way() or not (released := load_scenario(find_lab(lab))).assignment:
         return None
     if released.name not in _runs:
-        plan = plan_for(released, "sim", seed, student)
-        folder, whole_lab = plan.assignment_folder, released.folder
+        spec = spec_for(released, "sim", seed, student)
+        folder, whole_lab = spec.assignment_folder, released.folder
         assert folder
         if os.environ[EXECUTION] == "autograde":
             # nbgrader names the student nowhere but in the path: COURSE/autograded/STUDENT/ASSIGNMENT.
-            plan = plan_for(released, "sim", None, folder.parent.name)
+            spec = spec_for(released, "sim", None, folder.parent.name)
             whole_lab = folder.parents[2] / ANSWERS / released.assignment / released.name
         elif is_instructors(folder):
             whole_lab = folder.parents[1] / ANSWERS / released.assignment / released.name
         if not whole_lab.is_dir():
             raise SchedlabError(f"Could not grade: {whole_lab} is missing. Run `schedlab assign` in this course again.")
-        session, journal = Session(Home.default(), plan), _journal(folder / f"{plan.lab}{SUFFIX}")
+        session, journal = Session(Home.default(), spec), _journal(folder / f"{spec.lab}{SUFFIX}")
         session.restage([])
         saved = journal if isinstance(journal, Journal) else None
-        session.desk.lay_out_files(session.cluster, session.scenario, saved, afresh=False)
+        session.work_dir.lay_out_files(session.cluster, session.scenario, saved, discard=False)
         _runs[released.name] = Run(session, whole_lab, journal, is_instructors(folder))
     return _runs[released.name]
 
@@ -72,7 +72,7 @@ def _journal(path: Path) -> Journal | SchedlabError | None:
 
 
 def score(session: Session) -> int:
-    run = _runs.get(session.plan.lab)
+    run = _runs.get(session.spec.lab)
     points = _score(run) if run else session.check().score
     # nbgrader gives full marks to a cell that shows no number, and a student's cell can turn off the showing.
     sys.displayhook(points)
@@ -81,7 +81,7 @@ def score(session: Session) -> int:
 
 def _score(run: Run) -> int:
     session, journal = run.session, run.journal
-    session.scenario = load_scenario(run.whole_lab, session.plan.seed)
+    session.scenario = load_scenario(run.whole_lab, session.spec.seed)
     if isinstance(journal, SchedlabError):
         raise SchedlabError(f"Could not grade: {journal}")
     if run.is_instructors_trial:
@@ -92,7 +92,7 @@ def _score(run: Run) -> int:
             raise SchedlabError(f"The fix could not be run: {fault}")
     elif journal is None:
         print("There is no journal beside this notebook, so its cells are graded.")
-    elif reason := not_theirs(journal, session.plan):
+    elif reason := not_theirs(journal, session.spec):
         print(f"FLAGGED, and scored 0: {reason}")
         return 0
     else:

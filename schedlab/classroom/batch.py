@@ -20,7 +20,7 @@ from ..runner.scratch import on_scratch_clusters
 from ..scenario.catalog import find_labs, lab_folders
 from ..scenario.loading import Scenario, load_scenario
 from ..session.session import Session
-from ..session.spec import Plan
+from ..session.spec import LabSpec
 from ..views.result import CheckResult
 from .collecting import HandIn, collect, is_course, labs_of
 from .marking import not_theirs, skipped_notes
@@ -39,7 +39,7 @@ class _Entry:
     row: Row
     head: Journal | None = None  # without its steps, which are read again when its turn comes
     is_named_by_path: bool = False
-    plan: Plan | None = None
+    spec: LabSpec | None = None
 
 
 def grade_batch(
@@ -63,7 +63,7 @@ def grade_batch(
         _name_owners(entries, students)
         for entry in entries:
             _admit(entry, known)
-        due = [entry for entry in entries if entry.plan]
+        due = [entry for entry in entries if entry.spec]
         out.mkdir(parents=True, exist_ok=True)
         with closing(on_scratch_clusters(partial(_grade, out / ".results"), due, jobs)) as graded:
             for number, row in enumerate(graded, 1):
@@ -137,30 +137,30 @@ def _admit(entry: _Entry, known: Labs) -> None:
     if head is None:
         return
     if scenario is None:
-        mend = "--course" if head.assignment else "--lab, and no course"
-        row.message = f"Could not grade: the lab {row.title} is not among those given. Name it with {mend}."
+        advice = "--course" if head.assignment else "--lab, and no course"
+        row.message = f"Could not grade: the lab {row.title} is not among those given. Name it with {advice}."
         return
-    plan = Plan(scenario.name, folder=str(scenario.folder), seed=head.seed)
+    spec = LabSpec(scenario.name, folder=str(scenario.folder), seed=head.seed)
     if head.student or row.assignment:
         seed = seed_for(row.student, row.assignment, row.lab)
-        plan = Plan(scenario.name, "sim", str(scenario.folder), seed, row.student, row.assignment)
-    if reason := not_theirs(head, plan):
+        spec = LabSpec(scenario.name, "sim", str(scenario.folder), seed, row.student, row.assignment)
+    if reason := not_theirs(head, spec):
         row.status, row.score, row.message = "flagged", 0, printable(f"Flagged: {reason}")
     else:
-        entry.plan = plan
+        entry.spec = spec
 
 
 def _grade(results: Path, home: Home, entry: _Entry) -> Row:
-    row, plan = entry.row, entry.plan
-    assert plan and entry.hand_in.read
+    row, spec = entry.row, entry.spec
+    assert spec and entry.hand_in.read
     try:
         journal = entry.hand_in.read()
-        key = hashlib.sha256(f"{_fingerprint(plan.folder)}{journal.model_dump_json()}".encode()).hexdigest()
+        key = hashlib.sha256(f"{_fingerprint(spec.folder)}{journal.model_dump_json()}".encode()).hexdigest()
         result = None
         with suppress(SchedlabError):
             result = read_record(results / f"{key}.json", _RESULT_FORMAT)
         if result is None:
-            result = replayed(home, plan, journal)
+            result = replayed(home, spec, journal)
             write_record(results / f"{key}.json", _RESULT_FORMAT, result)
     except Exception as error:  # Whatever one journal does to the grader, the others are still graded.
         reason = error if isinstance(error, SchedlabError) else repr(error)
@@ -175,18 +175,18 @@ def _grade(results: Path, home: Home, entry: _Entry) -> Row:
         row.message = "Flagged: none of the journal's changes fits this student's variant."
     own = [step for step in journal.steps if step.by == "learner"][:_MOST_LINES_OF_WORK]
     row.work = [printable(step.summary)[:400] for step in own]
-    editable = load_scenario(Path(plan.folder)).files
+    editable = load_scenario(Path(spec.folder)).files
     row.files = {name: text[:_MOST_FILE_CHARACTERS] for name, text in journal.files.items() if name in editable}
     return row
 
 
-def replayed(home: Home, plan: Plan, journal: Journal) -> dict[str, Any]:
-    session = Session(home, plan)
+def replayed(home: Home, spec: LabSpec, journal: Journal) -> dict[str, Any]:
+    session = Session(home, spec)
     session.runs_learners_code = False
     skipped = session.restage(journal.steps, journal.files)
     # These steps need something that the lab staged, and so cannot be done in another variant.
     bound = [n for n, step in enumerate(journal.steps) if step.by == "learner" and step.do in ("change", "resize")]
-    is_foreign = bool(plan.student and bound) and all("not found" in skipped.get(number, "") for number in bound)
+    is_foreign = bool(spec.student and bound) and all("not found" in skipped.get(number, "") for number in bound)
     result = CheckResult(session.scenario, session.check()).to_json()
     return result | {"notes": skipped_notes(journal, skipped), "is_foreign": is_foreign and not result["score"]}
 

@@ -3,20 +3,20 @@
 from collections.abc import Mapping
 
 from ..runner.journal import Journal, plain_id
-from ..session.spec import Plan
+from ..session.spec import LabSpec
 
 _MOST_NOTES = 10
 
 
-def not_theirs(journal: Journal, plan: Plan) -> str | None:
+def not_theirs(journal: Journal, spec: LabSpec) -> str | None:
     """Why the journal is not this student's work on this lab, if it is not."""
-    if plan.owns(journal):
+    if spec.owns(journal):
         return None
-    if journal.student and plain_id(journal.student) != plain_id(plan.student):
-        return f"the journal was recorded by {journal.student}, not by {plan.student}."
-    if (journal.lab, journal.assignment) != (plan.lab, plan.assignment):
+    if journal.student and plain_id(journal.student) != plain_id(spec.student):
+        return f"the journal was recorded by {journal.student}, not by {spec.student}."
+    if (journal.lab, journal.assignment) != (spec.lab, spec.assignment):
         return f"the journal is of {journal.lab} in {journal.assignment or 'self-study'}, not of this assignment's lab."
-    return f"the journal was recorded on another variant than that of {plan.student}."
+    return f"the journal was recorded on another variant than that of {spec.student}."
 
 
 def skipped_notes(journal: Journal, skipped: Mapping[int, str]) -> list[str]:

@@ -18,7 +18,7 @@ def grade_lab() -> Iterator[Callable[..., "CheckResult"]]:
     from ..scenario.catalog import find_lab
     from ..scenario.loading import load_scenario
     from ..session.session import Session
-    from ..session.spec import Plan, plan_for
+    from ..session.spec import LabSpec, spec_for
     from ..views.result import CheckResult
     from .marking import not_theirs
 
@@ -27,12 +27,12 @@ def grade_lab() -> Iterator[Callable[..., "CheckResult"]]:
             pytest.fail(f"{journal} is missing. Write it with: schedlab submit -o {journal}", pytrace=False)
         scenario, work = load_scenario(find_lab(str(lab))), read_journal(Path(journal))
         if student or work.student or scenario.assignment:
-            plan = plan_for(scenario, "sim", None, student or work.student)
+            spec = spec_for(scenario, "sim", None, student or work.student)
         else:
-            plan = Plan(scenario.name, folder=str(scenario.folder), seed=work.seed)
-        if reason := not_theirs(work, plan):
+            spec = LabSpec(scenario.name, folder=str(scenario.folder), seed=work.seed)
+        if reason := not_theirs(work, spec):
             pytest.fail(f"Flagged: {reason}", pytrace=False)
-        session = Session(home, plan)
+        session = Session(home, spec)
         session.restage(work.steps, work.files)
         return CheckResult(session.scenario, session.check())
 

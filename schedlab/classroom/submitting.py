@@ -10,13 +10,13 @@ from ..session.session import Session
 
 
 def write_submission(session: Session, output: Path | None) -> str:
-    lab, saved = session.scenario.name, session.desk.journal
+    lab, saved = session.scenario.name, session.work_dir.journal
     if session.is_current():
         # So that the journal has the placements that follow from the last command.
         session.settle()
         session.cluster.write_journal()
     if not saved.exists():
-        raise SchedlabError(f"No work on {lab} has been saved. Start it with: schedlab start {session.plan.folder}")
+        raise SchedlabError(f"No work on {lab} has been saved. Start it with: schedlab start {session.spec.folder}")
     try:
         with saved.open("rb") as stream:
             journal = parse_journal(stream)

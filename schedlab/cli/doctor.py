@@ -79,7 +79,7 @@ def _cluster(home: Home) -> str:
         return "No cluster is running"
     try:
         session = Session.latest(home)
-        return f"The cluster runs {session.plan.lab} and answers, with {len(session.look().nodes)} nodes"
+        return f"The cluster runs {session.spec.lab} and answers, with {len(session.look().nodes)} nodes"
     except SchedlabError as error:
         raise SchedlabError(
             f"The cluster is up but not usable. Its logs are under {home.folder}. To start afresh: schedlab stop"

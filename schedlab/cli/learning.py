@@ -115,7 +115,7 @@ def check(as_json: AsJson = False) -> None:
     lab = None
     try:
         session = latest_session().use()
-        lab = session.plan.shown_name
+        lab = session.spec.shown_name
         result = CheckResult(session.scenario, session.check())
     except (SchedlabError, OSError) as error:
         if as_json:

@@ -10,7 +10,7 @@ from ..scenario.loading import load_scenario
 from ..session.session import Session
 from ..views import texts
 from ..views.text import Text, code
-from .state import PASS_PERCENT, Sitting, Task
+from .state import PASS_PERCENT, Exam, Task
 
 SCOPE = "This covers scheduling and its troubleshooting, which is one part of the CKA and not the whole exam."
 _MOVES = "`schedlab exam next`, `task N`, `flag`, `tasks` and `finish`"
@@ -21,10 +21,10 @@ def _clock(seconds: int) -> str:
     return f"{seconds // 60}:{seconds % 60:02}"
 
 
-def rules(sitting: Sitting) -> Text:
-    minutes = (sitting.ends - sitting.began) // 60
+def rules(exam: Exam) -> Text:
+    minutes = (exam.ends - exam.began) // 60
     return Text(
-        f"## Exam\n\n{counted(len(sitting.tasks), 'task')} in {minutes} minutes. {SCOPE}\n\n"
+        f"## Exam\n\n{counted(len(exam.tasks), 'task')} in {minutes} minutes. {SCOPE}\n\n"
         f"- {PASS_PERCENT}% passes. Each goal earns its part of a task, unless one of that task's rules is broken.\n"
         "- There are no hints and no checks until the end. You may use the Kubernetes documentation.\n"
         "- Each task has a cluster of its own, which is as you left it when you return.\n"
@@ -33,29 +33,29 @@ def rules(sitting: Sitting) -> Text:
     )
 
 
-def task_page(sitting: Sitting, session: Session, notice: str) -> Text:
-    task = sitting.tasks[sitting.current - 1]
-    title = f"Task {sitting.current} of {len(sitting.tasks)}, weight {sitting.weight_of(task)}%"
-    return Text(f"{texts.brief(session, notice, title)!r}\n\n{_clock(sitting.seconds_left)} left. Move with {_MOVES}.")
+def task_page(exam: Exam, session: Session, notice: str) -> Text:
+    task = exam.tasks[exam.current - 1]
+    title = f"Task {exam.current} of {len(exam.tasks)}, weight {exam.weight_of(task)}%"
+    return Text(f"{texts.brief(session, notice, title)!r}\n\n{_clock(exam.seconds_left)} left. Move with {_MOVES}.")
 
 
-def task_list(sitting: Sitting) -> str:
+def task_list(exam: Exam) -> str:
     lines = ["TASK  WEIGHT  STATE"]
-    for number, task in enumerate(sitting.tasks, 1):
-        state = "open now" if number == sitting.current else "seen" if task.is_opened else "not seen"
-        lines.append(f"{number:4}  {sitting.weight_of(task):5}%  {state}{', flagged' * task.is_flagged}")
-    return "\n".join([*lines, f"{_clock(sitting.seconds_left)} left."])
+    for number, task in enumerate(exam.tasks, 1):
+        state = "open now" if number == exam.current else "seen" if task.is_opened else "not seen"
+        lines.append(f"{number:4}  {exam.weight_of(task):5}%  {state}{', flagged' * task.is_flagged}")
+    return "\n".join([*lines, f"{_clock(exam.seconds_left)} left."])
 
 
-def _topics(sitting: Sitting) -> dict[str, int]:
+def _topics(exam: Exam) -> dict[str, int]:
     """The weakest first."""
-    scores = {task.topic: sitting.percent(task.topic) for task in sitting.tasks}
+    scores = {task.topic: exam.percent(task.topic) for task in exam.tasks}
     return dict(sorted(scores.items(), key=lambda entry: entry[1]))
 
 
-def _to_practise(sitting: Sitting) -> list[Task]:
+def _to_practise(exam: Exam) -> list[Task]:
     """What was tried and lost most comes first. A task that was never opened tells less."""
-    missed = [task for task in sitting.tasks if task.share < 1]
+    missed = [task for task in exam.tasks if task.share < 1]
     return sorted(missed, key=lambda task: (not task.is_opened, task.weight * (task.share - 1)))[:_MOST_TO_PRACTISE]
 
 
@@ -66,39 +66,39 @@ def _debrief(task: Task) -> str:
         return "Its lab is no longer where it was, so there is no debrief."
 
 
-def result(sitting: Sitting) -> Text:
+def result(exam: Exam) -> Text:
     """The debriefs come first, so that a terminal ends on the score."""
-    numbered = list(enumerate(sitting.tasks, 1))
+    numbered = list(enumerate(exam.tasks, 1))
     parts = []
     for number, task in numbered:
         parts.append(f"## Task {number}: {code(task.lab)}, {task.score} of {task.max_score} points")
         parts += ["\n".join(f"- {code(line)}" for line in task.missed), _debrief(task)]
-    verdict = "Passed" if sitting.passed else "Not passed"
+    verdict = "Passed" if exam.passed else "Not passed"
     task_rows = (
-        f"| {number} | {code(task.lab)} | {sitting.weight_of(task)}% | {int(100 * task.share)}% "
+        f"| {number} | {code(task.lab)} | {exam.weight_of(task)}% | {int(100 * task.share)}% "
         f"| {_clock(task.seconds) if task.is_opened else 'not seen'} |"
         for number, task in numbered
     )
-    topic_rows = (f"| {topic} | {percent}% |" for topic, percent in _topics(sitting).items())
-    practice = "\n".join(f"- {code(f'schedlab start {task.lab}')} ({task.topic})" for task in _to_practise(sitting))
+    topic_rows = (f"| {topic} | {percent}% |" for topic, percent in _topics(exam).items())
+    practice = "\n".join(f"- {code(f'schedlab start {task.lab}')} ({task.topic})" for task in _to_practise(exam))
     parts += [
         "## Result",
         "\n".join(["| Task | Lab | Weight | Score | Time |", "| --- | --- | --- | --- | --- |", *task_rows]),
         "\n".join(["| Topic | Score |", "| --- | --- |", *topic_rows]),
         f"**Practise next**\n\n{practice}" if practice else "",
-        f"**{verdict}: {sitting.percent()}%,** where {PASS_PERCENT}% passes. {SCOPE}",
-        f"This was the paper of `--seed {sitting.seed}`.",
+        f"**{verdict}: {exam.percent()}%,** where {PASS_PERCENT}% passes. {SCOPE}",
+        f"This was the paper of `--seed {exam.seed}`.",
     ]
     return Text("\n\n".join(filter(None, parts)))
 
 
-def result_json(sitting: Sitting) -> dict[str, Any]:
+def result_json(exam: Exam) -> dict[str, Any]:
     fields = ("lab", "topic", "seed", "weight", "score", "max_score", "seconds", "missed")
     return {
-        "seed": sitting.seed,
-        "passed": sitting.passed,
-        "percent": sitting.percent(),
-        "topics": _topics(sitting),
-        "tasks": [{field: getattr(task, field) for field in fields} for task in sitting.tasks],
-        "practise": [task.lab for task in _to_practise(sitting)],
+        "seed": exam.seed,
+        "passed": exam.passed,
+        "percent": exam.percent(),
+        "topics": _topics(exam),
+        "tasks": [{field: getattr(task, field) for field in fields} for task in exam.tasks],
+        "practise": [task.lab for task in _to_practise(exam)],
     }

@@ -17,9 +17,9 @@ from ..scenario.catalog import entry_of, find_labs, lab_folders, lab_name
 from ..scenario.loading import load_scenario
 from ..session.lifecycle import stop
 from ..session.session import Session
-from ..session.spec import Plan, chosen_cluster
+from ..session.spec import LabSpec, chosen_cluster
 from .paper import Form, draw, is_exam_material
-from .state import Sitting
+from .state import Exam
 
 
 @contextmanager
@@ -29,7 +29,7 @@ def one_command_at_a_time(home: Home) -> Iterator[None]:
         yield
 
 
-def begin(home: Home, form: Form, seed: int | None, cluster: str | None, labs: Sequence[str]) -> Sitting:
+def begin(home: Home, form: Form, seed: int | None, cluster: str | None, labs: Sequence[str]) -> Exam:
     kind = chosen_cluster(cluster)
     open_cluster(kind, home.folder)
     pool = list(map(entry_of, dict.fromkeys(find_labs(labs)) if labs else lab_folders()))
@@ -41,64 +41,64 @@ def begin(home: Home, form: Form, seed: int | None, cluster: str | None, labs: S
     # A faulty lab is reported now, and not when the clock is running.
     for task in tasks:
         task.max_score = sum(goal.points for goal in load_scenario(Path(task.folder), task.seed).goals)
-    previous = Sitting.latest(home)
-    sitting = Sitting(previous.number + 1 if previous else 1, seed, kind, 0, 0, tasks)
+    previous = Exam.latest(home)
+    exam = Exam(previous.number + 1 if previous else 1, seed, kind, 0, 0, tasks)
     # The clock starts once the cluster is up, which on kind or at a first download takes a while.
-    session_of(home, sitting, 1).start()
-    sitting.began = int(time.time())
-    sitting.ends = sitting.began + 60 * form.minutes
-    _open(home, sitting, 1)
-    return sitting
+    session_of(home, exam, 1).start()
+    exam.began = int(time.time())
+    exam.ends = exam.began + 60 * form.minutes
+    _open(home, exam, 1)
+    return exam
 
 
-def session_of(home: Home, sitting: Sitting, number: int) -> Session:
-    task = sitting.tasks[number - 1]
+def session_of(home: Home, exam: Exam, number: int) -> Session:
+    task = exam.tasks[number - 1]
     # schedlab may have been installed elsewhere since.
     moved = (str(folder) for folder in lab_folders() if lab_name(folder) == task.lab)
     folder = task.folder if Path(task.folder).is_dir() else next(moved, task.folder)
-    return Session(home, Plan(task.lab, sitting.cluster, folder, task.seed, task=f"{sitting.number}/task-{number}"))
+    return Session(home, LabSpec(task.lab, exam.cluster, folder, task.seed, task=f"{exam.number}/task-{number}"))
 
 
-def go_to(home: Home, sitting: Sitting, number: int) -> str:
+def go_to(home: Home, exam: Exam, number: int) -> str:
     """Returns what the candidate should know about their earlier work on it."""
-    require_task(sitting, number)
-    if number != sitting.current:
-        _leave(home, sitting)
-    was_opened = sitting.tasks[number - 1].is_opened
-    notice = session_of(home, sitting, number).start()
-    _open(home, sitting, number)
+    require_task(exam, number)
+    if number != exam.current:
+        _leave(home, exam)
+    was_opened = exam.tasks[number - 1].is_opened
+    notice = session_of(home, exam, number).start()
+    _open(home, exam, number)
     return notice if was_opened else ""
 
 
-def require_task(sitting: Sitting, number: int) -> None:
-    if not 1 <= number <= len(sitting.tasks):
-        raise SchedlabError(f"This exam has tasks 1 to {len(sitting.tasks)}, and no task {number}.")
+def require_task(exam: Exam, number: int) -> None:
+    if not 1 <= number <= len(exam.tasks):
+        raise SchedlabError(f"This exam has tasks 1 to {len(exam.tasks)}, and no task {number}.")
 
 
-def finish(home: Home, sitting: Sitting) -> None:
-    _leave(home, sitting)
-    sitting.is_over = True
-    sitting.save(home)
+def finish(home: Home, exam: Exam) -> None:
+    _leave(home, exam)
+    exam.is_over = True
+    exam.save(home)
     home.exam_end.unlink(missing_ok=True)
     stop(home)
 
 
-def _open(home: Home, sitting: Sitting, number: int) -> None:
-    if number != sitting.current:
-        sitting.current, sitting.since = number, int(time.time())
-    sitting.tasks[number - 1].is_opened = True
-    sitting.save(home)
-    write_file(home.exam_end, f"{sitting.ends}\n")
+def _open(home: Home, exam: Exam, number: int) -> None:
+    if number != exam.current:
+        exam.current, exam.since = number, int(time.time())
+    exam.tasks[number - 1].is_opened = True
+    exam.save(home)
+    write_file(home.exam_end, f"{exam.ends}\n")
 
 
-def _leave(home: Home, sitting: Sitting) -> None:
-    task, now = sitting.tasks[sitting.current - 1], min(int(time.time()), sitting.ends)
-    session = session_of(home, sitting, sitting.current)
+def _leave(home: Home, exam: Exam) -> None:
+    task, now = exam.tasks[exam.current - 1], min(int(time.time()), exam.ends)
+    session = session_of(home, exam, exam.current)
     session.start()
     report = session.verdict()
     task.score, task.max_score = report.score, report.max_score
     task.missed = [f"{'Broken rule. ' * r.is_guard}{r.message}" for r in report.results if not r.passed]
     task.missed += [f"The cluster had not settled: {report.unsettled}."] * bool(report.unsettled)
-    task.seconds += max(now - sitting.since, 0)
-    sitting.since = now
-    sitting.save(home)
+    task.seconds += max(now - exam.since, 0)
+    exam.since = now
+    exam.save(home)

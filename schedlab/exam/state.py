@@ -34,7 +34,7 @@ class Task:
 
 
 @dataclass
-class Sitting:
+class Exam:
     number: int
     seed: int
     cluster: str
@@ -72,16 +72,16 @@ class Sitting:
         write_record(home.exams / str(self.number) / _FILE, FORMAT, asdict(self))
 
     @classmethod
-    def latest(cls, home: Home) -> "Sitting | None":
+    def latest(cls, home: Home) -> "Exam | None":
         paths = [path for path in home.exams.glob(f"*/{_FILE}") if path.parent.name.isdecimal()]
         if not paths:
             return None
         path = max(paths, key=lambda path: int(path.parent.name))
         try:
-            sitting = TypeAdapter(cls).validate_python(read_record(path, FORMAT))
+            exam = TypeAdapter(cls).validate_python(read_record(path, FORMAT))
         except ValidationError as error:
             first = error.errors()[0]
             raise damaged(path, f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
-        if not sitting.tasks or not 0 <= sitting.current <= len(sitting.tasks):
+        if not exam.tasks or not 0 <= exam.current <= len(exam.tasks):
             raise damaged(path, "its current task is not one of its tasks")
-        return sitting
+        return exam

@@ -12,7 +12,7 @@ from IPython.display import HTML, display
 from schedlab_clusters.errors import SchedlabError
 
 from ..session.session import Session
-from ..session.spec import Plan
+from ..session.spec import LabSpec
 from ..views import texts
 from ..views.html import render
 from ..views.picture import Picture, take_picture
@@ -23,17 +23,17 @@ from ..workshop.membership import membership_of
 _PAUSE_SECONDS = 0.05
 _RETRY_SECONDS = 1
 # One for each lab in this kernel, however often its cells are run.
-_panels: dict[Plan, "Panel"] = {}
+_panels: dict[LabSpec, "Panel"] = {}
 
 
 def show_panel(session: Session) -> None:
-    if session.plan not in _panels:
-        _panels[session.plan] = Panel(session)
-    _panels[session.plan].show()
+    if session.spec not in _panels:
+        _panels[session.spec] = Panel(session)
+    _panels[session.spec].show()
 
 
 def renew_stills(session: Session) -> None:
-    if panel := _panels.get(session.plan):
+    if panel := _panels.get(session.spec):
         panel.renew_stills()
 
 
@@ -96,7 +96,7 @@ class Panel:
                     # A large cluster is drawn less often, so that drawing never hogs the kernel.
                     time.sleep(max(_PAUSE_SECONDS, 2 * (time.monotonic() - began)))
             except (SchedlabError, OSError) as error:
-                self._board.value, seen = render("notice.html", lab=self._session.plan.lab, message=str(error)), 0
+                self._board.value, seen = render("notice.html", lab=self._session.spec.lab, message=str(error)), 0
                 time.sleep(_RETRY_SECONDS)
 
     def _draw(self) -> None:
@@ -128,7 +128,7 @@ class Panel:
                 self._session.use()
                 self._answer.value = action()._repr_html_()
             except (SchedlabError, OSError) as error:
-                self._answer.value = render("notice.html", lab=self._session.plan.lab, message=str(error))
+                self._answer.value = render("notice.html", lab=self._session.spec.lab, message=str(error))
             finally:
                 self._enable(True)
 

@@ -18,9 +18,9 @@ Outcome = TypeVar("Outcome")
 
 @contextmanager
 def scratch_home() -> Iterator[Home]:
-    with tempfile.TemporaryDirectory(prefix="schedlab-", ignore_cleanup_errors=True) as folder, ExitStack() as tethers:
+    with tempfile.TemporaryDirectory(prefix="schedlab-", ignore_cleanup_errors=True) as folder, ExitStack() as clusters:
         for cluster in every_cluster(Path(folder)):
-            tethers.enter_context(cluster.tethered())
+            clusters.enter_context(cluster.ephemeral())
         yield Home(Path(folder))
 
 

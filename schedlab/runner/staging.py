@@ -26,8 +26,8 @@ def watch(
     while True:
         began = time.monotonic()
         # A reading takes a moment, and can mix before and after. Two clear ones in a row cannot.
-        if obstacle(cluster.glance()) is None or began > deadline:
-            snapshot = cluster.snapshot() if is_final else cluster.glance()
+        if obstacle(cluster.cached_snapshot()) is None or began > deadline:
+            snapshot = cluster.snapshot() if is_final else cluster.cached_snapshot()
             found = obstacle(snapshot)
             if found is None or began > deadline:
                 return snapshot, found
@@ -61,7 +61,7 @@ def stage(cluster: Cluster, scenario: Scenario) -> Snapshot:
         if step.stops_scheduler:
             cluster.stop_scheduler()
         _wait(cluster, namespaces, step.wait or (), is_final=False)
-    cluster.hand_over()
+    cluster.finish_staging()
     return _wait(cluster, namespaces, scenario.symptom)
 
 
@@ -74,10 +74,10 @@ def obstacle_to(name: str, scenario: Scenario, baseline: Snapshot, snapshot: Sna
     return first_failure(action.when, baseline, snapshot)
 
 
-def play(cluster: Cluster, scenario: Scenario, name: str, snapshot: Snapshot) -> None:
+def run_action(cluster: Cluster, scenario: Scenario, name: str, snapshot: Snapshot) -> None:
     finish = scenario.actions[name].finish
     job = finish.find(snapshot) if finish else None
-    cluster.play(name, [uid_of(pod) for pod in job.pods] if job else [])
+    cluster.run_action(name, [uid_of(pod) for pod in job.pods] if job else [])
 
 
 def replay(cluster: Cluster, scenario: Scenario, baseline: Snapshot, steps: Sequence[Step]) -> dict[int, str]:
@@ -95,7 +95,7 @@ def replay(cluster: Cluster, scenario: Scenario, baseline: Snapshot, steps: Sequ
             elif obstacle := obstacle_to(step.name, scenario, baseline, snapshot):
                 refused[number] = obstacle
             else:
-                play(cluster, scenario, step.name, snapshot)
+                run_action(cluster, scenario, step.name, snapshot)
     skipped = cluster.replay_to(len(steps)) | refused
     cluster.end_replay()
     return skipped
@@ -116,7 +116,7 @@ def playground_layout(nodes: int, zones: int) -> Layout:
 def stage_playground(cluster: Cluster, layout: Layout) -> Snapshot:
     cluster.rebuild(layout)
     snapshot = _wait(cluster, {"kube-system"})
-    cluster.hand_over()
+    cluster.finish_staging()
     return snapshot
 
 

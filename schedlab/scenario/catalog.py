@@ -14,7 +14,7 @@ import yaml
 from schedlab_clusters.errors import SchedlabError
 
 SCENARIO_FILE = "scenario.yaml"
-OWN_LABS = "SCHEDLAB_LABS"
+LABS_SETTING = "SCHEDLAB_LABS"
 
 Style = Literal["tour", "incident", "task"]
 Level = Literal["beginner", "intermediate", "advanced"]
@@ -85,9 +85,9 @@ def _labs_in(folder: str | Path) -> list[Path]:
 def lab_folders() -> list[Path]:
     """The built-in labs, and then the user's own."""
     found = {lab_name(folder): folder for folder in _labs_in(labs_folder())}
-    for place in filter(None, os.environ.get(OWN_LABS, "").split(os.pathsep)):
+    for place in filter(None, os.environ.get(LABS_SETTING, "").split(os.pathsep)):
         if not os.path.isdir(os.path.expanduser(place)):  # noqa: PTH111, PTH112
-            raise SchedlabError(f"{OWN_LABS} names {place}, which is not a folder. Mend that setting, or unset it.")
+            raise SchedlabError(f"{LABS_SETTING} names {place}, which is not a folder. Mend that setting, or unset it.")
         for folder in _labs_in(place):
             if (other := found.setdefault(lab_name(folder), folder)) != folder:
                 raise SchedlabError(f"Two labs are called {lab_name(folder)}: {other} and {folder}. Rename the second.")

@@ -10,7 +10,7 @@ from .manifests import path_inside_lab
 from .schema import ScenarioFile
 
 
-def bind_own_checks(document: Document, literal: ScenarioFile, file: ScenarioFile) -> None:
+def bind_custom_checks(document: Document, literal: ScenarioFile, file: ScenarioFile) -> None:
     """Files and functions keep their names, whatever the seed. Only the arguments vary."""
     modules: dict[str, dict[str, Any]] = {}
     for (location, as_written), (_, check) in zip(literal.checks(), file.checks(), strict=True):

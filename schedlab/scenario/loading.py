@@ -14,7 +14,7 @@ from schedlab_grader import Check, Goal, Guard
 from .attempts import Attempt, read_fixes, read_non_fixes
 from .catalog import SCENARIO_FILE, lab_name
 from .cross_checks import check_names
-from .custom_checks import bind_own_checks
+from .custom_checks import bind_custom_checks
 from .files import Document, fault, read_documents, read_text
 from .manifests import path_inside_lab, read_manifest
 from .schema import FORMAT, Action, Cheat, Question, ScenarioFile
@@ -89,7 +89,7 @@ def load_scenario(folder: Path, seed: int = 0) -> Scenario:
     stage = _steps(document, literal, file, variant)
     objects = [obj for step in stage for obj in step.objects]
     check_names(document, file, objects)
-    bind_own_checks(document, literal, file)
+    bind_custom_checks(document, literal, file)
     return Scenario(
         name=lab_name(folder),
         folder=folder,

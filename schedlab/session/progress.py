@@ -13,7 +13,7 @@ _LONGEST_GAP_SECONDS = 20 * 60
 
 
 @dataclass
-class Standing:
+class LabProgress:
     passed: bool = False
     best_score: int = 0
     hints: int = 0
@@ -23,35 +23,35 @@ class Standing:
     last_seen: int = 0  # in seconds since 1970
 
 
-def read_progress(home: Home) -> dict[str, Standing]:
+def read_progress(home: Home) -> dict[str, LabProgress]:
     """By lab name. A lab that was never started is absent."""
     path = home.folder / "progress.json"
     record = read_record(path, FORMAT)
     try:
-        standings = {} if record is None else {name: Standing(**entry) for name, entry in record["labs"].items()}
+        by_lab = {} if record is None else {name: LabProgress(**entry) for name, entry in record["labs"].items()}
     except (KeyError, TypeError, AttributeError) as error:
         raise damaged(path, f"its labs are not as schedlab writes them ({error})") from error
-    for name, standing in standings.items():
-        if not all(isinstance(value, int) for value in asdict(standing).values()):
+    for name, entry in by_lab.items():
+        if not all(isinstance(value, int) for value in asdict(entry).values()):
             raise damaged(path, f"{name} holds something other than numbers, true and false")
-    return standings
+    return by_lab
 
 
 @contextmanager
-def updating(home: Home, lab: str) -> Iterator[Standing]:
+def updating(home: Home, lab: str) -> Iterator[LabProgress]:
     from filelock import FileLock
 
     with FileLock(home.folder / "progress.lock"):
-        standings = read_progress(home)
-        standing, now = standings.setdefault(lab, Standing()), int(time.time())
-        is_latest = standing.last_seen == max(other.last_seen for other in standings.values())
-        if standing.last_seen and is_latest and not standing.passed:
-            standing.seconds += min(max(now - standing.last_seen, 0), _LONGEST_GAP_SECONDS)
-        standing.last_seen = now
-        yield standing
-        labs = {name: asdict(standing) for name, standing in standings.items()}
+        by_lab = read_progress(home)
+        entry, now = by_lab.setdefault(lab, LabProgress()), int(time.time())
+        is_latest = entry.last_seen == max(other.last_seen for other in by_lab.values())
+        if entry.last_seen and is_latest and not entry.passed:
+            entry.seconds += min(max(now - entry.last_seen, 0), _LONGEST_GAP_SECONDS)
+        entry.last_seen = now
+        yield entry
+        labs = {name: asdict(entry) for name, entry in by_lab.items()}
         write_record(home.folder / "progress.json", FORMAT, {"labs": labs})
 
 
-def status_of(standing: Standing | None) -> str:
-    return "new" if standing is None else "passed" if standing.passed else "started"
+def status_of(entry: LabProgress | None) -> str:
+    return "new" if entry is None else "passed" if entry.passed else "started"

@@ -13,7 +13,7 @@ from schedlab_grader import Report, grade
 from ..runner import staging
 from ..runner.learner_code import answers_for
 from .lifecycle import Lifecycle
-from .state import Record, alone
+from .state import SessionState, session_lock
 
 # Long enough for the scheduler to retry a pod that no change woke.
 SETTLE_SECONDS = 45
@@ -45,7 +45,7 @@ class Session(Lifecycle):
 
     def grade(self, snapshot: Snapshot, unsettled: str | None) -> Report:
         scenario = self.scenario
-        snapshot.files = dict(self.desk.read_files(scenario) if self._handed_in is None else self._handed_in)
+        snapshot.files = dict(self.work_dir.read_files(scenario) if self._handed_in is None else self._handed_in)
         if self.runs_learners_code:
             snapshot.answers = answers_for(scenario.graded_checks, snapshot.files, self.home)
         return grade(scenario.goals, scenario.guards, self.baseline(), snapshot, unsettled)
@@ -65,22 +65,22 @@ class Session(Lifecycle):
     def check(self) -> Report:
         self._refuse_in_exam("checks")
         report = self.verdict()
-        with self._standing() as standing:
-            standing.passed |= report.passed
-            standing.best_score = max(standing.best_score, report.score)
+        with self._standing() as progress_in_lab:
+            progress_in_lab.passed |= report.passed
+            progress_in_lab.best_score = max(progress_in_lab.best_score, report.score)
         return report
 
     def _refuse_in_exam(self, what: str) -> None:
-        if self.plan.task:
+        if self.spec.task:
             raise SchedlabError(f"An exam has no {what} until its end. To end it: schedlab exam finish")
 
     def next_hints(self) -> list[str]:
         """One more than last time, with those before it."""
         self._refuse_in_exam("hints")
         hints = self.scenario.hints
-        with alone(self.home):
+        with session_lock(self.home):
             self.require_current()
-            record = Record.of(self.home)
+            record = SessionState.of(self.home)
             assert record
             shown = min(record.hints + 1, len(hints))
             replace(record, hints=shown).save(self.home)
@@ -89,17 +89,17 @@ class Session(Lifecycle):
         return list(hints[:shown])
 
     def count_hint(self) -> None:
-        with self._standing() as standing:
-            standing.hints += 1
+        with self._standing() as progress_in_lab:
+            progress_in_lab.hints += 1
 
     def solution(self) -> str:
         """As Markdown."""
         self._refuse_in_exam("solutions")
         if not (fixes := self.scenario.fixes()):
-            raise SchedlabError(f"{self.plan.lab} comes without a solution.")
+            raise SchedlabError(f"{self.spec.lab} comes without a solution.")
         fix = fixes[0]
-        with self._standing() as standing:
-            standing.saw_solution = True
+        with self._standing() as progress_in_lab:
+            progress_in_lab.saw_solution = True
         language = "python" if fix.path.suffix == ".py" else "sh"
         return f"**One fix**\n\n````{language}\n{fix.text.strip()}\n````\n\n{self.scenario.debrief}"
 

@@ -16,7 +16,7 @@ ASSIGNED_LABS = "labs"
 
 
 @dataclass(frozen=True)
-class Plan:
+class LabSpec:
     """All that it takes to stage the same thing again."""
 
     lab: str
@@ -47,10 +47,10 @@ class Plan:
 
 
 def chosen_cluster(asked: str | None, in_use: str = "") -> str:
-    return (asked or os.environ.get("SCHEDLAB_CLUSTER", "").strip() or in_use or Plan.cluster).strip().lower()
+    return (asked or os.environ.get("SCHEDLAB_CLUSTER", "").strip() or in_use or LabSpec.cluster).strip().lower()
 
 
-def plan_for(scenario: Scenario, cluster: str, seed: int | None, student: str) -> Plan:
+def spec_for(scenario: Scenario, cluster: str, seed: int | None, student: str) -> LabSpec:
     if not (student := student.strip()) and seed is None:
         student = os.environ.get("SCHEDLAB_STUDENT", "").strip()
     if seed is not None and (student or scenario.assignment):
@@ -63,4 +63,4 @@ def plan_for(scenario: Scenario, cluster: str, seed: int | None, student: str) -
         seed = seed_for(student, scenario.assignment, scenario.name)
     if not 0 <= (seed or 0) < 2**63:
         raise SchedlabError("A seed is a whole number from 0 to 2**63 - 1.")
-    return Plan(scenario.name, cluster, str(scenario.folder), seed or 0, student, scenario.assignment)
+    return LabSpec(scenario.name, cluster, str(scenario.folder), seed or 0, student, scenario.assignment)

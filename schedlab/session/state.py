@@ -7,33 +7,35 @@ from dataclasses import asdict, dataclass
 from filelock import FileLock
 
 from ..home import Home, damaged, read_record, write_record
-from .spec import Plan
+from .spec import LabSpec
 
 FORMAT = 1
 
 
 @dataclass(frozen=True)
-class Record:
-    plan: Plan
+class SessionState:
+    spec: LabSpec
     staging: str = ""  # names this staging of the plan, and is empty until it is complete
     hints: int = 0
     beside: str = ""  # the folder of the notebook that last started it
 
     @classmethod
-    def of(cls, home: Home) -> "Record | None":
+    def of(cls, home: Home) -> "SessionState | None":
         path = home.folder / "session.json"
         content = read_record(path, FORMAT)
         try:
-            return None if content is None else cls(Plan(**content.pop("plan")), **content)
+            return None if content is None else cls(LabSpec(**content.pop("plan")), **content)
         except (KeyError, TypeError) as error:
             raise damaged(path, "it does not name a lab") from error
 
     def save(self, home: Home) -> None:
-        write_record(home.folder / "session.json", FORMAT, asdict(self))
+        content = asdict(self)
+        content["plan"] = content.pop("spec")
+        write_record(home.folder / "session.json", FORMAT, content)
 
 
 @contextmanager
-def alone(home: Home) -> Iterator[None]:
+def session_lock(home: Home) -> Iterator[None]:
     home.create()
     with FileLock(home.folder / "session.lock"):
         yield

@@ -11,7 +11,7 @@ from schedlab_clusters.files import write_file
 from ..home import Home
 from ..runner.journal import FORMAT, SUFFIX, Journal, read_journal
 from ..scenario.loading import Scenario
-from .spec import Plan
+from .spec import LabSpec
 
 # In a course, beside source/ and release/. It holds each assignment's labs whole.
 ANSWERS = "schedlab-answers"
@@ -24,27 +24,27 @@ def is_instructors(assignment_folder: Path) -> bool:
 
 
 @dataclass(frozen=True)
-class Desk:
+class WorkDir:
     home: Home
-    plan: Plan
+    spec: LabSpec
     beside: Path | None  # the notebook's folder, if there is one
 
     @property
     def journal(self) -> Path:
         """The home's own copy, which outlasts any notebook."""
-        if self.plan.task:
-            return self.home.exams / self.plan.task / f"work{SUFFIX}"
-        return self.home.folder / "work" / f"{self.plan.lab}-{self.plan.seed}" / f"{self.plan.lab}{SUFFIX}"
+        if self.spec.task:
+            return self.home.exams / self.spec.task / f"work{SUFFIX}"
+        return self.home.folder / "work" / f"{self.spec.lab}-{self.spec.seed}" / f"{self.spec.lab}{SUFFIX}"
 
     @property
     def folder(self) -> Path:
-        if assigned := self.plan.assignment_folder:
+        if assigned := self.spec.assignment_folder:
             return self.journal.parent if is_instructors(assigned) else assigned
         return self.beside or self.journal.parent
 
     @property
     def files_folder(self) -> Path:
-        return self.folder / f"{self.plan.shown_name}-files"
+        return self.folder / f"{self.spec.shown_name}-files"
 
     def _journals(self) -> list[Path]:
         return list(dict.fromkeys([self.journal, self.folder / self.journal.name]))
@@ -54,7 +54,7 @@ class Desk:
         own = []
         for path in filter(Path.exists, self._journals()):
             journal = read_journal(path)
-            if self.plan.owns(journal):
+            if self.spec.owns(journal):
                 own.append((path.stat().st_mtime_ns, journal))
             elif journal.student and journal.steps:
                 raise SchedlabError(
@@ -63,13 +63,13 @@ class Desk:
                 )
         return max(own, key=lambda entry: entry[0])[1] if own else None
 
-    def lay_out_files(self, cluster: Cluster, scenario: Scenario, saved: Journal | None, *, afresh: bool) -> None:
+    def lay_out_files(self, cluster: Cluster, scenario: Scenario, saved: Journal | None, *, discard: bool) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
         for name, original in scenario.files.items():
-            if afresh or not (self.files_folder / name).exists():
+            if discard or not (self.files_folder / name).exists():
                 write_file(self.files_folder / name, saved.files.get(name, original) if saved else original, mode=0o644)
         if folders := self.manifest_folders(scenario):
-            for folder in folders.values() if afresh else ():
+            for folder in folders.values() if discard else ():
                 shutil.rmtree(folder, ignore_errors=True)
             cluster.follow_manifests(folders)
 
@@ -84,7 +84,7 @@ class Desk:
         return {path.name: path.read_text(encoding="utf-8-sig", errors="replace") for path in paths if path.is_file()}
 
     def keep_current(self, cluster: Cluster, scenario: Scenario) -> None:
-        plan = self.plan
-        head = {"format": FORMAT, "lab": plan.lab, "seed": plan.seed}
-        head |= {key: value for key, value in (("student", plan.student), ("assignment", plan.assignment)) if value}
+        spec = self.spec
+        head = {"format": FORMAT, "lab": spec.lab, "seed": spec.seed}
+        head |= {key: value for key, value in (("student", spec.student), ("assignment", spec.assignment)) if value}
         cluster.keep_journal(head, self._journals(), {name: self.files_folder / name for name in scenario.files})

@@ -56,7 +56,7 @@ def connect(home: Home, access: "Access", lab: str, *, keep_kubeconfig: bool = F
     write_file(home.tools / "process-group", f"{access.process_group}\n")
     write_file(home.running_lab, f"{lab}\n")
     home.last_use.touch()
-    home.resting.unlink(missing_ok=True)
+    home.idle_marker.unlink(missing_ok=True)
 
 
 def disconnect(home: Home) -> None:

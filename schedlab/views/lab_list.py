@@ -6,22 +6,22 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..scenario.catalog import Entry
-from ..session.progress import Standing, status_of
+from ..session.progress import LabProgress, status_of
 
 
 @dataclass(frozen=True)
 class _Row:
     lab: Entry
     status: str
-    standing: Standing
+    progress: LabProgress
 
     @property
     def record(self) -> str:
         if self.status == "new":
             return ""
-        counts = ((self.standing.attempts, "attempt"), (self.standing.hints, "hint"))
+        counts = ((self.progress.attempts, "attempt"), (self.progress.hints, "hint"))
         tallies = ", ".join(f"{count} {noun}{'s' * (count != 1)}" for count, noun in counts)
-        return f"best score {self.standing.best_score}, {tallies}, {math.ceil(self.standing.seconds / 60)} min"
+        return f"best score {self.progress.best_score}, {tallies}, {math.ceil(self.progress.seconds / 60)} min"
 
     def line(self, width: int) -> str:
         lab = self.lab
@@ -32,9 +32,9 @@ class _Row:
 
 
 class LabList:
-    def __init__(self, _entries: Sequence[Entry], _standings: Mapping[str, Standing]) -> None:
+    def __init__(self, _entries: Sequence[Entry], _progress: Mapping[str, LabProgress]) -> None:
         self._rows = [
-            _Row(lab, status_of(_standings.get(lab.name)), _standings.get(lab.name, Standing())) for lab in _entries
+            _Row(lab, status_of(_progress.get(lab.name)), _progress.get(lab.name, LabProgress())) for lab in _entries
         ]
         self._next = next((row.lab for row in self._rows if row.status != "passed"), None)
 
@@ -58,7 +58,7 @@ class LabList:
                 "status": row.status,
                 "simulator_only": row.lab.simulator_only or None,
                 "next": row.lab is self._next,
-                **{key: getattr(row.standing, key) for key in ("attempts", "best_score", "seconds", "hints")},
+                **{key: getattr(row.progress, key) for key in ("attempts", "best_score", "seconds", "hints")},
             }
             for row in self._rows
         ]

@@ -114,15 +114,15 @@ def take_picture(session: Session) -> Picture:
     # A pod can name a node that does not exist.
     unplaced = [pod for name, pods in pods_on.items() if name not in snapshot.nodes for pod in pods]
     return Picture(
-        lab=session.plan.shown_name,
-        title="Exam" if session.plan.task else session.scenario.title if session.is_graded else "Playground",
+        lab=session.spec.shown_name,
+        title="Exam" if session.spec.task else session.scenario.title if session.is_graded else "Playground",
         time=snapshot.time,
         groups=dict(
             sorted(groups.items(), key=lambda entry: (entry[0] != "control plane", entry[0].startswith("no ")))
         ),
         pending=_pending([pod for pod in unplaced if not (node_of(pod) and _is_system(pod))]),
         events=_events(snapshot),
-        report=session.grade(snapshot, motion) if session.is_graded and not session.plan.task else None,
+        report=session.grade(snapshot, motion) if session.is_graded and not session.spec.task else None,
         motion=motion,
         workers={name: is_up for name, is_up in sorted(snapshot.machines.items()) if name not in controllers},
     )

@@ -14,13 +14,15 @@ def brief(session: Session, notice: str, title: str = "") -> Text:
         parts = [f"### {title or scenario.title}", scenario.story.strip(), "**Goals**", goals]
         parts += ["**Rules.** Breaking one scores 0.", guards] if guards else []
         if scenario.files:
-            parts.append(f"Yours to edit, in {code(session.desk.files_folder)}: {', '.join(map(code, scenario.files))}")
-        for node, folder in session.desk.manifest_folders(scenario).items():
+            parts.append(
+                f"Yours to edit, in {code(session.work_dir.files_folder)}: {', '.join(map(code, scenario.files))}"
+            )
+        for node, folder in session.work_dir.manifest_folders(scenario).items():
             parts.append(f"The manifest folder of the kubelet on {code(node)} is {code(folder)}")
-        if session.plan.student:
-            parts.append(f"This is the variant of student {code(session.plan.student)}.")
+        if session.spec.student:
+            parts.append(f"This is the variant of student {code(session.spec.student)}.")
     else:
-        nodes, zones = session.plan.nodes, session.plan.zones
+        nodes, zones = session.spec.nodes, session.spec.zones
         shape = f"{nodes} worker{'s' * (nodes > 1)}" + (f" in {zones} zone{'s' * (zones > 1)}" if zones else "")
         parts = ["### Playground", f"A control plane and {shape}. Nothing is graded."]
     if membership := membership_of(session.home):
@@ -36,7 +38,7 @@ def next_hint(session: Session) -> Text:
 
 
 def was_reset(session: Session) -> Text:
-    return Text(f"`{session.plan.shown_name}` is back at its start.")
+    return Text(f"`{session.spec.shown_name}` is back at its start.")
 
 
 def fail_node(session: Session, node: str) -> Text:

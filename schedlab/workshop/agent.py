@@ -24,7 +24,7 @@ _HEARTBEAT_SECONDS = 30
 _HANDOVER_SECONDS = 7
 
 
-class Attendant:
+class Agent:
     def __init__(self, home: Home) -> None:
         self._home, self._stopwatch = home, Stopwatch()
         self._session: Session | None = None
@@ -48,7 +48,7 @@ class Attendant:
 
     def _current(self) -> Session:
         latest = Session.latest(self._home)
-        if not self._session or self._session.plan != latest.plan:
+        if not self._session or self._session.spec != latest.spec:
             self._session, self._picture = latest, None
         return self._session
 
@@ -63,9 +63,9 @@ class Attendant:
         changes = session.cluster.wait_for_change(0, 0)
         if not self._picture or changes != self._seen or now - self._pictured > _HEARTBEAT_SECONDS:
             self._picture, self._seen, self._pictured = take_picture(session), changes, now
-            report, standing = self._picture.report, read_progress(self._home).get(session.plan.lab)
+            report, progress_in_lab = self._picture.report, read_progress(self._home).get(session.spec.lab)
             # The panel can turn green without the learner having asked for a check.
-            if report and standing and not self._picture.motion and report.score > standing.best_score:
+            if report and progress_in_lab and not self._picture.motion and report.score > progress_in_lab.best_score:
                 session.check()
         work, news = self._stopwatch.work(self._picture), (membership, read_progress(self._home), self._pictured)
         if news != self._told:
@@ -76,4 +76,4 @@ class Attendant:
 if __name__ == "__main__":
     own_home = Home.default()
     with suppress(Timeout), FileLock(own_home.folder / "attendant.lock", timeout=_HANDOVER_SECONDS):
-        Attendant(own_home).run()
+        Agent(own_home).run()

@@ -62,7 +62,7 @@ def send(membership: Membership, status: Status) -> None:
 
 
 def status_of(home: Home, membership: Membership, work: Work | None = None, picture: Picture | None = None) -> Status:
-    labs = {lab: Outcome(**asdict(standing)) for lab, standing in read_progress(home).items()}
+    labs = {lab: Outcome(**asdict(progress_in_lab)) for lab, progress_in_lab in read_progress(home).items()}
     return Status(labs=labs, work=work, hand=membership.hand, picture=picture)
 
 

@@ -31,10 +31,10 @@ def engine_that(tmp_path, monkeypatch, script):
         ("""echo '{"MemTotal": 2000000000}'""", "1.9 GiB of memory. kind needs 3 GiB"),
     ],
 )
-def test_an_engine_that_cannot_serve(tmp_path, monkeypatch, script, mend):
+def test_an_engine_that_cannot_serve(tmp_path, monkeypatch, script, advice):
     engine_that(tmp_path, monkeypatch, script)
     [problem] = [text for is_well, text in examine(tmp_path) if not is_well]
-    assert mend in problem
+    assert advice in problem
 
 
 def test_low_inotify_limits(tmp_path, monkeypatch):

@@ -26,12 +26,12 @@ def test_an_idle_lab_rests_and_its_next_use_wakes_it_with_the_work(own_home, tmp
     assert in_lab_shell("kubectl get nodes -l platform.test/node-pool -o name").stdout == "node/node-01\nnode/node-02\n"
     assert "Hint 2 of 3" in schedlab("hint").stdout
 
-    resting = (
+    idle_marker = (
         "import os, time\nwhile lab._session.cluster.is_running(): time.sleep(0.1); [os.utime(p, (0, 0)) for p in "
     )
-    resting += "(lab._session.home.last_use, lab._session.desk.journal)]"
+    idle_marker += "(lab._session.home.last_use, lab._session.work_dir.journal)]"
     start = "from schedlab import Lab; lab = Lab.start('selector-mismatch'); lab.core.list_node();"
-    shown = run_cells(start, resting, "len(lab.core.list_node().items), lab.check().score", folder=tmp_path)
+    shown = run_cells(start, idle_marker, "len(lab.core.list_node().items), lab.check().score", folder=tmp_path)
     assert "was idle" in shown[2] and shown[2].endswith("(3, 30)")
     schedlab("stop")
     eventually(lambda: not processes_in(own_home.folder))

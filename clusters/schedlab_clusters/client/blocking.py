@@ -12,7 +12,7 @@ from ..errors import ApiError, ClusterUnavailable
 from ..kube.objects import Json, name_of
 
 # Large, or always changing, and of no use to a check.
-_DULL_CONFIG_MAPS = ("kube-root-ca.crt", "extension-apiserver-authentication", "cluster-autoscaler-status")
+_IGNORED_CONFIG_MAPS = ("kube-root-ca.crt", "extension-apiserver-authentication", "cluster-autoscaler-status")
 # Owners come before what they own, so that a reading is never older about a pod than about its controller.
 COLLECTIONS = {
     "Deployment": "/apis/apps/v1/deployments",
@@ -21,7 +21,7 @@ COLLECTIONS = {
     "Job": "/apis/batch/v1/jobs",
     "ReplicaSet": "/apis/apps/v1/replicasets",
     "HorizontalPodAutoscaler": "/apis/autoscaling/v2/horizontalpodautoscalers",
-    "ConfigMap": f"/api/v1/configmaps?fieldSelector={','.join(f'metadata.name!={name}' for name in _DULL_CONFIG_MAPS)}",
+    "ConfigMap": f"/api/v1/configmaps?fieldSelector={','.join(f'metadata.name!={name}' for name in _IGNORED_CONFIG_MAPS)}",
     "Namespace": "/api/v1/namespaces",
     "ResourceQuota": "/api/v1/resourcequotas",
     "LimitRange": "/api/v1/limitranges",

@@ -17,7 +17,7 @@ from .tasks import Tasks
 Listener = Callable[[Json, bool], None]
 
 
-class Mirror:
+class Informer:
     def __init__(self, api: AsyncApi) -> None:
         self._api = api
         self._by_uid: dict[str, dict[str, Json]] = {kind: {} for kind in COLLECTIONS}
@@ -25,7 +25,7 @@ class Mirror:
         self._changed = asyncio.Event()
         self.nodes: dict[str, Json] = {}
         self.seen_uids: set[str] = set()
-        # From the clock, so that it never repeats a value of an earlier lab's mirror.
+        # From the clock, so that it never repeats a value of an earlier lab's informer.
         self.changes = time.time_ns()
 
     def of_kind(self, kind: str) -> list[Json]:
@@ -36,7 +36,7 @@ class Mirror:
         return kind in self._by_uid and kind != "ConfigMap"
 
     def has_seen(self, obj: Json) -> bool:
-        """This version of it or a later one. True of an object that may never be mirrored."""
+        """This version of it or a later one. True of an object that may never be cached."""
         if not self.holds_all(obj["kind"]):
             return True
         held = self._by_uid[obj["kind"]].get(uid_of(obj))

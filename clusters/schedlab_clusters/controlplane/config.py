@@ -16,7 +16,7 @@ from .run_state import CERTIFICATE, PRIVATE_KEY, SIMULATOR, RunState
 
 ETCD_SOCKET = "etcd.sock:0"
 EGRESS_SOCKET = "egress.sock"
-GUARD_HOST = "guard.invalid"
+AUTHZ_HOST = "guard.invalid"
 AUDIT_LOG = "audit.log"
 # Its reader keeps a position in the file, so it must never be rotated, as by default it is after 100 MB.
 AUDIT_MEGABYTES = 10**6
@@ -127,7 +127,7 @@ def egress_configuration(socket_path: str, kinds: Sequence[str]) -> Json:
 
 
 def _configuration(folder: Path, state: RunState) -> dict[str, Json]:
-    asks_the_guard = (
+    asks_the_webhook = (
         f"request.user == '{CONTROLLER_MANAGER}' && has(request.resourceAttributes) && "
         "request.resourceAttributes.verb + ' ' + request.resourceAttributes.resource + '/' + "
         "request.resourceAttributes.subresource in ['update nodes/status', 'get persistentvolumes/']"
@@ -140,13 +140,13 @@ def _configuration(folder: Path, state: RunState) -> dict[str, Json]:
         "matchConditionSubjectAccessReviewVersion": "v1",
         "failurePolicy": "Deny",
         "connectionInfo": {"type": "KubeConfigFile", "kubeConfigFile": str(folder / "guard.json")},
-        "matchConditions": [{"expression": asks_the_guard}],
+        "matchConditions": [{"expression": asks_the_webhook}],
     }
     return {
         "scheduler.json": kubeconfig_of(SCHEDULER, folder, state),
         "controller-manager.json": kubeconfig_of(CONTROLLER_MANAGER, folder, state),
         "guard.json": kubeconfig(
-            {"server": f"https://{GUARD_HOST}/authorize", "insecure-skip-tls-verify": True}, "api", {}
+            {"server": f"https://{AUTHZ_HOST}/authorize", "insecure-skip-tls-verify": True}, "api", {}
         ),
         "egress.json": egress_configuration(EGRESS_SOCKET, ["cluster", "controlplane"]),
         "authorization.json": {

@@ -12,7 +12,7 @@ ACCOUNT_KEY = "service-account.key"
 TOKENS = "tokens.csv"
 
 
-def write_credentials(folder: Path, state: RunState, *, is_guarded: bool = True) -> None:
+def write_credentials(folder: Path, state: RunState, *, has_authz_webhook: bool = True) -> None:
     from cryptography import x509
     from cryptography.hazmat.primitives import hashes
     from cryptography.hazmat.primitives.asymmetric import ec
@@ -34,7 +34,8 @@ def write_credentials(folder: Path, state: RunState, *, is_guarded: bool = True)
         (folder / file).write_bytes(key.private_bytes(Encoding.PEM, PrivateFormat.TraditionalOpenSSL, NoEncryption()))
     # Members of system:masters skip authorization, and the controller manager must not: see guard.py.
     groups = {
-        user: "controllers" if user == CONTROLLER_MANAGER and is_guarded else "system:masters" for user in state.tokens
+        user: "controllers" if user == CONTROLLER_MANAGER and has_authz_webhook else "system:masters"
+        for user in state.tokens
     }
     (folder / TOKENS).write_text(
         "".join(f"{token},{user},{user},{groups[user]}\n" for user, token in state.tokens.items())

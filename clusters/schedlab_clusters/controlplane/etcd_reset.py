@@ -48,14 +48,14 @@ def _under(folder: str) -> Json:
     return {"key": _encoded(folder), "range_end": _encoded(f"{folder[:-1]}0")}
 
 
-class Store:
+class EtcdReset:
     def __init__(self) -> None:
         connector = aiohttp.UnixConnector(ETCD_SOCKET, limit=_REQUESTS_AT_ONCE)
         self._session = aiohttp.ClientSession("http://etcd", connector=connector)
-        self._pristine: dict[str, Json] = {}
+        self._initial: dict[str, Json] = {}
 
-    async def remember_as_pristine(self, wanted: Callable[[str], bool] = lambda key: True) -> None:
-        self._pristine = {key: entry for key, entry in (await self._read(keys_only=False)).items() if wanted(key)}
+    async def save_as_initial(self, wanted: Callable[[str], bool] = lambda key: True) -> None:
+        self._initial = {key: entry for key, entry in (await self._read(keys_only=False)).items() if wanted(key)}
 
     async def wipe(self) -> None:
         await self._sweep(restore=True)
@@ -68,7 +68,7 @@ class Store:
 
     async def _sweep(self, *, restore: bool) -> bool:
         present = await self._read(keys_only=True)
-        strays = [key for key in present if key not in self._pristine and not key.startswith(_SELF_KEPT)]
+        strays = [key for key in present if key not in self._initial and not key.startswith(_SELF_KEPT)]
         # A watcher that falls behind resumes after the last revision that it saw. Were several objects changed in
         # one revision, the scheduler could miss some, and would keep room for pods that are gone.
         for is_maker in (True, False):
@@ -76,7 +76,7 @@ class Store:
             await asyncio.gather(*(self._call("deleterange", {"key": _encoded(key)}) for key in keys))
         # No component watches events.
         await self._call("deleterange", _under(_EVENTS))
-        for key, entry in self._pristine.items() if restore else ():
+        for key, entry in self._initial.items() if restore else ():
             found = present.get(key)
             if not found or (found["mod_revision"] != entry["mod_revision"] and not key.startswith(_SELF_KEPT)):
                 answer = await self._call("put", {"key": entry["key"], "value": entry["value"]})

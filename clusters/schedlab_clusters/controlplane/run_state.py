@@ -16,7 +16,7 @@ AUTHORITY = "authority.crt"
 CERTIFICATE = "server.crt"
 PRIVATE_KEY = "server.key"
 # While this file exists, the run lasts only as long as some process holds it.
-TETHER = "tether.lock"
+OWNER_LOCK = "tether.lock"
 _FILE = "state.json"
 
 

@@ -10,7 +10,7 @@ import yaml
 
 from ..client.asynchronous import AsyncApi
 from ..client.events import Notice, Recorder
-from ..client.informer import Mirror
+from ..client.informer import Informer
 from ..client.tasks import Tasks
 from ..cloud.groups import Instance, NodeGroup
 from ..cloud.scale_down import plan_scale_down
@@ -29,7 +29,7 @@ _DRAIN_SECONDS = 120
 # An unchanged finding is repeated as often as in production, not at every shortened scan.
 _REPORT_SECONDS = 10
 _EVENT_REPEAT_SECONDS = 300
-_DOOMED = "ToBeDeletedByClusterAutoscaler"
+_TO_BE_DELETED = "ToBeDeletedByClusterAutoscaler"
 _VIEWED_KINDS = ("Node", "Pod", "Namespace", "PersistentVolume", "PersistentVolumeClaim", "StorageClass")
 
 
@@ -39,10 +39,10 @@ def _title(pod: Json) -> str:
 
 class Autoscaler:
     def __init__(
-        self, api: AsyncApi, mirror: Mirror, recorder: Recorder, tasks: Tasks, cloud: Cloud, audit: Audit
+        self, api: AsyncApi, informer: Informer, recorder: Recorder, tasks: Tasks, cloud: Cloud, audit: Audit
     ) -> None:
-        self._audit, self.stands_still = audit, False
-        self._api, self._mirror, self._recorder, self._tasks, self._cloud = api, mirror, recorder, tasks, cloud
+        self._audit, self.is_paused = audit, False
+        self._api, self._informer, self._recorder, self._tasks, self._cloud = api, informer, recorder, tasks, cloud
         self.log: deque[tuple[float, str]] = deque(maxlen=2000)
         self._findings: list[tuple[str, str]] = []
         self._reported: tuple[object, float] = (None, 0)
@@ -58,15 +58,15 @@ class Autoscaler:
             await self.scan()
 
     async def scan(self) -> None:
-        pods, groups = self._mirror.of_kind("Pod"), self._cloud.groups
-        if self.stands_still or not autoscaler_runs(pods):
+        pods, groups = self._informer.of_kind("Pod"), self._cloud.groups
+        if self.is_paused or not autoscaler_runs(pods):
             self._unneeded_since.clear()
             return
         if not self._status:
             await self._report()
         self._findings = [("static_autoscaler.go", "Starting main loop")]
         waiting = [pod for pod in pods if is_unschedulable(pod)]
-        plan = plan_scale_up(waiting, self._view(), groups, self._mirror.of_kind("DaemonSet"))
+        plan = plan_scale_up(waiting, self._view(), groups, self._informer.of_kind("DaemonSet"))
         self._explain(plan)
         if plan.growth:
             self._grow(plan)
@@ -77,9 +77,9 @@ class Autoscaler:
 
     def removable(self) -> dict[str, list[Json]]:
         """Each node that it could remove now, with the pods that it would evict."""
-        if not autoscaler_runs(self._mirror.of_kind("Pod")):
+        if not autoscaler_runs(self._informer.of_kind("Pod")):
             return {}
-        return plan_scale_down(self._view(), self._cloud.groups, self._mirror.of_kind("PodDisruptionBudget")).unneeded
+        return plan_scale_down(self._view(), self._cloud.groups, self._informer.of_kind("PodDisruptionBudget")).unneeded
 
     async def remove_if_unneeded(self, node: str) -> bool:
         """Without the usual wait. Returns whether the node is gone."""
@@ -92,7 +92,7 @@ class Autoscaler:
         return False
 
     def _view(self) -> ClusterView:
-        return ClusterView.of(obj for kind in _VIEWED_KINDS for obj in self._mirror.of_kind(kind))
+        return ClusterView.of(obj for kind in _VIEWED_KINDS for obj in self._informer.of_kind(kind))
 
     def _explain(self, plan: ScaleUpPlan) -> None:
         for pod in plan.unhelped[:20]:
@@ -139,7 +139,7 @@ class Autoscaler:
     def _shrink(self, view: ClusterView) -> None:
         if self._removing or any(group.is_resizing for group in self._cloud.groups):
             return
-        plan = plan_scale_down(view, self._cloud.groups, self._mirror.of_kind("PodDisruptionBudget"))
+        plan = plan_scale_down(view, self._cloud.groups, self._informer.of_kind("PodDisruptionBudget"))
         now = time.monotonic()
         self._unneeded_since = {node: self._unneeded_since.get(node, now) for node in plan.unneeded}
         for node, (resource, share) in plan.busy.items():
@@ -164,7 +164,7 @@ class Autoscaler:
 
     async def _remove(self, group: NodeGroup, instance: Instance, movers: list[Json]) -> None:
         name = instance.node
-        if node := await self._set_doomed(name, doomed=True):
+        if node := await self._mark_for_deletion(name, marked=True):
             self._event(node, "ScaleDown", "marked the node as toBeDeleted/unschedulable")
             drained = await self._drain(movers)
             if drained and instance in group.instances and group.size > group.min:
@@ -173,16 +173,16 @@ class Autoscaler:
                 reason, kind = ("ScaleDown", "node") if movers else ("ScaleDownEmpty", "empty node")
                 self._event(self._status, reason, f"Scale-down: {kind} {name} removed")
             else:
-                await self._set_doomed(name, doomed=False)
+                await self._mark_for_deletion(name, marked=False)
         self._unneeded_since.pop(name, None)
         del self._removing[name]
 
-    async def _set_doomed(self, name: str, *, doomed: bool) -> Json | None:
+    async def _mark_for_deletion(self, name: str, *, marked: bool) -> Json | None:
         node = await self._api.request("GET", f"/api/v1/nodes/{name}", tolerate=(404,))
         if node is None:
             return None
-        taints = [taint for taint in taints_of(node) if taint["key"] != _DOOMED]
-        taints += [{"key": _DOOMED, "value": str(int(time.time())), "effect": "NoSchedule"}] if doomed else []
+        taints = [taint for taint in taints_of(node) if taint["key"] != _TO_BE_DELETED]
+        taints += [{"key": _TO_BE_DELETED, "value": str(int(time.time())), "effect": "NoSchedule"}] if marked else []
         node["spec"]["taints"] = taints
         return dict(await self._api.request("PUT", f"/api/v1/nodes/{name}", node))
 
@@ -201,12 +201,12 @@ class Autoscaler:
                 path = f"/api/v1/namespaces/{namespace_of(pod)}/pods/{name_of(pod)}/eviction"
                 await self._api.request("POST", path, eviction, tolerate=(404, 409, 429, 500))
             await asyncio.sleep(0.5)
-            present = {uid_of(pod) for pod in self._mirror.of_kind("Pod")}
+            present = {uid_of(pod) for pod in self._informer.of_kind("Pod")}
             pods = [pod for pod in pods if uid_of(pod) in present]
         return not pods
 
     async def _report(self) -> None:
-        status, now = status_report(self._cloud.groups, self._mirror.nodes, self._unneeded_since), time.time()
+        status, now = status_report(self._cloud.groups, self._informer.nodes, self._unneeded_since), time.time()
         content = (self._findings, status)
         if content == self._reported[0] and now - self._reported[1] < _REPORT_SECONDS:
             return

@@ -5,7 +5,7 @@ import math
 import time
 
 from ..client.asynchronous import AsyncApi
-from ..client.informer import Mirror
+from ..client.informer import Informer
 from ..client.tasks import pause_until
 from ..cloud.groups import STATE_CONFIG_MAP, Instance, NodeGroup, state_config_map
 from ..kube.objects import Json, name_of, namespace_of
@@ -22,13 +22,13 @@ def _is_the_state(config_map: Json) -> bool:
 
 
 class Cloud:
-    def __init__(self, api: AsyncApi, mirror: Mirror, nodes: Nodes, layout: Layout, release: str) -> None:
-        self._api, self._mirror, self._nodes, self._release = api, mirror, nodes, release
+    def __init__(self, api: AsyncApi, informer: Informer, nodes: Nodes, layout: Layout, release: str) -> None:
+        self._api, self._informer, self._nodes, self._release = api, informer, nodes, release
         self.groups = [NodeGroup(**dict(spec), created=time.time()) for spec in layout.node_groups]
         self.boots_at_once = False
         self._changed = asyncio.Event()
         self._publishing = asyncio.Lock()
-        mirror.listen("ConfigMap", self._undo_edits)
+        informer.listen("ConfigMap", self._undo_edits)
 
     def launch_first_instances(self) -> None:
         """Their hosts are left for the caller to boot."""
@@ -52,7 +52,7 @@ class Cloud:
         while True:
             for group in self.groups:
                 await self._advance(group)
-            stored = [found.get("data") for found in self._mirror.of_kind("ConfigMap") if _is_the_state(found)]
+            stored = [found.get("data") for found in self._informer.of_kind("ConfigMap") if _is_the_state(found)]
             if stored != [state_config_map(self.groups)["data"]]:
                 await self.publish()
                 self._changed.clear()
@@ -80,7 +80,7 @@ class Cloud:
                 if age >= _BOOT_SECONDS + _NOT_READY_SECONDS:
                     host.has_network = True
                     self._nodes.wake(host.name)
-            elif self._nodes.take_pods([host.name]) or not host.is_up or host.name not in self._mirror.nodes:
+            elif self._nodes.accept_pods([host.name]) or not host.is_up or host.name not in self._informer.nodes:
                 group.mark_joined(instance, now)
 
     def _launch(self, group: NodeGroup, now: float) -> Instance:

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from ..kube.objects import CONTROLLER_MANAGER, SCHEDULER, Json, dig, items, name_of, node_of, parse_time
 from .steps import MAX_STEPS, RESOURCES, Step
-from .user_fields import difference, own_part, patched
+from .user_fields import difference, patched, user_fields
 
 _CHANGES_NOTHING = ("exec", "attach", "portforward", "token")
 _QUESTIONS = ("authentication.k8s.io", "authorization.k8s.io")
@@ -40,7 +40,7 @@ class Recording:
         """Carry on from the earlier steps. `aliases` gives the names by which those steps know today's pods."""
         self._timed, self._aliases = [(0, step) for step in earlier], aliases
         self._known = {
-            (obj["kind"], obj["metadata"].get("namespace", ""), name_of(obj)): own_part(obj["kind"], obj)
+            (obj["kind"], obj["metadata"].get("namespace", ""), name_of(obj)): user_fields(obj["kind"], obj)
             for obj in objects
             if obj["kind"] not in (*_NEVER_KNOWN, "Event")
         }
@@ -112,7 +112,7 @@ class Recording:
                 self._known[key] = patched(known, patch)
             yield Step.model_validate({"do": "change", **where, "content": patch})
             return
-        own = own_part(kind, obj)
+        own = user_fields(kind, obj)
         if kind not in _NEVER_KNOWN:
             self._known[key] = own
         # Server-side apply creates with a patch.

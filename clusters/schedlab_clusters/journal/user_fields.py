@@ -52,7 +52,7 @@ def _drop(mapping: Json | None, *keys: str) -> None:
         mapping.pop(key, None)
 
 
-def own_part(kind: str, obj: Json) -> Json:
+def user_fields(kind: str, obj: Json) -> Json:
     own = deepcopy({key: value for key, value in obj.items() if key not in ("apiVersion", "kind", "status")})
     metadata, spec = own.pop("metadata", {}), own.get("spec", {})
     labels, annotations = metadata.get("labels", {}), metadata.get("annotations", {})
@@ -84,10 +84,10 @@ def own_part(kind: str, obj: Json) -> Json:
     return {"metadata": kept, **own}
 
 
-def with_own_part(kind: str, current: Json, wanted: Json) -> Json:
+def with_user_fields(kind: str, current: Json, wanted: Json) -> Json:
     """The object to write, so that its own part becomes the wanted one and the rest stays as it is."""
-    wanted = own_part(kind, wanted)
-    result: Json = patched(current, difference(own_part(kind, current), wanted))
+    wanted = user_fields(kind, wanted)
+    result: Json = patched(current, difference(user_fields(kind, current), wanted))
     generated = list(filter(_is_generated_finalizer, items(current, "metadata", "finalizers")))
     result["metadata"] = result["metadata"] | {"finalizers": items(wanted, "metadata", "finalizers") + generated}
     if kind == "Node":

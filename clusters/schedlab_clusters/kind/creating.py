@@ -31,7 +31,7 @@ _SYSTEM_PODS = [f"system:serviceaccount:kube-system:{name}" for name in ("kube-p
 
 
 def create(shape: Shape, folder: Path, state: RunState) -> None:
-    write_credentials(folder, state, is_guarded=False)
+    write_credentials(folder, state, has_authz_webhook=False)
     unheeded = [{"level": "None", "users": _SYSTEM_PODS}, {"level": "None", "userGroups": ["system:nodes"]}]
     files = {
         "audit-policy.json": AUDIT_POLICY | {"rules": [*unheeded, *AUDIT_POLICY["rules"]]},

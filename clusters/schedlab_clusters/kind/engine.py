@@ -71,7 +71,10 @@ def examine(inotify: Path = Path("/proc/sys/fs/inotify")) -> Iterator[tuple[bool
         yield is_enough, has if is_enough else f"{has}. kind needs 3 GiB: raise it in the engine's settings."
     for name, (least, advised) in _INOTIFY_NEEDED.items():
         if (inotify / name).exists() and (limit := int((inotify / name).read_text())) < least:
-            mend = f"sudo sysctl fs.inotify.{name}={advised}"
-            yield False, f"fs.inotify.{name} is {limit}, so kind's pods may fail with too many open files. Run: {mend}"
+            advice = f"sudo sysctl fs.inotify.{name}={advised}"
+            yield (
+                False,
+                f"fs.inotify.{name} is {limit}, so kind's pods may fail with too many open files. Run: {advice}",
+            )
     kind = programs.find_kind()
     yield True, f"kind is {kind}" if kind else "kind is not installed yet. The first lab on it gets it from conda-forge"

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..client.asynchronous import AsyncApi
 from ..client.events import Recorder
-from ..client.informer import Mirror
+from ..client.informer import Informer
 from ..client.tasks import Tasks
 from ..errors import SchedlabError
 from ..fakes.kubelet.behaviour import ANNOTATION, usage_of
@@ -19,7 +19,7 @@ from ..fakes.kubelet.pods import Pods
 from ..kube.objects import Json, annotations_of, items, node_of, uid_of
 from ..kube.quantity import amount
 from ..layout import Layout, Machine
-from ..supervisor.runtime import World
+from ..supervisor.runtime import LabRuntime
 from .containers import Containers
 
 _MEASURING_SECONDS = 10
@@ -37,9 +37,15 @@ def _boot_arguments(machine: Machine) -> list[str]:
 
 class RealNodes(Nodes):
     def __init__(
-        self, api: AsyncApi, mirror: Mirror, recorder: Recorder, tasks: Tasks, containers: Containers, kubeconfig: Json
+        self,
+        api: AsyncApi,
+        informer: Informer,
+        recorder: Recorder,
+        tasks: Tasks,
+        containers: Containers,
+        kubeconfig: Json,
     ) -> None:
-        super().__init__(api, mirror, recorder, tasks)
+        super().__init__(api, informer, recorder, tasks)
         self._containers, self._kubeconfig = containers, json.dumps(kubeconfig)
 
     def _number(self, host: Host) -> int:
@@ -59,7 +65,7 @@ class RealNodes(Nodes):
         await self._containers.switch_off(self._containers.shape.containers[self._number(host)])
 
 
-class RealWorld(World):
+class KindRuntime(LabRuntime):
     def __init__(
         self,
         api: AsyncApi,
@@ -75,14 +81,14 @@ class RealWorld(World):
         super().__init__(api, layout, "", retired_uids, log)
 
     def _kubelets(self) -> tuple[Nodes, Pods]:
-        nodes = RealNodes(self._api, self.mirror, self.events, self._tasks, self._containers, self._kubeconfig)
-        return nodes, Pods(self._api, self.mirror, self.events, self._tasks, {})
+        nodes = RealNodes(self._api, self.informer, self.events, self._tasks, self._containers, self._kubeconfig)
+        return nodes, Pods(self._api, self.informer, self.events, self._tasks, {})
 
     def _system_workloads(self) -> list[Json]:
         return self._system
 
     async def build(self) -> None:
-        self.mirror.start(self._tasks)
+        self.informer.start(self._tasks)
         hosts = [self._add_host(machine) for machine in self._layout.nodes if not machine.joins_later]
         await asyncio.gather(*map(self.nodes.boot, hosts))
         # First, since a node is not Ready without its network's pod.
@@ -96,7 +102,7 @@ class RealWorld(World):
     def usage_on(self, node: str) -> dict[str, dict[str, dict[str, int]]]:
         """As measured, unless the lab states a pod's usage: its containers are small, whatever they stand for."""
         usage = {}
-        for pod in self.mirror.of_kind("Pod"):
+        for pod in self.informer.of_kind("Pod"):
             if node_of(pod) != node:
                 continue
             if annotations_of(pod).keys() & {f"{ANNOTATION}cpu-usage", f"{ANNOTATION}memory-usage"}:

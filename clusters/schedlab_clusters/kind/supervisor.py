@@ -8,16 +8,16 @@ from ..controlplane.config import AUDIT_LOG
 from ..controlplane.run_state import RunState
 from ..kube.objects import CONTROL_PLANE, Json, uid_of
 from ..layout import Layout
-from ..supervisor.runtime import World
+from ..supervisor.runtime import LabRuntime
 from ..supervisor.server import Supervisor
 from .containers import Containers, component_log
 from .creating import inside_kubeconfig
-from .runtime import RealWorld
+from .runtime import KindRuntime
 from .shape import Shape, has_real_nodes
 from .tunnel import Tunnel
 
 # Each lab gets its own nodes and system pods. kind's volume provisioner is left out, since the simulator has none.
-_NOT_PRISTINE = tuple(
+_NOT_INITIAL = tuple(
     f"/registry/{resource}/"
     for resource in (
         *("minions", "csinodes", "leases/kube-node-lease", "certificatesigningrequests", "events", "storageclasses"),
@@ -43,7 +43,7 @@ class KindSupervisor(Supervisor):
         self._shape, self._containers, self._tunnel, self._tasks = shape, Containers(shape), Tunnel(shape), Tasks()
         self._system: list[Json] = []
 
-    async def _take_over(self) -> None:
+    async def _finish_control_plane(self) -> None:
         self._tasks.start(self._tunnel.run)
         await asyncio.wait_for(self._tunnel.is_open.wait(), 60)
         self._release = (await self._api.request("GET", "/version"))["gitVersion"]
@@ -54,14 +54,12 @@ class KindSupervisor(Supervisor):
         for path in ("/api/v1/nodes", "/api/v1/pods"):
             self._retired_uids |= set(map(uid_of, (await self._api.request("GET", path))["items"]))
         await self._register_metrics()
-        await self._store.remember_as_pristine(
-            lambda key: not key.startswith(_NOT_PRISTINE) and "local-path" not in key
-        )
+        await self._etcd.save_as_initial(lambda key: not key.startswith(_NOT_INITIAL) and "local-path" not in key)
 
     def _require_running(self) -> None:
         pass
 
-    def _keep_up(self) -> None:
+    def _restart_ended_programs(self) -> None:
         pass
 
     async def _hold_scheduler(self, *, held: bool) -> None:
@@ -69,13 +67,13 @@ class KindSupervisor(Supervisor):
 
     async def _empty(self) -> None:
         await self._containers.halt_all()
-        await asyncio.gather(self._store.wipe(), self._containers.forget_scores())
+        await asyncio.gather(self._etcd.wipe(), self._containers.forget_scores())
 
-    async def _new_world(self, layout: Layout) -> World:
+    async def _new_runtime(self, layout: Layout) -> LabRuntime:
         if not has_real_nodes(layout):
-            return await super()._new_world(layout)
+            return await super()._new_runtime(layout)
         kubeconfig, log = inside_kubeconfig(self._shape, self._state), self._folder / AUDIT_LOG
-        return RealWorld(self._api, layout, self._retired_uids, log, self._containers, kubeconfig, self._system)
+        return KindRuntime(self._api, layout, self._retired_uids, log, self._containers, kubeconfig, self._system)
 
     def _log_of(self, component: str) -> str:
         return component_log(self._shape, component)

@@ -16,7 +16,7 @@ from ..controlplane.run_state import AUTHORITY, SIMULATOR, RunState
 from ..errors import ClusterUnavailable, SchedlabError
 from ..kube.objects import CONTROLLER_MANAGER, Json, controller_of, uid_of
 from ..layout import Layout
-from ..supervisor.runtime import World
+from ..supervisor.runtime import LabRuntime
 from ..supervisor.server import Supervisor
 
 # What the API server makes for itself just after it reports ready.
@@ -59,28 +59,28 @@ def supervise(folder: Path, state: RunState, plane: ControlPlane, listener: sock
         return
 
     async def run() -> None:
-        await ProcessSupervisor(folder, state, release, plane).run(listener)
+        await SimSupervisor(folder, state, release, plane).run(listener)
 
     asyncio.run(run())
 
 
-class ProcessSupervisor(Supervisor):
+class SimSupervisor(Supervisor):
     def __init__(self, folder: Path, state: RunState, release: str, plane: ControlPlane) -> None:
         super().__init__(folder, state, release)
         self._plane = plane
         self._controllers_are_fresh = True
 
-    async def _take_over(self) -> None:
+    async def _finish_control_plane(self) -> None:
         await self._api.request("POST", *CONTROLLER_RIGHTS)
         self._plane.spawn("kube-controller-manager")
         self._plane.spawn("kube-scheduler")
         await self._register_metrics()
-        await self._store.remember_as_pristine()
+        await self._etcd.save_as_initial()
 
     def _require_running(self) -> None:
         self._plane.require_running()
 
-    def _keep_up(self) -> None:
+    def _restart_ended_programs(self) -> None:
         for program in self._plane.ended():
             logging.warning("%s ended, and is started again", program)
             self._plane.spawn(program)
@@ -92,15 +92,15 @@ class ProcessSupervisor(Supervisor):
             self._plane.spawn("kube-scheduler")
 
     async def _empty(self) -> None:
-        if self._world:
-            await self._store.wipe()
+        if self._runtime:
+            await self._etcd.wipe()
             os.truncate(log_of("kube-scheduler", self._folder), 0)
 
-    async def _new_world(self, layout: Layout) -> World:
-        self._controllers_are_fresh = self._world is None
-        world = await super()._new_world(layout)
-        world.mirror.listen("Pod", self._restart_controllers_if_behind)
-        return world
+    async def _new_runtime(self, layout: Layout) -> LabRuntime:
+        self._controllers_are_fresh = self._runtime is None
+        runtime = await super()._new_runtime(layout)
+        runtime.informer.listen("Pod", self._restart_controllers_if_behind)
+        return runtime
 
     def _restart_controllers_if_behind(self, pod: Json, _gone: bool) -> None:
         """A controller counts the pods that it awaits under its workload's name. After making one for a workload of

@@ -42,27 +42,27 @@ _IMMINENT_SECONDS = 15
 
 def still_changing(snapshot: Snapshot, namespaces: Collection[str]) -> str | None:
     """What is in motion among the nodes and these namespaces' workloads, in the learner's words."""
-    return next(_motions(snapshot, namespaces), None)
+    return next(_changes(snapshot, namespaces), None)
 
 
 def controllers_at_work(snapshot: Snapshot) -> bool:
     """Whether anything would still change if the scheduler and the autoscaler stood still."""
-    return any(_node_motions(snapshot)) or any(
-        _controller_has_work(workload, snapshot) or any(_motions_on_nodes(workload, snapshot))
+    return any(_node_changes(snapshot)) or any(
+        _controller_has_work(workload, snapshot) or any(_changes_on_nodes(workload, snapshot))
         for workload in snapshot.workloads
         if not _is_refused_for_good(workload)
     )
 
 
-def _motions(snapshot: Snapshot, namespaces: Collection[str]) -> Iterator[str]:
-    yield from _node_motions(snapshot)
+def _changes(snapshot: Snapshot, namespaces: Collection[str]) -> Iterator[str]:
+    yield from _node_changes(snapshot)
     for workload in snapshot.workloads:
         if workload.namespace in namespaces and not _is_refused_for_good(workload):
             if _controller_has_work(workload, snapshot):
                 yield f"{workload.name} is rolling out"
             if snapshot.scheduler_runs:
-                yield from _motions_to_nodes(workload, snapshot)
-            yield from _motions_on_nodes(workload, snapshot)
+                yield from _placements_due(workload, snapshot)
+            yield from _changes_on_nodes(workload, snapshot)
     for budget in snapshot.of_kind("PodDisruptionBudget"):
         if namespace_of(budget) in namespaces and _is_being_counted(budget, snapshot):
             yield f"the disruption budget {name_of(budget)} is being counted"
@@ -73,7 +73,7 @@ def _motions(snapshot: Snapshot, namespaces: Collection[str]) -> Iterator[str]:
             yield f"the autoscaler is about to grow {plan.growth.group}"
 
 
-def _node_motions(snapshot: Snapshot) -> Iterator[str]:
+def _node_changes(snapshot: Snapshot) -> Iterator[str]:
     for group in snapshot.node_groups:
         if group.is_resizing:
             yield f"node group {group.name} is changing its size"
@@ -169,7 +169,7 @@ def _rollout_can_advance(workload: Workload) -> bool:
     return bool(can_add or can_remove or new > workload.size)
 
 
-def _motions_to_nodes(workload: Workload, snapshot: Snapshot) -> Iterator[str]:
+def _placements_due(workload: Workload, snapshot: Snapshot) -> Iterator[str]:
     judged_templates = set()
     for pod in workload.pods:
         if not is_finished(pod) and not node_of(pod) and is_the_schedulers(pod):
@@ -188,7 +188,7 @@ def _can_preempt(pod: Json, snapshot: Snapshot) -> bool:
     return bool(preemption(pod, snapshot.view, judge(pod, snapshot.view)).victims)
 
 
-def _motions_on_nodes(workload: Workload, snapshot: Snapshot) -> Iterator[str]:
+def _changes_on_nodes(workload: Workload, snapshot: Snapshot) -> Iterator[str]:
     for pod in workload.pods:
         name, node = name_of(pod), snapshot.nodes.get(node_of(pod))
         if is_finished(pod) or not node:

@@ -24,7 +24,7 @@ from ..cluster import Access, Needs
 from ..controlplane import programs
 from ..controlplane.config import START_SECONDS, log_of
 from ..controlplane.credentials import kubeconfig_of
-from ..controlplane.run_state import AUTHORITY, LEARNER, SIMULATOR, TETHER, RunState, is_held
+from ..controlplane.run_state import AUTHORITY, LEARNER, OWNER_LOCK, SIMULATOR, RunState, is_held
 from ..controlplane.scores import read_scores
 from ..errors import ClusterUnavailable, SchedlabError
 from ..files import MEGABYTES_AFTER_RUNNING_OUT, require_room
@@ -60,10 +60,10 @@ class Simulator:
         pass
 
     @contextmanager
-    def tethered(self) -> Iterator[None]:
+    def ephemeral(self) -> Iterator[None]:
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with (self._folder / TETHER).open("wb") as tether:
-            fcntl.flock(tether, fcntl.LOCK_EX)
+        with (self._folder / OWNER_LOCK).open("wb") as owner:
+            fcntl.flock(owner, fcntl.LOCK_EX)
             try:
                 yield
             finally:
@@ -159,11 +159,11 @@ class Simulator:
 
     def create(self, objects: Sequence[Json]) -> None:
         with self._naming_a_full_disk():
-            self._call("until_mirrored", objects=self._connect()[2].create_all(objects))
+            self._call("until_cached", objects=self._connect()[2].create_all(objects))
 
     def patch(self, patches: Sequence[Json]) -> None:
         with self._naming_a_full_disk():
-            self._call("until_mirrored", objects=list(map(self._connect()[2].patch, patches)))
+            self._call("until_cached", objects=list(map(self._connect()[2].patch, patches)))
 
     def stop_scheduler(self) -> None:
         self._call("stop_scheduler")
@@ -174,8 +174,8 @@ class Simulator:
     def join(self, node: str) -> None:
         self._call("join", node=node)
 
-    def hand_over(self) -> None:
-        self._call("hand_over")
+    def finish_staging(self) -> None:
+        self._call("finish_staging")
 
     def fail_node(self, node: str) -> None:
         self._call("fail_node", node=node)
@@ -183,7 +183,7 @@ class Simulator:
     def restore_node(self, node: str) -> None:
         self._call("restore_node", node=node)
 
-    def play(self, action: str, finish: Sequence[str]) -> None:
+    def run_action(self, action: str, finish: Sequence[str]) -> None:
         self._call("play", action=action, finish=list(finish))
 
     def begin_replay(self, steps: Sequence[Step]) -> None:
@@ -208,8 +208,8 @@ class Simulator:
         with self._naming_a_full_disk():
             return self._snapshot_of(self._connect()[2].read_all())
 
-    def glance(self) -> Snapshot:
-        return self._snapshot_of(self._call("mirrored"))
+    def cached_snapshot(self) -> Snapshot:
+        return self._snapshot_of(self._call("cached_snapshot"))
 
     def _snapshot_of(self, objects: list[Json]) -> Snapshot:
         rest = self._call("beyond_the_api")

@@ -18,7 +18,7 @@ from ..cloud import aws_api
 from ..cloud.groups import CloudError
 from ..errors import ApiError, ClusterUnavailable, SchedlabError
 from ..journal.steps import MAX_PODS, REPLAY_SECONDS, RESOURCES, Step
-from ..journal.user_fields import own_part, patched, with_own_part
+from ..journal.user_fields import patched, user_fields, with_user_fields
 from ..kube.objects import (
     Json,
     dig,
@@ -37,12 +37,12 @@ from ..scheduling import first_fit
 from ..scheduling.preemption import may_preempt
 from ..scheduling.requests import priority_of
 from ..state.settling import controllers_at_work
-from .runtime import World
+from .runtime import LabRuntime
 
 # Of several equal pods, a ReplicaSet removes the one with the lowest cost first.
 _DELETION_COST = "controller.kubernetes.io/pod-deletion-cost"
 _SUFFIX_LENGTH = 5
-_CALM_SECONDS = 0.05
+_IDLE_SECONDS = 0.05
 _LATENESS_SECONDS = 3
 # Of a whole replay, so that a journal full of impossible steps is still graded quickly.
 _PATIENCE_SECONDS = 9.0
@@ -56,10 +56,10 @@ class _Skipped(Exception):
 
 
 class Replay:
-    def __init__(self, world: World, api: AsyncApi, learner: AsyncApi, steps: Sequence[Step]) -> None:
+    def __init__(self, runtime: LabRuntime, api: AsyncApi, learner: AsyncApi, steps: Sequence[Step]) -> None:
         """Writes go in the learner's name, so that the grader sees a binding by hand as it did live."""
-        self._world, self._api, self._learner, self._steps = world, api, learner, steps
-        self._mirror, self._done = world.mirror, 0
+        self._runtime, self._api, self._learner, self._steps = runtime, api, learner, steps
+        self._informer, self._done = runtime.informer, 0
         self._deadline, self._patience = time.monotonic() + REPLAY_SECONDS, _PATIENCE_SECONDS
         self._removals = {step.name: number for number, step in enumerate(steps) if step.do == "removed"}
         self._uids: dict[tuple[str, str], str] = {}  # by namespace and recorded name
@@ -79,7 +79,7 @@ class Replay:
             except (KeyError, TypeError, AttributeError):
                 self.skipped[number] = "its content is not shaped like such an object"
         self._done = end
-        await self._until_calm()
+        await self._until_idle()
 
     async def _do(self, step: Step) -> None:
         match step.do:
@@ -91,28 +91,28 @@ class Replay:
                 uid = self._uids.get((step.namespace, step.name))
                 await self._wait_for(lambda: not any(uid_of(pod) == uid and is_active(pod) for pod in self._pods()))
             case "static-pod":
-                await self._world.static_pods.replay(step)
+                await self._runtime.static_pods.replay(step)
             case "resize":
                 await self._resize(step)
             case "scale-down":
-                autoscaler = self._world.autoscaler
-                await self._until_calm()
+                autoscaler = self._runtime.autoscaler
+                await self._until_idle()
                 await self._wait_for(lambda: step.node in autoscaler.removable())
                 if not await autoscaler.remove_if_unneeded(step.node):
                     raise _Skipped("the autoscaler could not remove that node")
             case "fail-node" | "restore-node":
-                host = self._world.nodes.hosts.get(step.node)
+                host = self._runtime.nodes.hosts.get(step.node)
                 if host is None or host.machine.control_plane:
                     raise _Skipped("there is no such worker")
-                await (self._world.fail_node if step.do == "fail-node" else self._world.restore_node)(step.node)
+                await (self._runtime.fail_node if step.do == "fail-node" else self._runtime.restore_node)(step.node)
 
     def _pods(self) -> list[Json]:
-        return self._mirror.of_kind("Pod")
+        return self._informer.of_kind("Pod")
 
     def _require_bounds(self) -> None:
         if time.monotonic() > self._deadline:
             raise SchedlabError(f"The journal took more than {REPLAY_SECONDS} s to replay.")
-        if len(self._pods()) > MAX_PODS or len(self._mirror.nodes) > 2 * MAX_NODES:
+        if len(self._pods()) > MAX_PODS or len(self._informer.nodes) > 2 * MAX_NODES:
             raise SchedlabError(f"The journal makes more than {MAX_PODS} pods or {2 * MAX_NODES} nodes.")
 
     async def _wait_for(self, find: Callable[[], Any]) -> Any:
@@ -120,33 +120,33 @@ class Replay:
 
         Some work of the controllers, such as a DaemonSet's pod for a changed node, shows nowhere until it is done.
         """
-        if (found := await self._until_calm(find)) or self._patience <= 0:
+        if (found := await self._until_idle(find)) or self._patience <= 0:
             return found
         began = time.monotonic()
         with suppress(ClusterUnavailable):
-            await self._mirror.until(find, "a late controller", min(_LATENESS_SECONDS, self._patience))
+            await self._informer.until(find, "a late controller", min(_LATENESS_SECONDS, self._patience))
         self._patience -= time.monotonic() - began
-        return await self._until_calm(find)
+        return await self._until_idle(find)
 
-    async def _until_calm(self, find: Callable[[], Any] = lambda: None) -> Any:
+    async def _until_idle(self, find: Callable[[], Any] = lambda: None) -> Any:
         """What `find` returns, or None once no controller is seen to have anything left to do."""
-        calm_at, give_up = None, time.monotonic() + _MOST_SECONDS_FOR_A_STEP
+        idle_at, give_up = None, time.monotonic() + _MOST_SECONDS_FOR_A_STEP
         while not (found := find()):
             self._require_bounds()
-            seen, began = self._mirror.changes, time.monotonic()
-            if calm_at == seen or began > give_up:
+            seen, began = self._informer.changes, time.monotonic()
+            if idle_at == seen or began > give_up:
                 return None
-            calm_at = None if controllers_at_work(self._world.mirrored()) else seen
+            idle_at = None if controllers_at_work(self._runtime.cached_snapshot()) else seen
             # The watches must get as much time as the looking takes.
             await asyncio.sleep(time.monotonic() - began)
-            await self._mirror.wait_for_change(seen, _CALM_SECONDS)
+            await self._informer.wait_for_change(seen, _IDLE_SECONDS)
         return found
 
     def _claim(self, step: Step, pod: Json) -> None:
         self._uids[step.namespace, step.name] = uid_of(pod)
         self.aliases[name_of(pod)] = step.name
 
-    def _stand_ins(self, step: Step) -> list[Json]:
+    def _candidates(self, step: Step) -> list[Json]:
         """The pods that the recorded one may be. A generated name tells the owner, and so the revision."""
         pods = [pod for pod in self._pods() if namespace_of(pod) == step.namespace]
         uid = self._uids.get((step.namespace, step.name))
@@ -162,7 +162,7 @@ class Replay:
         ]
 
     def _pod_on_its_node(self, step: Step) -> Json | None:
-        return next((pod for pod in self._stand_ins(step) if node_of(pod) == step.node), None)
+        return next((pod for pod in self._candidates(step) if node_of(pod) == step.node), None)
 
     def _cost(self, step: Step) -> Json:
         number = self._removals.get(step.name)
@@ -178,14 +178,14 @@ class Replay:
 
     async def _place(self, step: Step) -> None:
         by_hand = step.do == "bind"
-        if not by_hand and not self._world.static_pods.scheduler_runs:
+        if not by_hand and not self._runtime.static_pods.scheduler_runs:
             raise _Skipped("no scheduler was running")
 
         def waiting_pod() -> Json | None:
-            waiting = [pod for pod in self._stand_ins(step) if not node_of(pod) and is_active(pod)]
+            waiting = [pod for pod in self._candidates(step) if not node_of(pod) and is_active(pod)]
             if by_hand or not waiting:
                 return next(iter(waiting), None)
-            view = self._world.mirrored().view
+            view = self._runtime.cached_snapshot().view
             allowed = (pod for pod in waiting if is_the_schedulers(pod) and step.node in view.nodes)
             return next((pod for pod in allowed if first_fit(pod, view, [step.node])), None)
 
@@ -197,19 +197,19 @@ class Replay:
         self._claim(step, pod)
         if not by_hand:
             notice = Notice("Scheduled", f"Successfully assigned {step.namespace}/{name_of(pod)} to {step.node}")
-            self._world.events.record(pod, notice, "default-scheduler")
-        await self._until_mirrored(pod)
+            self._runtime.events.record(pod, notice, "default-scheduler")
+        await self._until_cached(pod)
 
-    async def _until_mirrored(self, before: Json) -> None:
-        """Until the mirror shows that this version of the object has been succeeded."""
+    async def _until_cached(self, before: Json) -> None:
+        """Until the informer shows that this version of the object has been succeeded."""
 
         def is_behind(obj: Json) -> bool:
             return uid_of(obj) == uid_of(before) and version_of(obj) <= version_of(before)
 
-        await self._mirror.until(lambda: not any(map(is_behind, self._mirrored(before["kind"]))), "a replayed write")
+        await self._informer.until(lambda: not any(map(is_behind, self._cached(before["kind"]))), "a replayed write")
 
-    def _mirrored(self, kind: str) -> list[Json]:
-        return self._mirror.of_kind(kind) if self._mirror.holds_all(kind) else []
+    def _cached(self, kind: str) -> list[Json]:
+        return self._informer.of_kind(kind) if self._informer.holds_all(kind) else []
 
     async def _write(self, step: Step) -> None:
         if step.resource not in RESOURCES or not step.name:
@@ -218,7 +218,7 @@ class Replay:
             raise _Skipped(f"it asks for more than {MAX_PODS} pods")
         name = step.name
         if step.resource == "pods" and step.do != "create":
-            pod = await self._wait_for(lambda: self._pod_on_its_node(step)) or next(iter(self._stand_ins(step)), None)
+            pod = await self._wait_for(lambda: self._pod_on_its_node(step)) or next(iter(self._candidates(step)), None)
             if pod is None:
                 raise _Skipped("there is no such pod")
             self._claim(step, pod)
@@ -238,7 +238,7 @@ class Replay:
                 if error.status not in (403, 409, 429) or time.monotonic() > began + patience:
                     raise
             self._require_bounds()
-            await asyncio.sleep(_CALM_SECONDS)
+            await asyncio.sleep(_IDLE_SECONDS)
 
     async def _preempt(self, victim: Json) -> None:
         def has_claimant() -> bool:
@@ -249,18 +249,18 @@ class Replay:
             raise _Skipped("no waiting pod outranks it")
         await self._api.request("DELETE", _path("pods", namespace_of(victim), name_of(victim)), tolerate=(404,))
         if not is_deleting(victim):
-            await self._until_mirrored(victim)
+            await self._until_cached(victim)
 
     async def _try_write(self, step: Step, name: str) -> None:
         version, kind, _ = RESOURCES[step.resource]
         path = _path(step.resource, step.namespace, name)
         if step.do == "create":
             obj = patched(
-                own_part(kind, step.content), {"apiVersion": version, "kind": kind, "metadata": {"name": name}}
+                user_fields(kind, step.content), {"apiVersion": version, "kind": kind, "metadata": {"name": name}}
             )
             made = await self._learner.request("POST", path.rpartition("/")[0], obj)
-            if self._mirror.holds_all(kind):
-                await self._mirror.until(lambda: uid_of(made) in self._mirror.seen_uids, "a replayed write")
+            if self._informer.holds_all(kind):
+                await self._informer.until(lambda: uid_of(made) in self._informer.seen_uids, "a replayed write")
             return
         current = await self._learner.request("GET", path)
         if step.do == "evict":
@@ -273,21 +273,21 @@ class Replay:
             )
             has_changed = not is_deleting(current)
         else:
-            wanted = patched(own_part(kind, current), step.content) if step.do == "change" else step.content
-            obj = with_own_part(kind, current, wanted)
+            wanted = patched(user_fields(kind, current), step.content) if step.do == "change" else step.content
+            obj = with_user_fields(kind, current, wanted)
             is_resize = kind == "Pod" and _resources(obj) != _resources(current)
             stored = await self._learner.request("PUT", f"{path}/resize" if is_resize else path, obj)
             has_changed = version_of(stored) != version_of(current)
         if has_changed:
-            await self._until_mirrored(current)
+            await self._until_cached(current)
 
     async def _resize(self, step: Step) -> None:
-        cloud, sizes = self._world.cloud, {"MinSize": step.min, "MaxSize": step.max, "DesiredCapacity": step.size}
+        cloud, sizes = self._runtime.cloud, {"MinSize": step.min, "MaxSize": step.max, "DesiredCapacity": step.size}
         form = {"Action": "UpdateAutoScalingGroup", "AutoScalingGroupName": step.name}
         form |= {field: str(size) for field, size in sizes.items() if size is not None}
         aws_api.answer(form, cloud.groups, time.time())
         await cloud.publish()
-        await self._mirror.until(lambda: not any(group.is_resizing for group in cloud.groups), "the node groups")
+        await self._informer.until(lambda: not any(group.is_resizing for group in cloud.groups), "the node groups")
 
 
 def _path(resource: str, namespace: str, name: str) -> str:

@@ -12,7 +12,7 @@ from pathlib import Path
 from ..client.asynchronous import AsyncApi
 from ..client.blocking import COLLECTIONS
 from ..client.events import Recorder
-from ..client.informer import Mirror
+from ..client.informer import Informer
 from ..client.tasks import Tasks
 from ..controlplane.audit import Audit
 from ..errors import SchedlabError
@@ -33,29 +33,29 @@ from ..state.snapshot import Snapshot
 _SYSTEM_USAGE = {"cpu": 35, "memory": 410 * 2**20}
 
 
-class World:
+class LabRuntime:
     def __init__(self, api: AsyncApi, layout: Layout, release: str, retired_uids: Collection[str], log: Path) -> None:
         self._api, self._layout, self._release, self._retired_uids = api, layout, release, retired_uids
         self._tasks = Tasks()
-        self.mirror, self.audit = Mirror(api), Audit(log)
+        self.informer, self.audit = Informer(api), Audit(log)
         # Kubelets' events are held back until staging is over, since writing them would only slow it.
         self.events, self._autoscaler_events = Recorder(api), Recorder(api)
         self.nodes, self.pods = self._kubelets()
-        self.static_pods = StaticPods(api, self.mirror, self._tasks, self.nodes, self.audit)
+        self.static_pods = StaticPods(api, self.informer, self._tasks, self.nodes, self.audit)
         self._played: list[str] = []
-        self.cloud = Cloud(api, self.mirror, self.nodes, layout, release)
-        self.autoscaler = Autoscaler(api, self.mirror, self._autoscaler_events, self._tasks, self.cloud, self.audit)
-        self.mirror.listen("Event", self._remove_if_stale)
+        self.cloud = Cloud(api, self.informer, self.nodes, layout, release)
+        self.autoscaler = Autoscaler(api, self.informer, self._autoscaler_events, self._tasks, self.cloud, self.audit)
+        self.informer.listen("Event", self._remove_if_stale)
 
     def _kubelets(self) -> tuple[Nodes, Pods]:
-        nodes = Nodes(self._api, self.mirror, self.events, self._tasks)
-        return nodes, Pods(self._api, self.mirror, self.events, self._tasks, nodes.hosts)
+        nodes = Nodes(self._api, self.informer, self.events, self._tasks)
+        return nodes, Pods(self._api, self.informer, self.events, self._tasks, nodes.hosts)
 
     def _system_workloads(self) -> list[Json]:
         return system_workloads(self._layout, self._release)
 
     async def build(self) -> None:
-        self.mirror.start(self._tasks)
+        self.informer.start(self._tasks)
         for machine in self._layout.nodes:
             if not machine.joins_later:
                 self._add_host(machine)
@@ -68,7 +68,7 @@ class World:
         await self._start_system_workloads()
 
     async def _until_ready(self, names: Collection[str]) -> None:
-        await self.mirror.until(lambda: self.nodes.take_pods(names), f"{', '.join(list(names)[:3])} to be Ready")
+        await self.informer.until(lambda: self.nodes.accept_pods(names), f"{', '.join(list(names)[:3])} to be Ready")
 
     async def _start_system_workloads(self) -> None:
         # A pod is refused until its namespace has this account, and its controller then backs off.
@@ -83,7 +83,7 @@ class World:
         await self.nodes.boot(self._add_host(waiting[name]))
         await self._until_ready([name])
 
-    async def hand_over(self) -> None:
+    async def finish_staging(self) -> None:
         self.pods.at_once = False
         if self.cloud.groups:
             self._tasks.start(self._autoscaler_events.run)
@@ -92,15 +92,15 @@ class World:
         self._tasks.start(self.events.run)
         self._tasks.start(self.audit.follow)
 
-    def hurry(self, is_replay: bool) -> None:
+    def replay_mode(self, is_replay: bool) -> None:
         """In a replay, machines and pods take no time, and the autoscaler decides nothing."""
-        self.pods.at_once = self.cloud.boots_at_once = self.autoscaler.stands_still = is_replay
+        self.pods.at_once = self.cloud.boots_at_once = self.autoscaler.is_paused = is_replay
 
-    def mirrored(self) -> Snapshot:
-        objects = [obj for kind in COLLECTIONS for obj in self.mirror.of_kind(kind)]
+    def cached_snapshot(self) -> Snapshot:
+        objects = [obj for kind in COLLECTIONS for obj in self.informer.of_kind(kind)]
         return Snapshot.model_construct(time=time.time(), objects=objects, machines=self.machines())
 
-    async def beyond_the_api(self) -> Json:
+    async def state_outside_the_api(self) -> Json:
         """The fields of a snapshot that no Kubernetes object holds."""
         await self.static_pods.catch_up()
         self.audit.catch_up()
@@ -119,7 +119,7 @@ class World:
         with suppress(SchedlabError):
             self.audit.write_journal()
         await self._tasks.end()
-        self.mirror.note_change()
+        self.informer.note_change()
 
     async def fail_node(self, name: str) -> None:
         host = self._host(name)
@@ -127,28 +127,28 @@ class World:
             raise SchedlabError(f"{name} runs the control plane: without it there is nothing to watch. Fail a worker.")
         self.audit.note(Step(do="fail-node", node=name))
         await self.nodes.cut_off(host)
-        self.mirror.note_change()
-        await self.mirror.until(
-            lambda: host.is_up or name not in self.mirror.nodes or not is_ready(self.mirror.nodes[name]),
+        self.informer.note_change()
+        await self.informer.until(
+            lambda: host.is_up or name not in self.informer.nodes or not is_ready(self.informer.nodes[name]),
             f"{name} to be NotReady",
         )
 
     async def restore_node(self, name: str) -> None:
         host = self._host(name)
-        if not host.is_up or name not in self.mirror.nodes:
+        if not host.is_up or name not in self.informer.nodes:
             self.audit.note(Step(do="restore-node", node=name))
             await self.nodes.boot(host)
             self.pods.wake(name)
-            self.mirror.note_change()
-        await self.mirror.until(lambda: not host.is_up or self.nodes.take_pods([name]), f"{name} to be Ready")
+            self.informer.note_change()
+        await self.informer.until(lambda: not host.is_up or self.nodes.accept_pods([name]), f"{name} to be Ready")
 
-    async def play(self, action: str, finish: Collection[str]) -> None:
+    async def run_action(self, action: str, finish: Collection[str]) -> None:
         ending = self.finish_pods(finish) if finish else set()
         self.audit.note(Step(do="act", name=action))
         self._played.append(action)
-        self.mirror.note_change()
+        self.informer.note_change()
         # Until the kubelets have reported, the cluster would look settled to whoever reads it next.
-        await self.mirror.until(lambda: self.pods.are_seen_to_end(ending), "the Job's pods to end")
+        await self.informer.until(lambda: self.pods.are_seen_to_end(ending), "the Job's pods to end")
 
     def finish_pods(self, uids: Collection[str]) -> set[str]:
         return self.pods.finish(uids)
@@ -156,7 +156,7 @@ class World:
     def usage(self) -> dict[str, Resources]:
         usage = {}
         for name, host in self.nodes.hosts.items():
-            if host.is_up and name in self.mirror.nodes:
+            if host.is_up and name in self.informer.nodes:
                 usage[name] = Counter(_SYSTEM_USAGE)
                 for containers in self.usage_on(name).values():
                     for used in containers.values():

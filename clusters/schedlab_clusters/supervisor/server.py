@@ -14,9 +14,9 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from ..client.asynchronous import AsyncApi
-from ..controlplane.config import AUDIT_LOG, GUARD_HOST
-from ..controlplane.etcd_reset import Store
-from ..controlplane.run_state import AUTHORITY, CERTIFICATE, LEARNER, SIMULATOR, TETHER, RunState, is_held
+from ..controlplane.config import AUDIT_LOG, AUTHZ_HOST
+from ..controlplane.etcd_reset import EtcdReset
+from ..controlplane.run_state import AUTHORITY, CERTIFICATE, LEARNER, OWNER_LOCK, SIMULATOR, RunState, is_held
 from ..errors import ApiError, ClusterUnavailable, SchedlabError
 from ..fakes.kubelet.host import KUBELET_PORT
 from ..files import LAST_MEGABYTES, require_room
@@ -26,10 +26,10 @@ from ..layout import Layout
 from .egress import serve_egress
 from .replay import Replay
 from .routes import metrics_api
-from .routes.authz_webhook import guard_route
+from .routes.authz_webhook import authz_route
 from .routes.cloud_api import cloud_route
 from .routes.kubelet_api import KubeletRoutes
-from .runtime import World
+from .runtime import LabRuntime
 
 
 @web.middleware
@@ -51,20 +51,20 @@ class Supervisor(ABC):
         self._learner = AsyncApi(state.api_url, state.tokens[LEARNER], authority)
         self._replay: Replay | None = None
         self._is_replaying = False
-        self._store = Store()
-        self._world: World | None = None
+        self._etcd = EtcdReset()
+        self._runtime: LabRuntime | None = None
         self._retired_uids: set[str] = set()
         self._rebuilding = asyncio.Lock()
 
     @abstractmethod
-    async def _take_over(self) -> None:
+    async def _finish_control_plane(self) -> None:
         """Finish the control plane, and note the state that a rebuild goes back to."""
 
     @abstractmethod
     def _require_running(self) -> None: ...
 
     @abstractmethod
-    def _keep_up(self) -> None:
+    def _restart_ended_programs(self) -> None:
         """Called every second."""
 
     @abstractmethod
@@ -77,24 +77,24 @@ class Supervisor(ABC):
     @abstractmethod
     def _log_of(self, component: str) -> str: ...
 
-    async def _new_world(self, layout: Layout) -> World:
-        return World(self._api, layout, self._release, self._retired_uids, self._folder / AUDIT_LOG)
+    async def _new_runtime(self, layout: Layout) -> LabRuntime:
+        return LabRuntime(self._api, layout, self._release, self._retired_uids, self._folder / AUDIT_LOG)
 
-    def world(self) -> World:
-        if self._world is None:
+    def runtime(self) -> LabRuntime:
+        if self._runtime is None:
             raise ClusterUnavailable("The cluster has no nodes yet. Start a lab with: schedlab start LAB")
-        return self._world
+        return self._runtime
 
     async def run(self, listener: socket.socket) -> None:
         inside = web.Application(middlewares=[_errors_as_statuses])
-        inside.add_routes(KubeletRoutes(self.world, self._log_of).table())
-        inside.add_routes([*metrics_api.MetricsRoutes(self.world, self._api).table(), guard_route(self.world)])
+        inside.add_routes(KubeletRoutes(self.runtime, self._log_of).table())
+        inside.add_routes([*metrics_api.MetricsRoutes(self.runtime, self._api).table(), authz_route(self.runtime)])
         egress = asyncio.create_task(serve_egress(inside, self._is_simulated))
-        await self._take_over()
+        await self._finish_control_plane()
 
         outside = web.Application(middlewares=[_errors_as_statuses], client_max_size=2**23)
         outside.add_routes(
-            [web.post("/control/{command}", self._control), cloud_route(self.world, self._state.cloud_key)]
+            [web.post("/control/{command}", self._control), cloud_route(self.runtime, self._state.cloud_key)]
         )
         runner = web.AppRunner(outside, access_log=None)
         await runner.setup()
@@ -102,11 +102,11 @@ class Supervisor(ABC):
         # A run whose folder was deleted can no longer be found, and so could never be stopped.
         while not egress.done() and (self._folder / CERTIFICATE).exists():
             await asyncio.sleep(1)
-            if (tether := self._folder.parent / TETHER).exists() and not is_held(tether):
+            if (owner := self._folder.parent / OWNER_LOCK).exists() and not is_held(owner):
                 shutil.rmtree(self._folder.parent, ignore_errors=True)
                 return
             require_room(self._folder, LAST_MEGABYTES)
-            self._keep_up()
+            self._restart_ended_programs()
         if egress.done():
             egress.result()
 
@@ -115,9 +115,9 @@ class Supervisor(ABC):
             await self._api.request("POST", collection, obj)
 
     def _is_simulated(self, target: str) -> bool:
-        hosts = self._world.nodes.hosts.values() if self._world else []
+        hosts = self._runtime.nodes.hosts.values() if self._runtime else []
         kubelets = [f"{host.address}:{KUBELET_PORT}" for host in hosts if host.is_up]
-        return target in (f"{GUARD_HOST}:443", f"{metrics_api.ADDRESS}:443", *kubelets)
+        return target in (f"{AUTHZ_HOST}:443", f"{metrics_api.ADDRESS}:443", *kubelets)
 
     async def _control(self, request: web.Request) -> web.Response:
         offered = request.headers.get("Authorization", "").encode(errors="replace")
@@ -132,72 +132,72 @@ class Supervisor(ABC):
             case "rebuild":
                 await self._rebuild(Layout.model_validate(arguments["layout"]))
             case "join":
-                await self.world().join(arguments["node"])
-            case "hand_over":
-                await self.world().hand_over()
+                await self.runtime().join(arguments["node"])
+            case "finish_staging":
+                await self.runtime().finish_staging()
                 await self._wait_for_metrics()
             case "fail_node":
-                await self.world().fail_node(arguments["node"])
+                await self.runtime().fail_node(arguments["node"])
             case "restore_node":
-                await self.world().restore_node(arguments["node"])
+                await self.runtime().restore_node(arguments["node"])
             case "play":
-                await self.world().play(arguments["action"], arguments["finish"])
+                await self.runtime().run_action(arguments["action"], arguments["finish"])
             case "stop_scheduler":
-                await self.world().static_pods.stop_scheduler()
+                await self.runtime().static_pods.stop_scheduler()
             case "follow_manifests":
-                await self.world().static_pods.follow(arguments["folders"])
-            case "until_mirrored":
-                mirror = self.world().mirror
-                await mirror.until(lambda: all(map(mirror.has_seen, arguments["objects"])), "the lab's objects")
-            case "mirrored":
-                return self.world().mirrored().objects
+                await self.runtime().static_pods.follow(arguments["folders"])
+            case "until_cached":
+                informer = self.runtime().informer
+                await informer.until(lambda: all(map(informer.has_seen, arguments["objects"])), "the lab's objects")
+            case "cached_snapshot":
+                return self.runtime().cached_snapshot().objects
             case "beyond_the_api":
                 require_room(self._folder, LAST_MEGABYTES)
-                return await self.world().beyond_the_api()
+                return await self.runtime().state_outside_the_api()
             case "begin_replay":
                 self._is_replaying = True
                 await self._follow_scheduler()
-                self.world().hurry(True)
-                self._replay = Replay(self.world(), self._api, self._learner, [Step(**s) for s in arguments["steps"]])
+                self.runtime().replay_mode(True)
+                self._replay = Replay(self.runtime(), self._api, self._learner, [Step(**s) for s in arguments["steps"]])
             case "replay_to" if self._replay:
                 await self._replay.run_to(arguments["end"])
                 return self._replay.skipped
             case "end_replay":
                 self._is_replaying = False
-                self.world().hurry(False)
+                self.runtime().replay_mode(False)
                 await self._follow_scheduler()
             case "begin_journal":
-                world, aliases = self.world(), self._replay.aliases if self._replay else {}
-                world.audit.catch_up()
-                world.audit.recording.begin(world.mirrored().objects, arguments["steps"], aliases)
+                runtime, aliases = self.runtime(), self._replay.aliases if self._replay else {}
+                runtime.audit.catch_up()
+                runtime.audit.recording.begin(runtime.cached_snapshot().objects, arguments["steps"], aliases)
             case "keep_journal":
-                self.world().audit.keep_journal(**arguments)
-                self.world().audit.write_journal()
+                self.runtime().audit.keep_journal(**arguments)
+                self.runtime().audit.write_journal()
             case "write_journal":
-                await self.world().static_pods.catch_up()
-                self.world().audit.write_journal()
+                await self.runtime().static_pods.catch_up()
+                self.runtime().audit.write_journal()
             case "usage":
-                return self.world().usage()
+                return self.runtime().usage()
             case "wait_for_change":
-                return await self.world().mirror.wait_for_change(arguments["seen"], arguments["timeout"])
+                return await self.runtime().informer.wait_for_change(arguments["seen"], arguments["timeout"])
             case _:
                 raise SchedlabError("The running cluster is another schedlab release's. End it with: schedlab stop")
         return None
 
     async def _rebuild(self, layout: Layout) -> None:
         async with self._rebuilding:
-            if self._world:
-                await self._world.end()
-                self._retired_uids |= self._world.mirror.seen_uids
+            if self._runtime:
+                await self._runtime.end()
+                self._retired_uids |= self._runtime.informer.seen_uids
             await self._hold_scheduler(held=False)
             await self._empty()
             os.truncate(self._folder / AUDIT_LOG, 0)
-            self._replay, self._is_replaying, self._world = None, False, await self._new_world(layout)
-            self._world.static_pods.on_change = self._follow_scheduler
-            await self._world.build()
+            self._replay, self._is_replaying, self._runtime = None, False, await self._new_runtime(layout)
+            self._runtime.static_pods.on_change = self._follow_scheduler
+            await self._runtime.build()
 
     async def _follow_scheduler(self) -> None:
-        await self._hold_scheduler(held=self._is_replaying or not self.world().static_pods.scheduler_runs)
+        await self._hold_scheduler(held=self._is_replaying or not self.runtime().static_pods.scheduler_runs)
 
     async def _wait_for_metrics(self) -> None:
         for _ in range(300):

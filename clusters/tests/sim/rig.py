@@ -79,7 +79,7 @@ class Rig:
     def rebuild(self, layout):
         self.cluster.rebuild(Layout.model_validate(layout))
         self.settle()
-        self.cluster.hand_over()
+        self.cluster.finish_staging()
 
     def settle(self):
         eventually(lambda: still_changing(self.cluster.snapshot(), {"default", "kube-system"}) is None)

@@ -26,7 +26,7 @@ def test_a_pod_starts_with_a_real_kubelets_conditions_address_and_events(rig):
 
 def test_a_kubelet_rejects_what_a_node_name_forced_on_it(rig):
     rig.kubectl("taint", "node", "node-02", "lab=demo:NoExecute")
-    eventually(lambda: rig.cluster.glance().nodes["node-02"]["spec"].get("taints"))
+    eventually(lambda: rig.cluster.cached_snapshot().nodes["node-02"]["spec"].get("taints"))
     rig.apply(
         pod("too-big", container=asking("64"), nodeName="node-01"),
         pod("wrong-selector", nodeName="node-01", nodeSelector={"disk": "ssd"}),

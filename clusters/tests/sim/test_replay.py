@@ -14,8 +14,8 @@ def test_a_played_action_returns_only_when_its_pods_are_seen_to_have_ended(rig):
     rig.apply({"apiVersion": "batch/v1", "kind": "Job", "metadata": {"name": "batch"}, "spec": spec})
     rig.settle()
     uids = [uid_of(pod) for pod in rig.pods("batch")]
-    rig.cluster.play("finish", uids)
-    seen = [pod["status"]["phase"] for pod in rig.cluster.glance().of_kind("Pod") if uid_of(pod) in uids]
+    rig.cluster.run_action("finish", uids)
+    seen = [pod["status"]["phase"] for pod in rig.cluster.cached_snapshot().of_kind("Pod") if uid_of(pod) in uids]
     assert seen == ["Succeeded"] * 30
 
 

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from ...client.asynchronous import AsyncApi
-from ...client.informer import Mirror
+from ...client.informer import Informer
 from ...client.tasks import Tasks
 from ...controlplane.audit import Audit
 from ...errors import ApiError
@@ -41,8 +41,8 @@ def _is_scheduler(container: Json) -> bool:
 
 
 class StaticPods:
-    def __init__(self, api: AsyncApi, mirror: Mirror, tasks: Tasks, nodes: Nodes, audit: Audit) -> None:
-        self._api, self._mirror, self._tasks, self._nodes, self._audit = api, mirror, tasks, nodes, audit
+    def __init__(self, api: AsyncApi, informer: Informer, tasks: Tasks, nodes: Nodes, audit: Audit) -> None:
+        self._api, self._informer, self._tasks, self._nodes, self._audit = api, informer, tasks, nodes, audit
         self._wanted: dict[_Key, Step] = {}
         self._mirrors: dict[_Key, Json] = {}
         self._refusals: dict[_Key, str] = {}
@@ -50,7 +50,7 @@ class StaticPods:
         self._complaints: dict[str, list[str]] = {}
         self._busy = asyncio.Lock()
         self.on_change: Callable[[], Awaitable[None]] = partial(asyncio.sleep, 0)
-        mirror.listen("Pod", self._notice)
+        informer.listen("Pod", self._notice)
 
     @property
     def scheduler_runs(self) -> bool:
@@ -64,7 +64,7 @@ class StaticPods:
     async def stop_scheduler(self) -> None:
         self._nodes.components.discard(_SCHEDULER)
         await self.on_change()
-        for pod in self._mirror.of_kind("Pod"):
+        for pod in self._informer.of_kind("Pod"):
             if annotations_of(pod).get(MIRROR_POD) == _SCHEDULER:
                 await self._remove(pod)
 
@@ -88,7 +88,7 @@ class StaticPods:
     async def catch_up(self) -> None:
         async with self._busy:
             for node, folder in self._folders.items():
-                if not self._nodes.hosts[node].is_up or node not in self._mirror.nodes:
+                if not self._nodes.hosts[node].is_up or node not in self._informer.nodes:
                     continue
                 steps, complaints = read_folder(node, folder)
                 gone = {key for key in self._wanted if key[0] == node} - set(map(_key, steps))
@@ -106,7 +106,7 @@ class StaticPods:
 
     async def replay(self, step: Step) -> None:
         host = self._nodes.hosts.get(step.node)
-        if not host or not host.machine.manifest_folder or step.node not in self._mirror.nodes:
+        if not host or not host.machine.manifest_folder or step.node not in self._informer.nodes:
             raise ApiError(400, "that node has no manifest folder")
         async with self._busy:
             await self._apply(step)
@@ -129,14 +129,14 @@ class StaticPods:
             "spec": step.content["spec"],
         }
         try:
-            pod = mirror_of(manifest, self._mirror.nodes[step.node], _identity(step))
+            pod = mirror_of(manifest, self._informer.nodes[step.node], _identity(step))
             made = await self._api.request("POST", f"/api/v1/namespaces/{step.namespace or 'default'}/pods", pod)
         except (ApiError, TypeError) as error:
             self._refusals[_key(step)] = str(error)
             return
         self._refusals.pop(_key(step), None)
         self._mirrors[_key(step)] = made
-        await self._mirror.until(lambda: uid_of(made) in self._mirror.seen_uids, "a mirror pod")
+        await self._informer.until(lambda: uid_of(made) in self._informer.seen_uids, "a mirror pod")
         await self.on_change()
 
     async def _remove(self, pod: Json) -> None:
@@ -145,11 +145,11 @@ class StaticPods:
         await self._api.request("DELETE", path, options, tolerate=(404, 409))
 
     def _notice(self, pod: Json, gone: bool) -> None:
-        if gone and any(uid_of(pod) == uid_of(mirror) for mirror in self._mirrors.values()):
+        if gone and any(uid_of(pod) == uid_of(other) for other in self._mirrors.values()):
             self._tasks.start(partial(self._replace, uid_of(pod)))
 
     async def _replace(self, uid: str) -> None:
         async with self._busy:
-            for key, mirror in list(self._mirrors.items()):
-                if uid_of(mirror) == uid and key[0] in self._mirror.nodes:
+            for key, pod in list(self._mirrors.items()):
+                if uid_of(pod) == uid and key[0] in self._informer.nodes:
                     await self._create(self._wanted[key])

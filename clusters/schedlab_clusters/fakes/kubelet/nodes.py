@@ -7,7 +7,7 @@ from functools import partial
 
 from ...client.asynchronous import AsyncApi
 from ...client.events import Notice, Recorder
-from ...client.informer import Mirror
+from ...client.informer import Informer
 from ...client.tasks import Tasks, pause_until
 from ...controlplane.config import GRACE_SECONDS
 from ...kube.objects import MIRROR_POD, Json, annotations_of, format_time, is_ready, name_of, node_of, taints_of, uid_of
@@ -18,14 +18,14 @@ _LEASES = "/apis/coordination.k8s.io/v1/namespaces/kube-node-lease/leases"
 
 
 class Nodes:
-    def __init__(self, api: AsyncApi, mirror: Mirror, recorder: Recorder, tasks: Tasks) -> None:
-        self._api, self._mirror, self._recorder, self._tasks = api, mirror, recorder, tasks
+    def __init__(self, api: AsyncApi, informer: Informer, recorder: Recorder, tasks: Tasks) -> None:
+        self._api, self._informer, self._recorder, self._tasks = api, informer, recorder, tasks
         self.hosts: dict[str, Host] = {}
         self.components = set(COMPONENTS)
         self._keepers: dict[str, asyncio.Task[None]] = {}
         self._signals: dict[str, asyncio.Event] = {}
-        mirror.listen("Node", lambda node, gone: self.wake(name_of(node)))
-        mirror.listen("Pod", self._replace_mirror_pod)
+        informer.listen("Node", lambda node, gone: self.wake(name_of(node)))
+        informer.listen("Pod", self._replace_mirror_pod)
 
     def free_number(self) -> int:
         return min(set(range(256)) - {host.number for host in self.hosts.values()})
@@ -55,9 +55,9 @@ class Nodes:
         if name in self._signals:
             self._signals[name].set()
 
-    def take_pods(self, names: Collection[str]) -> bool:
+    def accept_pods(self, names: Collection[str]) -> bool:
         """Whether the controller manager has lifted the taint that every new node starts with."""
-        nodes = [self._mirror.nodes.get(name) for name in names]
+        nodes = [self._informer.nodes.get(name) for name in names]
         return all(
             node
             and is_ready(node)
@@ -68,7 +68,7 @@ class Nodes:
     async def _keep(self, host: Host) -> None:
         renewal_due, announced = 0.0, False
         while True:
-            node, now = self._mirror.nodes.get(host.name), time.time()
+            node, now = self._informer.nodes.get(host.name), time.time()
             if node and host.is_up:
                 if time.monotonic() >= renewal_due:
                     renewal_due = time.monotonic() + GRACE_SECONDS / 2
@@ -97,7 +97,13 @@ class Nodes:
 
     def _replace_mirror_pod(self, pod: Json, gone: bool) -> None:
         component, host = annotations_of(pod).get(MIRROR_POD), self.hosts.get(node_of(pod))
-        if gone and component and component in self.components and host and (node := self._mirror.nodes.get(host.name)):
+        if (
+            gone
+            and component
+            and component in self.components
+            and host
+            and (node := self._informer.nodes.get(host.name))
+        ):
             self._tasks.start(partial(self._create_mirror_pod, component, node, host))
 
     async def _create_mirror_pod(self, component: str, node: Json, host: Host) -> None:

@@ -10,7 +10,7 @@ from functools import partial
 
 from ...client.asynchronous import AsyncApi
 from ...client.events import Notice, Recorder
-from ...client.informer import Mirror
+from ...client.informer import Informer
 from ...client.tasks import Tasks, pause_until
 from ...kube.objects import (
     Json,
@@ -54,14 +54,14 @@ def _path(pod: Json) -> str:
 
 class Pods:
     def __init__(
-        self, api: AsyncApi, mirror: Mirror, recorder: Recorder, tasks: Tasks, hosts: Mapping[str, Host]
+        self, api: AsyncApi, informer: Informer, recorder: Recorder, tasks: Tasks, hosts: Mapping[str, Host]
     ) -> None:
-        self._api, self._mirror, self._recorder, self._tasks, self._hosts = api, mirror, recorder, tasks, hosts
+        self._api, self._informer, self._recorder, self._tasks, self._hosts = api, informer, recorder, tasks, hosts
         self._by_node: dict[str, dict[str, _Worker]] = defaultdict(dict)
         self._rejected: dict[str, list[Json]] = defaultdict(list)  # by their controller's uid
         self.at_once = True
-        mirror.listen("Pod", self._notice)
-        mirror.listen("Node", lambda node, gone: self.wake(name_of(node)))
+        informer.listen("Pod", self._notice)
+        informer.listen("Node", lambda node, gone: self.wake(name_of(node)))
 
     def runs(self, node: str) -> list[PodRun]:
         return [worker.run for worker in self._by_node[node].values() if worker.run]
@@ -86,12 +86,12 @@ class Pods:
 
     def are_seen_to_end(self, uids: Collection[str]) -> bool:
         """As far as they can be: a machine that is down reports nothing."""
-        pods = (pod for pod in self._mirror.of_kind("Pod") if uid_of(pod) in uids)
+        pods = (pod for pod in self._informer.of_kind("Pod") if uid_of(pod) in uids)
         return all(is_finished(pod) or not self._reporting_host(pod) for pod in pods)
 
     def _reporting_host(self, pod: Json) -> Host | None:
         host = self._hosts.get(node_of(pod))
-        return host if host and host.is_up and host.name in self._mirror.nodes else None
+        return host if host and host.is_up and host.name in self._informer.nodes else None
 
     def _workers(self) -> Iterator[_Worker]:
         return (worker for workers in self._by_node.values() for worker in workers.values())
@@ -148,11 +148,11 @@ class Pods:
 
     async def _admit(self, worker: _Worker, host: Host) -> None:
         pod = worker.pod
-        if self._refusal(pod, self._mirror.nodes[host.name]):
+        if self._refusal(pod, self._informer.nodes[host.name]):
             siblings = self._rejected[controller_of(pod).get("uid") or uid_of(pod)]
             if len(siblings) >= _REJECTED_KEPT:
                 await asyncio.sleep(_REJECTION_PAUSE_SECONDS)
-            # The scheduler may have seen a change to the node, or a pod's end, that the mirror has yet to show.
+            # The scheduler may have seen a change to the node, or a pod's end, that the informer has yet to show.
             node = await self._api.request("GET", f"/api/v1/nodes/{host.name}")
             on_node = await self._api.request("GET", f"/api/v1/pods?fieldSelector=spec.nodeName={host.name}")
             if notice := self._refusal(pod, node, {uid_of(other) for other in on_node["items"]}):

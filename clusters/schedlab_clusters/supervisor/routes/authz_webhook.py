@@ -12,10 +12,10 @@ from collections.abc import Callable
 
 from aiohttp import web
 
-from ..runtime import World
+from ..runtime import LabRuntime
 
 
-def guard_route(world: Callable[[], World]) -> web.RouteDef:
+def authz_route(runtime: Callable[[], LabRuntime]) -> web.RouteDef:
     async def authorize(request: web.Request) -> web.Response:
         review = await request.json()
         asked = review["spec"]["resourceAttributes"]
@@ -23,7 +23,7 @@ def guard_route(world: Callable[[], World]) -> web.RouteDef:
             is_denied, reason = True, "simulated volumes are never reclaimed"
             logging.warning("Volume %s is left as it is: %s", asked.get("name"), reason)
         else:
-            host = world().nodes.hosts.get(asked.get("name"))
+            host = runtime().nodes.hosts.get(asked.get("name"))
             is_denied, reason = bool(host and host.is_up), "the simulated machine is up"
         # Neither allowed nor denied leaves the decision to RBAC.
         status = {"allowed": False, "denied": is_denied, "reason": reason}

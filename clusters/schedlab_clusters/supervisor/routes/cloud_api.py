@@ -10,10 +10,10 @@ from aiohttp import web
 from ...cloud import aws_api
 from ...cloud.groups import CloudError
 from ...journal.steps import Step
-from ..runtime import World
+from ..runtime import LabRuntime
 
 
-def cloud_route(world: Callable[[], World], key: str) -> web.RouteDef:
+def cloud_route(runtime: Callable[[], LabRuntime], key: str) -> web.RouteDef:
     async def answer(request: web.Request) -> web.Response:
         try:
             # The key id is itself the run's secret, so the signature needs no checking.
@@ -21,13 +21,13 @@ def cloud_route(world: Callable[[], World], key: str) -> web.RouteDef:
             if not signed_by or not secrets.compare_digest(signed_by[1], key):
                 raise CloudError("The security token included in the request is invalid.", "InvalidClientTokenId", 403)
             form = {name: str(value) for name, value in (await request.post()).items()}
-            cloud = world().cloud
+            cloud = runtime().cloud
             before = [(group.min, group.max, group.size) for group in cloud.groups]
             body = aws_api.answer(form, cloud.groups, time.time())
             for group, sizes in zip(cloud.groups, before, strict=True):
                 if sizes != (group.min, group.max, group.size):
                     size = group.size if "DesiredCapacity" in form else None
-                    world().audit.note(Step(do="resize", name=group.name, min=group.min, max=group.max, size=size))
+                    runtime().audit.note(Step(do="resize", name=group.name, min=group.min, max=group.max, size=size))
             if not form["Action"].startswith("Describe"):
                 await cloud.publish()
         except CloudError as error:

@@ -12,7 +12,7 @@ from ...fakes.kubelet.container import Container
 from ...fakes.kubelet.pod_run import PodRun
 from ...fakes.kubelet.static_pods import COMPONENTS
 from ...kube.objects import MIRROR_POD, annotations_of, format_time, name_of, node_of, parse_time
-from ..runtime import World
+from ..runtime import LabRuntime
 
 _NO_CONTAINERS = (
     "simulated pods run no containers, so there is nothing to exec in, attach to or forward to. "
@@ -21,8 +21,8 @@ _NO_CONTAINERS = (
 
 
 class KubeletRoutes:
-    def __init__(self, world: Callable[[], World], log_of: Callable[[str], str]) -> None:
-        self._world, self._log_of = world, log_of
+    def __init__(self, runtime: Callable[[], LabRuntime], log_of: Callable[[str], str]) -> None:
+        self._runtime, self._log_of = runtime, log_of
 
     def table(self) -> list[web.RouteDef]:
         return [
@@ -34,14 +34,14 @@ class KubeletRoutes:
         return web.Response(status=400, text=_NO_CONTAINERS)
 
     async def _logs(self, request: web.Request) -> web.StreamResponse:
-        world, target, query = self._world(), request.match_info, request.query
-        run = world.pods.find(target["namespace"], target["pod"])
+        runtime, target, query = self._runtime(), request.match_info, request.query
+        run = runtime.pods.find(target["namespace"], target["pod"])
         container = next((c for c in run.containers if c.spec["name"] == target["container"]), None) if run else None
         if not run or not container:
             raise web.HTTPBadRequest(
                 text=f'container "{target["container"]}" in pod "{target["pod"]}" is not available'
             )
-        host = world.nodes.hosts.get(node_of(run.pod))
+        host = runtime.nodes.hosts.get(node_of(run.pod))
         if not host or not host.is_up:
             raise web.HTTPBadRequest(text=f"the kubelet on {node_of(run.pod)} does not answer")
         title = f'container "{target["container"]}" in pod "{name_of(run.pod)}"'
@@ -53,7 +53,7 @@ class KubeletRoutes:
 
         since = time.time() - int(query["sinceSeconds"]) if "sinceSeconds" in query else -math.inf
         since = parse_time(query["sinceTime"]) if "sinceTime" in query else since
-        known = self._lines(world, run, container)
+        known = self._lines(runtime, run, container)
         lines = [line for line in known if line[0] >= since]
         lines = lines[max(len(lines) - int(query.get("tailLines", len(lines))), 0) :]
         response = web.StreamResponse(headers={"Content-Type": "text/plain"})
@@ -62,18 +62,18 @@ class KubeletRoutes:
             stamped = query.get("timestamps") == "true"
             texts = (f"{format_time(at, micro=True)} {text}" if stamped else text for at, text in lines)
             await response.write("".join(f"{text}\n" for text in texts).encode())
-            is_live = container.is_running and self._world().pods.find(target["namespace"], target["pod"]) is run
+            is_live = container.is_running and self._runtime().pods.find(target["namespace"], target["pod"]) is run
             if query.get("follow") != "true" or not is_live:
                 return response
             await asyncio.sleep(0.2)
-            before, known = known, self._lines(world, run, container)
+            before, known = known, self._lines(runtime, run, container)
             # The autoscaler's log drops its oldest lines, so there a count of lines says nothing.
             newest = before[-1][0] if before else -math.inf
             lines = [line for line in known if line[0] > newest] if is_autoscaler(run.pod) else known[len(before) :]
 
-    def _lines(self, world: World, run: PodRun, container: Container) -> list[tuple[float, str]]:
+    def _lines(self, runtime: LabRuntime, run: PodRun, container: Container) -> list[tuple[float, str]]:
         if is_autoscaler(run.pod):
-            return list(world.autoscaler.log)
+            return list(runtime.autoscaler.log)
         if (component := annotations_of(run.pod).get(MIRROR_POD)) in COMPONENTS:
             return [(time.time(), line) for line in self._log_of(component).splitlines()]
         return container.log(time.time())

@@ -8,7 +8,7 @@ from aiohttp import web
 
 from ...client.asynchronous import AsyncApi
 from ...kube.objects import Json, format_time, labels_of, name_of, uid_of
-from ..runtime import World
+from ..runtime import LabRuntime
 
 ADDRESS = "10.96.0.20"
 _VERSION = "metrics.k8s.io/v1beta1"
@@ -41,8 +41,8 @@ REGISTRATION: dict[str, Json] = {
 
 
 class MetricsRoutes:
-    def __init__(self, world: Callable[[], World], api: AsyncApi) -> None:
-        self._world, self._api = world, api
+    def __init__(self, runtime: Callable[[], LabRuntime], api: AsyncApi) -> None:
+        self._runtime, self._api = runtime, api
 
     def table(self) -> list[web.RouteDef]:
         paths = ["/{resource:nodes|pods}", "/namespaces/{namespace}/{resource:pods}"]
@@ -76,12 +76,12 @@ class MetricsRoutes:
         return web.json_response({"apiVersion": _VERSION, **body})
 
     def _of_nodes(self, nodes: list[Json]) -> list[Json]:
-        usage = self._world().usage()
+        usage = self._runtime().usage()
         return [_sample(node, usage=_quantities(usage[name_of(node)])) for node in nodes if name_of(node) in usage]
 
     def _of_pods(self, pods: list[Json]) -> list[Json]:
-        world, samples = self._world(), []
-        used = {uid: containers for node in world.usage() for uid, containers in world.usage_on(node).items()}
+        runtime, samples = self._runtime(), []
+        used = {uid: containers for node in runtime.usage() for uid, containers in runtime.usage_on(node).items()}
         for pod in pods:
             containers = [{"name": n, "usage": _quantities(usage)} for n, usage in used.get(uid_of(pod), {}).items()]
             if containers:
