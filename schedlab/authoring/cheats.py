@@ -20,7 +20,7 @@ from ..scenario.attempts import Attempt
 from ..scenario.loading import Scenario
 from ..scenario.schema import Cheat
 
-_VERSIONS = {resource.kind: resource.version for resource in RESOURCES.values()}
+_VERSIONS = {kind.name: kind.api_version for kind in RESOURCES.values()}
 _UNCHANGEABLE = ("Job", "Pod")
 
 

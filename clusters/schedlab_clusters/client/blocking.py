@@ -9,31 +9,13 @@ from typing import Any
 import urllib3
 
 from ..errors import ApiError, ClusterUnavailable
+from ..kube.kinds import Use, kinds_for
 from ..kube.objects import Json, name_of
 
 # Large, or always changing, and of no use to a check.
 _IGNORED_CONFIG_MAPS = ("kube-root-ca.crt", "extension-apiserver-authentication", "cluster-autoscaler-status")
-# Owners come before what they own, so that a reading is never older about a pod than about its controller.
-COLLECTIONS = {
-    "Deployment": "/apis/apps/v1/deployments",
-    "StatefulSet": "/apis/apps/v1/statefulsets",
-    "DaemonSet": "/apis/apps/v1/daemonsets",
-    "Job": "/apis/batch/v1/jobs",
-    "ReplicaSet": "/apis/apps/v1/replicasets",
-    "HorizontalPodAutoscaler": "/apis/autoscaling/v2/horizontalpodautoscalers",
-    "ConfigMap": f"/api/v1/configmaps?fieldSelector={','.join(f'metadata.name!={name}' for name in _IGNORED_CONFIG_MAPS)}",
-    "Namespace": "/api/v1/namespaces",
-    "ResourceQuota": "/api/v1/resourcequotas",
-    "LimitRange": "/api/v1/limitranges",
-    "PriorityClass": "/apis/scheduling.k8s.io/v1/priorityclasses",
-    "PodDisruptionBudget": "/apis/policy/v1/poddisruptionbudgets",
-    "StorageClass": "/apis/storage.k8s.io/v1/storageclasses",
-    "PersistentVolume": "/api/v1/persistentvolumes",
-    "PersistentVolumeClaim": "/api/v1/persistentvolumeclaims",
-    "Node": "/api/v1/nodes",
-    "Pod": "/api/v1/pods",
-    "Event": "/api/v1/events",
-}
+_FILTERS = {"ConfigMap": "?fieldSelector=" + ",".join(f"metadata.name!={name}" for name in _IGNORED_CONFIG_MAPS)}
+COLLECTIONS = {name: kind.path() + _FILTERS.get(name, "") for name, kind in kinds_for(Use.SNAPSHOT).items()}
 _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 _ADMISSION_LAG_SECONDS = 2
 

@@ -94,7 +94,7 @@ class Recording:
         return Step.model_validate({"namespace": namespace, "name": self._aliases.get(name, name), **fields})
 
     def _deletion(self, resource: str, namespace: str, name: str, obj: Json, entry: Json) -> Step:
-        self._known.pop((RESOURCES[resource].kind, namespace, name), None)
+        self._known.pop((RESOURCES[resource].name, namespace, name), None)
         options = entry.get("requestObject") or {}
         fields = {"cascade": options.get("propagationPolicy"), "grace": options.get("gracePeriodSeconds")}
         if resource == "pods":
@@ -103,7 +103,7 @@ class Recording:
         return Step(do="delete", resource=resource, namespace=namespace, name=name, **fields)
 
     def _write(self, resource: str, namespace: str, name: str, entry: Json) -> Iterator[Step]:
-        kind, obj = RESOURCES[resource].kind, entry["responseObject"]
+        kind, obj = RESOURCES[resource].name, entry["responseObject"]
         key, where = (kind, namespace, name), {"resource": resource, "namespace": namespace, "name": name}
         known = self._known.get(key)
         if entry["objectRef"].get("subresource") == "scale":
@@ -128,5 +128,5 @@ class Recording:
 
 def _is_replayable(target: Json) -> bool:
     resource = RESOURCES.get(target["resource"])
-    is_known = resource is not None and target.get("apiGroup", "") == resource.version.rpartition("/")[0]
+    is_known = resource is not None and target.get("apiGroup", "") == resource.group
     return is_known and target.get("subresource") in (None, "scale", "resize")

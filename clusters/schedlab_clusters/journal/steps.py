@@ -1,10 +1,11 @@
 """A journal's steps. They come from strangers, so a name can never be more than one segment of a path."""
 
 import json
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal
 
 from pydantic import Field
 
+from ..kube.kinds import Use, kinds_for
 from ..kube.objects import Json
 from ..layout import Strict
 from .user_fields import patched
@@ -14,37 +15,7 @@ MAX_PODS = 3000
 REPLAY_SECONDS = 120
 
 
-class Resource(NamedTuple):
-    version: str
-    kind: str
-    is_namespaced: bool = True
-
-
-# None of these can make the control plane call out. Webhooks, APIServices, CRDs, endpoints and RBAC are not here.
-RESOURCES = {
-    "namespaces": Resource("v1", "Namespace", is_namespaced=False),
-    "nodes": Resource("v1", "Node", is_namespaced=False),
-    "pods": Resource("v1", "Pod"),
-    "services": Resource("v1", "Service"),
-    "configmaps": Resource("v1", "ConfigMap"),
-    "secrets": Resource("v1", "Secret"),
-    "serviceaccounts": Resource("v1", "ServiceAccount"),
-    "resourcequotas": Resource("v1", "ResourceQuota"),
-    "limitranges": Resource("v1", "LimitRange"),
-    "persistentvolumes": Resource("v1", "PersistentVolume", is_namespaced=False),
-    "persistentvolumeclaims": Resource("v1", "PersistentVolumeClaim"),
-    "deployments": Resource("apps/v1", "Deployment"),
-    "replicasets": Resource("apps/v1", "ReplicaSet"),
-    "statefulsets": Resource("apps/v1", "StatefulSet"),
-    "daemonsets": Resource("apps/v1", "DaemonSet"),
-    "jobs": Resource("batch/v1", "Job"),
-    "cronjobs": Resource("batch/v1", "CronJob"),
-    "horizontalpodautoscalers": Resource("autoscaling/v2", "HorizontalPodAutoscaler"),
-    "poddisruptionbudgets": Resource("policy/v1", "PodDisruptionBudget"),
-    "priorityclasses": Resource("scheduling.k8s.io/v1", "PriorityClass", is_namespaced=False),
-    "runtimeclasses": Resource("node.k8s.io/v1", "RuntimeClass", is_namespaced=False),
-    "storageclasses": Resource("storage.k8s.io/v1", "StorageClass", is_namespaced=False),
-}
+RESOURCES = {kind.plural: kind for kind in kinds_for(Use.JOURNAL).values()}
 
 Segment = Annotated[str, Field(pattern=r"^([a-z0-9][a-z0-9.-]*)?$", max_length=253)]
 Count = Annotated[int, Field(ge=0, lt=10**9, strict=True)]

@@ -252,7 +252,7 @@ class Replay:
             await self._until_cached(victim)
 
     async def _try_write(self, step: Step, name: str) -> None:
-        version, kind, _ = RESOURCES[step.resource]
+        version, kind = RESOURCES[step.resource].api_version, RESOURCES[step.resource].name
         path = _path(step.resource, step.namespace, name)
         if step.do == "create":
             obj = patched(
@@ -291,9 +291,7 @@ class Replay:
 
 
 def _path(resource: str, namespace: str, name: str) -> str:
-    version, _, is_namespaced = RESOURCES[resource]
-    scope = f"/namespaces/{namespace or 'default'}" if is_namespaced else ""
-    return f"/{'apis' if '/' in version else 'api'}/{version}{scope}/{resource}/{name}"
+    return f"{RESOURCES[resource].path(namespace or 'default')}/{name}"
 
 
 def _resources(pod: Json) -> list[Json]:

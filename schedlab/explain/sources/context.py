@@ -14,11 +14,12 @@ from kubernetes.config.kube_config import KubeConfigLoader, KubeConfigMerger
 
 from schedlab_clusters.client.blocking import decode, tidy
 from schedlab_clusters.errors import ApiError, ClusterUnavailable, SchedlabError
+from schedlab_clusters.kube.kinds import Kind
 from schedlab_clusters.kube.objects import Json, dig
 
 from ...home import Home
 from ..printable import printable
-from .kinds import KINDS, Kind
+from .fields import KINDS
 
 _PAGE_SIZE = 500
 _TIMEOUT = urllib3.Timeout(connect=10, read=60)
@@ -84,20 +85,19 @@ class _Reader:
 
     def read(self, kind: Kind, namespace: str | None) -> list[Json] | str:
         """All its pages, or why they cannot be read."""
-        root = "/api/v1" if kind.group_version == "v1" else f"/apis/{kind.group_version}"
-        scope = f"/namespaces/{quote(namespace, safe='')}" if namespace else ""
+        path = kind.path(namespace and quote(namespace, safe=""))
         found: list[Json] = []
         position = ""
         try:
             while True:
-                page = self._get(f"{root}{scope}/{kind.plural}?limit={_PAGE_SIZE}&continue={quote(position)}")
+                page = self._get(f"{path}?limit={_PAGE_SIZE}&continue={quote(position)}")
                 found += page["items"] or []
                 if not (position := dig(page, "metadata", "continue")):
                     return found
         except ApiError as error:
             if error.status == 403:
                 return "access is forbidden"
-            if error.status == 404 and kind.group_version != "v1":
+            if error.status == 404 and kind.group:
                 return "the cluster does not serve them"
             raise self._failure(
                 f"answered {error.status} when asked for {kind.plural}: {error}", error.status

@@ -12,7 +12,7 @@ from schedlab_clusters.kube.objects import Json, name_of, uid_of
 
 from ..printable import printable
 from .documents import CUT_SHORT, Unreadable, documents
-from .kinds import KINDS
+from .fields import KINDS, SHAPES
 from .shape import Misshapen
 
 MAX_BYTES = 512 * 2**20
@@ -116,7 +116,7 @@ def _bears_on_scheduling(kind: str, entry: Json) -> bool:
     if not (meant := _KINDS_BY_LOWER_CASE.get(kind.strip().lower())):
         return False
     group = str(entry.get("apiVersion") or "").rpartition("/")[0]
-    if "." in group and group != KINDS[meant].group_version.rpartition("/")[0]:
+    if "." in group and group != KINDS[meant].group:
         return False
     if kind != meant:
         raise Unreadable(f"there is no kind {kind!r}. Write {meant}.")
@@ -125,7 +125,7 @@ def _bears_on_scheduling(kind: str, entry: Json) -> bool:
 
 def _checked(kind: str, entry: Json) -> Json:
     try:
-        KINDS[kind].check(entry)
+        SHAPES[kind](entry)
         if not entry["metadata"].setdefault("name", entry["metadata"].get("generateName")):
             raise Misshapen("is missing.", "metadata", "name")
     except Misshapen as fault:

@@ -1,22 +1,16 @@
-"""The kinds that bear on scheduling, and each field of theirs that an explanation reads.
+"""Each field that an explanation reads, by kind.
 
 A field that is not named here never reaches the model from a dump. A suggestion may rewrite a whole list of
 tolerations, affinity terms, spread constraints or ports, so those are named in full.
 """
 
 import re
-from typing import Any, NamedTuple
+from typing import Any
 
+from schedlab_clusters.kube.kinds import Use, kinds_for
 from schedlab_clusters.scheduling.view import PREFERRED, REQUIRED
 
-from .shape import Check, Misshapen, checker, quantities, texts
-
-
-class Kind(NamedTuple):
-    group_version: str
-    plural: str
-    is_namespaced: bool
-    check: Check
+from .shape import Misshapen, checker, quantities, texts
 
 
 def _text_fields(*names: str) -> dict[str, Any]:
@@ -176,27 +170,22 @@ _EVENT = {
 }
 
 
-def _kind(group_version: str, plural: str, fields: dict[str, Any], *, is_namespaced: bool = True) -> Kind:
-    check = checker({"apiVersion": str, "kind": str, "metadata!": _METADATA, **fields})
-    return Kind(group_version, plural, is_namespaced, check)
-
-
-KINDS = {
-    "Node": _kind("v1", "nodes", _NODE, is_namespaced=False),
-    "Namespace": _kind("v1", "namespaces", {}, is_namespaced=False),
-    "Deployment": _kind("apps/v1", "deployments", _WORKLOAD),
-    "StatefulSet": _kind("apps/v1", "statefulsets", _WORKLOAD),
-    "DaemonSet": _kind("apps/v1", "daemonsets", _WORKLOAD),
-    "ReplicaSet": _kind("apps/v1", "replicasets", _WORKLOAD),
-    "Job": _kind("batch/v1", "jobs", _WORKLOAD),
-    "Pod": _kind("v1", "pods", _POD),
-    "PersistentVolumeClaim": _kind("v1", "persistentvolumeclaims", _CLAIM),
-    "PersistentVolume": _kind("v1", "persistentvolumes", _PERSISTENT_VOLUME, is_namespaced=False),
-    "StorageClass": _kind("storage.k8s.io/v1", "storageclasses", _STORAGE_CLASS, is_namespaced=False),
-    "CSINode": _kind("storage.k8s.io/v1", "csinodes", _CSI_NODE, is_namespaced=False),
-    "ResourceQuota": _kind("v1", "resourcequotas", _QUOTA),
-    "LimitRange": _kind("v1", "limitranges", {"spec": {"limits": [_LIMITS]}}),
-    "PriorityClass": _kind("scheduling.k8s.io/v1", "priorityclasses", _PRIORITY_CLASS, is_namespaced=False),
-    "RuntimeClass": _kind("node.k8s.io/v1", "runtimeclasses", _RUNTIME_CLASS, is_namespaced=False),
-    "Event": _kind("v1", "events", _EVENT),
+_FIELDS: dict[str, dict[str, Any]] = {
+    **dict.fromkeys(["Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "Job"], _WORKLOAD),
+    "Node": _NODE,
+    "Pod": _POD,
+    "PersistentVolumeClaim": _CLAIM,
+    "PersistentVolume": _PERSISTENT_VOLUME,
+    "StorageClass": _STORAGE_CLASS,
+    "CSINode": _CSI_NODE,
+    "ResourceQuota": _QUOTA,
+    "LimitRange": {"spec": {"limits": [_LIMITS]}},
+    "PriorityClass": _PRIORITY_CLASS,
+    "RuntimeClass": _RUNTIME_CLASS,
+    "Event": _EVENT,
+}
+KINDS = kinds_for(Use.EXPLAIN)
+# Of a kind that has no entry above, only the metadata is read.
+SHAPES = {
+    name: checker({"apiVersion": str, "kind": str, "metadata!": _METADATA, **_FIELDS.get(name, {})}) for name in KINDS
 }

@@ -1,0 +1,72 @@
+"""The resource kinds that schedlab knows, and what it uses each for. A new kind is one row."""
+
+from dataclasses import dataclass
+from enum import Flag, auto
+
+
+class Use(Flag):
+    # It is read into each snapshot, where the grader and the panel see it.
+    SNAPSHOT = auto()
+    # A scenario's checks can name it. Its names must be ones that an author can know, and it needs SNAPSHOT.
+    CHECKS = auto()
+    # A learner's writes to it are recorded and replayed. A journal is a stranger's file, so a kind that can make the
+    # control plane call out (webhooks, APIServices, CRDs, endpoints) or that grants rights must not have this use.
+    JOURNAL = auto()
+    # `explain` reads it from a dump or a context.
+    EXPLAIN = auto()
+
+    GRADED = SNAPSHOT | CHECKS | JOURNAL
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    api_version: str
+    plural: str
+    uses: Use
+    is_namespaced: bool = True
+
+    @property
+    def group(self) -> str:
+        return self.api_version.rpartition("/")[0]
+
+    def path(self, namespace: str | None = None) -> str:
+        """The API path of its collection: in one namespace, or in all of them."""
+        scope = f"/namespaces/{namespace}" if namespace and self.is_namespaced else ""
+        return f"/{'apis' if self.group else 'api'}/{self.api_version}{scope}/{self.plural}"
+
+
+_ALL = Use.GRADED | Use.EXPLAIN
+
+# Kinds are read in this order. Owners come before what they own, so that a reading is never older about a pod than
+# about its controller.
+_KINDS = (
+    Kind("CronJob", "batch/v1", "cronjobs", Use.JOURNAL),
+    Kind("Deployment", "apps/v1", "deployments", _ALL),
+    Kind("StatefulSet", "apps/v1", "statefulsets", _ALL),
+    Kind("DaemonSet", "apps/v1", "daemonsets", _ALL),
+    Kind("Job", "batch/v1", "jobs", _ALL),
+    Kind("ReplicaSet", "apps/v1", "replicasets", Use.SNAPSHOT | Use.JOURNAL | Use.EXPLAIN),
+    Kind("HorizontalPodAutoscaler", "autoscaling/v2", "horizontalpodautoscalers", Use.GRADED),
+    Kind("ConfigMap", "v1", "configmaps", Use.GRADED),
+    Kind("Secret", "v1", "secrets", Use.JOURNAL),
+    Kind("Service", "v1", "services", Use.JOURNAL),
+    Kind("ServiceAccount", "v1", "serviceaccounts", Use.JOURNAL),
+    Kind("Namespace", "v1", "namespaces", _ALL, is_namespaced=False),
+    Kind("ResourceQuota", "v1", "resourcequotas", _ALL),
+    Kind("LimitRange", "v1", "limitranges", _ALL),
+    Kind("PriorityClass", "scheduling.k8s.io/v1", "priorityclasses", _ALL, is_namespaced=False),
+    Kind("RuntimeClass", "node.k8s.io/v1", "runtimeclasses", Use.JOURNAL | Use.EXPLAIN, is_namespaced=False),
+    Kind("PodDisruptionBudget", "policy/v1", "poddisruptionbudgets", Use.GRADED),
+    Kind("StorageClass", "storage.k8s.io/v1", "storageclasses", _ALL, is_namespaced=False),
+    Kind("PersistentVolume", "v1", "persistentvolumes", _ALL, is_namespaced=False),
+    Kind("PersistentVolumeClaim", "v1", "persistentvolumeclaims", _ALL),
+    Kind("CSINode", "storage.k8s.io/v1", "csinodes", Use.EXPLAIN, is_namespaced=False),
+    Kind("Node", "v1", "nodes", _ALL, is_namespaced=False),
+    Kind("Pod", "v1", "pods", _ALL),
+    Kind("Event", "v1", "events", Use.SNAPSHOT | Use.EXPLAIN),
+)
+
+
+def kinds_for(use: Use) -> dict[str, Kind]:
+    return {kind.name: kind for kind in _KINDS if use in kind.uses}
