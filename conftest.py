@@ -5,7 +5,7 @@ import os
 import pytest
 from hypothesis import settings
 
-from schedlab_clusters.cluster import open_cluster
+from schedlab_clusters.backends import open_cluster
 from schedlab_clusters.controlplane import programs
 
 # The same examples in every run. For a long search among others: --hypothesis-profile=fuzz

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from schedlab_clusters.backends import open_cluster
 from schedlab_clusters.client.blocking import Api
-from schedlab_clusters.cluster import open_cluster
 from schedlab_clusters.controlplane.run_state import AUTHORITY, SIMULATOR, RunState
 from schedlab_clusters.journal.user_fields import difference, patched
 from schedlab_clusters.kube.quantity import amount, describe_apart, exactly, thousandths

@@ -39,6 +39,10 @@ def tidy(obj: Json, kind: str) -> Json:
     return obj
 
 
+def _as_json(value: Any) -> Any:
+    return value.model_dump(mode="json", exclude_defaults=True) if hasattr(value, "model_dump") else str(value)
+
+
 class JsonClient:
     """Never uses a proxy, whatever the environment says: the other end is on this machine."""
 
@@ -48,7 +52,7 @@ class JsonClient:
         self._headers = {"Authorization": f"Bearer {token}"}
 
     def request(self, method: str, path: str, body: Any = None, timeout: float = 30) -> Any:
-        payload = None if body is None else json.dumps(body, default=str).encode()
+        payload = None if body is None else json.dumps(body, default=_as_json).encode()
         kind = "application/strategic-merge-patch+json" if method == "PATCH" else "application/json"
         headers = self._headers | {"Content-Type": kind}
         try:

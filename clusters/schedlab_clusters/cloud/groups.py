@@ -11,7 +11,8 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from ..errors import ClusterUnavailable
 from ..kube.objects import Json, dig, format_time
-from ..layout import Machine, NodeGroupSpec, Strict
+from ..layout import Machine, NodeGroupSpec
+from ..strict import Strict
 
 STATE_CONFIG_MAP = "simulated-cloud"
 REGION = "us-east-1"

@@ -1,19 +1,14 @@
 """Follows the API server's audit log, for the journal and for the writes that imitate a component."""
 
-import asyncio
 import json
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from ..errors import SchedlabError
-from ..files import write_file
 from ..journal.recording import Recording, took_effect
-from ..journal.steps import Step, journal_text
+from ..journal.steps import Step
 from ..kube.objects import CONTROLLER_MANAGER, SCHEDULER, Json, dig, items, labels_of, name_of, parse_time
-
-_POLL_SECONDS = 0.1
 
 
 class Audit:
@@ -22,10 +17,6 @@ class Audit:
         self.recording = Recording()
         self.hand_writes: list[Json] = []
         self.events_since = 0.0
-        self._head: Json = {}
-        self._journals: list[Path] = []
-        self._files: dict[str, Path] = {}
-        self._written: object = None
 
     def note(self, step: Step) -> None:
         self.recording.add(time.time(), step)
@@ -40,30 +31,6 @@ class Audit:
             if entry["user"]["username"] not in (SCHEDULER, CONTROLLER_MANAGER):
                 self._note_imitation(entry)
             self.recording.read(entry)
-
-    def keep_journal(self, head: Json, journals: Iterable[str], files: Mapping[str, str]) -> None:
-        self._head, self._journals = head, [Path(path) for path in journals]
-        self._files, self._written = {name: Path(path) for name, path in files.items()}, None
-
-    def write_journal(self) -> None:
-        self.catch_up()
-        texts = {}
-        for name, path in self._files.items():
-            with suppress(OSError):
-                texts[name] = path.read_text(encoding="utf-8-sig", errors="replace")
-        content = (self._head | ({"files": texts} if texts else {}), self.recording.steps)
-        if content != self._written:
-            for path in self._journals:
-                try:
-                    write_file(path, journal_text(*content), mode=0o644)
-                except OSError as error:
-                    raise SchedlabError(f"Your work cannot be saved to {path}: {error.strerror}.") from error
-            self._written = content
-
-    async def follow(self) -> None:
-        while True:
-            self.write_journal()
-            await asyncio.sleep(_POLL_SECONDS)
 
     def _note_imitation(self, entry: Json) -> None:
         target, when = entry["objectRef"], parse_time(entry["stageTimestamp"])

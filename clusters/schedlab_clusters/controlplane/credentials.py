@@ -32,7 +32,7 @@ def write_credentials(folder: Path, state: RunState, *, has_authz_webhook: bool 
         (folder / file).write_bytes(certificate.public_bytes(Encoding.PEM))
     for file, key in ((PRIVATE_KEY, server_key), (ACCOUNT_KEY, account_key)):
         (folder / file).write_bytes(key.private_bytes(Encoding.PEM, PrivateFormat.TraditionalOpenSSL, NoEncryption()))
-    # Members of system:masters skip authorization, and the controller manager must not: see guard.py.
+    # Members of system:masters skip authorization, and the controller manager must not: see authz_webhook.py.
     groups = {
         user: "controllers" if user == CONTROLLER_MANAGER and has_authz_webhook else "system:masters"
         for user in state.tokens

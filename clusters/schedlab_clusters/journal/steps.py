@@ -7,7 +7,7 @@ from pydantic import Field
 
 from ..kube.kinds import Use, kinds_for
 from ..kube.objects import Json
-from ..layout import Strict
+from ..strict import Strict
 from .user_fields import patched
 
 MAX_STEPS = 3000

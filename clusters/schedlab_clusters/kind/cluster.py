@@ -1,4 +1,4 @@
-"""A kind cluster as its users see it: like the simulator, a client of a supervisor."""
+"""A kind cluster, as the layers above see it."""
 
 import re
 import threading
@@ -15,7 +15,7 @@ from ..controlplane.scores import read_scores
 from ..errors import SchedlabError
 from ..kube.objects import Json
 from ..layout import Layout
-from ..supervisor.client import Simulator
+from ..supervisor.client import SupervisedCluster
 from . import engine, images
 from .shape import Shape, has_real_nodes, require_buildable
 
@@ -24,7 +24,7 @@ _CREATE_SECONDS = 3600
 _STEP = re.compile(r"• ([ -~]+?)\s*(?:[^ -~].*)?\.\.\.$", re.MULTILINE)
 
 
-class KindCluster(Simulator):
+class KindCluster(SupervisedCluster):
     _PROGRAM = "schedlab_clusters.kind"
 
     def __init__(self, folder: Path) -> None:
@@ -69,9 +69,9 @@ class KindCluster(Simulator):
                 self._end_processes()
                 raise
 
-    def rebuild(self, layout: Layout) -> None:
+    def _rebuild(self, layout: Layout) -> None:
         # Afterwards, since a machine that the last lab left switched off is on again only then.
-        super().rebuild(layout)
+        super()._rebuild(layout)
         shape = self._shape()
         with ThreadPoolExecutor() as pool:
             list(

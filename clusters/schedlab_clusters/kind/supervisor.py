@@ -56,7 +56,7 @@ class KindSupervisor(Supervisor):
         await self._register_metrics()
         await self._etcd.save_as_initial(lambda key: not key.startswith(_NOT_INITIAL) and "local-path" not in key)
 
-    def _require_running(self) -> None:
+    def require_running(self) -> None:
         pass
 
     def _restart_ended_programs(self) -> None:

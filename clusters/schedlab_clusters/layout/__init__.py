@@ -3,20 +3,13 @@
 from collections import Counter
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
 
 from ..kube.objects import CONTROL_PLANE, HOSTNAME, ZONE, Json
 from ..kube.quantity import amount
+from ..strict import Strict
 
 MAX_NODES = 200
-
-
-class Strict(BaseModel):
-    """A part of a file that people write: an unknown field is a mistake, and names are written with hyphens."""
-
-    model_config = ConfigDict(
-        extra="forbid", populate_by_name=True, alias_generator=lambda name: name.replace("_", "-"), defer_build=True
-    )
 
 
 def parse_taint(text: str) -> Json:
@@ -55,8 +48,8 @@ class MachineType(Strict):
     memory: Quantity = "8Gi"
     reserved: Size = Size(cpu="0", memory="0")
     pods: int = Field(110, ge=1)
-    labels: dict[str, str] = {}
-    taints: list[Taint] = []
+    labels: dict[str, str] = Field({})
+    taints: list[Taint] = Field([])
 
 
 class Machine(MachineType):
@@ -122,8 +115,8 @@ class NodeGroupSpec(Strict):
 class Layout(Strict):
     # Which system pods the cluster runs: those of kubeadm, or those of a managed cluster on AWS.
     style: Literal["kubeadm", "eks"] = "kubeadm"
-    nodes: list[Machine] = []
-    node_groups: list[NodeGroupSpec] = []
+    nodes: list[Machine] = Field([])
+    node_groups: list[NodeGroupSpec] = Field([])
 
     @model_validator(mode="after")
     def _is_buildable(self) -> Self:

@@ -3,9 +3,9 @@
 import socket
 from pathlib import Path
 
-from ..controlplane.config import ControlPlane
 from ..controlplane.run_state import RunState
 from ..supervisor.daemon import run_detached
+from .control_plane import ControlPlane
 
 
 def _supervise(lock: int, listener: socket.socket) -> None:

@@ -11,13 +11,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..client.blocking import Api
-from ..controlplane.config import START_SECONDS, ControlPlane, log_of
+from ..controlplane.config import START_SECONDS, log_of
 from ..controlplane.run_state import AUTHORITY, SIMULATOR, RunState
 from ..errors import ClusterUnavailable, SchedlabError
 from ..kube.objects import CONTROLLER_MANAGER, Json, controller_of, uid_of
 from ..layout import Layout
 from ..supervisor.runtime import LabRuntime
 from ..supervisor.server import Supervisor
+from .control_plane import ControlPlane
 
 # What the API server makes for itself just after it reports ready.
 _BUILT_IN = [
@@ -77,7 +78,7 @@ class SimSupervisor(Supervisor):
         await self._register_metrics()
         await self._etcd.save_as_initial()
 
-    def _require_running(self) -> None:
+    def require_running(self) -> None:
         self._plane.require_running()
 
     def _restart_ended_programs(self) -> None:

@@ -9,8 +9,8 @@ from pydantic import Field
 from ..cloud.groups import STATE_CONFIG_MAP, NodeGroup, read_groups
 from ..kube.objects import Json, controller_of, event_time, is_ready, name_of, namespace_of, node_of, parse_time, uid_of
 from ..kube.workload import KINDS, Workload
-from ..layout import Strict
 from ..scheduling import ClusterView
+from ..strict import Strict
 
 
 class HandWrite(Strict):

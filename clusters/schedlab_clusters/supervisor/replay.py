@@ -64,9 +64,9 @@ class Replay:
         self._removals = {step.name: number for number, step in enumerate(steps) if step.do == "removed"}
         self._uids: dict[tuple[str, str], str] = {}  # by namespace and recorded name
         self.aliases: dict[str, str] = {}  # a pod's name here -> its recorded name
-        self.skipped: dict[int, str] = {}
+        self._skipped: dict[int, str] = {}
 
-    async def run_to(self, end: int) -> None:
+    async def run_to(self, end: int) -> dict[int, str]:
         """Do the steps before this one, and return when the controllers have caught up."""
         if self._done == 0:
             await self._rank_staged_pods()
@@ -75,11 +75,12 @@ class Replay:
                 self._require_bounds()
                 await self._do(self._steps[number])
             except (_Skipped, ApiError, CloudError) as error:
-                self.skipped[number] = str(error)
+                self._skipped[number] = str(error)
             except (KeyError, TypeError, AttributeError):
-                self.skipped[number] = "its content is not shaped like such an object"
+                self._skipped[number] = "its content is not shaped like such an object"
         self._done = end
         await self._until_idle()
+        return self._skipped
 
     async def _do(self, step: Step) -> None:
         match step.do:

@@ -1,10 +1,10 @@
-"""Everything simulated for one lab. A reset throws it away and builds another."""
+"""The machines, the cloud and the journal of one staging. A reset ends it and builds another."""
 
 import asyncio
 import difflib
 import time
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -23,12 +23,14 @@ from ..fakes.kubelet.manifest_folders import StaticPods
 from ..fakes.kubelet.nodes import Nodes
 from ..fakes.kubelet.pods import Pods
 from ..fakes.node_groups import Cloud
+from ..files import LAST_MEGABYTES, require_room
 from ..journal.steps import Step
 from ..kube.objects import Json, is_ready, name_of, namespace_of, uid_of
 from ..kube.quantity import Resources
 from ..layout import Layout, Machine
 from ..layout.system_pods import system_workloads
 from ..state.snapshot import Snapshot
+from .journal_writer import JournalWriter
 
 _SYSTEM_USAGE = {"cpu": 35, "memory": 410 * 2**20}
 
@@ -36,12 +38,13 @@ _SYSTEM_USAGE = {"cpu": 35, "memory": 410 * 2**20}
 class LabRuntime:
     def __init__(self, api: AsyncApi, layout: Layout, release: str, retired_uids: Collection[str], log: Path) -> None:
         self._api, self._layout, self._release, self._retired_uids = api, layout, release, retired_uids
-        self._tasks = Tasks()
+        self._tasks, self._folder = Tasks(), log.parent
         self.informer, self.audit = Informer(api), Audit(log)
         # Kubelets' events are held back until staging is over, since writing them would only slow it.
         self.events, self._autoscaler_events = Recorder(api), Recorder(api)
         self.nodes, self.pods = self._kubelets()
         self.static_pods = StaticPods(api, self.informer, self._tasks, self.nodes, self.audit)
+        self.journal = JournalWriter(self.audit, self.static_pods, self.cached_objects)
         self._played: list[str] = []
         self.cloud = Cloud(api, self.informer, self.nodes, layout, release)
         self.autoscaler = Autoscaler(api, self.informer, self._autoscaler_events, self._tasks, self.cloud, self.audit)
@@ -90,18 +93,30 @@ class LabRuntime:
             await self.autoscaler.scan()
             self._tasks.start(self.autoscaler.run)
         self._tasks.start(self.events.run)
-        self._tasks.start(self.audit.follow)
+        self._tasks.start(self.journal.run)
 
     def replay_mode(self, is_replay: bool) -> None:
         """In a replay, machines and pods take no time, and the autoscaler decides nothing."""
         self.pods.at_once = self.cloud.boots_at_once = self.autoscaler.is_paused = is_replay
 
+    async def stop_scheduler(self) -> None:
+        await self.static_pods.stop_scheduler()
+
+    async def follow_manifests(self, folders: Mapping[str, str]) -> None:
+        await self.static_pods.follow(folders)
+
+    async def until_cached(self, objects: Collection[Json]) -> None:
+        await self.informer.until(lambda: all(map(self.informer.has_seen, objects)), "the lab's objects")
+
+    def cached_objects(self) -> list[Json]:
+        return [obj for kind in COLLECTIONS for obj in self.informer.of_kind(kind)]
+
     def cached_snapshot(self) -> Snapshot:
-        objects = [obj for kind in COLLECTIONS for obj in self.informer.of_kind(kind)]
-        return Snapshot.model_construct(time=time.time(), objects=objects, machines=self.machines())
+        return Snapshot.model_construct(time=time.time(), objects=self.cached_objects(), machines=self.machines())
 
     async def state_outside_the_api(self) -> Json:
         """The fields of a snapshot that no Kubernetes object holds."""
+        require_room(self._folder, LAST_MEGABYTES)
         await self.static_pods.catch_up()
         self.audit.catch_up()
         return {
@@ -117,7 +132,7 @@ class LabRuntime:
 
     async def end(self) -> None:
         with suppress(SchedlabError):
-            self.audit.write_journal()
+            self.journal.write()
         await self._tasks.end()
         self.informer.note_change()
 

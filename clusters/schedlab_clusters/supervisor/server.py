@@ -1,6 +1,7 @@
-"""Plays a lab's world beside a control plane, and carries out its clients' commands."""
+"""Runs one lab's runtime beside a control plane, and carries out its clients' commands."""
 
 import asyncio
+import inspect
 import logging
 import os
 import secrets
@@ -8,7 +9,6 @@ import shutil
 import socket
 from abc import ABC, abstractmethod
 from pathlib import Path
-from typing import Any
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -50,7 +50,6 @@ class Supervisor(ABC):
         self._api = AsyncApi(state.api_url, state.tokens[SIMULATOR], authority)
         self._learner = AsyncApi(state.api_url, state.tokens[LEARNER], authority)
         self._replay: Replay | None = None
-        self._is_replaying = False
         self._etcd = EtcdReset()
         self._runtime: LabRuntime | None = None
         self._retired_uids: set[str] = set()
@@ -61,7 +60,7 @@ class Supervisor(ABC):
         """Finish the control plane, and note the state that a rebuild goes back to."""
 
     @abstractmethod
-    def _require_running(self) -> None: ...
+    def require_running(self) -> None: ...
 
     @abstractmethod
     def _restart_ended_programs(self) -> None:
@@ -72,7 +71,7 @@ class Supervisor(ABC):
 
     @abstractmethod
     async def _empty(self) -> None:
-        """Remove all that the last world left, if there was one."""
+        """Remove all that the last lab left, if there was one."""
 
     @abstractmethod
     def _log_of(self, component: str) -> str: ...
@@ -123,68 +122,28 @@ class Supervisor(ABC):
         offered = request.headers.get("Authorization", "").encode(errors="replace")
         if not secrets.compare_digest(offered, f"Bearer {self._state.control_token}".encode()):
             raise ApiError(401, "Unauthorized")
-        return web.json_response(await self._carry_out(request.match_info["command"], await request.json()))
+        subject, _, method = request.match_info["command"].partition(".")
+        if method.startswith("_") or not (command := getattr(self._subject(subject), method, None)):
+            raise SchedlabError("The running cluster is another schedlab release's. End it with: schedlab stop")
+        arguments, keywords = await request.json()
+        answer = command(*arguments, **keywords)
+        return web.json_response(await answer if inspect.isawaitable(answer) else answer)
 
-    async def _carry_out(self, command: str, arguments: Json) -> Any:
-        match command:
-            case "ready":
-                self._require_running()
-            case "rebuild":
-                await self._rebuild(Layout.model_validate(arguments["layout"]))
-            case "join":
-                await self.runtime().join(arguments["node"])
-            case "finish_staging":
-                await self.runtime().finish_staging()
-                await self._wait_for_metrics()
-            case "fail_node":
-                await self.runtime().fail_node(arguments["node"])
-            case "restore_node":
-                await self.runtime().restore_node(arguments["node"])
-            case "play":
-                await self.runtime().run_action(arguments["action"], arguments["finish"])
-            case "stop_scheduler":
-                await self.runtime().static_pods.stop_scheduler()
-            case "follow_manifests":
-                await self.runtime().static_pods.follow(arguments["folders"])
-            case "until_cached":
-                informer = self.runtime().informer
-                await informer.until(lambda: all(map(informer.has_seen, arguments["objects"])), "the lab's objects")
-            case "cached_snapshot":
-                return self.runtime().cached_snapshot().objects
-            case "beyond_the_api":
-                require_room(self._folder, LAST_MEGABYTES)
-                return await self.runtime().state_outside_the_api()
-            case "begin_replay":
-                self._is_replaying = True
-                await self._follow_scheduler()
-                self.runtime().replay_mode(True)
-                self._replay = Replay(self.runtime(), self._api, self._learner, [Step(**s) for s in arguments["steps"]])
-            case "replay_to" if self._replay:
-                await self._replay.run_to(arguments["end"])
-                return self._replay.skipped
-            case "end_replay":
-                self._is_replaying = False
-                self.runtime().replay_mode(False)
-                await self._follow_scheduler()
-            case "begin_journal":
-                runtime, aliases = self.runtime(), self._replay.aliases if self._replay else {}
-                runtime.audit.catch_up()
-                runtime.audit.recording.begin(runtime.cached_snapshot().objects, arguments["steps"], aliases)
-            case "keep_journal":
-                self.runtime().audit.keep_journal(**arguments)
-                self.runtime().audit.write_journal()
-            case "write_journal":
-                await self.runtime().static_pods.catch_up()
-                self.runtime().audit.write_journal()
-            case "usage":
-                return self.runtime().usage()
-            case "wait_for_change":
-                return await self.runtime().informer.wait_for_change(arguments["seen"], arguments["timeout"])
-            case _:
-                raise SchedlabError("The running cluster is another schedlab release's. End it with: schedlab stop")
+    def _subject(self, name: str) -> object:
+        """The objects whose methods a client calls. cluster.py says what each method does."""
+        match name:
+            case "supervisor":
+                return self
+            case "runtime":
+                return self.runtime()
+            case "informer" | "journal":
+                return getattr(self.runtime(), name)
+            case "replay":
+                return self._replay
         return None
 
-    async def _rebuild(self, layout: Layout) -> None:
+    async def rebuild(self, layout: Json) -> None:
+        shape = Layout.model_validate(layout)
         async with self._rebuilding:
             if self._runtime:
                 await self._runtime.end()
@@ -192,12 +151,27 @@ class Supervisor(ABC):
             await self._hold_scheduler(held=False)
             await self._empty()
             os.truncate(self._folder / AUDIT_LOG, 0)
-            self._replay, self._is_replaying, self._runtime = None, False, await self._new_runtime(layout)
+            self._replay, self._runtime = None, await self._new_runtime(shape)
             self._runtime.static_pods.on_change = self._follow_scheduler
             await self._runtime.build()
 
+    async def finish_staging(self) -> None:
+        await self.runtime().finish_staging()
+        await self._wait_for_metrics()
+
+    async def begin_replay(self, steps: list[Json]) -> None:
+        self._replay = Replay(self.runtime(), self._api, self._learner, [Step(**step) for step in steps])
+        self.runtime().journal.aliases = self._replay.aliases
+        await self._follow_scheduler()
+        self.runtime().replay_mode(True)
+
+    async def end_replay(self) -> None:
+        self._replay = None
+        self.runtime().replay_mode(False)
+        await self._follow_scheduler()
+
     async def _follow_scheduler(self) -> None:
-        await self._hold_scheduler(held=self._is_replaying or not self.runtime().static_pods.scheduler_runs)
+        await self._hold_scheduler(held=self._replay is not None or not self.runtime().static_pods.scheduler_runs)
 
     async def _wait_for_metrics(self) -> None:
         for _ in range(300):

@@ -77,9 +77,8 @@ class Rig:
         self.rebuild(layout)
 
     def rebuild(self, layout):
-        self.cluster.rebuild(Layout.model_validate(layout))
-        self.settle()
-        self.cluster.finish_staging()
+        with self.cluster.stage(Layout.model_validate(layout)):
+            self.settle()
 
     def settle(self):
         eventually(lambda: still_changing(self.cluster.snapshot(), {"default", "kube-system"}) is None)

@@ -33,21 +33,21 @@ def test_kubernetes_own_controllers_deal_with_a_failed_node(rig):
     [failing] = eventually(lambda: [node_of(p) for p in rig.pods() if is_ready(p)])
     [other] = {"node-01", "node-02"} - {failing}
 
-    rig.cluster.fail_node(failing)
+    rig.cluster.machines.fail_node(failing)
     eventually(lambda: UNREACHABLE in [taint["key"] for taint in taints_of(rig.cluster.snapshot().nodes[failing])])
     eventually(lambda: [node_of(p) for p in rig.pods() if is_ready(p)] == [other])
     assert [node_of(p) for p in rig.pods() if is_deleting(p)] == [failing]
 
-    rig.cluster.restore_node(failing)
+    rig.cluster.machines.restore_node(failing)
     assert is_ready(rig.cluster.snapshot().nodes[failing])
     eventually(lambda: list(map(node_of, rig.pods())) == [other])
 
 
 def test_only_a_worker_that_exists_can_be_failed(rig):
     with pytest.raises(SchedlabError, match=r"No machine is called 'node-1'.*node-01"):
-        rig.cluster.fail_node("node-1")
+        rig.cluster.machines.fail_node("node-1")
     with pytest.raises(SchedlabError, match="Fail a worker"):
-        rig.cluster.fail_node("control-plane")
+        rig.cluster.machines.fail_node("control-plane")
 
 
 def test_a_node_made_by_hand_has_no_kubelet(rig):

@@ -14,7 +14,7 @@ def test_a_played_action_returns_only_when_its_pods_are_seen_to_have_ended(rig):
     rig.apply({"apiVersion": "batch/v1", "kind": "Job", "metadata": {"name": "batch"}, "spec": spec})
     rig.settle()
     uids = [uid_of(pod) for pod in rig.pods("batch")]
-    rig.cluster.run_action("finish", uids)
+    rig.cluster.machines.run_action("finish", uids)
     seen = [pod["status"]["phase"] for pod in rig.cluster.cached_snapshot().of_kind("Pod") if uid_of(pod) in uids]
     assert seen == ["Succeeded"] * 30
 
@@ -24,18 +24,17 @@ def test_a_placement_waits_for_a_controller_whose_work_shows_nowhere_yet(rig, ho
     del agent["spec"]["replicas"]
     rig.apply(agent)
     rig.settle()
-    rig.cluster.begin_replay(
-        [
-            Step(do="change", resource="nodes", name="node-02", content={"metadata": {"labels": {"watched": "yes"}}}),
-            Step(do="placed", namespace="default", name="agent-abcde", node="node-02"),
-        ]
-    )
+    steps = [
+        Step(do="change", resource="nodes", name="node-02", content={"metadata": {"labels": {"watched": "yes"}}}),
+        Step(do="placed", namespace="default", name="agent-abcde", node="node-02"),
+    ]
     [manager] = processes_in(home_folder, "kube-controller-manager")
-    manager.suspend()
-    try:
-        assert rig.cluster.replay_to(1) == {}
-    finally:
-        # Longer than a calm cluster is watched, and far shorter than a late controller is waited for.
-        threading.Timer(0.3, manager.resume).start()
-    assert rig.cluster.replay_to(2) == {}
+    with rig.cluster.replay(steps) as replay:
+        manager.suspend()
+        try:
+            assert replay.run_to(1) == {}
+        finally:
+            # Longer than an idle cluster is watched, and far shorter than a late controller is waited for.
+            threading.Timer(0.3, manager.resume).start()
+        assert replay.run_to(2) == {}
     assert [(name_of(pod)[:6], node_of(pod)) for pod in rig.pods("agent")] == [("agent-", "node-02")]

@@ -1,0 +1,61 @@
+"""The places where a lab can run, and what each can do. Code above asks these fields, and never compares a name."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from .cluster import Cluster
+from .errors import SchedlabError
+
+
+@dataclass(frozen=True)
+class Backend:
+    name: str  # as it is typed after --cluster, and stored
+    title: str
+    client: Callable[[Path], Cluster]
+    # Labs that are marked simulator-only need this.
+    simulates_machines: bool
+    # Whether several clusters are light enough to run at once.
+    runs_in_parallel: bool
+    # Whether labs need container images, which `prepare` then downloads.
+    pulls_images: bool
+
+    def open(self, home: Path) -> Cluster:
+        """The home's cluster on this back end, running or not."""
+        return self.client(home / self.name)
+
+
+# Imported late, so that a command pays only for the back end that it uses.
+def _sim(folder: Path) -> Cluster:
+    from .sim.cluster import SimCluster
+
+    return SimCluster(folder)
+
+
+def _kind(folder: Path) -> Cluster:
+    from .kind.cluster import KindCluster
+
+    return KindCluster(folder)
+
+
+BACKENDS = (
+    Backend("sim", "the simulator", _sim, simulates_machines=True, runs_in_parallel=True, pulls_images=False),
+    Backend("kind", "kind", _kind, simulates_machines=False, runs_in_parallel=False, pulls_images=True),
+)
+# It runs every lab on any machine, so journals are graded on it too.
+DEFAULT = BACKENDS[0]
+
+
+def backend_named(name: str) -> Backend:
+    for backend in BACKENDS:
+        if backend.name == name:
+            return backend
+    raise SchedlabError(f"There is no cluster called {name!r}. Choose {' or '.join(b.name for b in BACKENDS)}.")
+
+
+def open_cluster(name: str, home: Path) -> Cluster:
+    return backend_named(name).open(home)
+
+
+def every_cluster(home: Path) -> list[Cluster]:
+    return [backend.open(home) for backend in BACKENDS]
