@@ -6,8 +6,8 @@ from pathlib import Path
 
 from schedlab_clusters.client.blocking import Api
 from schedlab_clusters.controlplane import programs
-from schedlab_clusters.controlplane.config import ControlPlane
 from schedlab_clusters.controlplane.run_state import RunState
+from schedlab_clusters.sim.control_plane import ControlPlane
 from schedlab_clusters.sim.supervisor import CONTROLLER_RIGHTS, wait_for
 
 

@@ -13,7 +13,7 @@ import aiohttp
 import psutil
 
 from schedlab.runner.scratch import scratch_home
-from schedlab.session.session import Session
+from schedlab.session_factory import lab_session
 from schedlab.views.picture import take_picture
 from schedlab.workshop.membership import Membership
 from schedlab.workshop.reporting import Stopwatch, status_of
@@ -25,8 +25,8 @@ PAUSE_SECONDS = 1
 
 def a_status() -> bytes:
     with scratch_home() as home:
-        session = Session.of_lab(home, "asg-limit", 0, "sim")
-        session.restage([])
+        session = lab_session(home, "asg-limit", 0, "sim")
+        session.take_over()
         picture = take_picture(session)
         return status_of(home, Membership("", "", ""), Stopwatch().work(picture), picture).model_dump_json().encode()
 

@@ -16,18 +16,18 @@ import psutil
 
 from schedlab.authoring.verify import run_attempt
 from schedlab.home import Home
-from schedlab.runner.journal import seed_for
 from schedlab.runner.scratch import scratch_home
 from schedlab.scenario.loading import load_scenario
 from schedlab.scenario.variants import Variant
-from schedlab.session.session import Session
+from schedlab.session.spec import seed_for
+from schedlab.session_factory import lab_session
 
 LAB = "selector-mismatch"
 SCHEDLAB, NBGRADER = [sys.executable, "-m", "schedlab"], [sys.executable, "-m", "nbgrader"]
 
 
 def recorded_fix(home: Home) -> list[object]:
-    session = Session.of_lab(home, LAB, 0, "sim")
+    session = lab_session(home, LAB, 0, "sim")
     session.start()
     run_attempt(session, session.scenario.fixes()[0])
     session.check()

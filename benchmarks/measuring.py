@@ -46,7 +46,7 @@ def seconds_to_panel(panel: Panel, node: str) -> float:
     value = f"v{time.time_ns()}"
     patch = {"apiVersion": "v1", "kind": "Node", "metadata": {"name": node, "labels": {"probe": value}}}
     began = time.perf_counter()
-    panel._session.cluster.patch([patch])
+    panel._session.cluster._connect()[2].patch(patch)
     while value not in panel._board.value:
         time.sleep(0.005)
     return time.perf_counter() - began

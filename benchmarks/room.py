@@ -15,7 +15,8 @@ from statistics import median
 from schedlab.home import Home
 from schedlab.scenario.catalog import find_lab
 from schedlab.scenario.loading import load_scenario
-from schedlab.session import lifecycle, session
+from schedlab.session import lifecycle
+from schedlab.session_factory import latest_session
 from schedlab.shell.environment import lab_environment
 from schedlab_clusters.controlplane import programs
 
@@ -41,7 +42,7 @@ def learn(scratch: Path, number: int) -> Outcome:
 
 
 def false_failures(home: Home) -> int:
-    events = session.Session.latest(home).look().events
+    events = latest_session(home).snapshot().events
     return sum(event.get("reason") == "NodeNotReady" for event in events)
 
 

@@ -10,7 +10,8 @@ from statistics import median
 
 from schedlab.home import Home
 from schedlab.jupyter.panel import Panel
-from schedlab.session import lifecycle, session
+from schedlab.session import lifecycle
+from schedlab.session_factory import lab_session
 from schedlab.shell.environment import lab_environment
 from schedlab_clusters.layout import Machine
 
@@ -27,7 +28,7 @@ def measure(home: Home, nodes: int) -> dict[str, float]:
         environment = lab_environment(home, os.environ)
         return subprocess.check_output(["kubectl", *arguments.split()], env=environment, text=True)
 
-    running = session.Session.of_lab(home, LAB, None, None)
+    running = lab_session(home, LAB, None, None)
     machines = running.scenario.layout.nodes
     machines += [Machine(name=f"extra-{n}") for n in range(nodes - len(machines))]
     figures = {"cold start, s": seconds(running.start)}

@@ -13,7 +13,8 @@ from statistics import median
 
 from schedlab.home import Home
 from schedlab.jupyter.panel import Panel
-from schedlab.session import lifecycle, session
+from schedlab.session import lifecycle
+from schedlab.session_factory import lab_session, latest_session
 from schedlab.shell.environment import lab_environment
 from schedlab_clusters.client.blocking import Api
 from schedlab_clusters.controlplane import programs
@@ -58,7 +59,7 @@ def measure_lab(samples: Samples, home: Home, lab: str, *, at_rest: bool) -> Non
     samples[f"{lab} start"].append(seconds(partial(command, [*SCHEDLAB, "start", lab])))
     if at_rest:
         measure_rest(samples, "lab", home.folder)
-    running = session.Session.latest(home)
+    running = latest_session(home)
     running.check()
     commands = {
         "kubectl": ["kubectl", "get", "pods"],
@@ -72,13 +73,13 @@ def measure_lab(samples: Samples, home: Home, lab: str, *, at_rest: bool) -> Non
         samples[name].append(seconds(partial(command, words, check=name != "check")))
     samples["lab.check"].append(seconds(running.check))
     samples[f"{lab} reset"].append(seconds(running.reset))
-    other = session.Session.of_lab(home, CORE_LABS[CORE_LABS.index(lab) - 1], None, None)
+    other = lab_session(home, CORE_LABS[CORE_LABS.index(lab) - 1], None, None)
     samples[f"{other.spec.lab} switch"].append(seconds(other.start))
     lifecycle.stop(home)
 
 
 def measure_panel(samples: Samples, home: Home) -> None:
-    running = session.Session.of_lab(home, CORE_LABS[0], None, None)
+    running = lab_session(home, CORE_LABS[0], None, None)
     running.start()
     panel = Panel(running)
     # With no pause, a change arrives while the panel rests from the last one.

@@ -44,6 +44,11 @@ class Home:
         return self.tools / "running-lab"
 
     @property
+    def baseline(self) -> Path:
+        """The running lab's cluster as it was staged."""
+        return self.folder / "baseline.json"
+
+    @property
     def exams(self) -> Path:
         return self.folder / "exams"
 
@@ -60,7 +65,7 @@ class Home:
     @property
     def idle_marker(self) -> Path:
         """Exists while the cluster is stopped for being idle. Its next use starts it again."""
-        return self.tools / "resting"
+        return self.tools / "idle"
 
 
 def write_record(path: Path, format_version: int, content: dict[str, Any]) -> None:

@@ -5,12 +5,12 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .classroom import autograding
+from .classroom.private_home import is_nbgrader_running
 from .home import Home
 from .scenario.catalog import list_labs
-from .session.actions import act
 from .session.progress import read_progress
 from .session.session import Session
+from .session_factory import HOOKS, lab_session, playground_session
 from .shell import environment
 from .views import texts
 from .views.lab_list import LabList
@@ -52,14 +52,17 @@ class Lab:
         cls, name: str | Path, *, seed: int | None = None, student: str = "", cluster: str | None = None
     ) -> "Lab":
         """Stage a lab, given by name or folder, and return once its symptom shows. Earlier work on it is resumed."""
-        if run := autograding.run_for(str(name), seed, str(student)):
-            return cls._enter(run.session, "")
-        return cls._open(Session.of_lab(Home.default(), str(name), seed, cluster, str(student)))
+        if is_nbgrader_running():
+            from .classroom import autograding
+
+            if session := autograding.start(str(name), seed, str(student), HOOKS):
+                return cls._enter(session, "")
+        return cls._open(lab_session(Home.default(), str(name), seed, cluster, str(student)))
 
     @classmethod
     def playground(cls, *, nodes: int = 3, zones: int = 0, cluster: str | None = None) -> "Lab":
         """Start an ungraded cluster with this many workers, spread over this many zones."""
-        return cls._open(Session.of_playground(Home.default(), nodes, zones, cluster))
+        return cls._open(playground_session(Home.default(), nodes, zones, cluster))
 
     @classmethod
     def _open(cls, session: Session) -> "Lab":
@@ -111,7 +114,9 @@ class Lab:
 
     def score(self) -> int:
         """Print the check and return its points, as nbgrader wants of a test cell."""
-        if autograding.is_under_way():
+        if is_nbgrader_running():
+            from .classroom import autograding
+
             return autograding.score(self._session)
         result = self.check()
         _show(result)
@@ -119,7 +124,7 @@ class Lab:
 
     def hint(self) -> Text:
         """The next hint."""
-        return texts.next_hint(self._session.use())
+        return texts.hints(self._session.use().next_hints(), self._session.scenario)
 
     def solution(self) -> Text:
         """One fix, and the debrief."""
@@ -139,30 +144,32 @@ class Lab:
 
     def wait(self) -> None:
         """Return once nothing in the cluster is about to change by itself, or after 45 s."""
-        if moving := self._session.use().settle()[1]:
-            _show(Text(f"The cluster has not settled: {moving}."))
+        if changing := self._session.use().wait_until_settled():
+            _show(Text(f"The cluster has not settled: {changing}."))
 
     def fail_node(self, node: str) -> None:
         """Cut a machine off. Returns once Kubernetes has marked its node NotReady."""
-        _show(texts.fail_node(self._session.use(), node))
+        self._session.use().fail_node(node)
+        _show(texts.node_failed(node))
 
     def restore_node(self, node: str) -> None:
         """Bring a machine back. Returns once its node is Ready."""
-        _show(texts.restore_node(self._session.use(), node))
+        self._session.use().restore_node(node)
+        _show(texts.node_restored(node))
 
     def act(self, action: str) -> None:
         """Play one of the lab's own actions, such as letting a job finish."""
-        _show(Text(act(self._session.use(), action)))
+        _show(Text(self._session.use().act(action)))
 
     def ask(self, question: str, answer: str = "") -> Prediction:
         """One of the lab's prediction questions. Click a choice, or give its letter, to see whether it is right."""
-        return Prediction(self._session.scenario, question, answer)
+        return Prediction(self._session.graded_scenario, question, answer)
 
     def __repr__(self) -> str:
         return f"<Lab {self.name}>"
 
     def _ipython_display_(self) -> None:
-        if _in_notebook() and not autograding.is_under_way():
+        if _in_notebook() and not is_nbgrader_running():
             from .jupyter.panel import show_panel
 
             show_panel(self._session.use())

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from schedlab.home import Home
-from schedlab_clusters.cluster import open_cluster
+from schedlab_clusters.backends import open_cluster
 
 from .running import picture
 

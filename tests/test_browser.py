@@ -6,9 +6,9 @@ import shutil
 import pytest
 
 from clusters.tests.sim.rig import eventually, processes_in
-from schedlab.runner.journal import seed_for
 from schedlab.scenario.catalog import find_lab
 from schedlab.scenario.loading import load_scenario
+from schedlab.session.spec import seed_for
 
 from .jupyter import PLAIN_JUPYTER_LAB, jupyter_server
 from .running import FIX, SCHEDLAB, in_lab_shell, picture, schedlab

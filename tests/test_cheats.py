@@ -6,9 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 from schedlab import Lab
-from schedlab.authoring.cheats import generic_cheats
-from schedlab.authoring.verify import run_attempt
-from schedlab.session.session import Session
+from schedlab.authoring.verify import cheats_for, run_attempt
+from schedlab.session_factory import lab_session
 
 
 @contextmanager
@@ -32,8 +31,8 @@ def written_all_the_while(patch, name, namespace):
 
 def test_cheats_take_effect_while_others_write_the_same_objects(home):
     lab = Lab.start("selector-mismatch", seed=0)
-    session = Session.of_lab(home, "selector-mismatch", 0, "sim")
-    cheats = {cheat.path.name: cheat for cheat in generic_cheats(session.scenario, session.baseline())}
+    session = lab_session(home, "selector-mismatch", 0, "sim")
+    cheats = {cheat.path.name: cheat for cheat in cheats_for(session)}
     pod = lab.core.list_namespaced_pod("payments-prod").items[0].metadata.name
 
     with written_all_the_while(lab.core.patch_namespaced_pod, pod, "payments-prod"):

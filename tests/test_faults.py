@@ -12,7 +12,7 @@ from dataclasses import replace
 import pytest
 
 from clusters.tests.sim.rig import eventually, processes_in
-from schedlab_clusters.cluster import open_cluster
+from schedlab_clusters.backends import open_cluster
 from schedlab_clusters.controlplane.run_state import RunState
 from schedlab_clusters.errors import ClusterUnavailable
 

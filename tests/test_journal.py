@@ -9,15 +9,17 @@ import pytest
 
 from clusters.tests.sim.rig import eventually
 from schedlab import SchedlabError
-from schedlab.runner.journal import MAX_BYTES, parse_journal, read_journal, seed_for
+from schedlab.runner.journal import MAX_BYTES, parse_journal, read_journal
 from schedlab.scenario.catalog import find_lab
 from schedlab.scenario.loading import load_scenario
 from schedlab.session.lifecycle import stop
-from schedlab.session.session import Session
+from schedlab.session.spec import seed_for
+from schedlab.session_factory import lab_session
 from schedlab_clusters.journal.steps import Step
 from schedlab_clusters.journal.user_fields import user_fields
 from schedlab_clusters.kube.objects import controller_of, is_active, name_of, node_of, taints_of
 
+from .replaying import replay
 from .running import FIX, in_lab_shell
 
 ROLLED_OUT = "kubectl rollout status deployment/web -n shop --timeout=60s"
@@ -54,14 +56,14 @@ STORIES = {
 
 
 def started(home, lab, **options):
-    session = Session.of_lab(home, str(lab), options.get("seed"), "sim")
+    session = lab_session(home, str(lab), options.get("seed"), "sim")
     session.start()
     return session
 
 
 def state_of(session):
     """All that a grade could rest on."""
-    report, snapshot = session.check(), session.look()
+    report, snapshot = session.check(), session.snapshot()
     pods = [pod for pod in snapshot.of_kind("Pod") if is_active(pod) and pod["metadata"]["namespace"] != "kube-system"]
     kinds = ("Deployment", "Job", "Node")
     return {
@@ -75,7 +77,7 @@ def state_of(session):
 def assert_replays_the_same(session):
     live = state_of(session)
     journal = read_journal(session.work_dir.journal)
-    assert session.restage(journal.steps) == {}
+    assert replay(session, journal.steps) == {}
     assert state_of(session) == live
 
 
@@ -90,7 +92,7 @@ def test_a_replay_ends_with_the_same_objects_and_placements(home, story):
 def test_the_cloud_the_autoscaler_and_a_labs_action_are_replayed(home):
     session = started(home, "asg-limit")
     in_lab_shell(f"{RAISE_MAXIMUM} 8; schedlab act finish-job")
-    eventually(lambda: len(session.look().nodes) == 8, 120)
+    eventually(lambda: len(session.snapshot().nodes) == 8, 120)
     assert session.check().passed
     assert_replays_the_same(session)
 
@@ -102,7 +104,7 @@ def test_work_outlasts_a_reboot_and_another_lab_and_goes_on_from_there(home):
     stop(home)
     started(home, "selector-mismatch")
     assert "done again on a fresh cluster. Only" in session.start()
-    assert "forgotten" not in session.look().nodes["node-03"]["metadata"]["labels"]
+    assert "forgotten" not in session.snapshot().nodes["node-03"]["metadata"]["labels"]
     in_lab_shell(f"kubectl cordon node-03; kubectl delete -n shop {A_POD}")
     assert_replays_the_same(session)
 
@@ -120,7 +122,7 @@ def test_the_journal_is_current_without_any_check_and_holds_no_secret(home):
 
 def test_an_edited_journal_gets_only_what_its_actions_earn(home):
     session = started(home, "missing-toleration")
-    pods = [name_of(pod) for pod in session.look().of_kind("Pod") if pod["metadata"]["namespace"] == "ml"]
+    pods = [name_of(pod) for pod in session.snapshot().of_kind("Pod") if pod["metadata"]["namespace"] == "ml"]
     running = {"status": {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}}
     addresses = {"status": {"addresses": [{"type": "InternalIP", "address": "127.0.0.1"}]}, "spec": {}}
     claims = [
@@ -137,9 +139,9 @@ def test_an_edited_journal_gets_only_what_its_actions_earn(home):
         {"do": "change", "resource": "pods", "namespace": "ml", "name": pods[0], "content": running},
         {"do": "create", "resource": "nodes", "name": "made-up", "content": addresses},
     ]
-    assert set(session.restage([Step(**step) for step in claims + harmless])) == set(range(len(claims)))
+    assert set(replay(session, [Step(**step) for step in claims + harmless])) == set(range(len(claims)))
     assert session.check().score == 0
-    snapshot = session.look()
+    snapshot = session.snapshot()
     assert {pod["status"]["phase"] for pod in snapshot.of_kind("Pod") if name_of(pod).startswith("inf")} == {"Pending"}
     assert "addresses" not in snapshot.nodes["made-up"]["status"] and not taints_of(snapshot.nodes["node-01"])
 

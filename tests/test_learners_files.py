@@ -11,12 +11,13 @@ from schedlab.authoring.verify import run_attempt
 from schedlab.classroom.batch import replayed
 from schedlab.runner.journal import read_journal
 from schedlab.runner.learner_code import answers_for
-from schedlab.session.session import Session
+from schedlab.session_factory import lab_session, latest_session
 from schedlab_clusters.fakes.kubelet.manifest_files import read_folder
 from schedlab_clusters.journal.steps import Step
 from schedlab_clusters.kube.objects import uid_of
 from schedlab_grader import Returns
 
+from .replaying import replay
 from .running import in_lab_shell
 
 POD = {
@@ -28,7 +29,7 @@ POD = {
 
 
 def fixed(home, lab):
-    session = Session.of_lab(home, lab, 0, "sim")
+    session = lab_session(home, lab, 0, "sim")
     session.start()
     assert run_attempt(session, session.scenario.fixes()[0]) is None
     assert session.check().passed
@@ -40,7 +41,7 @@ def test_a_static_pod_follows_its_file_and_not_the_api_server(home):
     folder = session.work_dir.manifest_folders(session.scenario)["node-02"]
 
     def mirror():
-        return session.look().named("Pod", "edge-site", "heartbeat-node-02")
+        return session.snapshot().named("Pod", "edge-site", "heartbeat-node-02")
 
     before = uid_of(mirror())
     in_lab_shell("kubectl delete pod heartbeat-node-02 -n edge-site --wait=false")
@@ -49,7 +50,7 @@ def test_a_static_pod_follows_its_file_and_not_the_api_server(home):
     # As on another computer, which has only the journal.
     session.check()
     (home.folder / "session.json").unlink()
-    session.cluster.follow_manifests({})
+    session.cluster.machines.follow_manifests({})
     shutil.rmtree(folder)
     session.start()
     assert session.check().passed
@@ -66,9 +67,9 @@ def test_a_static_pod_follows_its_file_and_not_the_api_server(home):
 
 def test_a_journal_cannot_place_pods_for_a_scheduler_that_is_down(home):
     steps = read_journal(fixed(home, "scheduler-down").work_dir.journal).steps
-    session = Session.latest(home)
+    session = latest_session(home)
     elsewhere = Step(do="static-pod", node="node-01", name="a", content=POD)
-    skipped = session.restage([elsewhere, *(step for step in steps if step.do != "static-pod")])
+    skipped = replay(session, [elsewhere, *(step for step in steps if step.do != "static-pod")])
     assert set(skipped.values()) == {"that node has no manifest folder", "no scheduler was running"}
     assert session.check().score == 30
 

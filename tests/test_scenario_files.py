@@ -247,7 +247,7 @@ def test_listing_the_labs_imports_nothing_heavy():
 def test_a_shipped_lab_is_whole_under_every_seed(entry):
     for seed in range(8):
         scenario = load_scenario(entry.folder, seed)
-        assert sum(goal.points for goal in scenario.goals) == 100
+        assert scenario.max_score == 100
         assert len(scenario.fixes()) >= 2
         assert len(scenario.non_fixes()) >= 4
 

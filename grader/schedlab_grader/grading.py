@@ -5,8 +5,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from schedlab_clusters.layout import Name, Strict
+from schedlab_clusters.layout import Name
 from schedlab_clusters.state.snapshot import Snapshot
+from schedlab_clusters.strict import Strict
 
 from .checks import Check
 from .checks.base import Finding

@@ -8,8 +8,8 @@ from pydantic import Field, model_validator
 from schedlab_clusters.kube.kinds import Use, kinds_for
 from schedlab_clusters.kube.objects import Json, labels_of, name_of
 from schedlab_clusters.kube.workload import KINDS, Workload
-from schedlab_clusters.layout import Strict
 from schedlab_clusters.state.snapshot import Snapshot
+from schedlab_clusters.strict import Strict
 
 _KINDS = {kind.lower(): kind for kind in KINDS}
 _CLUSTER_WIDE = sorted(name for name, kind in kinds_for(Use.CHECKS).items() if not kind.is_namespaced)

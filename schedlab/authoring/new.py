@@ -7,7 +7,8 @@ from pathlib import Path
 
 from schedlab_clusters.errors import SchedlabError
 
-from ..scenario.catalog import lab_folders, lab_name
+from ..scenario.catalog import lab_folders
+from ..scenario.folder import lab_name
 from ..scenario.reference import SCHEMA_FILE, json_schema
 
 _MODEL = Path(__file__).with_name("scaffold")

@@ -5,14 +5,16 @@ import subprocess
 import sys
 from collections.abc import Generator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from schedlab_clusters.backends import backend_named
 from schedlab_clusters.errors import SchedlabError
 from schedlab_grader import Report
 
 from ..home import Home
+from ..runner.grading import grade_journal
 from ..runner.journal import read_journal
 from ..runner.scratch import on_scratch_clusters
 from ..scenario.attempts import Attempt
@@ -20,11 +22,10 @@ from ..scenario.loading import Scenario, load_scenario
 from ..session.session import Session
 from ..session.spec import LabSpec, chosen_cluster
 from ..shell.environment import NOTEBOOK_LAB, lab_environment
-from ..workshop.hooks import IDLE_MINUTES
-from ..workshop.membership import BOARD
 from .cheats import generic_cheats
 
 _ATTEMPT_SECONDS = 180
+_LEARNERS_SETTINGS = ("SCHEDLAB_BOARD", "SCHEDLAB_IDLE_MINUTES")
 # A Python attempt runs as a cell would, after the notebook's first.
 _AS_A_CELL = "import sys; from schedlab import Lab; exec(sys.argv[2], {'lab': Lab.start(sys.argv[1])})"
 
@@ -54,20 +55,21 @@ def verify_labs(
     quick: bool = False,
 ) -> Generator[Finding, None, None]:
     trials: list[_Trial] = []
-    kind = chosen_cluster(cluster)
+    backend = backend_named(chosen_cluster(cluster))
     for folder in folders:
         for seed in seeds:
             scenario = load_scenario(folder, seed)
-            if scenario.simulator_only and kind != "sim":
+            if scenario.simulator_only and not backend.simulates_machines:
                 yield Finding(f"{scenario.name}: left out, as it runs only on the simulator", None)
                 break
             if fault := _fault_of_parts(scenario):
                 yield Finding(scenario.name, fault)
-            spec = LabSpec(scenario.name, kind, folder=str(scenario.folder), seed=seed)
+            spec = LabSpec(scenario.name, backend.name, folder=str(scenario.folder), seed=seed)
             fixes = scenario.fixes()
             chosen = [fixes[seed % len(fixes)]] if quick and fixes else [*fixes, *scenario.non_fixes(), None]
             trials += [_Trial(spec, attempt, number == 0) for number, attempt in enumerate(chosen)]
-    with closing(on_scratch_clusters(partial(_try, replay=replay), trials, jobs if kind == "sim" else 1)) as tried:
+    jobs = jobs if backend.runs_in_parallel else 1
+    with closing(on_scratch_clusters(partial(_try, replay=replay), trials, jobs)) as tried:
         for findings in tried:
             yield from findings
 
@@ -77,18 +79,21 @@ def _try(home: Home, trial: _Trial, *, replay: bool) -> list[Finding]:
     lab = f"{spec.lab}{f' (seed {spec.seed})' if spec.seed else ''}"
     subject = _title(trial.attempt) if trial.attempt else "cheats"
     try:
-        session.restage([])
-        session.work_dir.lay_out_files(session.cluster, session.scenario, None, discard=True)
-        session.work_dir.keep_current(session.cluster, session.scenario)
+        session.take_over()
         if trial.looks_at_the_start:
             findings.append(Finding(f"{lab}: untouched", _fault_of_start(session.check())))
         if trial.attempt:
             findings.append(Finding(f"{lab}: {subject}", _fault_of_answer(session, trial.attempt, replay=replay)))
-        for cheat in () if trial.attempt else generic_cheats(session.scenario, session.baseline()):
+        for cheat in () if trial.attempt else cheats_for(session):
             findings.append(Finding(f"{lab}: {_title(cheat)}", _fault_of_cheat(session, cheat)))
     except SchedlabError as error:
         findings.append(Finding(f"{lab}: {subject}", str(error)))
     return findings
+
+
+def cheats_for(session: Session) -> list[Attempt]:
+    with session.running() as run:
+        return list(generic_cheats(run.scenario, run.baseline))
 
 
 def _title(attempt: Attempt) -> str:
@@ -119,14 +124,14 @@ def _fault_of_parts(scenario: Scenario) -> str | None:
 
 def _fault_of_replay(session: Session, live: Report) -> str | None:
     """On the simulator, which is where work that was done on kind is graded too."""
-    session = Session(session.home, replace(session.spec, cluster="sim"))
-    journal = read_journal(session.work_dir.journal)
-    skipped = session.restage(journal.steps, journal.files)
-    replayed = session.check()
+    graded = grade_journal(
+        session.home, session.scenario, read_journal(session.work_dir.journal), run_learner_code=True
+    )
+    replayed = graded.report
     if replayed.score != live.score or [r.passed for r in replayed.results] != [r.passed for r in live.results]:
         return (
             f"it scores {live.score} live and {replayed.score} replayed. Failing live: {_failures(live)} "
-            f"Failing replayed: {_failures(replayed)} Skipped steps: {skipped}"
+            f"Failing replayed: {_failures(replayed)} Skipped steps: {graded.skipped}"
         )
     return None
 
@@ -137,9 +142,10 @@ def run_attempt(session: Session, attempt: Attempt) -> str | None:
         command = [sys.executable, "-P", "-c", _AS_A_CELL, session.spec.folder, attempt.text]
     else:
         command = ["bash", "-e", "-o", "pipefail", "-c", attempt.text]
-    # The attempt is nobody's work, so no board hears of it.
-    settings = {NOTEBOOK_LAB: session.spec.lab, "SCHEDLAB_CLUSTER": session.spec.cluster, BOARD: "", IDLE_MINUTES: ""}
-    environment = lab_environment(session.home, os.environ) | settings
+    # The attempt is nobody's work, so settings such as a board's link must not reach it.
+    inherited = {name: value for name, value in os.environ.items() if name not in _LEARNERS_SETTINGS}
+    environment = lab_environment(session.home, inherited)
+    environment |= {NOTEBOOK_LAB: session.spec.lab, "SCHEDLAB_CLUSTER": session.spec.cluster}
     try:
         done = subprocess.run(
             command,

@@ -6,7 +6,7 @@ import sys
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path, PurePosixPath
@@ -15,12 +15,12 @@ from typing import Any
 from schedlab_clusters.errors import SchedlabError
 
 from ..home import Home, read_record, write_record
-from ..runner.journal import SUFFIX, Journal, plain_id, seed_for
+from ..runner.grading import grade_journal
+from ..runner.journal import SUFFIX, Journal
 from ..runner.scratch import on_scratch_clusters
 from ..scenario.catalog import find_labs, lab_folders
 from ..scenario.loading import Scenario, load_scenario
-from ..session.session import Session
-from ..session.spec import LabSpec
+from ..session.spec import LabSpec, plain_id, seed_for
 from ..views.result import CheckResult
 from .collecting import HandIn, collect, is_course, labs_of
 from .marking import not_theirs, skipped_notes
@@ -128,12 +128,12 @@ def _label(source: str, head: Journal | None) -> str:
 
 
 def _admit(entry: _Entry, known: Labs) -> None:
-    """Give the entry its plan, or else its row the reason why it is not replayed."""
+    """Give the entry its spec, or else its row the reason why it is not replayed."""
     row, head = entry.row, entry.head
     if head and not row.lab:
         row.assignment, row.lab = printable(head.assignment), printable(head.lab)
     scenario = known.get((row.assignment, row.lab))
-    row.max_score = sum(goal.points for goal in scenario.goals) if scenario else None
+    row.max_score = scenario.max_score if scenario else None
     if head is None:
         return
     if scenario is None:
@@ -143,7 +143,7 @@ def _admit(entry: _Entry, known: Labs) -> None:
     spec = LabSpec(scenario.name, folder=str(scenario.folder), seed=head.seed)
     if head.student or row.assignment:
         seed = seed_for(row.student, row.assignment, row.lab)
-        spec = LabSpec(scenario.name, "sim", str(scenario.folder), seed, row.student, row.assignment)
+        spec = replace(spec, seed=seed, student=row.student, assignment=row.assignment)
     if reason := not_theirs(head, spec):
         row.status, row.score, row.message = "flagged", 0, printable(f"Flagged: {reason}")
     else:
@@ -181,13 +181,13 @@ def _grade(results: Path, home: Home, entry: _Entry) -> Row:
 
 
 def replayed(home: Home, spec: LabSpec, journal: Journal) -> dict[str, Any]:
-    session = Session(home, spec)
-    session.runs_learners_code = False
-    skipped = session.restage(journal.steps, journal.files)
+    scenario = load_scenario(Path(spec.folder), spec.seed)
+    graded = grade_journal(home, scenario, journal, run_learner_code=False)
+    skipped = graded.skipped
     # These steps need something that the lab staged, and so cannot be done in another variant.
     bound = [n for n, step in enumerate(journal.steps) if step.by == "learner" and step.do in ("change", "resize")]
     is_foreign = bool(spec.student and bound) and all("not found" in skipped.get(number, "") for number in bound)
-    result = CheckResult(session.scenario, session.check()).to_json()
+    result = CheckResult(scenario, graded.report).to_json()
     return result | {"notes": skipped_notes(journal, skipped), "is_foreign": is_foreign and not result["score"]}
 
 

@@ -14,8 +14,7 @@ from typing import TypeVar
 from schedlab_clusters.errors import SchedlabError
 
 from ..runner.journal import SUFFIX, Journal, parse_journal
-from ..session.spec import ASSIGNED_LABS
-from ..session.work_dir import ANSWERS
+from .folders import ANSWERS, ASSIGNED_LABS
 
 Entry = TypeVar("Entry")
 MAX_FILES = 20_000

@@ -17,12 +17,12 @@ from schedlab_clusters.errors import SchedlabError
 from schedlab_grader import Python
 
 from ..runner.journal import SUFFIX
-from ..scenario.catalog import SCENARIO_FILE, find_labs
+from ..scenario.catalog import find_labs
+from ..scenario.folder import SCENARIO_FILE
 from ..scenario.loading import Scenario, load_scenario, scenario_document
 from ..scenario.schema import ScenarioFile
 from ..scenario.variants import Variant
-from ..session.spec import ASSIGNED_LABS
-from ..session.work_dir import ANSWERS
+from .folders import ANSWERS, ASSIGNED_LABS
 
 CAUSE_POINTS = 10
 _CONFIG = "nbgrader_config.py"
@@ -130,7 +130,7 @@ def _notebook(scenario: Scenario, ask_id: bool) -> nbformat.NotebookNode:
         new_markdown_cell("## Your fix\n\nIn a cell, put `!` before a command. Add as many cells as you like."),
         # Not a solution cell, whose stub would raise for everyone who works in a terminal.
         new_code_cell("", metadata={"tags": ["your-fix"]}),
-        new_code_cell("lab.score()", metadata=_role("cluster", points=sum(goal.points for goal in scenario.goals))),
+        new_code_cell("lab.score()", metadata=_role("cluster", points=scenario.max_score)),
         new_markdown_cell(
             "## What was the cause?\n\nSay what was wrong, how you found it, and why your fix will last."
         ),

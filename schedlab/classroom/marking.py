@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from ..runner.journal import Journal, plain_id
-from ..session.spec import LabSpec
+from ..runner.journal import Journal
+from ..session.spec import LabSpec, plain_id
 
 _MOST_NOTES = 10
 

@@ -9,9 +9,13 @@ from functools import cache
 EXECUTION = "NBGRADER_EXECUTION"
 
 
+def is_nbgrader_running() -> bool:
+    return bool(os.environ.get(EXECUTION))
+
+
 @cache
 def use_private_home() -> None:
-    if os.environ.get(EXECUTION):
+    if is_nbgrader_running():
         from ..runner.scratch import scratch_home
 
         cleanup = ExitStack()

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from schedlab_clusters.errors import SchedlabError
 
-from ..runner.journal import plain_id
+from ..session.spec import plain_id
 
 MAX_BYTES = 2 * 2**20
 _TOP_ROWS = 20

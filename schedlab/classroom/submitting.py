@@ -10,11 +10,11 @@ from ..session.session import Session
 
 
 def write_submission(session: Session, output: Path | None) -> str:
-    lab, saved = session.scenario.name, session.work_dir.journal
+    lab, saved = session.graded_scenario.name, session.work_dir.journal
     if session.is_current():
         # So that the journal has the placements that follow from the last command.
-        session.settle()
-        session.cluster.write_journal()
+        session.wait_until_settled()
+        session.cluster.journal.flush()
     if not saved.exists():
         raise SchedlabError(f"No work on {lab} has been saved. Start it with: schedlab start {session.spec.folder}")
     try:

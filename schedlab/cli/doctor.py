@@ -8,14 +8,14 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator
 
-from schedlab_clusters.cluster import every_cluster, open_cluster
+from schedlab_clusters.backends import every_cluster, open_cluster
 from schedlab_clusters.controlplane import programs
 from schedlab_clusters.errors import SchedlabError
 
 from ..home import Home
 from ..session.progress import read_progress
-from ..session.session import Session
 from ..session.spec import chosen_cluster
+from ..session_factory import latest_session
 
 _SPACE_NEEDED = 1000 * 2**20
 
@@ -78,8 +78,8 @@ def _cluster(home: Home) -> str:
     if not any(cluster.is_running() for cluster in every_cluster(home.folder)):
         return "No cluster is running"
     try:
-        session = Session.latest(home)
-        return f"The cluster runs {session.spec.lab} and answers, with {len(session.look().nodes)} nodes"
+        session = latest_session(home)
+        return f"The cluster runs {session.spec.lab} and answers, with {len(session.snapshot().nodes)} nodes"
     except SchedlabError as error:
         raise SchedlabError(
             f"The cluster is up but not usable. Its logs are under {home.folder}. To start afresh: schedlab stop"

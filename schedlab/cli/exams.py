@@ -13,20 +13,27 @@ from ..home import Home
 from .shared import NOT_YET, AsJson, ClusterKind, app, lab_names, show
 
 if TYPE_CHECKING:
+    from ..exam.runner import ExamRunner
     from ..exam.state import Exam
 
 commands = typer.Typer(rich_markup_mode=None)
 app.add_typer(commands, name="exam")
 
 
+def _runner() -> "ExamRunner":
+    from ..exam.runner import ExamRunner
+    from ..session_factory import HOOKS
+
+    return ExamRunner(Home.default(), HOOKS)
+
+
 @contextmanager
 def _under_way() -> Iterator["Exam"]:
     """Once its time is up, any command ends the exam and shows the result."""
-    from ..exam import runner
     from ..exam.state import Exam
 
     home = Home.default()
-    with runner.one_command_at_a_time(home):
+    with _runner().one_command_at_a_time():
         exam = Exam.latest(home)
         if exam is None or exam.is_over:
             raise SchedlabError("No exam is under way. Begin one with: schedlab exam")
@@ -37,17 +44,15 @@ def _under_way() -> Iterator["Exam"]:
 
 
 def _finish(exam: "Exam") -> None:
-    from ..exam import runner
-
-    runner.finish(Home.default(), exam)
+    _runner().finish(exam)
     result()
 
 
 def _go_to(exam: "Exam", number: int) -> None:
-    from ..exam import pages, runner
+    from ..exam import pages
 
-    notice = runner.go_to(Home.default(), exam, number)
-    show(pages.task_page(exam, runner.session_of(Home.default(), exam, number), notice))
+    notice = _runner().go_to(exam, number)
+    show(pages.task_page(exam, _runner().session_of(exam, number), notice))
 
 
 @commands.callback(invoke_without_command=True)
@@ -63,17 +68,17 @@ def sit(
     """Sit a timed exam on scheduling, in the manner of the CKA, or return to the one under way."""
     if context.invoked_subcommand:
         return
-    from ..exam import pages, paper, runner
+    from ..exam import pages, paper
     from ..exam.state import Exam
 
     home = Home.default()
-    with runner.one_command_at_a_time(home):
+    with _runner().one_command_at_a_time():
         latest = Exam.latest(home)
         if latest is None or latest.is_over:
-            exam = runner.begin(home, paper.SHORT if short else paper.FULL, seed, cluster, labs or [])
+            exam = _runner().begin(paper.SHORT if short else paper.FULL, seed, cluster, labs or [])
             show(pages.rules(exam))
             print()
-            show(pages.task_page(exam, runner.session_of(home, exam, 1), ""))
+            show(pages.task_page(exam, _runner().session_of(exam, 1), ""))
             return
     if short or seed is not None or labs or cluster:
         raise SchedlabError("An exam is under way. Return with `schedlab exam`, or end it with `schedlab exam finish`.")
@@ -101,11 +106,11 @@ def next_() -> None:
 @commands.command()
 def flag(number: Annotated[int | None, typer.Argument(help="Without it, the open task.")] = None) -> None:
     """Mark a task to come back to, or take the mark away."""
-    from ..exam import runner
+    from ..exam.runner import require_task
 
     with _under_way() as exam:
         number = exam.current if number is None else number
-        runner.require_task(exam, number)
+        require_task(exam, number)
         chosen = exam.tasks[number - 1]
         chosen.is_flagged = not chosen.is_flagged
         exam.save(Home.default())

@@ -36,7 +36,7 @@ def open_labs(
     """Hands-on, graded labs for Kubernetes pod scheduling. With no command, opens them in JupyterLab."""
     if context.invoked_subcommand:
         return
-    from schedlab_clusters.cluster import every_cluster
+    from schedlab_clusters.backends import every_cluster
 
     from ..jupyter.launch import run_jupyterlab
     from ..session import lifecycle
@@ -74,9 +74,9 @@ def start(
     student: Annotated[str, typer.Option(help="Your id in a course, which chooses your variant.")] = "",
 ) -> None:
     """Stage a lab, and resume any earlier work on it."""
-    from ..session.session import Session
+    from ..session_factory import lab_session
 
-    _begin(Session.of_lab(Home.default(), lab, seed, cluster, student))
+    _begin(lab_session(Home.default(), lab, seed, cluster, student))
 
 
 @app.command()
@@ -86,9 +86,9 @@ def playground(
     cluster: ClusterKind = None,
 ) -> None:
     """Start an ungraded cluster to try things on."""
-    from ..session.session import Session
+    from ..session_factory import playground_session
 
-    _begin(Session.of_playground(Home.default(), nodes, zones, cluster))
+    _begin(playground_session(Home.default(), nodes, zones, cluster))
 
 
 @app.command()
@@ -134,7 +134,8 @@ def hint() -> None:
     """Show the next hint."""
     from ..views import texts
 
-    show(texts.next_hint(latest_session().use()))
+    session = latest_session().use()
+    show(texts.hints(session.next_hints(), session.scenario))
 
 
 @app.command()
@@ -180,7 +181,8 @@ def fail_node(node: str) -> None:
     """Cut a machine off, and let Kubernetes notice."""
     from ..views import texts
 
-    show(texts.fail_node(latest_session().use(), node))
+    latest_session().use().fail_node(node)
+    show(texts.node_failed(node))
 
 
 @app.command()
@@ -188,16 +190,16 @@ def restore_node(node: str) -> None:
     """Bring a failed machine back."""
     from ..views import texts
 
-    show(texts.restore_node(latest_session().use(), node))
+    latest_session().use().restore_node(node)
+    show(texts.node_restored(node))
 
 
 @app.command()
 def act(action: str) -> None:
     """Play one of the lab's own actions, such as letting a job finish."""
-    from ..session import actions
     from ..views.text import Text
 
-    show(Text(actions.act(latest_session().use(), action)))
+    show(Text(latest_session().use().act(action)))
 
 
 @app.command()

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from schedlab_clusters.cluster import open_cluster
+from schedlab_clusters.backends import DEFAULT, backend_named
 from schedlab_clusters.controlplane import programs
 
 from ..console import download_bar, say
@@ -14,12 +14,13 @@ from ..session.spec import chosen_cluster
 
 
 def download_everything(home: Home, cluster: str | None, workspace: Path | None) -> str:
-    kind = chosen_cluster(cluster)
+    backend = backend_named(chosen_cluster(cluster))
     with download_bar() as bar:
         programs.ensure(bar)
-    if kind != "sim":
+    if backend.pulls_images:
         scenarios = [load_scenario(entry.folder) for entry in list_labs() if not entry.simulator_only]
-        open_cluster(kind, home.folder).fetch([scenario.needs(say) for scenario in scenarios])
+        backend.open(home.folder).fetch([scenario.needs(say) for scenario in scenarios])
     if workspace:
         fill_workspace(workspace.expanduser(), labs_folder(), lab_folders())
-    return f"The labs now run with no network, on the simulator{'' if kind == 'sim' else ' and on kind'}."
+    places = " and on ".join(dict.fromkeys([DEFAULT.title, backend.title]))
+    return f"The labs now run with no network, on {places}."

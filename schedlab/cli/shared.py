@@ -23,7 +23,8 @@ ClusterKind = Annotated[str | None, typer.Option("--cluster", help="Where it run
 
 def lab_names(incomplete: str) -> list[str]:
     """For Tab."""
-    from ..scenario.catalog import lab_folders, lab_name
+    from ..scenario.catalog import lab_folders
+    from ..scenario.folder import lab_name
 
     try:
         return [name for name in map(lab_name, lab_folders()) if name.startswith(incomplete)]
@@ -49,6 +50,6 @@ def get_programs() -> None:
 
 
 def latest_session() -> "Session":
-    from ..session.session import Session
+    from .. import session_factory
 
-    return Session.latest(Home.default())
+    return session_factory.latest_session(Home.default())

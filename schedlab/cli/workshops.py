@@ -62,3 +62,12 @@ def leave() -> None:
     from ..workshop import membership
 
     print(membership.leave(Home.default()))
+
+
+@app.command(hidden=True)
+def agent() -> None:
+    """The background process that reports to the board, and stops an idle lab."""
+    from ..session_factory import latest_session
+    from ..workshop.agent import run_agent
+
+    run_agent(Home.default(), latest_session)

@@ -52,7 +52,7 @@ class Panel:
         self._confirm.layout.display = "none"
         grading = [
             self._button("Check", "Grade the lab", self._check, style="primary"),
-            self._button("Hint", "Show the next hint", lambda: texts.next_hint(session)),
+            self._button("Hint", "Show the next hint", lambda: texts.hints(session.next_hints(), session.scenario)),
         ]
         hand = (
             [self._button("Raise hand", "Ask the instructor for help", self._raise_hand)]
@@ -160,8 +160,12 @@ class Panel:
         return texts.was_reset(self._session)
 
     def _toggle_node(self) -> Text:
-        toggle = texts.fail_node if self._is_chosen_node_up() else texts.restore_node
-        return toggle(self._session, self._node.value or "")
+        node = self._node.value or ""
+        if self._is_chosen_node_up():
+            self._session.fail_node(node)
+            return texts.node_failed(node)
+        self._session.restore_node(node)
+        return texts.node_restored(node)
 
     def _explain(self, picked: str) -> None:
         from ..session.explaining import explain_in_lab

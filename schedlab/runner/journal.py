@@ -1,8 +1,6 @@
 """The file that holds a learner's work on one lab: whose it is, and the steps to do it again."""
 
-import hashlib
 import json
-import unicodedata
 from pathlib import Path
 from typing import IO, Annotated, Literal
 
@@ -10,7 +8,7 @@ from pydantic import Field, ValidationError
 
 from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.journal.steps import MAX_STEPS, Step
-from schedlab_clusters.layout import Strict
+from schedlab_clusters.strict import Strict
 
 FORMAT = 1
 SUFFIX = ".journal.json"
@@ -27,17 +25,6 @@ class Journal(Strict):
     assignment: Line = ""
     files: dict[Line, str] = Field(default_factory=dict)
     steps: Annotated[list[Step], Field(max_length=MAX_STEPS)]
-
-
-def plain_id(student: str) -> str:
-    """An id is the same one in any letter case, and however its accents were typed."""
-    return unicodedata.normalize("NFC", student.strip().casefold())
-
-
-def seed_for(student: str, assignment: str, lab: str) -> int:
-    """Released courses rest on this, so it can never change."""
-    digest = hashlib.sha256(json.dumps([plain_id(student), assignment, lab]).encode()).digest()
-    return 1 + int.from_bytes(digest[:6])
 
 
 def parse_journal(stream: IO[bytes]) -> Journal:

@@ -8,7 +8,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import TypeVar
 
-from schedlab_clusters.cluster import every_cluster
+from schedlab_clusters.backends import every_cluster
 
 from ..home import Home
 

@@ -3,21 +3,18 @@
 import difflib
 import glob
 import os
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, get_args
+from typing import get_args
 
 import yaml
 
 from schedlab_clusters.errors import SchedlabError
 
-SCENARIO_FILE = "scenario.yaml"
-LABS_SETTING = "SCHEDLAB_LABS"
+from .folder import SCENARIO_FILE, Level, Style, lab_name
 
-Style = Literal["tour", "incident", "task"]
-Level = Literal["beginner", "intermediate", "advanced"]
+LABS_SETTING = "SCHEDLAB_LABS"
 
 
 @dataclass(frozen=True)
@@ -38,10 +35,6 @@ def labs_folder() -> Path:
     # In site-packages, a folder called labs would be some other package's.
     is_checkout = (beside / "labs").is_dir() and (beside / "pyproject.toml").is_file()
     return beside / ("labs" if is_checkout else "schedlab_labs")
-
-
-def lab_name(folder: Path) -> str:
-    return re.sub(r"^\d+-(?=.)", "", folder.name)
 
 
 def list_labs() -> list[Entry]:

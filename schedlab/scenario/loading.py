@@ -1,7 +1,7 @@
 """From a lab's folder to its Scenario."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +12,10 @@ from schedlab_clusters.layout import Layout
 from schedlab_grader import Check, Goal, Guard
 
 from .attempts import Attempt, read_fixes, read_non_fixes
-from .catalog import SCENARIO_FILE, lab_name
 from .cross_checks import check_names
 from .custom_checks import bind_custom_checks
 from .files import Document, fault, read_documents, read_text
+from .folder import SCENARIO_FILE, lab_name
 from .manifests import path_inside_lab, read_manifest
 from .schema import FORMAT, Action, Cheat, Question, ScenarioFile
 from .validation import validated
@@ -45,20 +45,24 @@ class Scenario:
     minutes: int
     story: str
     layout: Layout
-    namespaces: set[str]
-    stage: list[Step]
-    symptom: list[Check]
-    goals: list[Goal]
-    guards: list[Guard]
-    hints: list[str]
-    debrief: str
-    actions: dict[str, Action]
-    files: dict[str, str]  # the learner's to edit: name -> text
-    assignment: str
-    simulator_only: str  # the reason, if it is
-    fair_play: list[Cheat]
-    questions: dict[str, Question]
-    variant: Variant
+    namespaces: set[str] = field(default_factory=set)
+    stage: list[Step] = field(default_factory=list)
+    symptom: list[Check] = field(default_factory=list)
+    goals: list[Goal] = field(default_factory=list)
+    guards: list[Guard] = field(default_factory=list)
+    hints: list[str] = field(default_factory=list)
+    debrief: str = ""
+    actions: dict[str, Action] = field(default_factory=dict)
+    files: dict[str, str] = field(default_factory=dict)  # the learner's to edit: name -> text
+    assignment: str = ""
+    simulator_only: str = ""  # the reason, if it is
+    fair_play: list[Cheat] = field(default_factory=list)
+    questions: dict[str, Question] = field(default_factory=dict)
+    variant: Variant = field(default_factory=lambda: Variant({}))
+
+    @property
+    def max_score(self) -> int:
+        return sum(goal.points for goal in self.goals)
 
     @property
     def graded_checks(self) -> list[Check]:
@@ -77,7 +81,7 @@ class Scenario:
 
     def non_fixes(self) -> list[Attempt]:
         ids = [goal.id for goal in self.goals] + [guard.id for guard in self.guards]
-        return read_non_fixes(self.folder / "non-fixes", self.variant, ids, sum(goal.points for goal in self.goals))
+        return read_non_fixes(self.folder / "non-fixes", self.variant, ids, self.max_score)
 
 
 def load_scenario(folder: Path, seed: int = 0) -> Scenario:

@@ -5,11 +5,12 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, StringConstraints, field_validator, model_validator
 
-from schedlab_clusters.layout import Layout, Name, Strict
+from schedlab_clusters.layout import Layout, Name
+from schedlab_clusters.strict import Strict
 from schedlab_grader import Check, Goal, Guard, WorkloadRef
 
-from .catalog import Level, Style
 from .files import Location
+from .folder import Level, Style
 from .variants import Table
 
 FORMAT = 1

@@ -5,8 +5,8 @@ from .session import Session
 
 
 def explain_in_lab(session: Session, target: str, namespace: str | None, *, suggest: bool = True) -> Explanation:
-    suggest = suggest and not session.spec.task
-    explanation = explain(session.look().objects, target, namespace, scores=session.cluster.scores, suggest=suggest)
+    suggest = suggest and session.gives_feedback
+    explanation = explain(session.snapshot().objects, target, namespace, scores=session.cluster.scores, suggest=suggest)
     if explanation.suggestions and session.is_graded:
         session.count_hint()
     return explanation

@@ -1,112 +1,136 @@
-"""What a learner asks of the running lab: its state, a verdict, a hint or the solution."""
+"""What a learner asks of the running lab: its state, a check, a hint, the solution, or a change to its machines."""
 
+import os
+import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
 from schedlab_clusters.errors import ClusterUnavailable, SchedlabError
-from schedlab_clusters.kube.objects import name_of
-from schedlab_clusters.state.settling import still_changing
 from schedlab_clusters.state.snapshot import Snapshot
-from schedlab_grader import Report, grade
+from schedlab_grader import Report
 
-from ..runner import staging
-from ..runner.learner_code import answers_for
+from ..runner.run import Run
+from ..scenario.loading import Scenario
+from ..shell.environment import lab_environment
 from .lifecycle import Lifecycle
 from .state import SessionState, session_lock
 
-# Long enough for the scheduler to retry a pod that no change woke.
-SETTLE_SECONDS = 45
-_LATE_EVENT_SECONDS = 5
-
 
 class Session(Lifecycle):
-    runs_learners_code = True
-    _baseline: tuple[str, Snapshot] | None = None
+    # Whether the learner sees the lab's title, its grade as they work, and suggestions from `explain`.
+    gives_feedback = True
+    _run: tuple[str, Run] | None = None
 
-    def look(self) -> Snapshot:
-        with self._undisturbed():
+    @property
+    def title(self) -> str:
+        return self.scenario.title
+
+    @property
+    def graded_scenario(self) -> Scenario:
+        if not self.is_graded:
+            raise SchedlabError("The playground has no goals, hints or solution. For those: schedlab start LAB")
+        return self.scenario
+
+    @contextmanager
+    def running(self) -> Iterator[Run]:
+        """What is read inside the block is one staging of this lab from first to last. Otherwise it raises."""
+        staging = self.require_current()
+        if self._run is None or self._run[0] != staging or self._run[1].scenario is not self.scenario:
+            self._run = staging, Run(self.home, self.cluster, self.scenario)
+        yield self._run[1]
+        if self.require_current() != staging:
+            raise ClusterUnavailable("The lab was reset while it was being read. Try again.")
+
+    def snapshot(self) -> Snapshot:
+        with self.running():
             return self.cluster.snapshot()
 
-    def settle(self) -> tuple[Snapshot, str | None]:
-        """The settled cluster, or after a bounded wait its state and what still moves."""
-        with self._undisturbed():
-            return staging.watch(self.cluster, self.motion, SETTLE_SECONDS)
+    def wait_until_settled(self) -> str | None:
+        """Returns what is still changing, if the time ran out."""
+        with self.running() as run:
+            return run.wait_until_settled()[1]
 
-    def motion(self, snapshot: Snapshot) -> str | None:
-        everywhere = {name_of(namespace) for namespace in snapshot.of_kind("Namespace")}
-        return still_changing(snapshot, self.scenario.namespaces if self.is_graded else everywhere)
+    def grade_snapshot(self, snapshot: Snapshot, unsettled: str | None) -> Report:
+        """Grade it without waiting, and record nothing."""
+        with self.running() as run:
+            return run.grade_snapshot(
+                snapshot, unsettled, self.work_dir.read_files(run.scenario), run_learner_code=True
+            )
 
-    def baseline(self) -> Snapshot:
-        staged = self.require_current()
-        if self._baseline is None or self._baseline[0] != staged:
-            self._baseline = staged, Snapshot.model_validate_json((self.home.folder / "baseline.json").read_bytes())
-        return self._baseline[1]
-
-    def grade(self, snapshot: Snapshot, unsettled: str | None) -> Report:
-        scenario = self.scenario
-        snapshot.files = dict(self.work_dir.read_files(scenario) if self._handed_in is None else self._handed_in)
-        if self.runs_learners_code:
-            snapshot.answers = answers_for(scenario.graded_checks, snapshot.files, self.home)
-        return grade(scenario.goals, scenario.guards, self.baseline(), snapshot, unsettled)
-
-    def verdict(self) -> Report:
-        """Of the settled cluster."""
-        with self._undisturbed():
-            report = self.grade(*self.settle())
-            if report.early:
-                staging.watch(
-                    self.cluster, lambda now: "" if self.grade(now, None).early else None, _LATE_EVENT_SECONDS
-                )
-                report = self.grade(*self.settle())
-            self.cluster.write_journal()
+    def grade_and_record(self) -> Report:
+        """Wait for the cluster to settle, grade it, and save the journal and the learner's progress."""
+        scenario = self.graded_scenario
+        with self.running() as run:
+            report = run.settle_and_grade(self.work_dir.read_files(scenario), run_learner_code=True)
+            self.cluster.journal.flush()
+        with self._updating_progress() as progress:
+            progress.passed |= report.passed
+            progress.best_score = max(progress.best_score, report.score)
         return report
 
     def check(self) -> Report:
-        self._refuse_in_exam("checks")
-        report = self.verdict()
-        with self._standing() as progress_in_lab:
-            progress_in_lab.passed |= report.passed
-            progress_in_lab.best_score = max(progress_in_lab.best_score, report.score)
-        return report
-
-    def _refuse_in_exam(self, what: str) -> None:
-        if self.spec.task:
-            raise SchedlabError(f"An exam has no {what} until its end. To end it: schedlab exam finish")
+        """The learner's own request for a grade."""
+        return self.grade_and_record()
 
     def next_hints(self) -> list[str]:
         """One more than last time, with those before it."""
-        self._refuse_in_exam("hints")
-        hints = self.scenario.hints
+        hints = self.graded_scenario.hints
         with session_lock(self.home):
             self.require_current()
-            record = SessionState.of(self.home)
-            assert record
-            shown = min(record.hints + 1, len(hints))
-            replace(record, hints=shown).save(self.home)
-        if shown > record.hints:
+            state = SessionState.of(self.home)
+            assert state
+            shown = min(state.hints + 1, len(hints))
+            replace(state, hints=shown).save(self.home)
+        if shown > state.hints:
             self.count_hint()
         return list(hints[:shown])
 
     def count_hint(self) -> None:
-        with self._standing() as progress_in_lab:
-            progress_in_lab.hints += 1
+        with self._updating_progress() as progress:
+            progress.hints += 1
 
     def solution(self) -> str:
         """As Markdown."""
-        self._refuse_in_exam("solutions")
-        if not (fixes := self.scenario.fixes()):
+        if not (fixes := self.graded_scenario.fixes()):
             raise SchedlabError(f"{self.spec.lab} comes without a solution.")
         fix = fixes[0]
-        with self._standing() as progress_in_lab:
-            progress_in_lab.saw_solution = True
+        with self._updating_progress() as progress:
+            progress.saw_solution = True
         language = "python" if fix.path.suffix == ".py" else "sh"
         return f"**One fix**\n\n````{language}\n{fix.text.strip()}\n````\n\n{self.scenario.debrief}"
 
-    @contextmanager
-    def _undisturbed(self) -> Iterator[None]:
-        """What is read inside is this lab's cluster from first to last, or else an error."""
-        staged = self.require_current()
-        yield
-        if self.require_current() != staged:
-            raise ClusterUnavailable("The lab was reset while it was being read. Try again.")
+    def fail_node(self, node: str) -> None:
+        self.require_current()
+        self.cluster.machines.fail_node(node)
+
+    def restore_node(self, node: str) -> None:
+        self.require_current()
+        self.cluster.machines.restore_node(node)
+
+    def act(self, name: str) -> str:
+        """Run one of the lab's own actions. Returns what to tell the learner."""
+        actions = self.graded_scenario.actions
+        if name not in actions:
+            raise SchedlabError(
+                f"{self.spec.shown_name} has no action {name!r}. It has: {', '.join(actions) or 'none'}"
+            )
+        # A pass is recorded first, since the action may end what was graded.
+        self.grade_and_record()
+        with self.running() as run:
+            snapshot = self.cluster.snapshot()
+            if obstacle := run.obstacle_to(name, snapshot):
+                return f"Not yet. {obstacle}"
+            if file := actions[name].apply:
+                self._apply(file)
+            run.run_action(name, snapshot)
+            run.wait_until_settled()
+        return f"Done: {actions[name].title}"
+
+    def _apply(self, file: str) -> None:
+        """With the learner's own kubectl, so that the journal holds what it did."""
+        command = [str(self.home.tools / "bin/kubectl"), "apply", "-f", str(self.work_dir.files_folder / file)]
+        environment = lab_environment(self.home, os.environ)
+        done = subprocess.run(command, env=environment, capture_output=True, text=True, errors="replace")
+        if done.returncode:
+            raise SchedlabError(f"{file} could not be applied. {done.stderr.strip()}")

@@ -1,49 +1,52 @@
 """Which lab, in which variant and for whom."""
 
 import getpass
+import hashlib
+import json
 import os
+import unicodedata
 from dataclasses import dataclass
-from pathlib import Path
 
+from schedlab_clusters.backends import DEFAULT
 from schedlab_clusters.errors import SchedlabError
 
-from ..runner.journal import Journal, plain_id, seed_for
+from ..runner.journal import Journal
 from ..scenario.loading import Scenario
-
-PLAYGROUND = "playground"
-# An assignment keeps its labs in a folder of this name, beside its notebooks.
-ASSIGNED_LABS = "labs"
 
 
 @dataclass(frozen=True)
 class LabSpec:
-    """All that it takes to stage the same thing again."""
+    """All that it takes to stage the same thing again. These field names are stored in session.json."""
 
     lab: str
-    cluster: str = "sim"
+    cluster: str = DEFAULT.name
     folder: str = ""  # empty for a playground
     seed: int = 0
     student: str = ""
     assignment: str = ""
     nodes: int = 0
     zones: int = 0
-    task: str = ""  # in an exam: SITTING/task-N
+    task: str = ""  # in an exam: NUMBER/task-N
 
     @property
     def shown_name(self) -> str:
-        """A lab's name gives its cause away, so an exam does not show it."""
+        """A lab's name tells its cause, so a task goes by its number."""
         return self.task.rpartition("/")[2] or self.lab
 
     def owns(self, journal: Journal) -> bool:
         theirs = (journal.lab, journal.seed, plain_id(journal.student), journal.assignment)
         return theirs == (self.lab, self.seed, plain_id(self.student), self.assignment)
 
-    @property
-    def assignment_folder(self) -> Path | None:
-        folder = Path(self.folder)
-        if not self.assignment:
-            return None
-        return folder.parent.parent if folder.parent.name == ASSIGNED_LABS else folder
+
+def plain_id(student: str) -> str:
+    """An id is the same one in any letter case, and however its accents were typed."""
+    return unicodedata.normalize("NFC", student.strip().casefold())
+
+
+def seed_for(student: str, assignment: str, lab: str) -> int:
+    """Released courses rest on this, so it can never change."""
+    digest = hashlib.sha256(json.dumps([plain_id(student), assignment, lab]).encode()).digest()
+    return 1 + int.from_bytes(digest[:6])
 
 
 def chosen_cluster(asked: str | None, in_use: str = "") -> str:

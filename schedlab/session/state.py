@@ -1,8 +1,9 @@
 """Which lab a home is running, as a file that kernel, terminal and command line share."""
 
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from filelock import FileLock
 
@@ -15,7 +16,7 @@ FORMAT = 1
 @dataclass(frozen=True)
 class SessionState:
     spec: LabSpec
-    staging: str = ""  # names this staging of the plan, and is empty until it is complete
+    staging: str = ""  # names this staging of the lab, and is empty until it is complete
     hints: int = 0
     beside: str = ""  # the folder of the notebook that last started it
 
@@ -30,8 +31,12 @@ class SessionState:
 
     def save(self, home: Home) -> None:
         content = asdict(self)
+        # The file keeps the name that the field was released with.
         content["plan"] = content.pop("spec")
         write_record(home.folder / "session.json", FORMAT, content)
+
+    def save_as_staged(self, home: Home) -> None:
+        replace(self, staging=uuid.uuid4().hex).save(home)
 
 
 @contextmanager

@@ -8,39 +8,16 @@ from schedlab_clusters.cluster import Cluster
 from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.files import write_file
 
-from ..home import Home
-from ..runner.journal import FORMAT, SUFFIX, Journal, read_journal
+from ..runner.journal import FORMAT, Journal, read_journal
 from ..scenario.loading import Scenario
 from .spec import LabSpec
-
-# In a course, beside source/ and release/. It holds each assignment's labs whole.
-ANSWERS = "schedlab-answers"
-
-
-def is_instructors(assignment_folder: Path) -> bool:
-    """nbgrader would hand what is in these folders to every student, or put it in place of their own."""
-    step = assignment_folder.parent
-    return step.name in ("source", "release") and (step.parent / ANSWERS).is_dir()
 
 
 @dataclass(frozen=True)
 class WorkDir:
-    home: Home
     spec: LabSpec
-    beside: Path | None  # the notebook's folder, if there is one
-
-    @property
-    def journal(self) -> Path:
-        """The home's own copy, which outlasts any notebook."""
-        if self.spec.task:
-            return self.home.exams / self.spec.task / f"work{SUFFIX}"
-        return self.home.folder / "work" / f"{self.spec.lab}-{self.spec.seed}" / f"{self.spec.lab}{SUFFIX}"
-
-    @property
-    def folder(self) -> Path:
-        if assigned := self.spec.assignment_folder:
-            return self.journal.parent if is_instructors(assigned) else assigned
-        return self.beside or self.journal.parent
+    journal: Path  # the home's own copy, which outlasts any notebook
+    folder: Path  # where the learner works. It has a copy of the journal
 
     @property
     def files_folder(self) -> Path:
@@ -71,7 +48,7 @@ class WorkDir:
         if folders := self.manifest_folders(scenario):
             for folder in folders.values() if discard else ():
                 shutil.rmtree(folder, ignore_errors=True)
-            cluster.follow_manifests(folders)
+            cluster.machines.follow_manifests(folders)
 
     def manifest_folders(self, scenario: Scenario) -> dict[str, Path]:
         """By node."""
@@ -83,8 +60,8 @@ class WorkDir:
         paths = (self.files_folder / name for name in scenario.files)
         return {path.name: path.read_text(encoding="utf-8-sig", errors="replace") for path in paths if path.is_file()}
 
-    def keep_current(self, cluster: Cluster, scenario: Scenario) -> None:
+    def start_saving(self, cluster: Cluster, scenario: Scenario) -> None:
         spec = self.spec
         head = {"format": FORMAT, "lab": spec.lab, "seed": spec.seed}
         head |= {key: value for key, value in (("student", spec.student), ("assignment", spec.assignment)) if value}
-        cluster.keep_journal(head, self._journals(), {name: self.files_folder / name for name in scenario.files})
+        cluster.journal.save_to(head, self._journals(), {name: self.files_folder / name for name in scenario.files})

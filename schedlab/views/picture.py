@@ -1,4 +1,4 @@
-"""Boils a snapshot down to what the panel shows."""
+"""What the panel shows of a snapshot. These field names are sent to boards."""
 
 import re
 from collections import Counter, defaultdict
@@ -100,8 +100,9 @@ class Picture:
 
 
 def take_picture(session: Session) -> Picture:
-    snapshot, usage = session.look(), session.cluster.usage()
-    motion = session.motion(snapshot)
+    with session.running() as run:
+        snapshot, usage = run.cluster.snapshot(), run.cluster.machines.usage()
+        motion = run.still_changing(snapshot)
     pods_on = defaultdict(list)
     for pod in sorted(snapshot.of_kind("Pod"), key=name_of):
         pods_on[node_of(pod)].append(pod)
@@ -115,14 +116,14 @@ def take_picture(session: Session) -> Picture:
     unplaced = [pod for name, pods in pods_on.items() if name not in snapshot.nodes for pod in pods]
     return Picture(
         lab=session.spec.shown_name,
-        title="Exam" if session.spec.task else session.scenario.title if session.is_graded else "Playground",
+        title=session.title,
         time=snapshot.time,
         groups=dict(
             sorted(groups.items(), key=lambda entry: (entry[0] != "control plane", entry[0].startswith("no ")))
         ),
         pending=_pending([pod for pod in unplaced if not (node_of(pod) and _is_system(pod))]),
         events=_events(snapshot),
-        report=session.grade(snapshot, motion) if session.is_graded and not session.spec.task else None,
+        report=session.grade_snapshot(snapshot, motion) if session.is_graded and session.gives_feedback else None,
         motion=motion,
         workers={name: is_up for name, is_up in sorted(snapshot.machines.items()) if name not in controllers},
     )

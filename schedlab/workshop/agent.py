@@ -4,18 +4,19 @@ It is apart from everything that the learner runs, so a slow board delays nothin
 """
 
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
 from filelock import FileLock, Timeout
 
-from schedlab_clusters.cluster import every_cluster
+from schedlab_clusters.backends import every_cluster
 from schedlab_clusters.errors import SchedlabError
 
 from ..home import Home
 from ..session.progress import read_progress
 from ..session.session import Session
 from ..views.picture import Picture, take_picture
-from .hooks import idle_seconds
+from .idle import stop_if_idle
 from .membership import membership_of
 from .reporting import Stopwatch, send, status_of
 
@@ -25,8 +26,8 @@ _HANDOVER_SECONDS = 7
 
 
 class Agent:
-    def __init__(self, home: Home) -> None:
-        self._home, self._stopwatch = home, Stopwatch()
+    def __init__(self, home: Home, latest_session: Callable[[Home], Session]) -> None:
+        self._home, self._latest_session, self._stopwatch = home, latest_session, Stopwatch()
         self._session: Session | None = None
         self._picture: Picture | None = None
         self._seen, self._pictured = 0, 0.0
@@ -37,7 +38,7 @@ class Agent:
             began = time.monotonic()
             # A lab that is being staged, or a board that is down: the next round makes up for it.
             with suppress(SchedlabError, OSError):
-                self._rest_if_idle()
+                stop_if_idle(self._current())
             with suppress(SchedlabError, OSError):
                 self._report()
             # On a busy machine, the learner's own work comes first.
@@ -47,13 +48,10 @@ class Agent:
                 send(membership, status_of(self._home, membership))
 
     def _current(self) -> Session:
-        latest = Session.latest(self._home)
+        latest = self._latest_session(self._home)
         if not self._session or self._session.spec != latest.spec:
             self._session, self._picture = latest, None
         return self._session
-
-    def _rest_if_idle(self) -> None:
-        self._current().rest_if_unused_for(idle_seconds())
 
     def _report(self) -> None:
         if not (membership := membership_of(self._home)):
@@ -73,7 +71,6 @@ class Agent:
             self._told = news
 
 
-if __name__ == "__main__":
-    own_home = Home.default()
-    with suppress(Timeout), FileLock(own_home.folder / "attendant.lock", timeout=_HANDOVER_SECONDS):
-        Agent(own_home).run()
+def run_agent(home: Home, latest_session: Callable[[Home], Session]) -> None:
+    with suppress(Timeout), FileLock(home.folder / "agent.lock", timeout=_HANDOVER_SECONDS):
+        Agent(home, latest_session).run()

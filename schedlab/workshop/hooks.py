@@ -1,38 +1,44 @@
-"""Starts a home's attendant, if there is anything for one to do."""
+"""What a workshop adds to each start: the queue, the agent, and a note about the board."""
 
 import math
 import os
 import subprocess
 import sys
+from contextlib import AbstractContextManager
 
-from schedlab_clusters.errors import SchedlabError
-
+from ..console import say
 from ..home import Home
-from .membership import membership_of
-
-IDLE_MINUTES = "SCHEDLAB_IDLE_MINUTES"
-
-
-def idle_seconds() -> float:
-    """How long a cluster may go unused."""
-    typed = os.environ.get(IDLE_MINUTES, "").strip()
-    try:
-        minutes = float(typed or 0)
-    except ValueError:
-        minutes = -1
-    if not minutes >= 0:
-        raise SchedlabError(f"{IDLE_MINUTES} is {typed!r}. Set it to a number such as 30, or to 0 for no limit.")
-    return minutes * 60 or math.inf
+from ..session.hooks import Hooks
+from ..views.text import code
+from .idle import idle_seconds
+from .membership import SHARED, membership_of
+from .start_queue import turn_to_start
 
 
-def call(home: Home) -> None:
-    """A second attendant would wait a moment for the first to end, and then give up."""
+class WorkshopHooks(Hooks):
+    def require_valid_settings(self) -> None:
+        idle_seconds()
+
+    def around_staging(self) -> AbstractContextManager[None]:
+        return turn_to_start(say)
+
+    def after_start(self, home: Home) -> None:
+        start_agent(home)
+
+    def notes_for_brief(self, home: Home) -> list[str]:
+        if not (membership := membership_of(home)):
+            return []
+        return [f"The instructor's board at {code(membership.board)} gets {SHARED}. `schedlab leave` ends that."]
+
+
+def start_agent(home: Home) -> None:
+    """Only if it has something to do. A second agent waits a moment for the first to end, and then gives up."""
     if os.environ.get("NBGRADER_EXECUTION") or (idle_seconds() == math.inf and not membership_of(home)):
         return
-    with (home.folder / "attendant.log").open("ab") as log:
+    with (home.folder / "agent.log").open("ab") as log:
         # By way of a shell, so that it is nobody's child, and outlives a kernel.
         subprocess.run(
-            ["/bin/sh", "-c", '"$@" &', "sh", sys.executable, "-P", "-m", "schedlab.workshop.agent"],
+            ["/bin/sh", "-c", '"$@" &', "sh", sys.executable, "-P", "-m", "schedlab", "agent"],
             cwd=home.folder,
             env=os.environ | {"SCHEDLAB_HOME": str(home.folder)},
             stdin=subprocess.DEVNULL,

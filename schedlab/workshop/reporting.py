@@ -13,8 +13,8 @@ from schedlab_clusters.errors import SchedlabError
 from ..home import Home
 from ..session.progress import read_progress
 from ..views.picture import Picture
-from . import hooks
 from .board.messages import MOST_BYTES, Joining, Outcome, Status, Work
+from .hooks import start_agent
 from .membership import SHARED, Membership, applying, require_membership
 
 _ANSWER_SECONDS = 5
@@ -113,7 +113,7 @@ def set_hand(home: Home, *, is_up: bool) -> str:
 
 def _pass_on(home: Home, membership: Membership) -> bool:
     if home.running_lab.exists():
-        hooks.call(home)
+        start_agent(home)
         return True
     with suppress(SchedlabError):
         send(membership, status_of(home, membership))

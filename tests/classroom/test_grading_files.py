@@ -12,9 +12,9 @@ from xml.etree import ElementTree
 import pytest
 
 from clusters.tests.sim.rig import processes_in
-from schedlab.runner.journal import seed_for
 from schedlab.scenario.catalog import find_lab
 from schedlab.scenario.loading import load_scenario
+from schedlab.session.spec import seed_for
 
 from ..running import FIX, SCHEDLAB, in_lab_shell, run, schedlab
 

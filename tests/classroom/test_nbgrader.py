@@ -12,9 +12,9 @@ import pytest
 import yaml
 
 from clusters.tests.sim.rig import eventually, processes_in
-from schedlab.runner.journal import seed_for
 from schedlab.scenario.catalog import find_lab
 from schedlab.scenario.loading import load_scenario
+from schedlab.session.spec import seed_for
 
 from ..jupyter import execute, shown
 from ..running import FIX, in_lab_shell, run, schedlab

@@ -21,10 +21,11 @@ from clusters.tests.scheduling.builders import (
 )
 from schedlab.explain import explain
 from schedlab.explain.sources.dump import SAVE_COMMAND, read_dump
-from schedlab.runner.staging import watch
+from schedlab.runner.waiting import wait_for
 from schedlab.session.explaining import explain_in_lab
 from schedlab.session.progress import read_progress
 from schedlab.session.session import Session
+from schedlab.session_factory import lab_session
 from schedlab_clusters.kube.objects import HOSTNAME, ZONE, is_active, name_of, namespace_of, node_of, uid_of
 from tests.running import in_lab_shell
 
@@ -111,7 +112,7 @@ QUICK = ("Tolerate spot=yes:NoSchedule. ", "Make its podAntiAffinity preferred",
 
 
 def wait_for(session, holds):
-    _, obstacle = watch(session.cluster, lambda snapshot: None if holds(snapshot) else "not yet", 60)
+    _, obstacle = wait_for(session.cluster, lambda snapshot: None if holds(snapshot) else "not yet", 60)
     assert obstacle is None
 
 
@@ -130,7 +131,7 @@ def suggestion_titled(opening, session, target, home=None):
         return [found for found in suggestions if f"{found.title} ".startswith(opening)]
 
     wait_for(session, matching)
-    return matching(session.look())[0]
+    return matching(session.snapshot())[0]
 
 
 def paste_and_wait(session, suggestion, home, prefix):
@@ -138,10 +139,10 @@ def paste_and_wait(session, suggestion, home, prefix):
         ours = [p for p in snapshot.of_kind("Pod") if namespace_of(p) == home and name_of(p).startswith(prefix)]
         return {uid_of(p): node_of(p) for p in ours if is_active(p) and node_of(p) in snapshot.nodes}
 
-    before = placed(session.look())
+    before = placed(session.snapshot())
     in_lab_shell(suggestion.command)
     wait_for(session, lambda snapshot: placed(snapshot).keys() - before.keys())
-    return {node for uid, node in placed(session.look()).items() if uid not in before}
+    return {node for uid, node in placed(session.snapshot()).items() if uid not in before}
 
 
 @pytest.mark.parametrize("title", [pytest.param(t, marks=() if t in QUICK else pytest.mark.exhaustive) for t in CASES])
@@ -155,7 +156,7 @@ def test_a_pasted_suggestion_seats_the_pod(home, tmp_path, title):
                 wait_until_the_scheduler_knows_the_nodes(session)
         else:
             session.cluster.create([deepcopy(step)])
-            session.settle()
+            session.wait_until_settled()
     last = [step for step in CASES[title] if isinstance(step, dict)][-1]
     target = f"{last['kind']}/{name_of(last)}"
     suggestion = suggestion_titled(title, session, target)
@@ -175,7 +176,7 @@ def test_a_pasted_suggestion_seats_the_pod(home, tmp_path, title):
     ],
 )
 def test_in_a_lab_suggestions_cost_a_hint_and_seat_the_pod(home, lab, target, title):
-    session = Session.of_lab(home, lab, 0, "sim")
+    session = lab_session(home, lab, 0, "sim")
     session.start()
     answer = explain_in_lab(session, target, None)
     assert read_progress(home)[lab].hints == 1
@@ -187,7 +188,7 @@ def test_a_placed_pod_has_the_real_schedulers_scores(home):
     session = Session.of_playground(home, 2, 2, "sim")
     session.start()
     session.cluster.create([bare("heavy", on="node-01", cpu="3", memory="6Gi"), bare(cpu="500m", memory="1Gi")])
-    session.settle()
+    session.wait_until_settled()
     answer = explain_in_lab(session, "subject", None)
     assert (answer.node, list(answer.chart().totals)) == ("node-02", ["node-02", "node-01"])
     assert answer.scores["node-02"]["NodeResourcesFit"] > answer.scores["node-01"]["NodeResourcesFit"]

@@ -10,7 +10,8 @@ import pytest
 from clusters.tests.sim.rig import Rig, asking, eventually, pod, processes_in
 from schedlab.scenario.catalog import find_lab
 from schedlab.scenario.loading import load_scenario
-from schedlab_clusters.cluster import Needs, open_cluster
+from schedlab_clusters.backends import open_cluster
+from schedlab_clusters.cluster import Needs
 from schedlab_clusters.kube.objects import items, name_of, node_of
 from schedlab_clusters.layout import Layout
 

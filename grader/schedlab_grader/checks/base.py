@@ -8,8 +8,8 @@ from pydantic import Field, model_validator
 
 from schedlab_clusters.kube.objects import is_deleting
 from schedlab_clusters.kube.workload import Workload
-from schedlab_clusters.layout import Strict
 from schedlab_clusters.state.snapshot import Snapshot
+from schedlab_clusters.strict import Strict
 
 from ..references import Nodes, WorkloadRef, nodes_named
 

@@ -10,8 +10,8 @@ from pydantic import Field, JsonValue, PrivateAttr
 
 from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.kube.objects import Json
-from schedlab_clusters.layout import Strict
 from schedlab_clusters.state.snapshot import Snapshot
+from schedlab_clusters.strict import Strict
 
 from .base import BaseCheck, Finding, Subject, WorkloadCheck, met, unmet
 

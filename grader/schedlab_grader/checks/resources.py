@@ -7,9 +7,10 @@ from pydantic import model_validator
 from schedlab_clusters.kube.objects import Json, dig, items, name_of, namespace_of
 from schedlab_clusters.kube.quantity import Resources, amount, exactly
 from schedlab_clusters.kube.workload import Workload
-from schedlab_clusters.layout import Name, Quantity, Strict
+from schedlab_clusters.layout import Name, Quantity
 from schedlab_clusters.scheduling.requests import container_requests, pod_requests, priority_of
 from schedlab_clusters.state.snapshot import Snapshot
+from schedlab_clusters.strict import Strict
 
 from ..references import WorkloadRef
 from .base import Count, Finding, Subject, WorkloadCheck, met, unmet

@@ -1,0 +1,18 @@
+"""Where things are in an nbgrader course, and in an assignment that a student has fetched."""
+
+from pathlib import Path
+
+# An assignment keeps its labs in a folder of this name, beside its notebooks.
+ASSIGNED_LABS = "labs"
+# In a course, beside source/ and release/. It holds each assignment's labs whole.
+ANSWERS = "schedlab-answers"
+
+
+def is_instructors(assignment_folder: Path) -> bool:
+    """nbgrader would hand what is in these folders to every student, or put it in place of their own."""
+    step = assignment_folder.parent
+    return step.name in ("source", "release") and (step.parent / ANSWERS).is_dir()
+
+
+def assignment_folder(lab: Path) -> Path:
+    return lab.parent.parent if lab.parent.name == ASSIGNED_LABS else lab

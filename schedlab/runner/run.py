@@ -1,0 +1,115 @@
+"""One staging of a lab on a cluster, and all that can be done with it: replay, settle and grade."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+
+from schedlab_clusters.cluster import Cluster
+from schedlab_clusters.files import write_file
+from schedlab_clusters.journal.steps import Step
+from schedlab_clusters.kube.objects import name_of, uid_of
+from schedlab_clusters.state.settling import still_changing
+from schedlab_clusters.state.snapshot import Snapshot
+from schedlab_grader import Report, first_failure, grade
+
+from ..console import download_bar, say
+from ..home import Home
+from ..scenario.loading import Scenario
+from ..shell import files
+from .learner_code import answers_for
+from .staging import stage
+from .waiting import wait_for
+
+# Long enough for the scheduler to retry a pod that no change woke.
+SETTLE_SECONDS = 45
+_LATE_EVENT_SECONDS = 5
+
+
+class Run:
+    def __init__(self, home: Home, cluster: Cluster, scenario: Scenario) -> None:
+        self.home, self.cluster, self.scenario = home, cluster, scenario
+
+    @cached_property
+    def baseline(self) -> Snapshot:
+        """From its file, if another process did the staging."""
+        return Snapshot.model_validate_json(self.home.baseline.read_bytes())
+
+    @contextmanager
+    def stopped_on_failure(self) -> Iterator[None]:
+        """A cluster that is half staged must not be left for anyone to work on."""
+        try:
+            yield
+        except BaseException:
+            self.cluster.stop()
+            files.disconnect(self.home)
+            raise
+
+    def stage(self) -> None:
+        """Start the cluster unless it is running, stage the lab on it, and save the baseline."""
+        with download_bar() as bar:
+            self.cluster.start(bar, self.scenario.needs(say))
+        baseline = self.baseline = stage(self.cluster, self.scenario)
+        content = {"time": baseline.time, "objects": baseline.objects, "machines": baseline.machines}
+        write_file(self.home.baseline, json.dumps(content))
+
+    def replay(self, steps: Sequence[Step]) -> dict[int, str]:
+        """Do a journal's steps on the staged lab. Returns why each skipped one was skipped, by its number."""
+        if not steps:
+            return {}
+        refused = {}
+        with self.cluster.replay(steps) as replay:
+            for number, step in enumerate(steps):
+                if step.do == "act":
+                    replay.run_to(number)
+                    snapshot = self.cluster.snapshot()
+                    if step.name not in self.scenario.actions:
+                        refused[number] = "the lab has no such action"
+                    elif obstacle := self.obstacle_to(step.name, snapshot):
+                        refused[number] = obstacle
+                    else:
+                        self.run_action(step.name, snapshot)
+            return replay.run_to(len(steps)) | refused
+
+    def obstacle_to(self, name: str, snapshot: Snapshot) -> str | None:
+        """What must be true before one of the lab's actions can run, and is not."""
+        action = self.scenario.actions[name]
+        for goal in self.scenario.goals:
+            if goal.id in action.requires and first_failure(goal.checks, self.baseline, snapshot):
+                return f"This must be true first: {goal.title}"
+        return first_failure(action.when, self.baseline, snapshot)
+
+    def run_action(self, name: str, snapshot: Snapshot) -> None:
+        finish = self.scenario.actions[name].finish
+        job = finish.find(snapshot) if finish else None
+        self.cluster.machines.run_action(name, [uid_of(pod) for pod in job.pods] if job else [])
+
+    def still_changing(self, snapshot: Snapshot) -> str | None:
+        """A scenario with no goals has no namespaces of its own, so there all of them count."""
+        everywhere = {name_of(namespace) for namespace in snapshot.of_kind("Namespace")}
+        return still_changing(snapshot, self.scenario.namespaces if self.scenario.goals else everywhere)
+
+    def wait_until_settled(self) -> tuple[Snapshot, str | None]:
+        """Returns the settled cluster or, after a bounded wait, its state and what is still changing."""
+        return wait_for(self.cluster, self.still_changing, SETTLE_SECONDS)
+
+    def grade_snapshot(
+        self, snapshot: Snapshot, unsettled: str | None, texts: Mapping[str, str], *, run_learner_code: bool
+    ) -> Report:
+        """Grade the snapshot and these texts of the learner's files, without waiting."""
+        scenario, snapshot.files = self.scenario, dict(texts)
+        if run_learner_code:
+            snapshot.answers = answers_for(scenario.graded_checks, texts, self.home)
+        return grade(scenario.goals, scenario.guards, self.baseline, snapshot, unsettled)
+
+    def settle_and_grade(self, texts: Mapping[str, str], *, run_learner_code: bool) -> Report:
+        """Wait for the cluster to settle, then grade it. An event that is late gets a little more time."""
+
+        def graded(snapshot: Snapshot, unsettled: str | None = None) -> Report:
+            return self.grade_snapshot(snapshot, unsettled, texts, run_learner_code=run_learner_code)
+
+        report = graded(*self.wait_until_settled())
+        if report.early:
+            wait_for(self.cluster, lambda now: "" if graded(now).early else None, _LATE_EVENT_SECONDS)
+            report = graded(*self.wait_until_settled())
+        return report

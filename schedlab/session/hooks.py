@@ -1,0 +1,20 @@
+"""Where a layer above adds to the start of a lab. By default, nothing is added."""
+
+from contextlib import AbstractContextManager, nullcontext
+
+from ..home import Home
+
+
+class Hooks:
+    def require_valid_settings(self) -> None:
+        """Called before anything is changed."""
+
+    def around_staging(self) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    def after_start(self, home: Home) -> None:
+        """Called after each start and reset."""
+
+    def notes_for_brief(self, home: Home) -> list[str]:
+        """Paragraphs of Markdown."""
+        return []

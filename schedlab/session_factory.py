@@ -1,0 +1,52 @@
+"""Opens a lab as the right kind of session, with the workshop's hooks. `Lab` and the commands all come through here."""
+
+from dataclasses import replace
+
+from schedlab_clusters.errors import ClusterUnavailable
+
+from .home import Home
+from .scenario.catalog import find_lab
+from .scenario.loading import load_scenario
+from .scenario.playground import playground
+from .session.session import Session
+from .session.spec import LabSpec, chosen_cluster, spec_for
+from .session.state import SessionState
+from .workshop.hooks import WorkshopHooks
+
+HOOKS = WorkshopHooks()
+
+
+def _open(home: Home, spec: LabSpec) -> Session:
+    if spec.task:
+        from .exam.session import TaskSession
+
+        return TaskSession(home, spec, HOOKS)
+    if spec.assignment:
+        from .classroom.session import AssignmentSession
+
+        return AssignmentSession(home, spec, HOOKS)
+    return Session(home, spec, HOOKS)
+
+
+def lab_session(home: Home, lab: str, seed: int | None, cluster: str | None, student: str = "") -> Session:
+    """Without a seed or a student: the variant that was started last, if this lab was, or else the usual one."""
+    plain, state = load_scenario(find_lab(lab)), SessionState.of(home)
+    was_last = state and state.spec.folder == str(plain.folder) and not state.spec.task
+    if seed is None and not student.strip() and state and was_last:
+        spec = replace(state.spec, cluster=chosen_cluster(cluster, state.spec.cluster))
+    else:
+        spec = spec_for(plain, chosen_cluster(cluster), seed, student)
+    session = _open(home, spec)
+    session.scenario = load_scenario(plain.folder, spec.seed) if spec.seed else plain
+    return session
+
+
+def playground_session(home: Home, nodes: int, zones: int, cluster: str | None) -> Session:
+    return _open(home, LabSpec(playground(nodes, zones).name, chosen_cluster(cluster), nodes=nodes, zones=zones))
+
+
+def latest_session(home: Home) -> Session:
+    """The lab that was started last, whether or not its cluster is still up."""
+    if (state := SessionState.of(home)) is None:
+        raise ClusterUnavailable("No lab is running. See them with `schedlab list`, then: schedlab start LAB")
+    return _open(home, state.spec)
