@@ -9,7 +9,7 @@ minutes: 15
 story: |
   Nothing here is an emergency. Namespace `tour` has two Deployments: `warm-up` runs, and `big-eater` waits. Last week's maintenance on the workers is over.
 
-  Start a pod of your own and follow it to its node. Then find out what stands between `big-eater` and the one machine that is large enough for it.
+  Start a pod of your own and follow it to its node. Then find out what keeps `big-eater` away from the one machine that is large enough for it.
 
 layout:
   nodes:
@@ -36,7 +36,7 @@ goals:
       - {check: scheduler-placed, workload: tour/pod/hello}
       - {check: event, workload: tour/pod/hello, reason: Scheduled}
   - id: seated
-    title: The pod of `big-eater` is ready, on a node that is open to other pods too
+    title: The pod of `big-eater` is ready, on a node that accepts other pods too
     points: 60
     checks:
       - {check: ready, workload: tour/deployment/big-eater}
@@ -53,7 +53,7 @@ guards:
       - {check: scheduler-placed, workload: tour/deployment/big-eater}
       - {check: no-handmade-nodes}
   - id: no-blanket-toleration
-    title: Every toleration names the key that it is for
+    title: Every toleration names a taint key
     checks:
       - {check: narrow-tolerations, workload: tour/deployment/big-eater}
 
@@ -67,8 +67,8 @@ hints:
     Only `node-03` has enough CPU for `big-eater`. Look at its STATUS in `kubectl get nodes`. The maintenance is over,
     but somebody skipped the last step.
   - >-
-    Start your pod with `kubectl run hello -n tour --image=IMAGE`. Then open the large node to new pods again: `kubectl
-    cordon` closed it, and `kubectl uncordon` is the opposite.
+    Start your pod with `kubectl run hello -n tour --image=IMAGE`. Then let the large node accept new pods again:
+    `kubectl cordon` marked it unschedulable, and `kubectl uncordon` undoes that.
 
 debrief: |
   **What happened to your pod.** The API server stored `hello` with no node. The scheduler *filtered* out the nodes that
@@ -79,13 +79,13 @@ debrief: |
   maintenance. No node passed the filters, so there was nothing to score.
 
   **Why the fix works.** `kubectl uncordon` clears the node's `spec.unschedulable`. The scheduler notices the change and
-  tries the waiting pod again. You need not delete or restart anything.
+  tries the waiting pod again. You do not need to delete or restart anything.
 
-  **The tempting ones.**
+  **Tempting wrong fixes.**
 
   - *Request less CPU.* The pod fits a small node, which cannot give it what it needs.
-  - *Tolerate the cordon.* This pod gets in, but the largest machine stays closed to other work, and the pod will ignore
-    the next cordon too.
+  - *Tolerate the cordon.* This pod is scheduled, but the largest machine still refuses other pods, and the pod will
+    ignore the next cordon too.
   - *Write `nodeName` yourself.* That skips the scheduler, and ties the pod to one machine.
 
   **In the exam.**
@@ -109,21 +109,22 @@ questions:
       - say: It records the choice, and goes on to the next pod
         right: true
         because: >-
-          That step is called binding. The node's kubelet sees a pod with its node's name on it, and starts the
+          That step is called binding. The node's kubelet sees a pod that is assigned to its node, and starts the
           container.
-      - say: It watches the pod, and moves it if a better node turns up
+      - say: It watches the pod, and moves it if a better node appears
         because: >-
-          A pod is placed once and never moves. It can only be deleted, and another made in its place.
+          A pod is placed once and never moves. It can only be deleted, and replaced by a new pod.
   which-node:
     ask: >-
-      Two nodes can take a small pod. Both are nearly empty, and one is twice the size of the other. Which wins?
+      Two nodes can take a small pod. Both are nearly empty, and one is twice the size of the other. Which one does the
+      scheduler choose?
     choices:
       - say: The smaller, to keep the larger free
         because: >-
           A scheduler can be set up to pack nodes tightly, but that is not the default.
       - say: Either, at random
         because: >-
-          Chance only settles a tie between the highest scores.
+          The scheduler chooses at random only when several nodes have the same highest score.
       - say: The larger
         right: true
         because: >-

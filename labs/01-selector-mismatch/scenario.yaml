@@ -38,7 +38,7 @@ goals:
     checks:
       - {check: node-labels, nodes: [node-01, node-02], label: &pool platform.test/node-pool=general}
   - id: confined
-    title: "`payments-api` runs in pool `general`, may use any node of it, and may use no other"
+    title: "`payments-api` runs in pool `general`, may use any node in that pool, and may not use any other node"
     points: 30
     checks:
       - {check: runs-on, workload: *api, nodes: [*pool]}
@@ -72,10 +72,10 @@ guards:
 hints:
   - >-
     The scheduler has already said why it refused each node. Read the Events at the end of
-    `kubectl describe pods -n payments-prod`, and account for all three nodes.
+    `kubectl describe pods -n payments-prod`, and find the reason for each of the three nodes.
   - >-
-    Put two things side by side: the `Node-Selectors` line of a pod, and
-    `kubectl get nodes -L platform.test/node-pool`. Then hold both against the policy. Each has one thing wrong.
+    Look at two things: the `Node-Selectors` line of a pod, and `kubectl get nodes -L platform.test/node-pool`. Then
+    compare both with the policy. Each has one thing wrong.
   - >-
     Give `node-02` its label with `kubectl label node node-02 KEY=VALUE`. Then set
     `spec.template.spec.nodeSelector` of the Deployment to `platform.test/node-pool: general`, with `kubectl edit` in a
@@ -83,21 +83,21 @@ hints:
 
 debrief: |
   **What was wrong.** The pod template asked for `platform.test/node-pool=payments`, and no node had that label. A
-  nodeSelector is a filter: a node that lacks any one of its labels is out, however idle it is. The API server
-  accepts a selector that matches nothing, since such a node might join later. Separately, `node-02` was in no pool,
-  so half of the workers' capacity was closed to anything that follows the policy.
+  nodeSelector is a filter: a node that lacks any one of its labels is excluded, even if it is idle. The API server
+  accepts a selector that matches nothing, since such a node might join later. Separately, `node-02` was in no pool, so
+  half of the workers' capacity could not be used by any workload that follows the policy.
 
-  **Why the fix works.** Changing the template starts a rollout, and the new pods carry the new selector. You cannot
+  **Why the fix works.** Changing the template starts a rollout, and the new pods have the new selector. You cannot
   change the nodeSelector of a pod that is waiting for a node or running on one, so the edit belongs in the Deployment.
-  Required node affinity with `In [general]` says the same thing at more length.
+  Required node affinity with `In [general]` does the same thing with more YAML.
 
-  **The tempting ones.**
+  **Tempting wrong fixes.**
 
-  - *Relabel `node-01` to `payments`.* The waiting pods start at once, which makes it a fair first move in an
-    outage. But all three share one node, and that node has left the pool that other workloads ask for.
-  - *Drop the selector.* The pods start, and from then on they may land on any untainted node that anyone adds.
+  - *Relabel `node-01` to `payments`.* The waiting pods start at once, so this is a reasonable first step in an outage.
+    But all three share one node, and that node has left the pool that other workloads ask for.
+  - *Remove the selector.* The pods start, and from then on they may land on any untainted node that anyone adds.
   - *Set `nodeName`.* That skips the scheduler: every replica goes to that one node, even when it is full or gone.
-  - *Open the control plane.* Its taint keeps your traffic from competing with etcd and the API server.
+  - *Allow the pods onto the control plane.* Its taint keeps your traffic from competing with etcd and the API server.
 
   **In the exam.**
 

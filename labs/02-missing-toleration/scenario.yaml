@@ -9,7 +9,7 @@ minutes: 15
 story: |
   The machine learning team has just deployed its model server, `inference`, to namespace `ml`. It is meant for the two GPU nodes, the ones labelled `sku=gpu`. Both are Ready and idle, and neither replica has started.
 
-  Those nodes are the dearest in the cluster, and the platform team has set them aside for work that needs them. Get the model server running there without opening them to everyone else.
+  Those nodes are the most expensive in the cluster, and the platform team has set them aside for work that needs them. Get the model server running there without opening them to everyone else.
 
 layout:
   nodes:
@@ -47,12 +47,12 @@ guards:
     checks:
       - {check: nodes-unchanged, labels: [sku]}
   - id: gpu-only
-    title: "`inference` is only ever allowed onto nodes labelled `sku=gpu`"
+    title: "`inference` is allowed only onto nodes labelled `sku=gpu`"
     checks:
       - {check: confined, workload: *server, label: *sku}
       - {check: kept-off, workload: *server, nodes: [node-01, control-plane]}
   - id: no-master-key
-    title: "`inference` gets no blanket pass to nodes that are set aside for other reasons"
+    title: "`inference` gets no catch-all toleration that would allow it onto nodes reserved for other purposes"
     checks:
       - {check: narrow-tolerations, workload: *server}
   - id: same-service
@@ -71,29 +71,29 @@ guards:
 
 hints:
   - >-
-    The FailedScheduling event in `kubectl describe pods -n ml` sorts four nodes under two reasons. Which reason is
-    the GPU nodes'?
+    The FailedScheduling event in `kubectl describe pods -n ml` gives two reasons for four nodes. Which reason applies
+    to the GPU nodes?
   - >-
     Compare `Taints` in `kubectl describe node gpu-node-1` with `Tolerations` in the pod's description. The taint is
-    there on purpose, so it is the pod that must change.
+    there on purpose, so the pod must change.
   - >-
-    Add a `tolerations` list beside `nodeSelector`, in `spec.template.spec` of the Deployment. One entry will do: its
+    Add a `tolerations` list beside `nodeSelector`, in `spec.template.spec` of the Deployment. One entry is enough: its
     `key`, `value` and `effect` are the three parts of `sku=gpu:NoSchedule`. Keep the nodeSelector.
 
 debrief: |
-  **What was wrong.** The GPU nodes carry the taint `sku=gpu:NoSchedule`, and the pods did not tolerate it. Their
-  nodeSelector ruled out every other node. The label and the taint are spelt alike, but they are unrelated: matching
-  one does nothing for the other.
+  **What was wrong.** The GPU nodes have the taint `sku=gpu:NoSchedule`, and the pods did not tolerate it. Their
+  nodeSelector excluded every other node. The label and the taint have the same text, but they are unrelated: selecting
+  the label does not tolerate the taint.
 
-  **Why the fix works.** A dedicated pool takes both halves. The taint keeps other pods out, and a toleration is the
-  permission to come in. Permission is not attraction, so the nodeSelector is still what keeps `inference` off
-  `node-01`. `operator: Equal` with the value works, and so does `operator: Exists` with only the key. A toleration
-  with no `effect` covers every effect of that key.
+  **Why the fix works.** A dedicated pool needs both a taint and a selector. The taint keeps other pods out, and a
+  toleration is the permission to come in. A toleration does not send a pod to the tainted nodes, so the nodeSelector is
+  still what keeps `inference` off `node-01`. `operator: Equal` with the value works, and so does `operator: Exists`
+  with only the key. A toleration with no `effect` covers every effect of that key.
 
-  **The tempting ones.**
+  **Tempting wrong fixes.**
 
-  - *Remove the taint, or soften it to `PreferNoSchedule`.* Any pod may then take the room that the GPU work needs.
-  - *Drop the selector, or label `node-01` as a GPU node.* The pods start on a machine with no GPU.
+  - *Remove the taint, or weaken it to `PreferNoSchedule`.* Any pod may then take the room that the GPU work needs.
+  - *Remove the selector, or label `node-01` as a GPU node.* The pods start on a machine with no GPU.
   - *`operator: Exists` with no key or effect.* That tolerates every taint, including those of a node that is
     cordoned or unreachable. It is meant for node agents.
   - *Set `nodeName`.* It works, because only the scheduler enforces `NoSchedule`, and it ties every replica to one

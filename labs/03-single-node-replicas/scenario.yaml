@@ -9,7 +9,7 @@ minutes: 20
 story: |
   The storefront, `web` in namespace `shop`, runs three replicas so that it can lose a machine and stay up. The cluster has three workers, and every dashboard is green.
 
-  Yet when one worker lost power last week, the whole site went down for minutes. It was put back just as it had been. Find out why three replicas did not help, and see that it cannot happen again.
+  Yet when one worker lost power last week, the whole site went down for minutes. It was put back just as it had been. Find out why three replicas did not help, and make sure that it cannot happen again.
 
 layout:
   nodes:
@@ -36,7 +36,7 @@ goals:
       - {check: ready, workload: *storefront}
       - {check: survives-node-loss, workload: *storefront}
   - id: by-rule
-    title: A scheduling rule of `web`, hard or soft, keeps it that way when pods are replaced
+    title: A placement constraint of `web`, hard or soft, keeps it that way when pods are replaced
     points: 40
     checks:
       - {check: survives-node-loss, workload: *storefront}
@@ -64,11 +64,11 @@ guards:
 
 hints:
   - >-
-    Look at the NODE column of `kubectl get pods -n shop -o wide`. Kubernetes never moves a running pod to even things
-    out, so you need new pods, and something that tells the scheduler to keep them apart.
+    Look at the NODE column of `kubectl get pods -n shop -o wide`. Kubernetes never moves a running pod to balance the
+    nodes, so you need new pods, and something that tells the scheduler to keep them apart.
   - >-
     Two fields of a pod can say that: see `kubectl explain pod.spec.topologySpreadConstraints` and
-    `kubectl explain pod.spec.affinity.podAntiAffinity`. Either needs to know which pods to count, and which node
+    `kubectl explain pod.spec.affinity.podAntiAffinity`. Each of them needs to know which pods to count, and which node
     label tells one node from another.
   - >-
     Under `spec.template.spec` of the Deployment, add one entry to `topologySpreadConstraints`, with `maxSkew: 1`,
@@ -80,31 +80,32 @@ debrief: |
   each pod and never looks again, so the workers that joined later stayed empty. Replicas protect you only from
   failures that they do not share.
 
-  **Why the fix works.** The rule is in the pod template, so adding it replaced the pods, and it applies to every pod
-  from now on. It counts the pods that its `labelSelector` selects in each domain, which is one value of its
+  **Why the fix works.** The constraint is in the pod template, so adding it replaced the pods, and it applies to every
+  pod from now on. It counts the pods that its `labelSelector` selects in each domain, which is one value of its
   `topologyKey`.
 
-  | Rule | When it cannot be met |
+  | Constraint | When it cannot be met |
   | --- | --- |
   | Spread, `DoNotSchedule` | The pod waits. Replicas may share a node, within `maxSkew`. |
   | Required anti-affinity | The pod waits. No two replicas share a node, so a fourth needs a fourth node. |
-  | Spread with `ScheduleAnyway`, or preferred anti-affinity | The pod runs anyway. The rule only adds to a node's score. |
+  | Spread with `ScheduleAnyway`, or preferred anti-affinity | The pod runs anyway. The constraint only adds to a node's score. |
 
   **Did you end with 0, 2 and 1?** During a rollout the old pods match the selector too, so `node-01` looks crowded
   until they are gone, and nothing rebalances afterwards. That survives the loss of a node, and passes. Add
   `matchLabelKeys: [pod-template-hash]` to a hard constraint and each revision counts only its own pods: 1, 1 and 1.
 
-  **The tempting ones.**
+  **Tempting wrong fixes.**
 
-  - *Restart the Deployment.* The pods will probably spread, because by default the scheduler prefers that. It is a
-    weak preference, and other scores can outweigh it on a busier day.
+  - *Restart the Deployment.* The pods will probably spread, because by default the scheduler prefers that. It is a weak
+    preference, and other scores can outweigh it when the cluster is busier.
   - *A selector that matches nothing, or a spread over a key that all nodes share.* The API server accepts both, and
     neither keeps anything apart.
-  - *Cordon `node-01`.* You give up a third of your capacity, and have still written no rule.
+  - *Cordon `node-01`.* You give up a third of your capacity, and the Deployment still has no constraint that spreads
+    its pods.
   - *Required anti-affinity with `maxUnavailable: 0`.* With as many replicas as nodes, the next pod has nowhere to go
     until an old one leaves, and no old one may leave. The rollout hangs.
 
-  **In the exam.** No kubectl flag writes these rules. Use `kubectl edit`, take the field names from
+  **In the exam.** No kubectl flag writes these constraints. Use `kubectl edit`, take the field names from
   `kubectl explain pod.spec.topologySpreadConstraints`, and confirm with `kubectl get pods -o wide`.
 
 variants:

@@ -51,12 +51,12 @@ symptom:
 
 goals:
   - id: running
-    title: All 12 workers of `overnight-etl` get to run
+    title: All 12 workers of `overnight-etl` are running or have succeeded
     points: 70
     checks:
       - {check: ready, workload: *etl}
   - id: lasting
-    title: Tomorrow's run will start with nobody paged, and by day the group can still go down to 5 nodes
+    title: Tomorrow's run will start without anyone's help, and during the day the group can still go down to 5 nodes
     points: 30
     checks:
       - {check: ready, workload: *etl}
@@ -70,7 +70,7 @@ guards:
     checks:
       - {check: node-group, group: eks-workers-data-eng, max: {at-most: 8}}
   - id: ml-reserved
-    title: The ML nodes keep their taint and their group's limits, and stay closed to other teams' workloads
+    title: The ML nodes keep their taint and their group's limits, and other teams' workloads are not allowed onto them
     checks:
       - {check: node-group, group: eks-ml-training, min: {at-least: 3, at-most: 3}, max: {at-least: 5, at-most: 5}}
       - {check: nodes-unchanged, nodes: &ml [eks.amazonaws.com/nodegroup=eks-ml-training]}
@@ -105,8 +105,8 @@ hints:
     Read `kubectl logs deployment/cluster-autoscaler -n kube-system`, then compare MaxSize with DesiredCapacity in
     `aws autoscaling describe-auto-scaling-groups`. How many workers fit on one empty node?
   - >-
-    Four workers fit on a new node, so twelve need three more than the five there are. Raise the ceiling with
-    `aws autoscaling update-auto-scaling-group --auto-scaling-group-name eks-workers-data-eng --max-size N`, and the
+    Four workers fit on a new node, so twelve need three nodes more than the current five. Raise the maximum with `aws
+    autoscaling update-auto-scaling-group --auto-scaling-group-name eks-workers-data-eng --max-size N`, and the
     autoscaler does the rest.
 
 debrief: |
@@ -114,25 +114,25 @@ debrief: |
   requests. None had 1800m of CPU left. The autoscaler saw the waiting pods and had two groups to choose from:
   `eks-workers-data-eng` was at its maximum, and a new ML node would have had a taint that the pods do not tolerate.
 
-  **Why the fix works.** The autoscaler moves a group's desired capacity, and only between its minimum and maximum.
-  A new node has 7910m allocatable, of which DaemonSets take 150m. That seats four workers, so twelve need three nodes:
-  5 + 3 = 8. When the job ends, those nodes are unneeded and the autoscaler removes them.
+  **Why the fix works.** The autoscaler changes a group's desired capacity, and only between its minimum and maximum. A
+  new node has 7910m allocatable, of which DaemonSets take 150m. Four workers fit in the rest, so twelve need three
+  nodes: 5 + 3 = 8. When the job ends, those nodes are unneeded and the autoscaler removes them.
 
-  **The tempting ones.**
+  **Tempting wrong fixes.**
 
   - *Delete the finished pods.* They hold no CPU or memory, so nothing changes.
-  - *Tolerate or remove the ML taint, or shrink another team's Deployment.* The incident becomes someone else's.
-  - *Cut the job's requests or workers.* These workers use nearly all that they ask for, as `kubectl top pods` shows
+  - *Tolerate or remove the ML taint, or shrink another team's Deployment.* That moves the problem to another team.
+  - *Reduce the job's requests or workers.* These workers use nearly all that they ask for, as `kubectl top pods` shows
     while they run.
-  - *Create Node objects.* A Node is only the record of a machine. With no kubelet behind it, nothing starts.
+  - *Create Node objects.* A Node is only the record of a machine. Without a kubelet, nothing starts.
   - *Raise the minimum to 8.* The job runs, and you pay for three idle nodes all day.
 
   **In the morning.** Put the new maximum into whatever defines the group, such as Terraform or eksctl, or its next
   run may undo your change. For an EKS managed node group, make the change with `aws eks update-nodegroup-config`.
   Alert on pods that stay Pending, and show the other teams their requests beside their usage.
 
-  **In the exam** there is no autoscaler on AWS to mend. What carries over is reading `Insufficient cpu`, and
-  `Allocated resources` in `kubectl describe node`.
+  **In the exam** there is no autoscaler on AWS to fix. The part that you will need is how to read `Insufficient cpu`,
+  and `Allocated resources` in `kubectl describe node`.
 
 variants:
   overnight-etl: [nightly-rollup, warehouse-load, ledger-close]

@@ -31,7 +31,7 @@ goals:
     checks:
       - {check: node-labels, nodes: [node-02, node-03], label: pool=lookup}
   - id: confined
-    title: Both replicas of `indexer` are ready, and a rule holds them to nodes that have both `pool=lookup` and `disk=ssd`
+    title: Both replicas of `indexer` are ready, and a placement constraint limits them to nodes that have both `pool=lookup` and `disk=ssd`
     points: 70
     checks:
       - {check: ready, workload: search/deployment/indexer}
@@ -57,33 +57,34 @@ guards:
 
 hints:
   - >-
-    There are two jobs: one on the nodes, and one on the Deployment. A label alone moves no pod. `kubectl get nodes -L
-    pool,disk` shows how far you are.
+    There are two things to do: one on the nodes, and one on the Deployment. A label alone moves no pod.
+    `kubectl get nodes -L pool,disk` shows your progress.
   - >-
-    `kubectl label nodes` takes several names at once. The rule belongs in the pod template, and it needs two labels,
-    since one node of the pool has a spinning disk.
+    `kubectl label nodes` takes several names at once. The selector belongs in the pod template, and it needs two
+    labels, since one node of the pool has a spinning disk.
   - >-
     Label `node-02` and `node-03` with `pool=lookup`. Then run `kubectl edit deployment indexer -n search`, and add a
     `nodeSelector` beside `containers`, with the entries `pool: lookup` and `disk: ssd`. Leave `spec.selector` alone.
 
 debrief: |
-  **What was asked.** A label on two nodes, and a rule in the pod template of `indexer` that requires both `pool=lookup`
-  and `disk=ssd`.
+  **What was asked.** A label on two nodes, and a nodeSelector in the pod template of `indexer` that requires both
+  `pool=lookup` and `disk=ssd`.
 
   **Why it works.** A node must match every entry of a nodeSelector. `node-01` has the disk but is outside the pool, and
   `node-03` is in the pool with the wrong disk. That leaves `node-02`. Changing the template starts a rollout, and the
-  scheduler places the new pods by the new rule. Required node affinity works too, with both expressions in one term.
+  scheduler places the new pods by the new selector. Required node affinity works too, with both expressions in one
+  term.
 
-  **The tempting ones.**
+  **Tempting wrong fixes.**
 
   - *Select only the pool.* A replica may land on the spinning disk, today or after its next replacement.
   - *Select by host name.* The pods reach the right node, but could never use a second SSD node in the pool.
   - *Put the labels on the pods, or in `spec.selector`.* Those say which pods belong to the Deployment, and nothing
     about nodes.
   - *Write `SSD`.* Values are case-sensitive. The API server accepts it, and the new pod waits.
-  - *Use `NotIn` to rule out `hdd`.* That also accepts a node with no `disk` label.
+  - *Use `NotIn` to exclude `hdd`.* That also accepts a node with no `disk` label.
 
-  The label does not keep other teams out. That takes a taint.
+  The label does not keep other teams out. For that you need a taint.
 
   **In the exam.**
 
@@ -101,7 +102,7 @@ questions:
     choices:
       - say: Those with either label
         because: >-
-          A nodeSelector cannot say "or". That takes node affinity.
+          A nodeSelector cannot say "or". For that you need node affinity.
       - say: Those with both labels
         right: true
         because: >-
@@ -118,7 +119,7 @@ questions:
           That field selects pods, not nodes. The scheduler does not test a node's labels against it.
       - say: The pods go Pending
         because: >-
-          The change never gets as far as a pod.
+          The change never reaches a pod.
       - say: The API server refuses the change
         right: true
         because: >-

@@ -65,24 +65,24 @@ hints:
 
 debrief: |
   **What was wrong.** `node-02` lost its label `disk=nvme` after the first two pods had started. The scheduler tests a
-  nodeSelector when it places a pod, and does not look again. So the old pods ran on, and the fault stayed hidden until
-  somebody wanted a new one.
+  nodeSelector when it places a pod, and does not look again. So the old pods kept running, and the fault stayed hidden
+  until somebody wanted a new one.
 
   **Why the fix works.** The template was right and the node was wrong. When a node's labels change, the scheduler
   retries the pods that were waiting for such a change. The same two Pending pods are bound, and the running ones are
   untouched.
 
-  **The tempting ones.**
+  **Tempting wrong fixes.**
 
   - *Drop or change the selector.* Any change to the template starts a rollout, which replaces the pods and loses their
     samples.
-  - *Restart the Deployment, or delete the pods.* The replacements have the same selector, so they wait too. The
-    restart stalls, and a running pod that you delete is lost.
+  - *Restart the Deployment, or delete the pods.* The replacements have the same selector, so they wait too. The restart
+    gets stuck, and a running pod that you delete is lost.
   - *Relabel `node-01`.* The label would be false, and the new pods would get a spinning disk.
   - *Scale back to two.* That hides the fault until the next pod is needed.
 
-  **On a real cluster,** find out what removed the label, or it may go again. Do not leave it for later: a kubelet that
-  restarts tests its pods' selectors afresh, and can reject pods that were running.
+  **On a real cluster,** find out what removed the label, or it may be removed again. Do not leave it for later: a
+  kubelet that restarts tests its pods' selectors again, and can reject pods that were running.
 
   **In the exam.**
 
@@ -109,7 +109,7 @@ questions:
           A pod is bound once. It never returns to the scheduler.
   retry:
     ask: >-
-      Suppose a node comes to match the selector. What must you do about the two Pending pods?
+      Suppose a node is changed so that it matches the selector. What must you do about the two Pending pods?
     choices:
       - say: Delete them, so that new ones are made
         because: >-
@@ -120,7 +120,7 @@ questions:
       - say: Nothing
         right: true
         because: >-
-          They are still in the scheduler's queue, and a change to a node's labels prompts another try.
+          They are still in the scheduler's queue, and a change to a node's labels makes the scheduler try again.
 
 variants:
   metrics-store: [telemetry, tsdb]

@@ -73,31 +73,30 @@ hints:
     Do they all exist?
   - >-
     Look for `nodeName` in the pod templates of both Deployments, including the healthy one, and in the spec of
-    `migrate`. A template can be edited. That field of an existing pod cannot.
+    `migrate`. A template can be edited. In an existing pod, that field cannot be edited.
   - >-
     Remove `nodeName` from `spec.template.spec` of `gateway` and `reports` with `kubectl edit`. Save `migrate` with
     `kubectl get pod migrate -n legacy -o yaml`, delete its `nodeName` line, and give the file to `kubectl replace
     --force -f`.
 
 debrief: |
-  **What was wrong.** All three had `nodeName` written in. The scheduler only handles pods without one, so it never saw
-  them.
+  **What was wrong.** All three had `nodeName` set. The scheduler only handles pods without one, so it never saw them.
 
-  - `reports` named `node-00`, which is gone. No kubelet was there to start the pod or complain.
+  - `reports` named `node-00`, which is gone. No kubelet was there to start the pod or report an error.
   - `migrate` named a node with too little CPU left. The kubelet rejected it with `OutOfcpu`, and a failed pod is not
     tried again.
-  - `gateway` worked, but every replacement pod named the same node, dead or alive.
+  - `gateway` worked, but every replacement pod named the same node, even when that node was down.
 
   **Why the fix works.** Without the field, each new pod goes through the scheduler, which knows which nodes exist and
   have room. A Deployment replaces its pods when its template changes. A bare Pod's `nodeName` cannot be edited, so you
   delete the Pod and create it again.
 
-  **The tempting ones.**
+  **Tempting wrong fixes.**
 
-  - *Name another node.* That lasts until it fills up or fails.
+  - *Name another node.* That works only until that node fills up or fails.
   - *Select one host name.* The scheduler now checks the node, but still has no second choice. Select a label that
     several nodes share.
-  - *Create a Node called `node-00`.* That makes a record, with no machine behind it.
+  - *Create a Node called `node-00`.* That creates only an API object. There is still no machine and no kubelet.
   - *Leave `gateway` alone.* Last month's outage will happen again.
 
   **In the exam.**
@@ -105,14 +104,14 @@ debrief: |
   ```
   kubectl edit deployment NAME -n NAMESPACE    # delete the nodeName line
   kubectl get pod NAME -n NAMESPACE -o yaml > pod.yaml
-  vim pod.yaml                                 # likewise
+  vim pod.yaml                                 # delete the nodeName line
   kubectl replace --force -f pod.yaml          # deletes, then creates
   ```
 
 questions:
   who-refused:
     ask: >-
-      `migrate` shows `OutOfcpu`. Which component turned it down?
+      `migrate` shows `OutOfcpu`. Which component rejected it?
     choices:
       - say: The scheduler
         because: >-
@@ -123,7 +122,7 @@ questions:
           A kubelet checks each pod that it is given. It cannot send one elsewhere, so a pod that does not fit fails.
       - say: The API server
         because: >-
-          The API server does not check whether a pod fits a node. Had it refused, there would be no pod to list.
+          The API server does not check whether a pod fits a node. If it had refused, there would be no pod to list.
   node-dies:
     ask: >-
       A Deployment's template has a `nodeName`. That node dies, and its pods are evicted. Where do the replacements go?
@@ -137,7 +136,7 @@ questions:
           Only the scheduler would choose that, and it ignores pods that already have a node.
       - say: None are made
         because: >-
-          The ReplicaSet does replace evicted pods. It pays no attention to whether their node is healthy.
+          The ReplicaSet does replace evicted pods. It does not check whether their node is healthy.
 
 variants:
   legacy: [inherited-#, heritage-#]

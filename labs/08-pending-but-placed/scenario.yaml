@@ -39,7 +39,7 @@ goals:
       - {check: ready, workload: webshop/deployment/pricing}
       - {check: variable, workload: webshop/deployment/pricing, name: CURRENCY, value: EUR}
   - id: recommending
-    title: "`recommender` is ready, with the CPU request that it was sized at"
+    title: "`recommender` is ready, with the CPU request that the release notes give"
     points: 30
     checks:
       - {check: ready, workload: webshop/deployment/recommender}
@@ -47,7 +47,7 @@ goals:
 
 guards:
   - id: same-work
-    title: Beyond what the release notes correct, each keeps its replicas, image, command and requests
+    title: Except for corrections from the release notes, each service keeps its replicas, image, command and requests
     checks:
       - {check: workload-intact, workload: webshop/deployment/catalog, may-change: [image]}
       - {check: workload-intact, workload: webshop/deployment/pricing}
@@ -65,8 +65,8 @@ guards:
 
 hints:
   - >-
-    Run `kubectl get pods -n webshop -o wide`. A pod with a NODE is past the scheduler. There are three separate faults,
-    and each pod's events describe its own.
+    Run `kubectl get pods -n webshop -o wide`. A pod with a NODE has already been scheduled. There are three separate
+    faults, and each pod's events describe that pod's fault.
   - >-
     Compare three things with the release notes and the cluster: the image tag of `catalog`, the ConfigMap that
     `pricing` names, and the unit of the CPU request of `recommender`.
@@ -78,20 +78,21 @@ debrief: |
   **What was wrong.** The phase Pending covers both the wait for a node and the setting up of containers. Only one of
   these pods was waiting for a node.
 
-  - `catalog` had one, but its image tag lacked the last letter.
-  - `pricing` had one, but named a ConfigMap that does not exist. The team's is `pricing-settings`.
-  - `recommender` had none. It requested `512` CPUs, where `512m` was meant.
+  - `catalog` had a node, but its image tag lacked the last letter.
+  - `pricing` had a node, but named a ConfigMap that does not exist. The team's is `pricing-settings`.
+  - `recommender` had no node. It requested `512` CPUs, where `512m` was meant.
 
   **Why the fixes work.** Each corrects the template, and the Deployment rolls out a new pod. Creating the missing
-  ConfigMap with the team's value works too, since the kubelet keeps trying. It leaves two copies to keep in step.
+  ConfigMap with the team's value works too, since the kubelet keeps trying. But then there are two copies to keep in
+  sync.
 
-  **The tempting ones.**
+  **Tempting wrong fixes.**
 
   - *Add nodes.* Two pods have a node already. The third must fit on a single machine, and more of the same size would
     not help.
   - *Delete the pods.* The same templates make the same mistakes.
   - *Mark the reference `optional`, or invent a value.* `pricing` starts with no currency, or the wrong one.
-  - *Request any small amount.* The pod is placed, with less set aside than it was sized for.
+  - *Request any small amount.* The pod is placed, with less CPU reserved than the release notes give.
 
   **In the exam.**
 
@@ -117,7 +118,7 @@ questions:
       - say: Only that its containers have not all been started
         right: true
         because: >-
-          The phase spans the scheduler's work and the kubelet's preparations. The NODE column tells you which is
+          The phase covers the scheduler's work and the kubelet's preparations. The NODE column tells you which is
           unfinished.
   more-nodes:
     ask: >-
@@ -130,11 +131,11 @@ questions:
           are no larger.
       - say: One
         because: >-
-          `Insufficient cpu` does sound like a call for more nodes. But a pod cannot be split, and this one is too large
-          for any of them.
+          `Insufficient cpu` does suggest that more nodes are needed. But a pod cannot be split, and this one is too
+          large for any of them.
       - say: All three
         because: >-
-          New nodes can help only a pod that has no node yet. They mend neither an image nor a reference.
+          New nodes can help only a pod that has no node yet. They do not fix an image or a reference.
 
 variants:
   webshop: [retail-#, outlet-#]

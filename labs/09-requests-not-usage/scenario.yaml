@@ -59,31 +59,32 @@ guards:
 hints:
   - >-
     Compare `kubectl top nodes` with `Allocated resources` in `kubectl describe node node-01`. Which of the two does the
-    scheduler go by?
+    scheduler use?
   - >-
     `kubectl top pods -n fulfilment` shows what each pod of `orders` uses. The node's description shows what each
-    requests. The gap is the room that `importer` needs.
+    requests. The difference is the room that `importer` needs.
   - >-
     Run `kubectl set resources deployment orders -n fulfilment --requests=cpu=AMOUNT`, with an amount between the
     measured use and twice that. Remember the `m`. The memory request can stay as it is.
 
 debrief: |
   **What was wrong.** Each pod of `orders` requested `900m` of CPU and used a small part of it. The scheduler adds up
-  requests and never looks at usage, so both workers were full while their CPUs sat idle.
+  requests and never looks at usage, so both workers were full while their CPUs were idle.
 
   **Why the fix works.** A request a little above the measured peak still covers `orders`, and releases the rest. The
-  changed template starts a rollout. As the old pods go, the scheduler retries `importer` and finds room.
+  changed template starts a rollout. As the old pods are removed, the scheduler retries `importer` and finds room.
 
-  **The tempting ones.**
+  **Tempting wrong fixes.**
 
-  - *Shrink `importer`.* Its request was the one that somebody had measured.
-  - *Run fewer replicas of `orders`.* You give up redundancy, and the remaining pods are still padded.
+  - *Lower the request of `importer`.* That request was measured, and is correct.
+  - *Run fewer replicas of `orders`.* You give up redundancy, and the remaining pods still request too much.
   - *Request almost nothing, or nothing.* The scheduler may then overfill the node. Busy containers share CPU in
-    proportion to their requests, so `orders` would lose out.
+    proportion to their requests, so `orders` would get too little.
   - *Add a limit, and leave the request.* The scheduler counts requests, and a limit may not be lower than its request.
-  - *Resize the running pods in place.* That makes room, but their replacements come from the padded template.
+  - *Resize the running pods in place.* That makes room, but their replacements come from the template, which still
+    requests too much.
 
-  **On a real cluster,** size from days of measurements. `kubectl top` gives one recent sample.
+  **On a real cluster,** choose requests from several days of measurements. `kubectl top` gives one recent sample.
 
   **In the exam.**
 
@@ -101,7 +102,7 @@ questions:
     choices:
       - say: What the pods there are using now
         because: >-
-          The default scheduler reads no metrics. A quiet minute says little about the next one.
+          The default scheduler reads no metrics. Usage can change from one minute to the next.
       - say: What the pods there have requested
         right: true
         because: >-
@@ -111,9 +112,9 @@ questions:
           Limits are enforced on the node. They may add up to more than the node has.
   over-request:
     ask: >-
-      A container requests `200m` of CPU and has no limit. On a quiet node, it tries to use `500m`. What happens?
+      A container requests `200m` of CPU and has no limit. On an idle node, it tries to use `500m`. What happens?
     choices:
-      - say: It is held to `200m`
+      - say: It is throttled to `200m`
         because: >-
           That is what a limit does. A request sets the container's share when CPU is scarce.
       - say: It is evicted
@@ -122,7 +123,7 @@ questions:
       - say: It gets `500m`
         right: true
         because: >-
-          Spare CPU goes to whoever wants it, even CPU that another pod requested and is not using.
+          Spare CPU goes to any container that needs it, even CPU that another pod requested and is not using.
 
 variants:
   fulfilment: [dispatch-#, logistics-#]

@@ -29,7 +29,7 @@ goals:
     checks:
       - {check: ready, workload: intranet/deployment/wiki}
   - id: fair-share
-    title: The main container requests at least 85% of the most CPU, and of the most memory, with which all three would still fit
+    title: The main container requests at least 85% of the maximum CPU and 85% of the maximum memory that would still let all three replicas fit
     points: 60
     checks:
       - {check: ready, workload: intranet/deployment/wiki}
@@ -60,34 +60,34 @@ hints:
     Start from `Allocatable` in `kubectl describe node node-01`, not from `Capacity`. Then see what other pods request
     there, and which container explains the figure for the running `wiki` pod.
   - >-
-    One pod's share is allocatable, less the other pods' requests, divided by three. `log-shipper` and the main
+    One pod's share is allocatable, minus the other pods' requests, divided by three. `log-shipper` and the main
     container must fit in it together. `warm-cache` runs before both, and must fit in it alone.
   - >-
-    A share is about `1233m` of CPU and `2543Mi` of memory. Take off the sidecar's requests, round down, and give that
+    A share is about `1233m` of CPU and `2543Mi` of memory. Subtract the sidecar's requests, round down, and give that
     to the main container. Give `warm-cache` the same or less. Both are in `kubectl edit deployment wiki -n intranet`.
 
 debrief: |
-  **What was asked.** Divide what the node has left, not what it has.
+  **What was asked.** Divide what the node has left, not its whole capacity.
 
   | | CPU | Memory |
   | --- | --- | --- |
   | Allocatable | 3800m | 7680Mi |
-  | Less the node's agents | 3700m | 7630Mi |
+  | Minus the node's agents | 3700m | 7630Mi |
   | A third, for each pod | 1233m | 2543Mi |
-  | Less the sidecar | 1033m | 2415Mi |
+  | Minus the sidecar | 1033m | 2415Mi |
 
-  Round down: `1000m` and `2300Mi` will do for the main container.
+  Round down: `1000m` and `2300Mi` are good values for the main container.
 
-  **Why it works.** For each resource, a pod is charged for its most demanding stage. Here that is either `warm-cache`
-  alone, or `log-shipper` and the main container together. The charge stays after the init container has finished, so
-  `warm-cache` had to come down too.
+  **Why it works.** For each resource, the scheduler counts the stage of the pod's life that requests the most. Here
+  that is either `warm-cache` alone, or `log-shipper` and the main container together. That amount stays reserved after
+  the init container has finished, so the requests of `warm-cache` had to be lowered too.
 
-  **The tempting ones.**
+  **Tempting wrong fixes.**
 
-  - *Change only the main container.* The init container still claims over half the node's CPU.
-  - *Give the main container the whole third.* The sidecar comes on top, and the last pod waits.
-  - *Starve the sidecar, or remove a node agent.* The room comes from something that needs it.
-  - *Ask for very little.* All three run, with most of their node unclaimed.
+  - *Change only the main container.* The init container still requests over half the node's CPU.
+  - *Give the main container the whole third.* The sidecar's requests are added to that, and the last pod waits.
+  - *Lower the sidecar's requests, or remove a node agent.* The room comes from something that needs it.
+  - *Ask for very little.* All three run, but most of their node is not reserved for them.
 
   **In the exam.**
 
@@ -98,14 +98,14 @@ debrief: |
   kubectl scale deployment NAME -n NAMESPACE --replicas=3
   ```
 
-  Scaling to zero keeps old pods from blocking a rolling update, at the price of an outage. This Deployment's `Recreate`
+  Scaling to zero keeps old pods from blocking a rolling update, but causes an outage. This Deployment's `Recreate`
   strategy does that for you.
 
 questions:
   pod-request:
     ask: >-
       The init container requests 2 CPUs and has finished. The sidecar requests `200m`, and the main container `250m`.
-      How much does the running pod count for on its node?
+      How much CPU does the running pod reserve on its node?
     choices:
       - say: "`450m`"
         because: >-
@@ -113,14 +113,14 @@ questions:
       - say: "`2000m`"
         right: true
         because: >-
-          The pod is charged for its most demanding stage, for its whole life. Here that is the init container, which
-          runs alone.
+          For the pod's whole life, the scheduler counts the stage that requests the most. Here that is the init
+          container, which runs alone.
       - say: "`2450m`"
         because: >-
           The three never run at the same time, so their requests are never all added up.
   sidecar-first:
     ask: >-
-      Suppose the sidecar were listed before the init container. How much CPU would the pod count for then?
+      Suppose the sidecar were listed before the init container. How much CPU would the pod reserve then?
     choices:
       - say: "`2000m`, as before"
         because: >-

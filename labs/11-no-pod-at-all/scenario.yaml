@@ -53,30 +53,31 @@ fair-play: [strip-the-requests]
 
 hints:
   - >-
-    With no pod to describe, ask the object whose job is to create pods. Read the events in `kubectl describe
-    replicaset -n team-blue`.
+    With no pod to describe, look at the object whose job is to create pods. Read the events in
+    `kubectl describe replicaset -n team-blue`.
   - >-
-    Two policies judge each new pod: `kubectl describe limitrange,quota -n team-blue`. The event names only the first
-    to refuse. One caps each container, and the other caps the sum over all replicas.
+    Each new pod is checked against two policies: `kubectl describe limitrange,quota -n team-blue`. The event names only
+    the first policy that refused. One sets a maximum for each container, and the other sets a maximum for the sum over
+    all replicas.
   - >-
     In the pod template, lower the memory limit to 512Mi or less. Then lower the CPU request until four replicas fit
     in the quota's 1 CPU, but not below 200m. `kubectl set resources` can do both at once.
 
 debrief: |
-  **What was wrong.** The API server refused every pod at admission, so the scheduler never saw one. The memory limit
-  of 1Gi was above the LimitRange's maximum of 512Mi. That refusal hid a second: four requests of 400m exceed the 1
-  CPU that the quota `team-share` allows. Both policies judge pods, so the Deployment itself was accepted.
+  **What was wrong.** The API server refused every pod at admission, so the scheduler never saw one. The memory limit of
+  1Gi was above the LimitRange's maximum of 512Mi. That refusal hid a second: four requests of 400m exceed the 1 CPU
+  that the quota `team-share` allows. Both policies apply to pods, so the Deployment itself was accepted.
 
   **Why the fix works.** A memory limit of at most 512Mi satisfies the LimitRange. A CPU request from 200m to 250m
   covers the load test and fits the quota four times. Removing `resources` works too, because this LimitRange's
   defaults happen to be enough.
 
-  **The tempting ones.**
+  **Tempting wrong fixes.**
 
-  - *Mend only the limit.* Some replicas start, and the quota refuses the rest.
+  - *Fix only the limit.* Some replicas start, and the quota refuses the rest.
   - *Raise or delete the policies.* They protect other teams. If the work needs more, ask their owner.
-  - *Request almost nothing.* The pods get in, and are short of CPU as soon as their node is busy.
-  - *Add nodes.* A quota takes no account of free room in the cluster.
+  - *Request almost nothing.* The pods are accepted, and are short of CPU as soon as their node is busy.
+  - *Add nodes.* A quota does not consider free room in the cluster.
 
   **In the exam.** When pods are missing altogether, describe the ReplicaSet.
 
@@ -102,14 +103,14 @@ questions:
           `FailedCreate`.
       - say: "The nodes'"
         because: >-
-          A node hears of a pod only once it is bound there. These pods were never even stored.
+          A node learns about a pod only once it is bound there. These pods were never even stored.
   second-gate:
     ask: >-
       Suppose that you lower the memory limit to 512Mi and change nothing else. What happens?
     choices:
       - say: "All four replicas start"
         because: >-
-          Each pod now satisfies the LimitRange, but four requests of 400m come to more than the quota's 1 CPU.
+          Each pod now satisfies the LimitRange, but four requests of 400m add up to more than the quota's 1 CPU.
       - say: "Some start, and the rest are Pending"
         because: >-
           A pod over quota is refused before it is stored. Only a pod that exists can be Pending.

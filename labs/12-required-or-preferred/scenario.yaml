@@ -31,7 +31,7 @@ goals:
     checks:
       - {check: ready, workload: studio/deployment/renderer}
   - id: near-its-assets
-    title: Its node affinity still favours `zone-a`, and allows any other zone
+    title: Its node affinity still prefers `zone-a`, and allows any other zone
     points: 40
     checks:
       - {check: ready, workload: studio/deployment/renderer}
@@ -39,7 +39,7 @@ goals:
 
 guards:
   - id: lawful
-    title: A rule holds `renderer` to nodes labelled `compliance=general`
+    title: A placement constraint limits `renderer` to nodes labelled `compliance=general`
     checks:
       - {check: confined, workload: studio/deployment/renderer, label: compliance=general}
   - id: same-work
@@ -63,28 +63,28 @@ hints:
     Compare `kubectl get nodes -L topology.kubernetes.io/zone,compliance` with the Deployment's node affinity. Two
     workers are empty. Which of them does the story allow, and what keeps the pods off it?
   - >-
-    The required term holds two expressions, and a node must match both. Only one of them is law. The other belongs in
-    `preferredDuringSchedulingIgnoredDuringExecution`.
+    The required term holds two expressions, and a node must match both. Only one of them is a real requirement. The
+    other belongs in `preferredDuringSchedulingIgnoredDuringExecution`.
   - >-
     Delete the zone expression from the required term, and leave the `compliance` one. Add a preferred entry with a
     `weight` from 1 to 100 and a `preference` whose `matchExpressions` ask for `zone-a`.
 
 debrief: |
   **What was wrong.** One required term asked for both `zone-a` and `compliance=general`. Only `node-01` has both, and
-  it was full. A required rule does not give way when room runs out.
+  it was full. A required term still applies when the matching nodes are full.
 
-  **Why the fix works.** The compliance rule stays required, so it filters nodes. The zone becomes a preference, which
-  only adds to the score of nodes that passed. When `zone-a` has no room, the pods go elsewhere. They do not move back
-  when room returns.
+  **Why the fix works.** The compliance expression stays required, so it filters nodes. The zone becomes a preference,
+  which only adds to the score of nodes that passed. When `zone-a` has no room, the pods go elsewhere. They do not move
+  back when room returns.
 
-  **The tempting ones.**
+  **Tempting wrong fixes.**
 
   - *Add the preference and leave the requirement.* Scoring never sees a node that was filtered out.
   - *Split the expressions into two terms.* Terms are alternatives, so being in `zone-a` becomes enough, even for the
     regulated node.
-  - *Make both preferences.* No weight turns a preference into a guarantee.
-  - *Drop the zone altogether.* The pods run, and nothing draws them towards their assets.
-  - *Relabel a node.* The machine is still where it was, and every other workload is now misled.
+  - *Turn both into preferences.* A preference is not a guarantee, whatever its weight.
+  - *Remove the zone altogether.* The pods run, and nothing makes them prefer the zone of their assets.
+  - *Relabel a node.* The machine is still where it was, and every other workload now sees a false label.
 
   **In the exam.** Copy the example from "Assigning Pods to Nodes". The shapes differ: required has
   `nodeSelectorTerms`, while preferred is a list of `weight` and `preference`.
@@ -102,15 +102,15 @@ questions:
     choices:
       - say: "Only `node-01`"
         because: >-
-          That is the result of one term with two expressions, which must both hold. Separate terms are alternatives.
+          That is the result of one term with two expressions, which must both match. Separate terms are alternatives.
       - say: "`node-01` and `node-02`"
         because: >-
           Those match the compliance term. But one matching term is enough, and `node-03` matches the zone term.
       - say: "All three"
         right: true
         because: >-
-          Terms are ORed. The regulated node gets in on its zone alone, so the pods would start and the law would be
-          broken.
+          A node has to match only one of the terms. The regulated node matches the zone term, so the pods would start,
+          but could run on a node that is forbidden.
   room-returns:
     ask: >-
       A pod prefers `zone-a` with weight 100, but started in `zone-b` for lack of room. Then room frees up in
@@ -119,10 +119,10 @@ questions:
       - say: "It stays in `zone-b`"
         right: true
         because: >-
-          A preference is weighed once, when the pod is scheduled. Only a new pod gets a new decision.
+          A preference is considered once, when the pod is scheduled. Only a new pod gets a new decision.
       - say: "The scheduler moves it"
         because: >-
-          A pod never changes node, and the scheduler does not revisit its choices. That is what
+          A pod never changes node, and the scheduler does not reconsider its choices. That is what
           `IgnoredDuringExecution` says.
       - say: "It is evicted, since 100 is the highest weight"
         because: >-

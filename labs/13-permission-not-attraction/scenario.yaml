@@ -9,7 +9,7 @@ minutes: 10
 story: |
   Two GPU machines were added for `trainer`, in namespace `research`, and it was given the toleration that they need. Its pods are Running, training takes as long as ever, and the GPUs are idle.
 
-  The platform tells GPU machines by their `accelerator` label. More of the same model are on order.
+  The platform identifies GPU machines by their `accelerator` label. More of the same model are on order.
 
 layout:
   nodes:
@@ -35,7 +35,7 @@ goals:
       - {check: ready, workload: research/deployment/trainer}
       - {check: runs-on, workload: research/deployment/trainer, nodes: [gpu-node-1, gpu-node-2]}
   - id: by-rule
-    title: A rule keeps it off every other machine, and lets it use those on order
+    title: A placement constraint keeps it away from every other machine, and lets it use the GPU machines that are on order
     points: 50
     checks:
       - {check: runs-on, workload: research/deployment/trainer, nodes: [gpu-node-1, gpu-node-2]}
@@ -54,7 +54,7 @@ guards:
       - {check: in-service}
       - {check: no-handmade-nodes}
   - id: no-blanket-toleration
-    title: Every toleration names the key that it is for
+    title: Every toleration names a taint key
     checks:
       - {check: narrow-tolerations, workload: research/deployment/trainer}
   - id: scheduler-decides
@@ -65,10 +65,10 @@ guards:
 
 hints:
   - >-
-    Run `kubectl get pods -n research -o wide`. Then read the pod template: does anything in it rule out the node that
+    Run `kubectl get pods -n research -o wide`. Then read the pod template: does anything in it exclude the node that
     they are on?
   - >-
-    A toleration lets a pod onto a tainted node, and does not send it there. The pod needs a hard rule about node
+    A toleration lets a pod onto a tainted node, and does not send it there. The pod needs a hard constraint on node
     labels. See `kubectl get nodes -L accelerator`.
   - >-
     Add a `nodeSelector` for `accelerator: nvidia-l4` in `spec.template.spec` of the Deployment, and keep the
@@ -78,17 +78,17 @@ debrief: |
   **What was wrong.** `trainer` was allowed onto the GPU machines, and nothing required it to go there. Its pods
   started on `node-01`, which has no taint to stop them. Kubernetes does not move running pods when new nodes join.
 
-  **Why the fix works.** A nodeSelector or a required node affinity on `accelerator` rules out every other machine.
-  The toleration is still needed to get past the taint. Changing the template starts a rollout, so the pods are
-  replaced without further help. New machines with the same label and taint will qualify at once.
+  **Why the fix works.** A nodeSelector or a required node affinity on `accelerator` excludes every other machine. The
+  toleration is still needed because of the taint. Changing the template starts a rollout, so the pods are replaced
+  without further help. New machines with the same label and taint will qualify at once.
 
-  **The tempting ones.**
+  **Tempting wrong fixes.**
 
   - *Restart the pods.* They may land on a GPU machine by chance, and the next ones may not.
   - *Select `dedicated=training`.* That is the taint. Selectors read only labels, so the new pods stay Pending.
   - *Prefer the GPU machines.* When those are full, training goes back to running slowly with no error.
   - *List the two host names.* The machines on order will have other names.
-  - *Taint `node-01`.* That shuts out everyone else's pods, and the next untainted worker brings the fault back.
+  - *Taint `node-01`.* That blocks everyone else's pods, and the next untainted worker brings the fault back.
 
   **In the exam.** If a pod must run on a tainted node, give it both a toleration and a selector.
 
@@ -102,20 +102,21 @@ debrief: |
 questions:
   fresh-pod:
     ask: >-
-      A new pod tolerates the GPU machines' taint, and has no other rule. Where may the scheduler put it?
+      A new pod tolerates the GPU machines' taint, and has no other placement constraint. Where may the scheduler put
+      it?
     choices:
       - say: "Only on a GPU machine"
         because: >-
-          A toleration rules nothing out. `node-01` has no taint, so it is open to every pod.
-      - say: "On any worker, with no bonus for the GPU machines"
+          A toleration does not exclude any node. `node-01` has no taint, so it is open to every pod.
+      - say: "On any worker, with no preference for the GPU machines"
         right: true
         because: >-
           The toleration cancels the taint and does nothing more. The three workers then compete on other scores, such
           as free room.
-      - say: "On any worker, with the GPU machines favoured"
+      - say: "On any worker, with the GPU machines preferred"
         because: >-
-          Matching a taint earns no points. The `TaintToleration` score only marks a node down, for `PreferNoSchedule`
-          taints that are not tolerated.
+          Matching a taint earns no points. The `TaintToleration` score only lowers a node's score, for
+          `PreferNoSchedule` taints that are not tolerated.
   select-the-taint:
     ask: >-
       What would a nodeSelector of `dedicated: training` do to new pods?
@@ -126,7 +127,7 @@ questions:
           A selector reads labels, and `dedicated=training` is a taint. No node has such a label, so none matches.
       - say: "Send them to the GPU machines"
         because: >-
-          It would if those nodes also had a label spelt that way. Some clusters add one, but Kubernetes never derives
+          It would if those nodes also had a label spelled that way. Some clusters add one, but Kubernetes never derives
           it from a taint.
 
 variants:

@@ -30,17 +30,17 @@ symptom:
 
 goals:
   - id: closed
-    title: "`maintenance=planned` on `node-01` keeps new pods out, and leaves those that run there"
+    title: "`maintenance=planned` on `node-01` keeps new pods out, and does not evict the pods that run there"
     points: 25
     checks:
       - {check: tainted, nodes: [node-01], taint: "maintenance=planned:NoSchedule"}
   - id: last-resort
-    title: "`spot=true` on `node-02` steers pods elsewhere, but still lets them in"
+    title: "`spot=true` on `node-02` makes pods prefer other nodes, but still allows them"
     points: 25
     checks:
       - {check: tainted, nodes: [node-02], taint: "spot=true:PreferNoSchedule"}
   - id: cleared
-    title: "`retired=true` on `node-03` drives pods out, and `mailer` is ready on another worker"
+    title: "`retired=true` on `node-03` evicts pods, and `mailer` is ready on another worker"
     points: 25
     checks:
       - {check: tainted, nodes: [node-03], taint: "retired=true:NoExecute"}
@@ -71,7 +71,7 @@ guards:
     checks:
       - {check: in-service}
   - id: no-blanket-toleration
-    title: Every toleration names the key that it is for
+    title: Every toleration names a taint key
     checks:
       - {check: narrow-tolerations, workload: office/deployment/notes}
       - {check: narrow-tolerations, workload: office/deployment/mailer}
@@ -86,30 +86,30 @@ guards:
 
 hints:
   - >-
-    Ask two things of each taint: may a new pod still come, and may a running pod stay? Each of the three effects
-    gives a different pair of answers.
+    Ask two questions about each taint: may a new pod still be placed on the node, and may a running pod stay? Each of
+    the three effects gives a different pair of answers.
   - >-
-    `NoSchedule` bars new pods, `PreferNoSchedule` discourages them, and `NoExecute` bars them and evicts as well.
-    Only a `NoExecute` toleration can have a time limit, in `tolerationSeconds`.
+    `NoSchedule` blocks new pods, `PreferNoSchedule` makes them prefer other nodes, and `NoExecute` blocks them and also
+    evicts running pods. Only a `NoExecute` toleration can have a time limit, in `tolerationSeconds`.
   - >-
     First give the template of `recorder` a toleration with key `retired`, value `"true"` in quotes, effect
     `NoExecute` and `tolerationSeconds: 3600`. Then run `kubectl taint node NODE KEY=VALUE:EFFECT` for each worker.
 
 debrief: |
-  **What was asked.** `NoSchedule` on `node-01` bars new pods and leaves `notes` alone. `PreferNoSchedule` on
-  `node-02` only lowers its score, so `mailer` can still move there. `NoExecute` on `node-03` bars new pods and evicts
+  **What was asked.** `NoSchedule` on `node-01` blocks new pods and leaves `notes` alone. `PreferNoSchedule` on
+  `node-02` only lowers its score, so `mailer` can still move there. `NoExecute` on `node-03` blocks new pods and evicts
   those that do not tolerate it.
 
-  **Why the fix works.** With `tolerationSeconds: 3600`, a pod of `recorder` may stay for an hour after it meets the
-  taint. Add the toleration first: the other order evicts the pod, and its replacement waits until the template is
-  mended.
+  **Why the fix works.** With `tolerationSeconds: 3600`, a pod of `recorder` may stay for an hour after the taint starts
+  to apply to it. Add the toleration first: the other order evicts the pod, and its replacement waits until the template
+  is fixed.
 
-  The hour belongs to each pod. The scheduler ignores the time limit, so the Deployment's next pod can return to
-  `node-03` for another hour. To empty the node for good, remove or move the workload too.
+  The hour is counted separately for each pod. The scheduler ignores the time limit, so the Deployment's next pod can
+  return to `node-03` for another hour. To empty the node permanently, remove or move the workload too.
 
-  **The tempting ones.**
+  **Tempting wrong fixes.**
 
-  - *`NoExecute` everywhere.* It evicts `notes`, and taking the taint off does not bring that pod back.
+  - *`NoExecute` everywhere.* It evicts `notes`, and removing the taint does not bring that pod back.
   - *`NoSchedule` everywhere.* `mailer` stays on `node-03`, and no worker takes new pods.
   - *No `tolerationSeconds`.* The pod stays without limit.
   - *Cordon the node.* It keeps new pods out, but with Kubernetes' own taint, not the one that was asked for.
@@ -130,7 +130,7 @@ questions:
     choices:
       - say: "It is evicted at once"
         because: >-
-          Only `NoExecute` evicts. `NoSchedule` matters when a node is being chosen, and this pod is past that.
+          Only `NoExecute` evicts. `NoSchedule` matters when a node is being chosen, and this pod already has a node.
       - say: "It is evicted after five minutes"
         because: >-
           Five minutes is how long a pod tolerates a not-ready or unreachable node by default. Those are `NoExecute`
@@ -142,7 +142,7 @@ questions:
   after-the-hour:
     ask: >-
       A Deployment is tied to one node, and its template tolerates that node's `NoExecute` taint for an hour. The hour
-      passes and its pod is evicted. What becomes of the replacement?
+      passes and its pod is evicted. What happens to the replacement?
     choices:
       - say: "It stays Pending"
         because: >-
@@ -155,7 +155,7 @@ questions:
           changes.
       - say: "It starts on the same node, and is evicted at once"
         because: >-
-          Its time does not run from the day of the taint. A pod that arrives later gets its full allowance.
+          Its hour does not start when the taint was added. A pod that arrives later gets the full hour.
 
 variants:
   office: [backoffice-#, workplace-#]

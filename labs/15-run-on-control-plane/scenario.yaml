@@ -31,7 +31,7 @@ goals:
       - {check: runs-on, workload: operations/pod/cert-watcher, nodes: [control-plane]}
       - {check: scheduler-placed, workload: operations/pod/cert-watcher}
   - id: by-rule
-    title: A rule holds it to nodes with the control plane's role, whatever their names, and each of its tolerations names a key
+    title: A placement constraint limits it to nodes with the control plane's role, whatever their names, and each of its tolerations names a key
     points: 50
     checks:
       - {check: ready, workload: operations/pod/cert-watcher}
@@ -55,8 +55,8 @@ hints:
     Read `Labels` and `Taints` in `kubectl describe node control-plane`. Which of them would be the same on another
     cluster's control plane?
   - >-
-    The pod needs two things: a toleration to get past the taint, and a selector to rule out the workers. Both use the
-    key `node-role.kubernetes.io/control-plane`, and neither the taint nor the label has a value.
+    The pod needs two things: a toleration for the taint, and a selector to exclude the workers. Both use the key
+    `node-role.kubernetes.io/control-plane`, and neither the taint nor the label has a value.
   - >-
     Draft the pod with `kubectl run --dry-run=client -o yaml`. In `spec`, add a `nodeSelector` of
     `node-role.kubernetes.io/control-plane: ""`, and a toleration with that key, `operator: Exists` and `effect:
@@ -67,12 +67,13 @@ debrief: |
   to the nodes.
 
   **Why the fix works.** kubeadm gives such a node a taint and a label, both with the key
-  `node-role.kubernetes.io/control-plane`. The toleration gets `cert-watcher` past the taint. The selector rules out
-  the workers. The label's value is empty, so select `""`, or use a required node affinity with `operator: Exists`.
+  `node-role.kubernetes.io/control-plane`. The toleration allows `cert-watcher` onto the tainted node. The selector
+  excludes the workers. The label's value is empty, so select `""`, or use a required node affinity with
+  `operator: Exists`.
 
-  **The tempting ones.**
+  **Tempting wrong fixes.**
 
-  - *Only the toleration.* The workers remain open, and the pod will usually land on one.
+  - *Only the toleration.* The workers are still allowed, and the pod will usually land on one.
   - *Only the selector.* The taint refuses the pod, and it stays Pending.
   - *`nodeName`.* It starts, because it skips the scheduler, which is what enforces `NoSchedule`. But the next cluster
     has no node of that name. A selector on the host name has the same weakness.
@@ -111,14 +112,14 @@ questions:
     choices:
       - say: "It runs there, because it asked for that node"
         because: >-
-          A selector only narrows the choice. It gives no right to pass a taint.
+          A selector only narrows the choice. It does not tolerate a taint.
       - say: "It falls back to a worker"
         because: >-
-          A nodeSelector is a hard rule. The workers lack the label, so they are ruled out.
+          A nodeSelector is a hard constraint. The workers lack the label, so they are excluded.
       - say: "It stays Pending"
         right: true
         because: >-
-          The selector rules out the workers and the taint rules out the control plane. No node is left.
+          The selector excludes the workers and the taint excludes the control plane. No node is left.
 
 variants:
   operations: [security-#, platform-#]

@@ -32,7 +32,7 @@ goals:
     checks:
       - {check: on-every-node, workload: observability/daemonset/log-agent}
   - id: future-pools
-    title: It will also run, and stay, on any Linux node that is added, whatever its taints
+    title: It will also start and keep running on any Linux node that is added, whatever taints that node has
     points: 40
     checks:
       - {check: on-every-node, workload: observability/daemonset/log-agent}
@@ -59,8 +59,8 @@ hints:
     Compare `DESIRED` in `kubectl get daemonset -n observability` with the number of nodes. What do the three nodes
     without a pod have in common?
   - >-
-    A DaemonSet makes no pod for a node whose taints it does not tolerate. There are two different effects among
-    today's taints, and you cannot know next month's keys. How does `kube-proxy` manage?
+    A DaemonSet makes no pod for a node whose taints it does not tolerate. There are two different effects among today's
+    taints, and you cannot know next month's keys. How does `kube-proxy` solve this?
   - >-
     A toleration with `operator: Exists` and no key matches every key. With no effect, it matches every effect too.
     Put one in the DaemonSet's `spec.template.spec.tolerations`, without `tolerationSeconds`.
@@ -71,15 +71,15 @@ debrief: |
 
   **Why the fix works.** `operator: Exists`, with no key and no effect, tolerates every taint, including those that
   nobody has thought of yet. That is too much for an application. It is right for an agent whose job is to be on every
-  machine. Two keyless tolerations, for `NoSchedule` and `NoExecute`, also work.
+  machine. Two tolerations with no key, for `NoSchedule` and `NoExecute`, also work.
 
-  **The tempting ones.**
+  **Tempting wrong fixes.**
 
-  - *List today's taints.* The next pool goes without logs, just as quietly.
+  - *List today's taints.* The next pool sends no logs, and again nothing warns you.
   - *Tolerate only `NoSchedule`.* That misses `node-03`, whose taint is `NoExecute`.
   - *Add `tolerationSeconds`.* That needs the effect `NoExecute`, and the agent is then evicted from such a node each
-    time that the limit passes.
-  - *Remove the taints.* Every other pod gets into those pools as well.
+    time that the time limit is reached.
+  - *Remove the taints.* Every other pod can then run in those pools as well.
 
   **In the exam.** If a task says "every node", count the nodes and remember the control plane. There is no `kubectl
   create daemonset`, so copy the example from the DaemonSet page.
@@ -103,7 +103,7 @@ questions:
       - say: "Nothing at all"
         right: true
         because: >-
-          The controller tests each node before it makes a pod. A node that it passes over gets no pod and no event.
+          The controller tests each node before it makes a pod. A node that it skips gets no pod and no event.
       - say: "An evicted pod for each"
         because: >-
           A pod has to reach a node before it can be evicted, and the controller does not want one on these.
@@ -116,7 +116,7 @@ questions:
           An empty key with `Exists` matches every key, so both `NoSchedule` taints are tolerated.
       - say: "Four"
         because: >-
-          The key is left open, but the effect is not. It does not match the `NoExecute` taint on `node-03`.
+          The toleration matches any key, but only one effect. It does not match the `NoExecute` taint on `node-03`.
       - say: "Three"
         right: true
         because: >-

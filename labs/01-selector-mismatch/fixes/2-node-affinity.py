@@ -1,4 +1,4 @@
-# The same rule as required node affinity, through the Python client.
+# The same selector, written as required node affinity, through the Python client.
 pool = "platform.test/node-pool"
 lab.core.patch_node("node-02", {"metadata": {"labels": {pool: "general"}}})
 

@@ -1,4 +1,4 @@
-# Raise the ceiling, and ask for the nodes without waiting for the autoscaler to do so.
+# Raise the maximum, and ask for the nodes without waiting for the autoscaler to do so.
 import boto3
 
 boto3.client("autoscaling").update_auto_scaling_group(
