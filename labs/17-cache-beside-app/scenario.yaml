@@ -30,14 +30,14 @@ symptom:
 
 goals:
   - id: beside
-    title: Both replicas of `page-cache` are ready, and a hard rule lets them start only on a node that runs a `web` pod, in any pool
+    title: Both replicas of `page-cache` are ready, and a hard constraint lets them start only on a node that runs a `web` pod, in any pool
     points: 60
     checks:
       - {check: ready, workload: caching/deployment/page-cache}
       - {check: beside, workload: caching/deployment/page-cache, other: storefront/deployment/web}
       - {check: can-run-on, workload: caching/deployment/page-cache, label: tier}
   - id: one-each
-    title: A hard rule keeps two `page-cache` pods from sharing a node
+    title: A hard constraint keeps two `page-cache` pods from sharing a node
     points: 40
     checks:
       - {check: ready, workload: caching/deployment/page-cache}
@@ -67,11 +67,11 @@ guards:
 
 hints:
   - >-
-    A rule about node labels describes where `web` is today. You need one about pods: `kubectl explain
-    pod.spec.affinity.podAffinity`. A second rule must keep the caches apart.
+    A selector for node labels describes where `web` is today. You need a constraint that refers to pods:
+    `kubectl explain pod.spec.affinity.podAffinity`. A second constraint must keep the caches apart.
   - >-
-    Each term needs a `labelSelector` for the other pods, and a `topologyKey` whose value is different on every node.
-    Unless told otherwise, a term looks only in the namespace of the pod that carries it.
+    Each term needs a `labelSelector` for the other pods, and a `topologyKey` whose value is different on every node. By
+    default, a term looks only in the namespace of the pod that has the term.
   - >-
     In the template of `page-cache`, add a required `podAffinity` term for `app: web` with `namespaces: [storefront]`,
     and a required `podAntiAffinity` term for `app: page-cache`. Give both `topologyKey: kubernetes.io/hostname`, and
@@ -80,21 +80,21 @@ hints:
 debrief: |
   **What was asked.** One `page-cache` pod beside each `web` pod, wherever those may be.
 
-  **Why the fix works.** A required pod affinity admits only nodes that run a matching pod. `topologyKey:
-  kubernetes.io/hostname` makes "together" mean one node. The term must name `storefront`, with `namespaces` or a
-  `namespaceSelector`, since by default it searches only `caching`. A required anti-affinity to its own label then
-  stops both replicas from choosing the same node.
+  **Why the fix works.** A required pod affinity allows only nodes that run a matching pod.
+  `topologyKey: kubernetes.io/hostname` makes "together" mean one node. The term must name `storefront`, with
+  `namespaces` or a `namespaceSelector`, since by default it searches only `caching`. A required anti-affinity to its
+  own label then stops both replicas from choosing the same node.
 
-  Both rules apply only at scheduling. When `web` moves, the running caches stay behind until they are replaced. If
-  two containers must always be together, put them in one pod.
+  Both terms apply only at scheduling. When `web` moves, the running caches stay where they are until they are replaced.
+  If two containers must always be together, put them in one pod.
 
-  **The tempting ones.**
+  **Tempting wrong fixes.**
 
-  - *Copy the `tier=front` selector.* It matches today's placement. Even beside a correct affinity, it leaves new
+  - *Copy the `tier=front` selector.* It matches today's placement. Even together with a correct affinity, it leaves new
     caches Pending once `web` changes pools.
   - *Leave out the namespace.* No pod matches, and the new pods stay Pending.
-  - *Use the zone as the key.* All the workers share a zone, so any of them will do.
-  - *Affinity alone.* Both caches may sit beside the same server.
+  - *Use the zone as the key.* All the workers share a zone, so any of them matches.
+  - *Affinity alone.* Both caches may run beside the same server.
 
   **In the exam.** Copy the example from "Assigning Pods to Nodes". Required pod affinity is a plain list of terms,
   with no `nodeSelectorTerms`.
@@ -121,8 +121,8 @@ questions:
           That needs a key whose value is different on each node, such as `kubernetes.io/hostname`.
       - say: "Only `node-03`"
         because: >-
-          Affinity never rules out the place where the matching pods are. Anti-affinity does, and with this key it
-          would rule out all three.
+          Affinity never excludes the place where the matching pods are. Anti-affinity does, and with this key it would
+          exclude all three.
   which-namespace:
     ask: >-
       A pod in `caching` requires affinity to `app=web` by host name. The term says nothing about namespaces. What

@@ -40,7 +40,7 @@ goals:
 
 guards:
   - id: still-apart
-    title: A hard rule keeps two replicas of the same release from sharing a node
+    title: A hard constraint keeps two replicas of the same release from sharing a node
     checks:
       - {check: one-per-node, workload: payments/deployment/checkout}
   - id: no-way-back
@@ -68,29 +68,29 @@ hints:
     One pod in `payments` is Pending. Its FailedScheduling event says why no worker will take it. What would have to
     leave a worker first?
   - >-
-    The new pod waits for an old one to go, and the Deployment waits for the new one to be available. Look at
+    The new pod waits for an old one to be removed, and the Deployment waits for the new one to be available. Look at
     `spec.strategy.rollingUpdate`. How many pods is 25% of three, rounded down?
   - >-
     Set `maxUnavailable: 1` in the Deployment's `spec.strategy.rollingUpdate`, and leave it there for the next release.
-    With `maxSurge: 0` beside it, a new pod is created only once an old one is on its way out.
+    With `maxSurge: 0` beside it, a new pod is created only once an old one is being deleted.
 
 debrief: |
-  **What was wrong.** Required anti-affinity allows one `checkout` pod to a node, and three replicas take all three
-  workers. The default strategy of 25% each way comes to one extra pod and none unavailable. So the new pod waited for
-  an old one to leave, and the old ones waited for the new one.
+  **What was wrong.** Required anti-affinity allows one `checkout` pod per node, and three replicas take all three
+  workers. The default strategy of 25% for both `maxSurge` and `maxUnavailable` allows one extra pod and none
+  unavailable. So the new pod waited for an old one to leave, and the old ones waited for the new one.
 
-  **Why the fix works.** `maxUnavailable: 1` lets an old pod go first, which frees a node while two keep serving. The
-  strategy is outside the pod template, so changing it starts no new revision. The stuck rollout carries on.
+  **Why the fix works.** `maxUnavailable: 1` lets an old pod be removed first, which frees a node while two keep
+  serving. The strategy is outside the pod template, so changing it starts no new revision. The stuck rollout continues.
 
-  **The tempting ones.**
+  **Tempting wrong fixes.**
 
   - *Raise `maxSurge`.* More pods wait.
-  - *Delete the old pods.* The next release sticks in the same place.
+  - *Delete the old pods.* The next release gets stuck in the same place.
   - *`Recreate`.* Every release becomes an outage.
-  - *Soften or drop the rule.* Replicas may then share a node.
-  - *Only add `matchLabelKeys: [pod-template-hash]`.* It is a sound design, since each revision then avoids only
-    itself. But the running pods still carry the old rule, and it repels the new ones. This rollout still needs one of
-    them to go first.
+  - *Make the anti-affinity preferred, or remove it.* Replicas may then share a node.
+  - *Only add `matchLabelKeys: [pod-template-hash]`.* It is a good design, since each revision then avoids only itself.
+    But the running pods still have the old anti-affinity term, and it keeps the new pods off their nodes. This rollout
+    still needs one old pod to be removed first.
 
   **In the exam.**
 
@@ -109,21 +109,20 @@ questions:
         because: Only `maxSurge` is rounded up. `maxUnavailable` is rounded down, from 0.75 to 0.
       - say: Add one pod and remove none
         right: true
-        because: Both come to 0.75. The surge is rounded up and the other down, so capacity never drops.
+        because: Both are 0.75 pods. The surge is rounded up and the other down, so capacity never drops.
       - say: Nothing, since 0.75 is less than one pod
         because: The surge is rounded up, so any percentage above zero allows at least one extra pod.
   whose-rule:
     ask: Suppose that the new pod had no anti-affinity at all. Could it join an old pod on a worker?
     choices:
-      - say: No, the old pod's rule keeps it out
+      - say: No, the old pod's anti-affinity keeps it out
         right: true
         because: >-
-          The scheduler also tests a newcomer against the required anti-affinity of the pods already placed. The new
-          pod still has the label that their rule selects.
-      - say: Yes, a rule counts only when its own pod is being placed
+          The scheduler also tests a new pod against the required anti-affinity of the pods already placed. The new pod
+          still has the label that their term selects.
+      - say: Yes, anti-affinity counts only when its own pod is being placed
         because: >-
-          That is true of node affinity. Required anti-affinity goes on repelling newcomers for as long as its pod is
-          there.
+          That is true of node affinity. Required anti-affinity keeps blocking new pods for as long as its pod is there.
 
 variants:
   payments: [billing-#, tills-#]

@@ -7,9 +7,9 @@ cka: true
 minutes: 20
 
 story: |
-  `accounts`, in namespace `banking`, has six replicas and a rule that spreads them. The cluster has three zones. Even so, a power cut in one data centre took the whole service down.
+  `accounts`, in namespace `banking`, has six replicas and a constraint that spreads them. The cluster has three zones. Even so, a power cut in one data centre took the whole service down.
 
-  It needs three replicas to get by, and all six for the morning's peak. A zone can stay dark for days, with its Nodes still listed.
+  It needs three replicas to keep working, and all six for the morning's peak. A zone can stay down for days, with its Nodes still listed.
 
 layout:
   nodes:
@@ -36,13 +36,13 @@ goals:
       - {check: ready, workload: banking/deployment/accounts}
       - {check: survives-zone-loss, workload: banking/deployment/accounts, leaves: 3}
   - id: by-rule
-    title: A rule about zones, hard or soft, spreads them whenever they are replaced
+    title: A placement constraint, hard or soft, spreads them over zones whenever they are replaced
     points: 30
     checks:
       - {check: survives-zone-loss, workload: banking/deployment/accounts, leaves: 3}
       - {check: spread-rule, workload: banking/deployment/accounts, topology-key: topology.kubernetes.io/zone}
   - id: recovers
-    title: While any one zone is dark, the pods that it held can be replaced in the others
+    title: While any one zone is down, the pods that it held can be replaced in the others
     points: 30
     checks:
       - {check: survives-zone-loss, workload: banking/deployment/accounts, leaves: 3}
@@ -60,7 +60,7 @@ guards:
       - {check: in-service}
       - {check: no-handmade-nodes}
   - id: no-blanket-toleration
-    title: Every toleration names the key that it is for
+    title: Every toleration names a taint key
     checks:
       - {check: narrow-tolerations, workload: banking/deployment/accounts}
   - id: scheduler-decides
@@ -71,34 +71,34 @@ guards:
 
 hints:
   - >-
-    Put `kubectl get pods -n banking -o wide` beside `kubectl get nodes -L topology.kubernetes.io/zone`. Then read the
-    `topologyKey` of the rule. What does it spread the pods over?
+    Compare `kubectl get pods -n banking -o wide` with `kubectl get nodes -L topology.kubernetes.io/zone`. Then read the
+    `topologyKey` of the spread constraint. What does it spread the pods over?
   - >-
-    You need a topology spread constraint over `topology.kubernetes.io/zone`. If it is hard, think about a dark zone:
+    You need a topology spread constraint over `topology.kubernetes.io/zone`. If it is hard, think about a failed zone:
     its Nodes are still listed, and it holds no pods. What does that do to the skew?
   - >-
     Spread over `topology.kubernetes.io/zone` with `maxSkew: 1`, a selector for `app=accounts` and
     `matchLabelKeys: [pod-template-hash]`. Use `DoNotSchedule` with `nodeTaintsPolicy: Honor`, or else `ScheduleAnyway`
-    in place of the rule about hosts.
+    in place of the constraint over hosts.
 
 debrief: |
-  **What was wrong.** The rule spread `accounts` over hosts, and both hosts were in `zone-a`. The other zones joined
-  later, and the scheduler never moves a running pod.
+  **What was wrong.** The constraint spread `accounts` over hosts, and both hosts were in `zone-a`. The other zones
+  joined later, and the scheduler never moves a running pod.
 
   **Why the fix works.** A constraint over the zone label counts pods by zone, and changing the template replaces them
-  all. `matchLabelKeys: [pod-template-hash]` leaves the outgoing revision out of the count, so the result is still even
-  once it has gone.
+  all. `matchLabelKeys: [pod-template-hash]` leaves the old revision out of the count, so the result is still even after
+  the old pods are removed.
 
-  A hard rule also needs `nodeTaintsPolicy: Honor`. Unreachable nodes are tainted, so the dark zone drops out of the
-  count. `ScheduleAnyway` never blocks a replacement, but it is only one score among several. With either, nothing moves
-  back when the zone returns. That takes a `rollout restart`.
+  A hard constraint also needs `nodeTaintsPolicy: Honor`. Unreachable nodes are tainted, so the failed zone is not
+  counted. `ScheduleAnyway` never blocks a replacement, but it is only one score among several. With either, nothing
+  moves back when the zone returns. For that you need a `rollout restart`.
 
-  **The tempting ones.**
+  **Tempting wrong fixes.**
 
-  - *`DoNotSchedule` alone.* The dark zone counts as zero, so the others are already too far ahead of it. The
-    replacements stay Pending.
-  - *Required anti-affinity by zone.* It allows one pod to a zone, and there are six.
-  - *Only restart.* The pods may land well today, but no rule of theirs mentions zones.
+  - *`DoNotSchedule` alone.* The failed zone counts as zero, so the others already have too many pods compared with it.
+    The replacements stay Pending.
+  - *Required anti-affinity by zone.* It allows one pod per zone, and there are six pods.
+  - *Only restart.* The pods may be spread well today, but none of their constraints mentions zones.
   - *Relabel a node.* The machine is still in the same building.
 
   **In the exam.** No flag writes a constraint, so copy one from the docs into `spec.template.spec`.
@@ -112,13 +112,13 @@ debrief: |
 questions:
   old-pods-count:
     ask: >-
-      Six old pods are in `zone-a`. You add a hard zone rule with `maxSkew: 1` that selects `app=accounts`. If all six
-      new pods are placed before any old one leaves, how do the three zones end up?
+      Six old pods are in `zone-a`. You add a hard zone constraint with `maxSkew: 1` that selects `app=accounts`. If all
+      six new pods are placed before any old one leaves, how do the three zones end up?
     choices:
       - say: 2, 2 and 2
         because: The selector matches the old pods too, so `zone-a` looks full while the new ones are placed.
       - say: 6, 0 and 0
-        because: A new pod does not inherit an old pod's node. Each is scheduled afresh, under the new rule.
+        because: A new pod does not inherit an old pod's node. Each is scheduled separately, under the new constraint.
       - say: 0, 3 and 3
         right: true
         because: >-
@@ -126,17 +126,18 @@ questions:
           again.
   dark-zone:
     ask: >-
-      Each zone has two pods, under `maxSkew: 1` and `DoNotSchedule`. One zone goes dark and its pods are evicted. Where
-      do their replacements go?
+      Each zone has two pods, under `maxSkew: 1` and `DoNotSchedule`. One zone fails and its pods are evicted. Where do
+      their replacements go?
     choices:
       - say: Nowhere, they stay Pending
         right: true
         because: >-
-          The dark zone still counts, now with zero pods. A third pod in another zone would be three ahead of it.
+          The failed zone still counts, now with zero pods. A third pod in another zone would make the skew three.
       - say: One to each working zone
         because: >-
-          Only if the dark zone is left out of the count. By default it stays in for as long as its Nodes are listed.
-      - say: Back to the dark zone
+          Only if the failed zone is left out of the count. By default it is counted for as long as its Nodes are
+          listed.
+      - say: Back to the failed zone
         because: Its nodes are tainted as unreachable, and the scheduler will not put these pods there.
 
 variants:

@@ -27,12 +27,12 @@ symptom:
 
 goals:
   - id: patched
-    title: "`node-01` has been patched, which needs it drained"
+    title: "`node-01` has been patched, which requires draining it first"
     points: 50
     checks:
       - {check: played, action: patch-kernel}
   - id: back-at-work
-    title: Afterwards it takes pods again, and `sessions` and `frontend` are ready
+    title: Afterwards it accepts pods again, and `sessions` and `frontend` are ready
     points: 25
     checks:
       - {check: played, action: patch-kernel}
@@ -75,13 +75,13 @@ actions:
 
 hints:
   - >-
-    Run the drain yourself, with `--dry-run=server --timeout=3s`, and read each complaint. Two are settled by flags.
-    Which object does the last one blame?
+    Run the drain yourself, with `--dry-run=server --timeout=3s`, and read each error. Flags solve two of them. Which
+    object does the last one name?
   - >-
-    `kubectl get pdb -n portal` shows how many disruptions are allowed. That is the healthy pods less `minAvailable`.
-    You may not change the budget, but the sum has another side.
+    `kubectl get pdb -n portal` shows how many disruptions are allowed. That is the healthy pods minus `minAvailable`.
+    You may not change the budget, but you can change the other number.
   - >-
-    Scale `sessions` to two replicas and keep it there. Drain `node-01` with `--ignore-daemonsets` and
+    Scale `sessions` to two replicas and leave it at two. Drain `node-01` with `--ignore-daemonsets` and
     `--delete-emptydir-data`, run `schedlab act patch-kernel`, then uncordon the node.
 
 debrief: |
@@ -89,10 +89,10 @@ debrief: |
   and `drain` retries without limit unless you give it a `--timeout`.
 
   **Why the fix works.** The node was already cordoned, so a second replica starts elsewhere. Once it is ready, the
-  budget has one pod to spare and the eviction goes through. Keeping both replicas lets the next drain finish too.
-  `uncordon` opens the node to new pods. It brings none back.
+  budget has one pod to spare and the eviction is allowed. Keeping both replicas lets the next drain finish too.
+  `uncordon` opens the node to new pods. It does not move any pod back.
 
-  **The tempting ones.**
+  **Tempting wrong fixes.**
 
   - *`--force`.* It is for pods with no controller, and does nothing about a budget.
   - *`--disable-eviction`, deleting the pod or deleting the budget.* The drain finishes, and the service is down until
@@ -101,8 +101,8 @@ debrief: |
   - *Only `rollout restart`.* This does move the pod safely, as the new one starts first. The next drain is blocked
     again.
 
-  **In the exam.** Read what `drain` prints, since it names the flags that it wants. Uncordon only if the task asks for
-  the node back.
+  **In the exam.** Read what `drain` prints, since it names the flags that it needs. Uncordon only if the task asks you
+  to put the node back in service.
 
   ```
   kubectl get pdb -A
@@ -116,22 +116,22 @@ questions:
     ask: Would adding `--force` get the drain past the budget?
     choices:
       - say: Yes, it deletes whatever cannot be evicted
-        because: That is nearer to `--disable-eviction`, which deletes every pod without asking the budget.
+        because: That is more like `--disable-eviction`, which deletes every pod without checking the budget.
       - say: No, the eviction is refused as before
         right: true
         because: >-
-          `--force` only agrees to remove pods that no controller would replace. Every pod still goes through the
-          Eviction API.
+          `--force` only allows the drain to remove pods that no controller would replace. Every pod still goes through
+          the Eviction API.
   coming-back:
     ask: The node has been drained, patched and uncordoned. Which of the evicted pods' replacements move back to it?
     choices:
       - say: All of them
         because: Nothing remembers where the old pods ran. The replacements are new pods, bound to another node.
-      - say: Enough to even out the load
+      - say: Enough to balance the load
         because: The scheduler looks only at pods that have no node. It never rebalances.
       - say: None
         right: true
-        because: A pod keeps its node for life. The node fills again only as new pods are created.
+        because: A pod never changes its node. The node fills again only as new pods are created.
 
 variants:
   portal: [members-#, accounts-#]

@@ -26,7 +26,7 @@ symptom:
 
 goals:
   - id: ranked
-    title: "`settlement` uses a new PriorityClass, `month-end`, that ranks between the other two workloads and is not the cluster's default"
+    title: "`settlement` uses a new PriorityClass, `month-end`, whose value is between the priorities of the other two workloads, and which is not the cluster's default"
     points: 40
     checks:
       - {check: priority, workload: finance/job/settlement, class-name: month-end, above: finance/deployment/previews, below: finance/deployment/payments}
@@ -63,7 +63,7 @@ files: [manifests/job.yaml]
 
 hints:
   - >-
-    Compare `spec.priority` across the pods in `finance`, and see `kubectl get priorityclass`. A pod can only displace
+    Compare `spec.priority` across the pods in `finance`, and see `kubectl get priorityclass`. A pod can only preempt
     pods whose number is lower than its own.
   - >-
     `kubectl create priorityclass -h` shows how to make `month-end`. A pod takes its priority when it is created, and a
@@ -74,19 +74,19 @@ hints:
 
 debrief: |
   **What was asked.** The pods of `settlement` named no class, so their priority was 0, the lowest on the node. They had
-  to outrank `previews` and stay below `payments`.
+  to have a higher priority than `previews` and a lower one than `payments`.
 
-  **Why the fix works.** Any value strictly between those of the two classes will do. When a pod fits nowhere, the
+  **Why the fix works.** Any value strictly between those of the two classes works. When a pod fits nowhere, the
   scheduler looks for a node where removing pods of lower priority would make it fit, and removes only those that it
-  must. The Deployment replaces the victims, and the replacements wait until there is room. Priority is copied into a
-  pod at creation and this part of a Job is immutable, so the Job is made again.
+  must. The Deployment replaces the preempted pods, which are called victims, and the replacements wait until there is
+  room. Priority is copied into a pod at creation and this part of a Job is immutable, so the Job is made again.
 
-  **The tempting ones.**
+  **Tempting wrong fixes.**
 
-  - *The same value as `previews`.* Equals do not preempt each other.
+  - *The same value as `previews`.* Pods of equal priority do not preempt each other.
   - *A huge value.* `payments` becomes a possible victim too.
   - *`preemptionPolicy: Never`.* The pods go ahead in the queue, but make no room.
-  - *`globalDefault: true`.* Every new pod that names no class gets this rank, in every namespace.
+  - *`globalDefault: true`.* Every new pod that names no class gets this priority, in every namespace.
   - *Scale `previews` down.* Somebody has to scale it up again, and do it all once more next month.
 
   **In the exam.** For a Deployment, edit the template and it rolls out by itself.
@@ -102,13 +102,13 @@ questions:
   victims:
     ask: >-
       The node has 400m of CPU free. Each pod of `previews` requests 1000m, and each of the Job's two pods needs 800m.
-      Once the Job outranks `previews`, how many pods are preempted?
+      Once the Job has a higher priority than `previews`, how many pods are preempted?
     choices:
       - say: One
         because: That frees 1400m in all. It is enough for the first pod, and leaves only 600m for the second.
       - say: Two
         right: true
-        because: One victim leaves 1400m, and the Job needs 1600m. It takes both pods of `previews`.
+        because: One victim leaves 1400m, and the Job needs 1600m. So both pods of `previews` are preempted.
       - say: All three, `payments` too
         because: Only pods of lower priority can be victims, however much room the others hold.
   too-late:

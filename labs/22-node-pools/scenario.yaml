@@ -9,7 +9,7 @@ minutes: 20
 story: |
   The cluster has grown from one worker to four, each the first of a pool that its `pool` label names. The four Deployments in namespace `mediahouse` all still run on the old one.
 
-  Move each to its pool. A pod that says nothing about pools must only ever land in `user`.
+  Move each to its pool. A pod that selects no pool about pools must only ever land in `user`.
 
 layout:
   nodes:
@@ -30,7 +30,7 @@ symptom:
 
 goals:
   - id: system-pool
-    title: "`dns-cache` is ready, and held by a rule to the pool `system`, whose node has the taint `pool=system:NoSchedule`"
+    title: "`dns-cache` is ready, and a placement constraint limits it to the pool `system`, whose node has the taint `pool=system:NoSchedule`"
     points: 25
     checks:
       - {check: ready, workload: mediahouse/deployment/dns-cache}
@@ -38,14 +38,14 @@ goals:
       - {check: can-run-on, workload: mediahouse/deployment/dns-cache, label: pool=system}
       - {check: tainted, nodes: [system-01], taint: "pool=system:NoSchedule"}
   - id: user-pool
-    title: "`storefront` is ready, and held by a rule to the pool `user`"
+    title: "`storefront` is ready, and a placement constraint limits it to the pool `user`"
     points: 25
     checks:
       - {check: ready, workload: mediahouse/deployment/storefront}
       - {check: confined, workload: mediahouse/deployment/storefront, label: pool=user}
       - {check: can-run-on, workload: mediahouse/deployment/storefront, label: pool=user}
   - id: gpu-pool
-    title: "`transcoder` is ready, and held by a rule to the pool `gpu`, whose node has the taint `pool=gpu:NoSchedule`"
+    title: "`transcoder` is ready, and a placement constraint limits it to the pool `gpu`, whose node has the taint `pool=gpu:NoSchedule`"
     points: 25
     checks:
       - {check: ready, workload: mediahouse/deployment/transcoder}
@@ -53,7 +53,7 @@ goals:
       - {check: can-run-on, workload: mediahouse/deployment/transcoder, label: pool=gpu}
       - {check: tainted, nodes: [gpu-01], taint: "pool=gpu:NoSchedule"}
   - id: spot-pool
-    title: "`crawler` is ready, and held by a rule to the pool `spot`, whose node has the taint `pool=spot:NoSchedule`"
+    title: "`crawler` is ready, and a placement constraint limits it to the pool `spot`, whose node has the taint `pool=spot:NoSchedule`"
     points: 25
     checks:
       - {check: ready, workload: mediahouse/deployment/crawler}
@@ -76,7 +76,7 @@ guards:
       - {check: nodes-unchanged, nodes: [node-01]}
       - {check: in-service}
   - id: no-blanket-toleration
-    title: Every toleration names the key that it is for
+    title: Every toleration names a taint key
     checks:
       - {check: narrow-tolerations, workload: mediahouse/deployment/dns-cache}
       - {check: narrow-tolerations, workload: mediahouse/deployment/storefront}
@@ -102,23 +102,23 @@ hints:
     Taint the three special nodes, and leave `node-01` open. Every Deployment needs a selector for its `pool` label.
     The three that go to tainted nodes each need a toleration as well.
   - >-
-    For `transcoder`, run `kubectl taint node -l pool=gpu pool=gpu:NoSchedule`. Then give its template `nodeSelector:
-    {pool: gpu}` and the toleration `{key: pool, value: gpu, effect: NoSchedule}`. Do likewise for `system` and
-    `spot`. `storefront` needs only a selector.
+    For `transcoder`, run `kubectl taint node -l pool=gpu pool=gpu:NoSchedule`. Then give its template
+    `nodeSelector: {pool: gpu}` and the toleration `{key: pool, value: gpu, effect: NoSchedule}`. Do the same for
+    `system` and `spot`. `storefront` needs only a selector.
 
 debrief: |
-  **What was asked.** Each workload in its own pool, and pods that state no pool only in `user`.
+  **What was asked.** Each workload must run in its own pool, and pods that select no pool must run only in `user`.
 
-  **Why the fix works.** A taint keeps strangers out of a special pool. A toleration lets the intended workload in,
-  and a selector keeps it from going anywhere else. `user` has no taint, so it is the one place left for a pod that
-  says nothing. `storefront` still gets a selector, in case an untainted pool is added later.
+  **Why the fix works.** A taint keeps other pods out of a special pool. A toleration lets the intended workload in, and
+  a selector keeps it from going anywhere else. `user` has no taint, so it is the one place left for a pod that selects
+  no pool. `storefront` still gets a selector, in case an untainted pool is added later.
 
-  **The tempting ones.**
+  **Tempting wrong fixes.**
 
   - *Selectors alone.* The four workloads land correctly, and any other pod may take room on the GPU node.
   - *Taints and tolerations alone.* All four may still run on `node-01`.
   - *Taints and selectors alone.* The new pods are Pending. The old ones keep running, which hides the mistake.
-  - *Taint every pool.* A pod that says nothing has nowhere to go.
+  - *Taint every pool.* A pod that selects no pool has nowhere to go.
   - *Select host names.* The pool's second node would go unused.
 
   **On a real cluster**, set the label and the taint in the node group's configuration. `kubectl taint` changes only
@@ -136,15 +136,15 @@ debrief: |
 questions:
   strangers:
     ask: >-
-      The nodes have `pool` labels and no taints. Where may a pod with no placement rules land?
+      The nodes have `pool` labels and no taints. Where may a pod with no placement constraints land?
     choices:
       - say: "Only in `user`"
         because: >-
-          The name means nothing to Kubernetes. There is no default pool until you close the others.
+          The name means nothing to Kubernetes. There is no default pool until you taint the others.
       - say: "On any of the four workers"
         right: true
         because: >-
-          A label matters only to pods that ask about it. Keeping the others out takes a taint.
+          A label matters only to pods that select it. To keep the others out, you need a taint.
       - say: "Nowhere, until it selects a pool"
         because: >-
           A pod with no selector accepts every node. Labels never refuse a pod.
@@ -153,7 +153,7 @@ questions:
       You taint the GPU node, and give `transcoder` a selector for it but no toleration. It has one replica and the
       default rollout strategy. What do you see?
     choices:
-      - say: "The old pod runs on, and a new one is Pending"
+      - say: "The old pod keeps running, and a new one is Pending"
         right: true
         because: >-
           With one replica, the default strategy keeps the old pod until the new one is ready. The Deployment shows
@@ -163,7 +163,7 @@ questions:
           The default `maxUnavailable` of 25% rounds down to zero here, so the old pod is not stopped first.
       - say: "The pod runs on the GPU node"
         because: >-
-          The selector rules out the other nodes, but only a toleration gets a pod past the taint.
+          The selector excludes the other nodes, but only a toleration allows a pod onto the tainted node.
 
 variants:
   mediahouse: [broadcast-#, newsroom-#]

@@ -95,8 +95,8 @@ hints:
     Compare `kubectl top pods -n photos` with what those pods request. Which of the two figures does the autoscaler
     read?
   - >-
-    Two things in the template of `thumbnailer` matter. One makes a pod too big for any node of `eks-general`. The
-    other lets it past the taint on `eks-highmem`. Both have to be dealt with.
+    Two things in the template of `thumbnailer` matter. One makes a pod too big for any node of `eks-general`. The other
+    lets it tolerate the taint on `eks-highmem`. You must fix both.
   - >-
     In one edit, set the memory request to `2Gi` and remove the toleration for `dedicated=analytics`. Leave the CPU
     request and the groups alone. The autoscaler removes the empty nodes by itself.
@@ -104,19 +104,20 @@ hints:
 debrief: |
   **What was wrong.** Each pod of `thumbnailer` requested 40Gi of memory and used 1500Mi. No node of `eks-general` is
   that large, so growing that group could not help. The pods also tolerated the analytics team's taint, which left
-  `eks-highmem` as the one group that could take them, at one pod to a node. The same requests then made those nodes
+  `eks-highmem` as the one group that could take them, with one pod per node. The same requests then made those nodes
   look too busy to remove.
 
-  **Why the fix works.** An honest request fits the ordinary nodes. Without the toleration, the taint keeps the pods out
-  of the costly ones. A nodeSelector for `eks-general` does that as well. The rollout empties the nodes, and the
+  **Why the fix works.** A realistic request fits the ordinary nodes. Without the toleration, the taint keeps the pods
+  out of the expensive ones. A nodeSelector for `eks-general` does that as well. The rollout empties the nodes, and the
   autoscaler removes them after its waiting time, which is ten minutes by default.
 
-  **The tempting ones.**
+  **Tempting wrong fixes.**
 
-  - *Only lower the request.* The pods are still allowed on the large nodes, and the scheduler favours nodes with
-    plenty of room.
+  - *Only lower the request.* The pods are still allowed on the large nodes, and the scheduler prefers nodes with plenty
+    of room.
   - *Only remove the toleration.* The new pods fit no group, so they stay Pending and no node is added.
-  - *Lower the group's maximum.* The service loses its only home, and so does the analytics team.
+  - *Lower the group's maximum.* The service loses the only nodes that it fits on, and the analytics team loses its
+    nodes too.
   - *Request less than it uses.* The node gets overfilled, and pods above their request are the first to be evicted
     when memory runs short.
 
@@ -129,8 +130,8 @@ questions:
       A Pending pod requests 40Gi and tolerates the analytics taint. Both groups are below their maximum. What does the
       autoscaler add?
     choices:
-      - say: Enough nodes of `eks-general` to make up the memory
-        because: A pod runs on one node. The memory of several small nodes cannot be pooled for it.
+      - say: Enough nodes of `eks-general` to add up to that much memory
+        because: A pod runs on one node. The memory of several small nodes cannot be combined for it.
       - say: One node of `eks-general`, since the pod will use so little
         because: The autoscaler never reads usage. It tests the pod's request against a new node of each group.
       - say: One node of `eks-highmem`

@@ -50,7 +50,7 @@ symptom:
 
 goals:
   - id: nothing-irreplaceable
-    title: No pod in `weekend` is of a sort that the autoscaler never evicts
+    title: No pod in `weekend` is of a type that the autoscaler never evicts
     points: 25
     checks:
       - {check: movable, namespace: weekend}
@@ -69,7 +69,7 @@ goals:
 
 guards:
   - id: still-protected
-    title: One budget keeps at least one `sessions` pod, and a rule, hard or soft, keeps `edge-proxy` from crowding onto one node
+    title: One budget keeps at least one `sessions` pod, and a placement constraint, hard or soft, keeps the `edge-proxy` pods from all running on one node
     checks:
       - {check: budget, workload: weekend/deployment/sessions, keeps: 1, allows-eviction: false}
       - {check: spread-rule, workload: weekend/deployment/edge-proxy}
@@ -96,52 +96,55 @@ hints:
     The autoscaler says why it keeps each node: `kubectl logs -n kube-system deployment/cluster-autoscaler --tail=20`.
     How many different reasons are there?
   - >-
-    One pod has no controller, one budget allows no eviction, and one rule leaves its pods no other node. The log gives
-    only one reason for a node, and that rule pins all four.
+    One pod has no controller, one budget allows no eviction, and one placement constraint leaves its pods no other
+    node. The log gives only one reason for a node, and that constraint blocks the removal of all four.
   - >-
     Delete `debug-shell`. Set `maxUnavailable: 1` in the budget of `sessions`. Turn the required anti-affinity of
     `edge-proxy` into a preferred one, whose entry takes a `weight` and a `podAffinityTerm`.
 
 debrief: |
-  **What was wrong.** A quiet node goes only if its pods can be evicted and placed elsewhere. Nothing would recreate
-  `debug-shell`. The budget of `sessions` had `maxUnavailable: 0`, which forbids every eviction. And required
+  **What was wrong.** An idle node is removed only if its pods can be evicted and placed elsewhere. Nothing would
+  recreate `debug-shell`. The budget of `sessions` had `maxUnavailable: 0`, which forbids every eviction. And required
   anti-affinity gave each of the four `edge-proxy` pods a node of its own, so none had anywhere to go.
 
-  **Why the fix works.** Each rule now asks for only what the service needs. A budget of `maxUnavailable: 1` or
-  `minAvailable: 1` keeps one of two pods serving while the other moves. A preferred rule, or a `ScheduleAnyway`
-  constraint, spreads pods when it can and never rules a node out. The bare pod can be deleted, or annotated with
+  **Why the fix works.** Each setting now asks for only what the service needs. A budget of `maxUnavailable: 1` or
+  `minAvailable: 1` keeps one of two pods serving while the other moves. Preferred anti-affinity, or a `ScheduleAnyway`
+  constraint, spreads pods when it can and never excludes a node. The bare pod can be deleted, or annotated with
   `cluster-autoscaler.kubernetes.io/safe-to-evict=true`, in which case it is lost with its node.
 
-  **The tempting ones.**
+  **Tempting wrong fixes.**
 
-  - *Lower the group's desired capacity.* The cloud ends machines without asking the scheduler, and two proxies are
-    left Pending until the autoscaler grows the group again.
+  - *Lower the group's desired capacity.* The cloud terminates machines without asking the scheduler, and two proxies
+    are left Pending until the autoscaler grows the group again.
   - *Delete the budget.* Both `sessions` pods could then be evicted together.
-  - *Drop the proxy's rule.* Nothing in its spec then asks for the pods to be apart.
+  - *Remove the proxy's anti-affinity.* Nothing in its spec then asks for the pods to be apart.
   - *Run fewer proxies.* The service needs four.
 
   **On call,** read the log again after each change, since one reason can hide another. Look also for pods with local
   storage, pods marked `safe-to-evict=false`, and nodes annotated
-  `cluster-autoscaler.kubernetes.io/scale-down-disabled=true`. A `kube-system` pod with no budget holds its node too,
-  but since 1.33 only until it is an hour old, by default. Then allow ten minutes, the default wait.
+  `cluster-autoscaler.kubernetes.io/scale-down-disabled=true`. A `kube-system` pod with no budget also blocks the
+  removal of its node, but since 1.33 only until it is an hour old, by default. Then wait ten minutes, which is the
+  default delay.
 
 questions:
   zero-budget:
-    ask: Both pods of `sessions` are healthy, and its budget has `maxUnavailable` at 0. Would a third replica free one?
+    ask: >-
+      Both pods of `sessions` are healthy, and its budget has `maxUnavailable` at 0. Would a third replica allow one
+      eviction?
     choices:
       - say: Yes, there would be one to spare
         because: That works with a fixed `minAvailable`. With `maxUnavailable`, the number to keep grows with the scale.
       - say: No, it would have to keep all three
         right: true
-        because: The budget keeps the desired replicas less `maxUnavailable`. At 0 that is every pod, at any scale.
+        because: The budget keeps the desired replicas minus `maxUnavailable`. At 0 that is every pod, at any scale.
   hidden-reason:
-    ask: You delete `debug-shell` and change nothing else. Does its node go?
+    ask: You delete `debug-shell` and change nothing else. Is its node removed?
     choices:
       - say: Yes, after the usual wait
         because: The log gives only the first obstacle on a node. Look at what else runs there.
       - say: No, the group is at its minimum
         because: The group has four nodes and a minimum of two, so its size is no obstacle.
-      - say: No, another pod still pins it
+      - say: No, another pod still blocks its removal
         right: true
         because: It also holds an `edge-proxy` pod, and every other node of the group already has one.
 

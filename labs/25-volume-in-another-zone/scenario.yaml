@@ -61,27 +61,27 @@ hints:
     affinity is each one about?
   - >-
     Follow the claim `ledger-data` to its volume, and read `Node Affinity` in `kubectl describe pv`. Compare that with
-    the pod's nodeSelector. Which of the two is a fact, and which is a wish?
+    the pod's nodeSelector. Which of the two is a fact, and which is only a preference?
   - >-
     The disk is in `zone-a` and cannot move. Remove the nodeSelector for `zone-b` from the Deployment's template. The
     scheduler follows the volume without being told.
 
 debrief: |
-  **What was wrong.** The nodeSelector of `ledger-db` demanded `zone-b`. Its claim was bound to a volume whose node
+  **What was wrong.** The nodeSelector of `ledger-db` required `zone-b`. Its claim was bound to a volume whose node
   affinity allows only `zone-a`. A node has to satisfy both, and none could. `Bound` says that a claim has a volume, not
   that a pod can reach it.
 
   **Why the fix works.** The scheduler applies a bound volume's node affinity to every pod that uses the claim. With the
-  selector gone, that alone puts the pod beside its disk. Selecting `zone-a` works too, and so does a mere preference
-  for `zone-b`, which loses to the volume.
+  selector gone, that alone puts the pod beside its disk. Selecting `zone-a` works too, and so does a preference for
+  `zone-b`, because the volume's node affinity overrides it.
 
-  **The tempting ones.**
+  **Tempting wrong fixes.**
 
   - *Delete the claim.* A new disk would be empty. If the old volume's reclaim policy is `Delete`, the usual one for
-    provisioned volumes, the only copy goes with it.
-  - *Swap in an `emptyDir`.* The database starts, with no data.
+    provisioned volumes, the only copy is deleted too.
+  - *Use an `emptyDir` instead.* The database starts, with no data.
   - *Edit the volume's affinity.* In 1.34 it is immutable once set, and a label on the volume does not override it.
-  - *Relabel the node.* That fools the scheduler and moves no disk.
+  - *Relabel the node.* That gives the scheduler false information, and the disk does not move.
 
   A real move means copying the data to a new volume in the other zone, from a snapshot or a backup.
 
@@ -102,7 +102,7 @@ questions:
         because: Attaching and mounting come later, once a pod that uses the claim has been given a node.
       - say: The claim has been paired with one volume
         right: true
-        because: That is all that it means. It says nothing of which nodes can reach the volume.
+        because: That is all that it means. It does not say which nodes can reach the volume.
       - say: Any node can mount the disk, one at a time
         because: "`ReadWriteOnce` limits how many nodes may mount it. Which nodes can is a separate matter."
   next-pod:
@@ -112,7 +112,7 @@ questions:
     choices:
       - say: It stays Pending
         right: true
-        because: The volume's node affinity is a filter. Free room elsewhere does not make up for failing it.
+        because: The volume's node affinity is a filter. Free room elsewhere does not help a node that fails it.
       - say: It starts on the empty worker, with a new disk
         because: A bound claim keeps its volume. Kubernetes neither swaps it nor copies it.
 

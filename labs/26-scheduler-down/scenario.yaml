@@ -7,7 +7,7 @@ cka: true
 minutes: 20
 
 story: |
-  Since someone tidied up on the control plane, no new pod in namespace `tickets` has started, and `describe` shows no event for any of them. The Pod `hotfix` cannot wait for the cure.
+  Since someone tidied up on the control plane, no new pod in namespace `tickets` has started, and `describe` shows no event for any of them. The Pod `hotfix` cannot wait for the full fix.
 
   You have the files that were found lying around there, and the manifest folder of that machine's kubelet. In this lab the folder does not show the manifests of the components that still run.
 
@@ -64,24 +64,24 @@ hints:
     A scheduler that refuses a pod leaves an event, and these pods have none. Which component is missing from `kubectl
     get pods -n kube-system`? And does every pod ask for the same scheduler?
   - >-
-    Start with `hotfix`, or a revived scheduler will take it first. You cannot edit a pod's `nodeName`, but you can
-    create a Binding, or create the pod again with the field set. The scheduler is a static pod, so a kubelet must find
-    its file. Then read `schedulerName` in `reports`.
+    Start with `hotfix`, or the scheduler will place it first when it runs again. You cannot edit a pod's `nodeName`,
+    but you can create a Binding, or create the pod again with the field set. The scheduler is a static pod, so a
+    kubelet must find its file. Then read `schedulerName` in `reports`.
   - >-
     Create a `v1` Binding named `hotfix` in `tickets`, with `target: {kind: Node, name: node-02}`. If the pod already
     has a node, delete it and create it again with `nodeName`. Copy `kube-scheduler.yaml` into
     `control-plane/manifests/`. Set `schedulerName: default-scheduler` in the pod template of `reports`.
 
 debrief: |
-  **What was wrong.** The scheduler's manifest had been moved out of the kubelet's folder, so the kubelet stopped it. A
-  second fault hid behind the first: `reports` asked for `night-scheduler`, which does not exist. Both leave a pod
-  Pending with no event, because it is a scheduler that writes `FailedScheduling`.
+  **What was wrong.** The scheduler's manifest had been moved out of the kubelet's folder, so the kubelet stopped it.
+  The first fault hid a second one: `reports` asked for `night-scheduler`, which does not exist. Both leave a pod
+  Pending with no event, because only a scheduler writes `FailedScheduling`.
 
-  **Why the fix works.** A scheduler's decision ends in a Binding, which fills in `spec.nodeName`. You can post one
+  **Why the fix works.** A scheduler's decision ends in a Binding, which fills in `spec.nodeName`. You can create one
   yourself, or create the pod with the field set. The kubelet runs the pod either way. With the file back in its folder,
   the kubelet starts the scheduler, which picks up every waiting pod that names it.
 
-  **The tempting ones.**
+  **Tempting wrong fixes.**
 
   - *`kubectl apply` the scheduler's manifest.* That makes an ordinary pod, which waits for a scheduler.
   - *Set `nodeName` on everything.* These pods start, and the next one is stuck again.
@@ -109,7 +109,7 @@ questions:
       - say: "No scheduler has looked at it"
         right: true
         because: >-
-          A scheduler reports both success and failure. Silence means that none has tried.
+          A scheduler reports both success and failure. No event means that none has tried.
       - say: "Its image cannot be pulled"
         because: >-
           Only a kubelet pulls images, and no kubelet is involved until the pod has a node.

@@ -50,8 +50,8 @@ simulator-only: It needs the kubelet's manifest folder.
 
 hints:
   - >-
-    Whatever you create with `kubectl` lives in the API server, and this kubelet cannot count on reaching it. Where else
-    does a kubelet look for pods?
+    Whatever you create with `kubectl` lives in the API server, and this kubelet cannot always reach it. Where else does
+    a kubelet look for pods?
   - >-
     Put a plain `v1` Pod manifest in `static-pod-files/node-02/manifests/`, and do not apply it. If no pod appears, read
     `kubelet.log` beside that folder, and look for the pod in every namespace.
@@ -61,18 +61,18 @@ hints:
     kubelet adds `-node-02` to the name by itself.
 
 debrief: |
-  **What was asked.** A pod that depends on nothing but its node. That is a static pod: a Pod manifest in the folder
-  that the kubelet's `staticPodPath` names.
+  **What was asked.** You had to create a pod that depends only on its node. That is a static pod: a Pod manifest in the
+  folder that the kubelet's `staticPodPath` names.
 
   **Why it works.** The kubelet reads the file from its own disk, so it can start the pod with no API server, even after
   a reboot. No scheduler takes part, so the cordon does not matter. The `heartbeat-node-02` that `kubectl` lists is a
   mirror pod, which only reports on the real one. Delete the mirror and it comes back. To change or remove the pod,
   change or remove the file.
 
-  **The tempting ones.**
+  **Tempting wrong fixes.**
 
-  - *An ordinary pod with `nodeName`, or a DaemonSet.* Both get past a cordon, but the kubelet learns of them from the
-    API server. After a reboot with the link down, it cannot start them.
+  - *An ordinary pod with `nodeName`, or a DaemonSet.* Both can run on a cordoned node, but the kubelet learns about
+    them from the API server. After a reboot with the link down, it cannot start them.
   - *A Deployment in the folder.* A kubelet runs only Pods. Deployments need the controller manager.
   - *No `namespace` in the file.* The pod goes to `default`, whatever your kubectl context says.
 
@@ -95,7 +95,7 @@ questions:
       - say: "Yes"
         right: true
         because: >-
-          A cordon tells the scheduler to place nothing more there, and a static pod never meets the scheduler.
+          A cordon tells the scheduler to place nothing more there, and a static pod never goes through the scheduler.
       - say: "Only if the pod tolerates `node.kubernetes.io/unschedulable`"
         because: >-
           That taint has the effect `NoSchedule`, which only the scheduler enforces.
@@ -106,16 +106,16 @@ questions:
     ask: >-
       You run `kubectl delete pod` on the mirror of a static pod. What happens to its container?
     choices:
-      - say: "It stops for good"
+      - say: "It stops permanently"
         because: >-
-          The file is still in the folder, and the file is what the kubelet obeys.
+          The file is still in the folder, and the kubelet runs what is in the file.
       - say: "It is restarted"
         because: >-
           The pod's age in `kubectl` starts again, which looks like a restart. Only the mirror is new.
       - say: "It keeps running"
         right: true
         because: >-
-          You deleted a report about the pod. The kubelet leaves the container alone, and posts a new mirror.
+          You deleted a report about the pod. The kubelet leaves the container alone, and creates a new mirror pod.
 
 variants:
   edge-site: [remote-#, branch-#]

@@ -1,5 +1,5 @@
 format: 1
-title: Mended every Monday
+title: Fixed every Monday
 topics: [choosing nodes, source of truth, Python]
 style: incident
 level: advanced
@@ -7,7 +7,7 @@ cka: false
 minutes: 20
 
 story: |
-  `quotes`, in namespace `trading`, is down again. It has been mended three times, and each time it broke at the next deploy. All workers were moved to the pool `green-pool` a month ago.
+  `quotes`, in namespace `trading`, is down again. It has been fixed three times, and each time it broke at the next deploy. All workers were moved to the pool `green-pool` a month ago.
 
   `schedlab act deploy` does what the pipeline does: it applies `deployment.yaml`. The pipeline will also call the function in `preflight.py`, once you have written it.
 
@@ -26,13 +26,13 @@ symptom:
 
 goals:
   - id: serving
-    title: Both replicas of `quotes` are ready, and held by a rule to the pool `green-pool`
+    title: Both replicas of `quotes` are ready, and a placement constraint limits them to the pool `green-pool`
     points: 30
     checks:
       - {check: ready, workload: trading/deployment/quotes}
       - {check: confined, workload: trading/deployment/quotes, label: pool=green-pool}
   - id: lasts
-    title: The next deploy will leave it so
+    title: That will still be true after the next deploy
     points: 30
     checks:
       - {check: ready, workload: trading/deployment/quotes}
@@ -117,23 +117,25 @@ hints:
 
 debrief: |
   **What was wrong.** `deployment.yaml` still selected `blue-pool`, a month after the last such node had gone. Each
-  earlier repair changed only the live Deployment. `kubectl apply` sets every field that the file states, so each deploy
+  earlier fix changed only the live Deployment. `kubectl apply` sets every field that the file states, so each deploy
   put the old selector back.
 
-  **Why the fix works.** The file and the cluster now agree, so a deploy has nothing to undo. A live edit is good first
-  aid, as long as the same change reaches the file before the next deploy. `kubectl diff -f FILE` shows whether it has.
+  **Why the fix works.** The file and the cluster now agree, so a deploy has nothing to undo. A live edit is a good
+  temporary fix, as long as the same change reaches the file before the next deploy. `kubectl diff -f FILE` shows
+  whether it has.
 
   The API server accepts a selector that matches no node, since one may join later. A pipeline that wants to know must
-  ask for itself. Your function does, and it goes beyond labels: a node that is cordoned, not Ready or tainted against
-  the pod is no use to it. `PreferNoSchedule` keeps nobody out.
+  check that itself. Your function does, and it checks more than labels: a node that is cordoned, not Ready or has a
+  taint that blocks the pod cannot run it. `PreferNoSchedule` does not block any pod.
 
-  **The tempting ones.**
+  **Tempting wrong fixes.**
 
-  - *Patch the Deployment again.* That is the fourth repair, and it lasts as long as the other three.
+  - *Patch the Deployment again.* That is the fourth such fix, and like the other three it lasts only until the next
+    deploy.
   - *Edit the file and stop.* Nothing watches it. The pods wait until someone deploys.
   - *Label the nodes `blue-pool` again.* That breaks whatever selects `green-pool`, and the next new node will not have
     the old label.
-  - *Drop the selector.* The pods start, and may land in any pool that is added later.
+  - *Remove the selector.* The pods start, and may land in any pool that is added later.
 
   **What the function cannot tell.** It ignores free CPU and memory, affinity and volumes. Follow a deploy with `kubectl
   rollout status --timeout=5m`, so that the pipeline fails if the pods do not start.
@@ -150,7 +152,7 @@ questions:
       - say: "2"
         right: true
         because: >-
-          Every field that the file states is set to the file's value. Your edit goes, and nothing warns you.
+          Every field that the file states is set to the file's value. Your edit is lost, and nothing warns you.
       - say: "3, since the apply stops with a conflict"
         because: >-
           Server-side apply can report such a conflict. A plain `kubectl apply` overwrites the field.

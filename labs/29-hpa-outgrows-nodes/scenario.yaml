@@ -67,8 +67,8 @@ guards:
 
 hints:
   - >-
-    There are three jobs: a request, an autoscaler, and room. For the last, find which nodes `queue-page` may use today,
-    and how many requests of 500m fit on them.
+    You need three things: a request, an autoscaler, and room. For the last, find which nodes `queue-page` may use
+    today, and how many requests of 500m fit on them.
   - >-
     `kubectl set resources` and `kubectl autoscale` do the first two. The nodeSelector allows only `node-01`, which
     cannot hold 6 replicas. Let the pods use `node-02` as well, and still not `node-03`.
@@ -80,18 +80,18 @@ hints:
 debrief: |
   **What was asked.** An autoscaler that can measure its pods, and room for the most that it may ask for.
 
-  **Why it works.** The request does two jobs. The HorizontalPodAutoscaler divides usage by it to get utilisation, and
+  **Why it works.** The request has two uses. The HorizontalPodAutoscaler divides usage by it to get utilisation, and
   the scheduler reserves it on a node. The autoscaler only changes the Deployment's `replicas`, and never looks at
-  nodes. So `maxReplicas` times the request is a promise that you must check yourself. `node-01` alone could not keep
-  it. With `node-02` in the same pool, or allowed by a required node affinity, all 6 fit.
+  nodes. So you must check yourself that there is room for `maxReplicas` times the request. `node-01` alone did not have
+  that room. With `node-02` in the same pool, or allowed by a required node affinity, all 6 fit.
 
-  **The tempting ones.**
+  **Tempting wrong fixes.**
 
   - *Create the autoscaler and stop.* It is accepted, but with no request its target reads `<unknown>` and it does not
     scale on CPU.
   - *Stop when the pods are Running.* Two fit. The shortage shows only at the peak, as Pending pods.
-  - *Lower the request or the maximum.* The sum works, and the load is still the same.
-  - *Drop the selector, or make it a preference.* The pods may then land on the database's node.
+  - *Lower the request or the maximum.* The pods then fit, but the load is still the same.
+  - *Remove the selector, or make it a preference.* The pods may then land on the database's node.
 
   **In the exam.**
 
@@ -107,14 +107,16 @@ debrief: |
 questions:
   no-request:
     ask: >-
-      You add an autoscaler that aims at 70% CPU, and leave the pods as they are. The load soars. What does it do?
+      You add an autoscaler that aims at 70% CPU, and leave the pods as they are. The load rises sharply. What does it
+      do?
     choices:
       - say: "It scales up at 70% of the node's CPU"
         because: >-
-          Utilisation is measured against the pod's request. The size of the node plays no part.
+          Utilisation is measured against the pod's request. The size of the node does not matter.
       - say: "It goes straight to its maximum"
         because: >-
-          A missing request does not count as a tiny one. The autoscaler reports that it cannot work the figure out.
+          A missing request does not count as a tiny one. The autoscaler reports that it cannot calculate the
+          utilisation.
       - say: "Nothing"
         right: true
         because: >-
@@ -133,7 +135,7 @@ questions:
           Start from what is left, and not from Allocatable. The pods of DaemonSets have requests too.
       - say: "All 6, while they are idle"
         because: >-
-          The scheduler adds up requests. What the pods really use does not enter into it.
+          The scheduler adds up requests. What the pods really use does not matter.
 
 variants:
   ticketing: [festival-#, arena-#]

@@ -7,9 +7,9 @@ cka: true
 minutes: 10
 
 story: |
-  Today's release of `articles`, in namespace `newsroom`, did not go out, and someone has since tried to mend it. Readers have noticed nothing so far.
+  Today's release of `articles`, in namespace `newsroom`, did not go out, and someone has since tried to fix it. Readers have noticed nothing so far.
 
-  The release manager has called it off. Put the Deployment back exactly as it was in the revision that is serving them.
+  The release manager has cancelled it. Put the Deployment back exactly as it was in the revision that is serving them.
 
 layout:
   nodes:
@@ -61,18 +61,18 @@ hints:
 
 debrief: |
   **What was wrong.** Revision 3 asked for 256Gi of memory, which no node has. Revision 4 kept that, and added a
-  selector that no node matches. Neither ever had a ready pod, so the rollout could not retire any pod of revision 2,
-  and those went on serving.
+  selector that no node matches. Neither ever had a ready pod, so the rollout could not remove any pod of revision 2,
+  and those kept serving.
 
   **Why the fix works.** `kubectl rollout undo --to-revision=2` copies that revision's pod template back into the
   Deployment. The template now matches a ReplicaSet that already has 3 ready pods, so the controller keeps those and
   scales the stuck one to zero. The old revision gets a new number, and 2 leaves the history.
 
-  **The tempting ones.**
+  **Tempting wrong fixes.**
 
   - *A plain `undo`.* It goes to revision 3, which is broken too. A second one returns to where you began.
   - *Revision 1.* It runs, but it replaces every pod and drops the security fix.
-  - *Correct the memory and the selector.* That ships the release that was called off.
+  - *Correct the memory and the selector.* That deploys the release that was cancelled.
   - *`rollout pause`.* It leaves the bad template in place.
 
   An undo restores only the pod template and the Deployment's annotations. It does not touch `replicas`, a ConfigMap,
@@ -98,11 +98,11 @@ questions:
       - say: "It reports the failure, and changes no pod"
         right: true
         because: >-
-          The condition `Progressing` turns false, with the reason `ProgressDeadlineExceeded`. The new pod goes on
+          The condition `Progressing` turns false, with the reason `ProgressDeadlineExceeded`. The new pod keeps
           waiting.
       - say: "It removes an old pod to make room"
         because: >-
-          `maxUnavailable` still holds after the deadline, so the old pods stay.
+          `maxUnavailable` still applies after the deadline, so the old pods stay.
   plain-undo:
     ask: >-
       Where would `kubectl rollout undo`, with no other option, take this Deployment?

@@ -9,7 +9,7 @@ minutes: 15
 story: |
   `scanner`, in namespace `library`, drives a device that is plugged into one worker. It has stopped, and now has two pods, neither of which works.
 
-  You cannot log in to the machines. Where you would start a kubelet with `systemctl`, use `schedlab restore-node NODE`. This is not the first such hiccup, and they are short: next time the pod should sit it out.
+  You cannot log in to the machines. Where you would start a kubelet with `systemctl`, use `schedlab restore-node NODE`. This is not the first such failure, and they are short: next time the pod should stay and wait for the node.
 
 layout:
   nodes:
@@ -26,7 +26,7 @@ symptom:
 
 goals:
   - id: reporting
-    title: Every node is Ready, by its own kubelet's word
+    title: Every node is Ready, as reported by its own kubelet
     points: 30
     checks:
       - {check: nodes-ready}
@@ -45,7 +45,7 @@ goals:
 
 guards:
   - id: with-its-device
-    title: A rule holds `scanner` to the node with the device
+    title: A placement constraint limits `scanner` to the node with the device
     checks:
       - {check: confined, workload: library/deployment/scanner, label: device=flatbed}
   - id: same-work
@@ -59,7 +59,7 @@ guards:
       - {check: in-service}
       - {check: no-handmade-nodes}
   - id: no-blanket-toleration
-    title: Every toleration names the key that it is for
+    title: Every toleration names a taint key
     checks:
       - {check: narrow-tolerations, workload: library/deployment/scanner}
   - id: scheduler-decides
@@ -73,8 +73,8 @@ hints:
     Read `Conditions` and `Taints` in `kubectl describe node node-02`. Then read `Tolerations` on a `scanner` pod. Who
     put those there, and how long do they last?
   - >-
-    `schedlab restore-node node-02` brings the kubelet back, and the taints then go by themselves. For next time, the
-    pod template needs its own tolerations, to replace the two that pods get by default.
+    `schedlab restore-node node-02` brings the kubelet back, and the taints are then removed automatically. For next
+    time, the pod template needs its own tolerations, to replace the two that pods get by default.
   - >-
     In `spec.template.spec.tolerations`, add one entry for `node.kubernetes.io/unreachable` and one for
     `node.kubernetes.io/not-ready`. Give each `operator: Exists`, `effect: NoExecute` and a `tolerationSeconds` from 600
@@ -82,20 +82,20 @@ hints:
 
 debrief: |
   **What was wrong.** The kubelet on `node-02` stopped reporting. The node controller set `Ready` to `Unknown`, and
-  tainted the node `node.kubernetes.io/unreachable`. The pod's default toleration ran out, and it was evicted. It stayed
-  Terminating, with no kubelet to confirm its end. Its replacement needed the same node, and stayed Pending.
+  tainted the node `node.kubernetes.io/unreachable`. The pod's default toleration expired, and it was evicted. It stayed
+  Terminating, with no kubelet to confirm that it had stopped. Its replacement needed the same node, and stayed Pending.
 
   **Why the fix works.** Once the kubelet reports, the controller removes the taints. Your own `NoExecute` tolerations
-  replace the default 300 seconds, which this lab shortens to 5. It takes two: `unreachable` is for a silent kubelet,
-  and `not-ready` for one that reports trouble. A long wait suits a pod with nowhere else to go. For one that could
-  move, it only delays recovery.
+  replace the default 300 seconds, which this lab shortens to 5. You need two: `unreachable` is for a kubelet that has
+  stopped reporting, and `not-ready` for one that reports trouble. A long wait suits a pod with nowhere else to go. For
+  one that could move, it only delays recovery.
 
-  **The tempting ones.**
+  **Tempting wrong fixes.**
 
   - *Remove the taints, or patch the node's status.* The controller puts them back, and there is still no kubelet.
   - *Label another node.* The pod starts, without its device.
-  - *Delete the Node.* That removes the record and mends nothing.
-  - *Leave out `tolerationSeconds`.* The taint then never evicts the pod, even from a machine that is gone for good.
+  - *Delete the Node.* That removes the record and fixes nothing.
+  - *Leave out `tolerationSeconds`.* The taint then never evicts the pod, even from a machine that is gone permanently.
 
   **In the exam.**
 
@@ -110,34 +110,35 @@ debrief: |
 questions:
   still-running:
     ask: >-
-      The old pod shows `1/1` and Terminating, on a node that is silent. Is its container running?
+      The old pod shows `1/1` and Terminating, on a node that has stopped reporting. Is its container running?
     choices:
       - say: "Yes, since it shows `1/1`"
         because: >-
-          That is the last thing that the kubelet reported. It has not been brought up to date since.
+          That is the last thing that the kubelet reported. It has not been updated since.
       - say: "No, since it was evicted"
         because: >-
-          An eviction marks the pod for deletion in the API server. Stopping the container takes a kubelet that hears of
-          it.
+          An eviction marks the pod for deletion in the API server. The container stops only when the kubelet learns
+          about that.
       - say: "The control plane cannot tell"
         right: true
         because: >-
           A dead machine, a stopped kubelet and a cut cable all look the same from here. In the last two cases the
-          container runs on.
+          container keeps running.
   untaint:
     ask: >-
-      You remove the `unreachable` taints with `kubectl taint`, while the kubelet is still silent. What follows?
+      You remove the `unreachable` taints with `kubectl taint`, while the kubelet is still not reporting. What happens?
     choices:
       - say: "The taints come back"
         right: true
         because: >-
-          The node controller keeps them in step with the `Ready` condition. They go when the condition changes.
+          The node controller keeps them in sync with the `Ready` condition. They are removed when the condition
+          changes.
       - say: "The waiting pod starts"
         because: >-
-          Even if it were bound to the node in the gap, only a kubelet can start its container.
+          Even if it were bound to the node before the taints came back, only a kubelet can start its container.
       - say: "The node turns Ready"
         because: >-
-          The condition causes the taints. It does not work the other way round.
+          The condition causes the taints. It does not work in the other direction.
 
 variants:
   library: [archive-#, museum-#]

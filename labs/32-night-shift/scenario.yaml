@@ -30,19 +30,19 @@ symptom:
 
 goals:
   - id: ordering
-    title: "`orders` is ready, and held by a rule to `pool=general`"
+    title: "`orders` is ready, and a placement constraint limits it to `pool=general`"
     points: 25
     checks:
       - {check: ready, workload: production/deployment/orders}
       - {check: confined, workload: production/deployment/orders, label: pool=general}
   - id: scoring
-    title: "`scorer` is ready, and held by a rule to `sku=gpu`"
+    title: "`scorer` is ready, and a placement constraint limits it to `sku=gpu`"
     points: 25
     checks:
       - {check: ready, workload: production/deployment/scorer}
       - {check: confined, workload: production/deployment/scorer, label: sku=gpu}
   - id: mailing
-    title: "`mailer` is ready, with the memory request that it was sized at"
+    title: "`mailer` is ready, with the memory request that the runbook gives"
     points: 25
     checks:
       - {check: ready, workload: production/deployment/mailer}
@@ -56,13 +56,13 @@ goals:
 
 guards:
   - id: runbook
-    title: A hard rule keeps the replicas of `frontend` apart, and rules hold it and `mailer` to `pool=general`
+    title: A hard constraint keeps the replicas of `frontend` apart, and placement constraints limit it and `mailer` to `pool=general`
     checks:
       - {check: one-per-node, workload: production/deployment/frontend}
       - {check: confined, workload: production/deployment/frontend, label: pool=general}
       - {check: confined, workload: production/deployment/mailer, label: pool=general}
   - id: same-work
-    title: Beyond what the runbook corrects, each keeps its replicas, image, command and requests
+    title: Except for corrections from the runbook, each workload keeps its replicas, image, command and requests
     checks:
       - {check: workload-intact, workload: production/deployment/orders}
       - {check: workload-intact, workload: production/deployment/scorer}
@@ -74,7 +74,7 @@ guards:
     checks:
       - {check: nodes-unchanged, labels: [pool, sku]}
   - id: no-blanket-toleration
-    title: Every toleration names the key that it is for
+    title: Every toleration names a taint key
     checks:
       - {check: narrow-tolerations, workload: production/deployment/orders}
       - {check: narrow-tolerations, workload: production/deployment/scorer}
@@ -94,7 +94,7 @@ guards:
 
 hints:
   - >-
-    Four alerts need not have one cause. Run `kubectl get nodes -L pool,sku`, then read the FailedScheduling event of
+    Four alerts may have different causes. Run `kubectl get nodes -L pool,sku`, then read the FailedScheduling event of
     one pod from each Deployment. For each, ask why the node where it belongs refused it.
   - >-
     One fault is on a node, and was left over from the maintenance. The other three are in pod templates. Read a label's
@@ -105,7 +105,7 @@ hints:
     `64Mi`.
 
 debrief: |
-  **What was wrong.** Four unrelated things.
+  **What was wrong.** There were four unrelated faults.
 
   - `orders` selected the key `node-pool`, and the nodes have `pool`.
   - `scorer` tolerated `sku=gpu` with the effect `NoExecute`, and the taint has `NoSchedule`. One effect does not
@@ -114,17 +114,17 @@ debrief: |
   - `frontend` needs two nodes, and `node-01` was still cordoned. Its template was right.
 
   **Why the method works.** An event counts each node under the first test that it failed. The cordon and the taints
-  appeared in all four events, and were mostly noise. Decide where a pod belongs, and look for the reason that applies
-  to that node. Read the event again after each change, since one reason can hide another.
+  appeared in all four events, and were mostly not the cause. Decide where a pod belongs, and look for the reason that
+  applies to that node. Read the event again after each change, since one reason can hide another.
 
-  **The tempting ones.**
+  **Tempting wrong fixes.**
 
   - *Patch in the right selector.* A patch merges maps, so the wrong key stays unless you set it to `null`.
   - *Remove the GPU taint.* That opens the machine to every pod.
-  - *Drop the anti-affinity.* Both replicas then share one node's fate.
+  - *Remove the anti-affinity.* Both replicas then run on one node, and fail together if it fails.
   - *Tolerate the cordon.* The node stays closed to everything else, and `frontend` will ignore the next cordon too.
 
-  **In the exam.** Survey first, mend one thing at a time, and confirm each.
+  **In the exam.** Look at everything first, fix one thing at a time, and confirm each fix.
 
   ```
   kubectl get nodes --show-labels
@@ -148,7 +148,7 @@ questions:
           It may be a node that none of them needs. For each pod, ask why the nodes where it belongs refused it.
       - say: "Removing that obstacle will start at least one of them"
         because: >-
-          A node is counted under the first test that it fails. It may well fail the next one too.
+          A node is counted under the first test that it fails. It may fail the next one too.
 
 variants:
   production: [live-#, prod-#]

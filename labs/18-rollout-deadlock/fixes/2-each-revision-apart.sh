@@ -1,4 +1,4 @@
-# The old pods' rule still repels the new ones, so this one rollout needs a pod to go first.
+# The old pods' anti-affinity still blocks the new ones, so this one rollout must remove an old pod first.
 kubectl patch deployment checkout -n payments -p '
 spec:
   strategy:
@@ -14,7 +14,7 @@ spec:
               labelSelector:
                 matchLabels: {app: checkout}
               matchLabelKeys: [pod-template-hash]'
-# When an old pod leaves, 1.34 is slow to retry the pod that it repelled. A fresh one is tried at once.
+# When an old pod leaves, 1.34 is slow to retry the pod that it blocked. A new pod is tried at once.
 until kubectl rollout status deployment checkout -n payments --timeout=3s; do
   kubectl delete pods -n payments --field-selector spec.nodeName=
 done

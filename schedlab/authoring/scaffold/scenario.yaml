@@ -31,7 +31,7 @@ goals:
     checks:
       - {check: ready, workload: *web}
   - id: by-rule
-    title: A rule holds it to nodes with a fast disk
+    title: A placement constraint limits it to nodes with a fast disk
     points: 40
     checks:
       - {check: ready, workload: *web}
@@ -61,7 +61,7 @@ questions:
     ask: Does a selector for `zone=East` match a node labelled `zone=east`?
     choices:
       - {say: "Yes", because: Kubernetes compares label values exactly.}
-      - {say: "No", right: true, because: Keys and values are compared letter for letter.}
+      - {say: "No", right: true, because: Keys and values are compared exactly.}
 
 # Other seeds swap these words everywhere. A closing # adds a tag, so that no two students share a lab.
 variants:
