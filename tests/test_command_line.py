@@ -68,7 +68,7 @@ def test_could_not_check_is_never_a_score(own_home):
         (["start", "selecter-mismach"], "Did you mean selector-mismatch?"),
         (["start", "toleration"], "Did you mean missing-toleration?"),
         (["start", ""], "schedlab list"),
-        (["start", "asg-limit", "--cluster", "minikube"], "Choose sim, the built-in simulator, or kind"),
+        (["start", "asg-limit", "--cluster", "minikube"], "Choose sim (the simulator) or kind"),
         (["playground", "--nodes", "100000"], "from 1 to 199"),
         (["playground", "--nodes", "2", "--zones", "3"], "from 0 to 2 zones"),
     ],

@@ -50,7 +50,8 @@ def backend_named(name: str) -> Backend:
     for backend in BACKENDS:
         if backend.name == name:
             return backend
-    raise SchedlabError(f"There is no cluster called {name!r}. Choose {' or '.join(b.name for b in BACKENDS)}.")
+    choices = " or ".join(b.name if b.name == b.title else f"{b.name} ({b.title})" for b in BACKENDS)
+    raise SchedlabError(f"There is no cluster called {name!r}. Choose {choices}.")
 
 
 def open_cluster(name: str, home: Path) -> Cluster:

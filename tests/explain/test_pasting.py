@@ -21,7 +21,7 @@ from clusters.tests.scheduling.builders import (
 )
 from schedlab.explain import explain
 from schedlab.explain.sources.dump import SAVE_COMMAND, read_dump
-from schedlab.runner.waiting import wait_for
+from schedlab.runner import waiting
 from schedlab.session.explaining import explain_in_lab
 from schedlab.session.progress import read_progress
 from schedlab.session.session import Session
@@ -112,7 +112,7 @@ QUICK = ("Tolerate spot=yes:NoSchedule. ", "Make its podAntiAffinity preferred",
 
 
 def wait_for(session, holds):
-    _, obstacle = wait_for(session.cluster, lambda snapshot: None if holds(snapshot) else "not yet", 60)
+    _, obstacle = waiting.wait_for(session.cluster, lambda snapshot: None if holds(snapshot) else "not yet", 60)
     assert obstacle is None
 
 
