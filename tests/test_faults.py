@@ -87,7 +87,6 @@ def test_each_killed_component_comes_back_with_the_work(own_home):
     schedlab("check")
 
 
-@pytest.mark.exhaustive
 def test_after_a_killed_supervisor_kubectl_tells_the_way_back_to_the_work(own_home):
     half_done()
     named(SUPERVISOR, own_home)[0].kill()
@@ -100,7 +99,6 @@ def test_after_a_killed_supervisor_kubectl_tells_the_way_back_to_the_work(own_ho
     finish(own_home)
 
 
-@pytest.mark.exhaustive
 @pytest.mark.parametrize("component", [SUPERVISOR, *COMPONENTS])
 def test_a_kill_during_a_start_loses_nothing(own_home, component):
     half_done()
@@ -118,7 +116,6 @@ def test_a_kill_during_a_start_loses_nothing(own_home, component):
     finish(own_home)
 
 
-@pytest.mark.exhaustive
 @pytest.mark.timeout(900)
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_a_resume_that_is_ended_at_any_moment_loses_nothing(own_home, number):
@@ -149,7 +146,6 @@ def test_a_resume_that_is_ended_at_any_moment_loses_nothing(own_home, number):
     finish(own_home)
 
 
-@pytest.mark.exhaustive
 def test_a_cluster_that_is_paused_for_a_minute_keeps_its_nodes_and_pods(own_home):
     schedlab("start", LAB)
     in_lab_shell(FIX)
@@ -215,7 +211,6 @@ def fill(folder):
     return filler
 
 
-@pytest.mark.exhaustive
 def test_a_full_disk_is_named_and_loses_nothing(small_disk):
     half_done()
     filler = fill(small_disk.folder)
@@ -229,7 +224,6 @@ def test_a_full_disk_is_named_and_loses_nothing(small_disk):
     finish(small_disk)
 
 
-@pytest.mark.exhaustive
 def test_a_full_disk_is_named_after_etcd_gave_back_its_spare_log(small_disk):
     schedlab("start", LAB)
     fill(small_disk.folder)
@@ -242,7 +236,6 @@ def test_a_full_disk_is_named_after_etcd_gave_back_its_spare_log(small_disk):
         open_cluster("sim", small_disk.folder).snapshot()
 
 
-@pytest.mark.exhaustive
 def test_a_request_that_a_full_disk_cuts_short_names_the_disk(small_disk):
     schedlab("start", LAB)
     cluster, seen = open_cluster("sim", small_disk.folder), 0
@@ -254,7 +247,6 @@ def test_a_request_that_a_full_disk_cuts_short_names_the_disk(small_disk):
         cluster.snapshot()
 
 
-@pytest.mark.exhaustive
 def test_a_long_home_a_proxy_and_another_kubectl_change_nothing(own_home, tmp_path, monkeypatch):
     deep = replace(own_home, folder=own_home.folder.joinpath(*["Überall ein längerer Name " * 3 + "é"] * 5))
     (tmp_path / "kubectl").write_text("#!/bin/sh\necho the wrong kubectl >&2\nexit 1\n")
@@ -277,7 +269,6 @@ def test_a_long_home_a_proxy_and_another_kubectl_change_nothing(own_home, tmp_pa
             proxy.accept()
 
 
-@pytest.mark.exhaustive
 def test_reset_undoes_any_sabotage(own_home):
     schedlab("start", LAB)
     inventory = "kubectl get nodes,clusterroles,clusterrolebindings,apiservices,mutatingwebhookconfigurations -o name"
@@ -293,7 +284,6 @@ def test_reset_undoes_any_sabotage(own_home):
         schedlab("reset")
 
 
-@pytest.mark.exhaustive
 def test_reset_replaces_a_cluster_that_is_past_mending(own_home):
     schedlab("start", LAB)
     (own_home.folder / "sim/run/audit.log").unlink()

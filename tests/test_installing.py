@@ -51,7 +51,6 @@ def pass_a_lab(prefix, repository):
     assert json.loads(done.stdout)["score"] == 100
 
 
-@pytest.mark.exhaustive
 def test_a_wheel_built_from_the_sdist(own_home, repository, tmp_path):
     run([sys.executable, "-m", "build", "--outdir", tmp_path / "dist", repository])
     run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv"])

@@ -108,7 +108,7 @@ def test_an_lms_zip_with_every_kind_of_trouble(own_home, tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["grades", "lms.zip", "roster.csv"]
 
 
-@pytest.mark.exhaustive
+@pytest.mark.slow
 def test_an_interrupted_batch_leaves_no_process_and_resumes(own_home, tmp_path, monkeypatch):
     (tmp_path / "tmp").mkdir()
     monkeypatch.setenv("TMPDIR", str(tmp_path / "tmp"))

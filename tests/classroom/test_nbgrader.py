@@ -83,7 +83,7 @@ def work_as(student, folder, monkeypatch):
             assert ("Success!" in verdict) == (student == "mixed"), verdict
             assert (folder / "ps1" / JOURNAL).read_bytes() == before
     if student == "copying":
-        shutil.copy(folder.parent / "terminal/ps1" / JOURNAL, folder / "ps1")
+        shutil.copy(folder.parent / "mixed/ps1" / JOURNAL, folder / "ps1")
     assert (folder / "ps1" / JOURNAL).exists() == (student not in NOTEBOOK_ALONE)
     nbgrader("submit", "ps1", f"--student={student}", cwd=folder)
 
@@ -93,7 +93,7 @@ def work_as(student, folder, monkeypatch):
 @pytest.mark.parametrize(
     "students",
     [
-        pytest.param(["mixed", "dying"], id="two"),
+        pytest.param(["mixed", "copying", "dying"], id="three"),
         pytest.param(list(CLASS), id="all", marks=pytest.mark.exhaustive),
     ],
 )
@@ -124,15 +124,14 @@ def test_a_class_from_release_to_feedback(students, home, course, tmp_path, monk
         scores = {row["student_id"]: float(row["score"]) for row in csv.DictReader(gradebook)}
     assert scores == {student: score or 0 for student, score in earned.items()}
     feedback = {path.parts[-3]: path.read_text() for path in course.glob(f"feedback/*/ps1/{LAB}.html")}
-    copiers = earned.keys() & {"copying"}
     assert "mixed" in feedback
-    assert {student for student, page in feedback.items() if "recorded by terminal, not by copying" in page} == copiers
+    assert {student for student, page in feedback.items() if "recorded by mixed, not by copying" in page} == {"copying"}
 
     rows = json.loads(schedlab("grade", course, "--json", "--out", tmp_path / "grades").stdout)
     assert {row["student"]: (row["status"], row["score"]) for row in rows} == {
         **{student: ("graded", score) for student, score in earned.items()},
         **dict.fromkeys(earned.keys() & NOTEBOOK_ALONE, ("could-not-grade", None)),
-        **dict.fromkeys(copiers, ("flagged", 0)),
+        "copying": ("flagged", 0),
     }
 
 

@@ -143,7 +143,7 @@ def test_a_released_host_path_volume_never_deletes_the_real_folder(rig, home_fol
         assert Path(precious).is_dir()
 
 
-@pytest.mark.exhaustive
+@pytest.mark.slow
 def test_the_audit_log_is_still_followed_after_a_hundred_megabytes(rig, home_folder):
     big = {"apiVersion": "v1", "kind": "PodTemplate", "template": {"spec": pod("big")["spec"]}}
     big["template"]["spec"]["containers"][0]["args"] = ["x" * 10**6]
