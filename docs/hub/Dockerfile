@@ -1,4 +1,4 @@
-# A learner's image for Zero to JupyterHub. Untested. From the top of the checkout:
+# A learner's image for Zero to JupyterHub. Untested. Build it from the root of the checkout:
 #   docker build -f docs/hub/Dockerfile -t REGISTRY/schedlab:1 .
 FROM python:3.13-slim
 RUN apt-get update && apt-get install -y --no-install-recommends bash-completion less tini vim-tiny \

@@ -11,7 +11,8 @@ from pathlib import Path
 c = get_config()  # noqa: F821
 
 INSTALLATION = Path(sys.prefix)
-# The link that `schedlab board` prints, or nothing. Learners get links of their own, and never see this one.
+# The link that `schedlab board` prints, or empty if there is no board.
+# Learners get links of their own, and never see this one.
 JOIN_LINK = os.environ.get("SCHEDLAB_BOARD", "")
 
 # Put a proxy with TLS in front of this: logins carry passwords.
@@ -19,7 +20,7 @@ c.JupyterHub.bind_url = "http://127.0.0.1:8000"
 c.JupyterHub.shutdown_on_logout = True
 c.PAMAuthenticator.allowed_groups = {"schedlab"}
 
-# One place in the queue for each core.
+# The start queue has one slot for each core.
 queue = INSTALLATION / "start-queue"
 queue.mkdir(exist_ok=True)
 queue.chmod(0o755)
@@ -42,7 +43,7 @@ SETTINGS = {
 }
 c.Spawner.environment = SETTINGS | {
     "SCHEDLAB_BOARD": personal_link,
-    # Kernels' sockets are here, and a socket's path has a short limit.
+    # Kernels' sockets are here, and a socket's path must be short.
     "JUPYTER_RUNTIME_DIR": lambda spawner: f"{pwd.getpwnam(spawner.user.name).pw_dir}/.run",
 }
 c.Spawner.cmd = [
@@ -59,7 +60,7 @@ c.Spawner.start_timeout = c.Spawner.http_timeout = 300
 
 
 async def stop_the_simulator(spawner):
-    """It would outlive the learner's server. Their work is in its journal."""
+    """Stop the simulator, which would otherwise outlive the learner's server. Their work is saved in the journal."""
     account = pwd.getpwnam(spawner.user.name)
     stopping = await asyncio.create_subprocess_exec(
         INSTALLATION / "bin/schedlab",

@@ -1,9 +1,9 @@
 # Values for the Zero to JupyterHub chart. Untested. Add your own authentication and TLS.
 singleuser:
   image: {name: REGISTRY/schedlab, tag: "1"}
-  cmd: null  # the image's own
+  cmd: null  # use the image's command
   defaultUrl: /lab/tree/labs/start-here.ipynb
-  # See "Sizing" in docs/workshops.md. There is no limit on CPU, since a start uses all that it can get.
+  # See "Sizing" in docs/workshops.md. There is no limit on CPU, since a start uses all the CPU that is available.
   cpu: {guarantee: 0.2}
   memory: {guarantee: 900M, limit: 2G}
   storage: {capacity: 2Gi}
