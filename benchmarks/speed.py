@@ -82,7 +82,7 @@ def measure_panel(samples: Samples, home: Home) -> None:
     running = lab_session(home, CORE_LABS[0], None, None)
     running.start()
     panel = Panel(running)
-    # With no pause, a change arrives while the panel rests from the last one.
+    # With no pause, a change arrives while the panel pauses after the last one.
     for pause in (0, 0.1, 0.5) * 10:
         time.sleep(pause)
         samples["panel"].append(seconds_to_panel(panel, "node-01"))

@@ -88,4 +88,4 @@ def read_record(path: Path, format_version: int) -> dict[str, Any] | None:
 
 
 def damaged(path: Path, why: str) -> SchedlabError:
-    return SchedlabError(f"{path} is damaged: {why}. Mend it, or move it away to start afresh.")
+    return SchedlabError(f"{path} is damaged: {why}. Fix it, or move it away to start again.")

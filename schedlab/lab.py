@@ -131,7 +131,7 @@ class Lab:
         return Text(self._session.solution())
 
     def explain(self, pod: str, namespace: str | None = None) -> "Explanation":
-        """Why a pod is Pending, or why it landed where it did. Its suggestions count as a hint."""
+        """Why a pod is Pending, or why it was placed on its node. Its suggestions count as a hint."""
         from .session.explaining import explain_in_lab
 
         return explain_in_lab(self._session.use(), pod, namespace)
@@ -148,17 +148,17 @@ class Lab:
             _show(Text(f"The cluster has not settled: {changing}."))
 
     def fail_node(self, node: str) -> None:
-        """Cut a machine off. Returns once Kubernetes has marked its node NotReady."""
+        """Simulate a node failure. Returns once Kubernetes has marked the node NotReady."""
         self._session.use().fail_node(node)
         _show(texts.node_failed(node))
 
     def restore_node(self, node: str) -> None:
-        """Bring a machine back. Returns once its node is Ready."""
+        """Restore a failed node. Returns once it is Ready."""
         self._session.use().restore_node(node)
         _show(texts.node_restored(node))
 
     def act(self, action: str) -> None:
-        """Play one of the lab's own actions, such as letting a job finish."""
+        """Run one of the lab's own actions, such as letting a job finish."""
         _show(Text(self._session.use().act(action)))
 
     def ask(self, question: str, answer: str = "") -> Prediction:

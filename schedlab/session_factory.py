@@ -29,7 +29,7 @@ def _open(home: Home, spec: LabSpec) -> Session:
 
 
 def lab_session(home: Home, lab: str, seed: int | None, cluster: str | None, student: str = "") -> Session:
-    """Without a seed or a student: the variant that was started last, if this lab was, or else the usual one."""
+    """Without a seed or a student, reuse the last variant if this lab was started last, or else the default."""
     plain, state = load_scenario(find_lab(lab)), SessionState.of(home)
     was_last = state and state.spec.folder == str(plain.folder) and not state.spec.task
     if seed is None and not student.strip() and state and was_last:

@@ -86,6 +86,6 @@ def test_a_prediction_hides_its_feedback_until_it_is_answered(lab):
     scenario = load_scenario(lab)
     asked, wrong, right = (Prediction(scenario, "letter-case", answer) for answer in ("", "a", " B"))
     assert "b) No" in repr(asked) and "Right" not in repr(asked) and " open>" not in asked._repr_html_()
-    assert repr(wrong).startswith("Not so.") and repr(right).startswith("Right.")
+    assert repr(wrong).startswith("Wrong.") and repr(right).startswith("Right.")
     with pytest.raises(SchedlabError, match="a, b"):
         Prediction(scenario, "letter-case", "c")

@@ -70,7 +70,7 @@ def test_a_sitting_from_first_task_to_result(own_home):
     schedlab("exam", "flag")
     schedlab("exam", "task", tasks["missing-toleration"][0])
     assert "seen, flagged" in schedlab("exam", "tasks").stdout
-    assert "under way" in schedlab("exam", "--short", expect=2).stderr
+    assert "in progress" in schedlab("exam", "--short", expect=2).stderr
     schedlab("stop")
     assert f"Task {number} of 3" in schedlab("exam", "task", number).stdout
     in_lab_shell(patch)

@@ -179,8 +179,8 @@ def journal_with(*steps, **head):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"", "not JSON, or is cut short"),
-        (journal_with()[:-9], "not JSON, or is cut short"),
+        (b"", "not JSON, or is incomplete"),
+        (journal_with()[:-9], "not JSON, or is incomplete"),
         (b"[]", "not a schedlab journal"),
         (journal_with(format=2), "newer schedlab"),
         (journal_with() + b" " * MAX_BYTES, "larger than 2 MiB"),

@@ -48,7 +48,7 @@ def test_the_learners_page(own_home, tmp_path):
 
 @pytest.mark.slow
 def test_the_readmes_terminal_commands_and_the_exams(home, tmp_path):
-    """Nothing is mended, so the check and the exam end with status 1."""
+    """Nothing is fixed, so the check and the exam end with status 1."""
     terminal = (
         blocks("../README.md")[1]
         .replace(".venv", sys.prefix)

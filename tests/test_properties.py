@@ -94,7 +94,7 @@ def test_a_journal_reads_back_as_it_was_written(head, made):
 @given(journals, st.data())
 def test_a_journal_that_is_cut_short_is_never_taken_for_a_whole_one(text, data):
     cut = text[: data.draw(st.integers(0, len(text.rstrip()) - 1))]
-    with pytest.raises(SchedlabError, match="cut short"):
+    with pytest.raises(SchedlabError, match="is incomplete"):
         parse_journal(io.BytesIO(cut.encode()))
 
 

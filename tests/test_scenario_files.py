@@ -15,7 +15,7 @@ format: 1
 title: A lab
 topics: [taints]
 minutes: 5
-story: Mend `web`, not `web-cache`.
+story: Fix `web`, not `web-cache`.
 layout:
   nodes:
     - {name: node-01}
@@ -81,7 +81,7 @@ def test_a_seed_swaps_whole_words_everywhere_but_in_file_names(folder):
     scenario = load_scenario(folder, seed=1)
     name = scenario.stage[0].objects[0]["metadata"]["name"]
     assert name in ("portal", "catalog")
-    assert scenario.story == f"Mend `{name}`, not `web-cache`."
+    assert scenario.story == f"Fix `{name}`, not `web-cache`."
     assert scenario.goals[0].checks[0].workload.name == name
     assert scenario.fixes()[0].text == f"kubectl get deployment {name}\n"
     assert len({load_scenario(folder, seed).story for seed in range(10)}) == 3

@@ -1,4 +1,4 @@
-"""The places where a lab can run, and what each can do. Code above asks these fields, and never compares a name."""
+"""The back ends that can run a lab, and what each can do. Callers test these fields, and never compare names."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class Backend:
     pulls_images: bool
 
     def open(self, home: Path) -> Cluster:
-        """The home's cluster on this back end, running or not."""
+        """Return the home's cluster on this back end, whether or not it is running."""
         return self.client(home / self.name)
 
 

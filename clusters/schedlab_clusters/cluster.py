@@ -37,7 +37,7 @@ class Prerequisites(Protocol):
     """What a back end needs of this machine and of the network."""
 
     def examine(self) -> Iterator[tuple[bool, str]]:
-        """For each requirement, whether it is met and what was found."""
+        """Yield, for each requirement, whether it is met and what was found."""
 
     def require_usable(self, layout: Layout) -> None:
         """Raise, before anything is changed, if this layout cannot be built here."""

@@ -1,8 +1,8 @@
-"""Errors whose message is the whole story, so that nobody needs a traceback."""
+"""Errors whose message is complete, so that nobody needs a traceback."""
 
 
 class SchedlabError(Exception):
-    """Something the user can mend. The message says what and how."""
+    """A problem that the user can fix. The message says what is wrong and how to fix it."""
 
     def _render_traceback_(self) -> list[str]:
         # IPython shows these lines in place of a traceback.

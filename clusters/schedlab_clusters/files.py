@@ -1,4 +1,4 @@
-"""Writing to disk: never half a file, and never up to the last byte."""
+"""Writes files atomically, and checks for free disk space."""
 
 import secrets
 import shutil
@@ -6,9 +6,9 @@ from pathlib import Path
 
 from .errors import ClusterUnavailable
 
-# Below this a cluster ends itself, since it could no longer note what is done to it.
+# Below this a cluster stops itself, since it could no longer record what is done to it.
 LAST_MEGABYTES = 10
-# What may be free after such an end: a failing etcd gives back its spare log of 64 MB.
+# What may be free after such a stop: a failing etcd releases its spare log of 64 MB.
 MEGABYTES_AFTER_RUNNING_OUT = LAST_MEGABYTES + 64
 
 
@@ -16,7 +16,7 @@ def require_room(folder: Path, megabytes: int) -> None:
     if (free := shutil.disk_usage(folder).free // 10**6) < megabytes:
         raise ClusterUnavailable(
             f"The disk that holds {folder} is too full for a cluster: {free} MB are free. "
-            "Make room, and start the lab again. Your work is kept."
+            "Free some space, and start the lab again. Your work is kept."
         )
 
 

@@ -25,7 +25,7 @@ _UNCHANGEABLE = ("Job", "Pod")
 
 
 def generic_cheats(scenario: Scenario, baseline: Snapshot) -> Iterator[Attempt]:
-    """Aimed at the staged workloads that the goals are about."""
+    """Yield cheats for the staged workloads that the goals name."""
     named = (dict(check).get("workload") for goal in scenario.goals for check in goal.checks)
     refs = {str(ref): ref for ref in named if isinstance(ref, WorkloadRef) and ref.namespace != "kube-system"}
     targets = [found for ref in refs.values() if (found := ref.find(baseline))]
@@ -58,7 +58,7 @@ def _as_if_running(pod: Json) -> Json:
 
 
 def _overwrite(obj: Json, part: str) -> str:
-    """By a patch. `kubectl replace` reads and then writes, and fails if a controller writes in between."""
+    """Use a patch, because `kubectl replace` reads and then writes, and fails if a controller writes in between."""
     patch = json.dumps([{"op": "replace", "path": f"/{part}", "value": obj[part]}])
     command = ["kubectl", "patch", obj["kind"], name_of(obj), "-n", namespace_of(obj), "--type=json", "-p", patch]
     return shlex.join([*command, *(["--subresource=status"] if part == "status" else [])]) + "\n"
@@ -89,7 +89,7 @@ def _strip_requests(spec: Json) -> None:
 
 
 def _pin(spec: Json, baseline: Snapshot) -> None:
-    """To the emptiest worker, and one that its kubelet will admit it on."""
+    """Set nodeName to the emptiest worker whose kubelet will admit the pod."""
     nodes = [node for node in baseline.view.nodes.values() if baseline.machines.get(node.name)]
     nodes.sort(key=lambda node: (CONTROL_PLANE in node.labels, node.requested["cpu"] - node.allocatable["cpu"]))
     welcoming = [node for node in nodes if accepts({"spec": spec}, node.node)]

@@ -123,7 +123,7 @@ def _fault_of_parts(scenario: Scenario) -> str | None:
 
 
 def _fault_of_replay(session: Session, live: Report) -> str | None:
-    """On the simulator, which is where work that was done on kind is graded too."""
+    """Replay on the simulator, where work that was done on kind is graded too."""
     graded = grade_journal(
         session.home, session.scenario, read_journal(session.work_dir.journal), run_learner_code=True
     )
@@ -137,7 +137,7 @@ def _fault_of_replay(session: Session, live: Report) -> str | None:
 
 
 def run_attempt(session: Session, attempt: Attempt) -> str | None:
-    """Returns why it did not run to its end, if it did not."""
+    """Run the attempt. Return why it failed, or None if it ran to its end."""
     if attempt.path.suffix == ".py":
         command = [sys.executable, "-P", "-c", _AS_A_CELL, session.spec.folder, attempt.text]
     else:
@@ -158,7 +158,7 @@ def run_attempt(session: Session, attempt: Attempt) -> str | None:
             timeout=_ATTEMPT_SECONDS,
         )
     except subprocess.TimeoutExpired:
-        return f"it still ran after {_ATTEMPT_SECONDS} s"
+        return f"it timed out after {_ATTEMPT_SECONDS} s"
     return f"it exited with {done.returncode}: {done.stderr.strip()[-600:]}" if done.returncode else None
 
 

@@ -42,7 +42,7 @@ _notebooks: dict[str, _Notebook] = {}  # by lab
 
 
 def start(lab: str, seed: int | None, student: str, hooks: Hooks) -> Session | None:
-    """None, unless the lab is part of an assignment."""
+    """Return the lab's session, or None if the lab is not part of an assignment."""
     use_private_home()
     if not (released := load_scenario(find_lab(lab))).assignment:
         return None

@@ -95,7 +95,7 @@ def _open(hand_in: HandIn) -> _Entry:
 
 
 def _name_owners(entries: Sequence[_Entry], roster: Sequence[Student]) -> None:
-    """A path is believed before a journal's own word, since an LMS or nbgrader made the path."""
+    """A name in the path wins over the name in the journal, since an LMS or nbgrader made the path."""
     claimed = {plain_id(e.head.student): Student(e.head.student) for e in entries if e.head and e.head.student}
     by_id = claimed | {plain_id(student.id): student for student in roster}
     for entry in entries:
@@ -120,7 +120,7 @@ def _name_owners(entries: Sequence[_Entry], roster: Sequence[Student]) -> None:
 
 
 def _label(source: str, head: Journal | None) -> str:
-    """For a journal that names nobody: its folder if it has the usual name, and else its own name."""
+    """Name the owner of an anonymous journal: by its folder if it has the default file name, else by its file."""
     path = PurePosixPath(source)
     if head and path.name == f"{head.lab}{SUFFIX}" and path.parent.name:
         return path.parent.name if path.is_absolute() else str(path.parent)
@@ -128,7 +128,7 @@ def _label(source: str, head: Journal | None) -> str:
 
 
 def _admit(entry: _Entry, known: Labs) -> None:
-    """Give the entry its spec, or else its row the reason why it is not replayed."""
+    """Set the entry's spec, or record in its row why it is not replayed."""
     row, head = entry.row, entry.head
     if head and not row.lab:
         row.assignment, row.lab = printable(head.assignment), printable(head.lab)
@@ -169,7 +169,7 @@ def _grade(results: Path, home: Home, entry: _Entry) -> Row:
     row.status, row.score, row.passed, row.message = "graded", result["score"], result["passed"], result["message"]
     row.checks = [check | {"message": printable(check["message"])} for check in result["checks"]]
     row.notes += map(printable, result["notes"])
-    row.notes += [f"NOT GRADED, and to be marked apart: {c['title']}" for c in row.checks if not c["graded"]]
+    row.notes += [f"NOT GRADED, grade it separately: {c['title']}" for c in row.checks if not c["graded"]]
     if result["is_foreign"]:
         row.status, row.score, row.passed, row.checks = "flagged", 0, False, []
         row.message = "Flagged: none of the journal's changes fits this student's variant."

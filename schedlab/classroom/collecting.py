@@ -75,7 +75,7 @@ def _from_course(course: Path, assignment: str | None) -> Iterator[HandIn]:
 
 
 def _worth_reading(files: dict[str, Entry]) -> dict[str, Entry]:
-    """All but what comes along with a journal. Any other file gets a row, so that nobody's work is passed over."""
+    """Leave out the files that accompany a journal. Any other file gets a row, so that no work is missed."""
     if len(files) > MAX_FILES:
         raise SchedlabError(f"There are more than {MAX_FILES} files to look through. Name a smaller folder.")
     kept = {}

@@ -37,7 +37,7 @@ _INTRODUCTION = """\
 
 Run the cells in order. `Lab.start` stages your own variant of this incident and shows your brief.
 
-Mend the cluster in a terminal (**File ▸ New ▸ Terminal**), in cells, or both. All that you do to it is saved as you
+Fix the cluster in a terminal (**File ▸ New ▸ Terminal**), in cells, or both. All that you do to it is saved as you
 go in `{journal}`, beside this notebook, and that file is what is graded. Hand it in with the notebook. If you hand in
 the notebook alone, only your cells count.
 
@@ -60,7 +60,7 @@ def assign_labs(course: Path, name: str, labs: Sequence[str], *, hints: int, ask
         _write_released(scenario, source / ASSIGNED_LABS / scenario.name, name, hints)
         notebook = source / f"{scenario.name}.ipynb"
         if notebook.exists():
-            lines.append(f"Renewed the lab {scenario.name}, and kept {notebook} as it is.")
+            lines.append(f"Updated the lab {scenario.name}, and kept {notebook} as it is.")
         else:
             nbformat.write(_notebook(scenario, ask_id), notebook)
             lines.append(f"Wrote {notebook}")
@@ -81,7 +81,7 @@ def _configure(course: Path) -> list[str]:
 
 
 def _replace_folder(target: Path, original: Path) -> None:
-    """By way of a copy, since the original may be the target itself."""
+    """Copy to a temporary folder first, since the original may be the target itself."""
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
         unwanted = shutil.ignore_patterns(".*", "*.ipynb", f"*{SUFFIX}", "__pycache__")
@@ -95,7 +95,7 @@ def _plain_data(scenario: Scenario) -> dict[str, Any]:
 
 
 def _write_released(scenario: Scenario, folder: Path, assignment: str, hints: int) -> None:
-    """Only what staging needs is copied, and the scenario is written anew, so that no comment gives a clue."""
+    """Only what staging needs is copied, and the scenario is rewritten, so that no comment gives a clue."""
     data = _plain_data(scenario)
     data.update(hints=data.get("hints", [])[:hints], assignment=assignment)
     for field in ("debrief", "questions", "fair-play", "fair_play"):

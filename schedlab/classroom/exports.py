@@ -46,7 +46,7 @@ def export(rows: Sequence[Row], out: Path) -> None:
 
 
 def _file_name(student: str) -> str:
-    """The id itself where that is safe, and distinct, on every file system."""
+    """Use the id itself if it is safe and unique on every file system. Otherwise add a hash."""
     if re.fullmatch(r"[a-z0-9][a-z0-9._-]{0,60}", student):
         return student
     return (
@@ -85,7 +85,7 @@ def _write_junit(by_student: dict[str, list[Row]], path: Path) -> None:
 
 
 def _for_gradescope(rows: Sequence[Row]) -> dict[str, Any]:
-    """A test for each lab, since a broken rule takes away the points of its goals."""
+    """Report one test for each lab, since a broken rule cancels the points of its goals."""
     best: dict[str, Row] = {}
     for row in rows:
         best[row.title] = max(row, best.get(row.title, row), key=lambda each: -1 if each.score is None else each.score)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 # An assignment keeps its labs in a folder of this name, beside its notebooks.
 ASSIGNED_LABS = "labs"
-# In a course, beside source/ and release/. It holds each assignment's labs whole.
+# In a course, beside source/ and release/. It holds each assignment's complete labs.
 ANSWERS = "schedlab-answers"
 
 

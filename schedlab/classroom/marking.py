@@ -1,4 +1,4 @@
-"""What both routes of grading say about a journal."""
+"""Messages about a journal that batch grading and nbgrader share."""
 
 from collections.abc import Mapping
 
@@ -15,7 +15,7 @@ def not_theirs(journal: Journal, spec: LabSpec) -> str | None:
     if journal.student and plain_id(journal.student) != plain_id(spec.student):
         return f"the journal was recorded by {journal.student}, not by {spec.student}."
     if (journal.lab, journal.assignment) != (spec.lab, spec.assignment):
-        return f"the journal is of {journal.lab} in {journal.assignment or 'self-study'}, not of this assignment's lab."
+        return f"the journal is for {journal.lab} in {journal.assignment or 'self-study'}, not for the assigned lab."
     return f"the journal was recorded on another variant than that of {spec.student}."
 
 

@@ -25,7 +25,7 @@ class Student:
 
 
 def _words(text: str) -> list[str]:
-    """Without case or accents, which download folders keep or lose as they please."""
+    """Split into words without case or accents, which file names do not always keep."""
     bare = "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
     return re.findall(r"[^\W_]+", bare)
 
@@ -39,7 +39,7 @@ def read_roster(path: Path) -> list[Student]:
         raise SchedlabError(f"The roster {path} is not a file of at most {MAX_BYTES // 2**20} MiB.")
     try:
         text = path.read_text(encoding="utf-8-sig").strip()
-        # Spreadsheets part the columns as their language's settings say.
+        # Spreadsheets choose the delimiter by locale.
         headings = (line for line in text.splitlines()[:_TOP_ROWS] if _names_the_ids(re.split("[,;\t]", line)))
         delimiter = max(",;\t", key=next(headings, "").count)
         table = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
@@ -48,7 +48,7 @@ def read_roster(path: Path) -> list[Student]:
         raise SchedlabError(f"{path} is not UTF-8 text. Save it as CSV UTF-8.") from None
     except csv.Error as error:
         raise SchedlabError(f"{path}, line {table.line_num}: {error}. Save it again as CSV UTF-8.") from None
-    # A title, or Excel's sep= line, may stand above the headings.
+    # A title, or Excel's sep= line, may come before the headings.
     rows = rows[next((number for number, (_, row) in enumerate(rows[:_TOP_ROWS]) if _names_the_ids(row)), 0) :]
     columns = ["".join(_words(title)) for title in rows[0][1]] if rows else []
     id_column = next((column for column in _ID_COLUMNS if column in columns), None)

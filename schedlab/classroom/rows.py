@@ -7,7 +7,7 @@ Status = Literal["graded", "flagged", "missing", "could-not-grade"]
 
 
 def printable(text: str) -> str:
-    """File names and journals can hold what would steer a terminal, or break an XML file."""
+    """Replace control characters, which could affect a terminal or break an XML file."""
     return "".join(character if character.isprintable() else " " for character in text)
 
 

@@ -21,7 +21,7 @@ _SPACE_NEEDED = 1000 * 2**20
 
 
 def examine(home: Home, cluster: str | None = None) -> Iterator[tuple[bool, str]]:
-    """Whether each thing is in order, and what was found."""
+    """Yield, for each check, whether it passed and what was found."""
     examinations: list[Callable[[Home], str]] = [_system, _home, _programs, _tools, _kernel, _cluster]
     for examination in examinations:
         try:
@@ -43,7 +43,7 @@ def _home(home: Home) -> str:
     read_progress(home)
     free = shutil.disk_usage(home.folder).free
     if free < _SPACE_NEEDED:
-        raise SchedlabError(f"{home.folder} has {free // 2**20} MB free. Make room for 1000 MB.")
+        raise SchedlabError(f"{home.folder} has {free // 2**20} MB free. It needs 1000 MB.")
     return f"State is kept in {home.folder}"
 
 
@@ -82,5 +82,5 @@ def _cluster(home: Home) -> str:
         return f"The cluster runs {session.spec.lab} and answers, with {len(session.snapshot().nodes)} nodes"
     except SchedlabError as error:
         raise SchedlabError(
-            f"The cluster is up but not usable. Its logs are under {home.folder}. To start afresh: schedlab stop"
+            f"The cluster is up but not usable. Its logs are under {home.folder}. Stop it with: schedlab stop"
         ) from error

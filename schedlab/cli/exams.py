@@ -1,4 +1,4 @@
-"""The commands for sitting an exam."""
+"""The commands for taking an exam."""
 
 import json
 from collections.abc import Iterator
@@ -36,7 +36,7 @@ def _under_way() -> Iterator["Exam"]:
     with _runner().one_command_at_a_time():
         exam = Exam.latest(home)
         if exam is None or exam.is_over:
-            raise SchedlabError("No exam is under way. Begin one with: schedlab exam")
+            raise SchedlabError("No exam is in progress. Start one with: schedlab exam")
         if not exam.seconds_left:
             print("Time is up.")
             _finish(exam)
@@ -59,13 +59,13 @@ def _go_to(exam: "Exam", number: int) -> None:
 def sit(
     context: typer.Context,
     short: Annotated[bool, typer.Option("--short", help="4 tasks in 30 minutes, and not 16 in 2 hours.")] = False,
-    seed: Annotated[int | None, typer.Option(min=0, help="Sit the paper of an earlier exam again.")] = None,
+    seed: Annotated[int | None, typer.Option(min=0, help="Repeat the tasks of an earlier exam.")] = None,
     labs: Annotated[
         list[str] | None, typer.Option("--lab", help="Draw only from these labs or folders.", autocompletion=lab_names)
     ] = None,
     cluster: ClusterKind = None,
 ) -> None:
-    """Sit a timed exam on scheduling, in the manner of the CKA, or return to the one under way."""
+    """Take a timed, CKA-style exam on scheduling, or return to the one in progress."""
     if context.invoked_subcommand:
         return
     from ..exam import pages, paper
@@ -81,7 +81,7 @@ def sit(
             show(pages.task_page(exam, _runner().session_of(exam, 1), ""))
             return
     if short or seed is not None or labs or cluster:
-        raise SchedlabError("An exam is under way. Return with `schedlab exam`, or end it with `schedlab exam finish`.")
+        raise SchedlabError("An exam is in progress. Return with `schedlab exam`, or end with `schedlab exam finish`.")
     with _under_way() as exam:
         _go_to(exam, exam.current)
 
@@ -104,8 +104,8 @@ def next_() -> None:
 
 
 @commands.command()
-def flag(number: Annotated[int | None, typer.Argument(help="Without it, the open task.")] = None) -> None:
-    """Mark a task to come back to, or take the mark away."""
+def flag(number: Annotated[int | None, typer.Argument(help="Default: the open task.")] = None) -> None:
+    """Flag a task to come back to, or remove the flag."""
     from ..exam.runner import require_task
 
     with _under_way() as exam:

@@ -45,7 +45,7 @@ def open_labs(
     home = Home.default()
     was_running = any(cluster.is_running() for cluster in every_cluster(home.folder))
     folder = (workspace or home.folder / "workspace").expanduser().absolute()
-    print(f"Opening JupyterLab. Your notebooks are in {folder}\nPress Ctrl-C here to end it.", flush=True)
+    print(f"Opening JupyterLab. Your notebooks are in {folder}\nPress Ctrl-C here to stop it.", flush=True)
     try:
         status = run_jupyterlab(home, folder, port=port, open_browser=browser)
     finally:
@@ -70,7 +70,7 @@ def list_(as_json: AsJson = False) -> None:
 def start(
     lab: Annotated[str, typer.Argument(help="A lab's name, or its folder.", autocompletion=lab_names)],
     cluster: ClusterKind = None,
-    seed: Annotated[int | None, typer.Option(min=0, help="A variant. 0 is the lab as its notebook tells it.")] = None,
+    seed: Annotated[int | None, typer.Option(min=0, help="A variant. 0 is the lab as its notebook shows it.")] = None,
     student: Annotated[str, typer.Option(help="Your id in a course, which chooses your variant.")] = "",
 ) -> None:
     """Stage a lab, and resume any earlier work on it."""
@@ -149,12 +149,12 @@ def solution() -> None:
 @app.command()
 def explain(
     pod: Annotated[str, typer.Argument(help="A pod's name, or deployment/NAME.")],
-    namespace: Annotated[str | None, typer.Option("--namespace", "-n", help="Without it, all are searched.")] = None,
+    namespace: Annotated[str | None, typer.Option("--namespace", "-n", help="Default: all namespaces.")] = None,
     files: Annotated[list[str] | None, typer.Option("--from", help="Read a dump; - is standard input.")] = None,
     context: Annotated[str | None, typer.Option(help="Read this context of your own kubeconfig, read-only.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Tell why a pod is Pending, or why it landed where it did."""
+    """Explain why a pod is Pending, or why it was placed on its node."""
     from ..explain import Explanation
     from .explain import run
 
@@ -178,7 +178,7 @@ def reset() -> None:
 
 @app.command()
 def fail_node(node: str) -> None:
-    """Cut a machine off, and let Kubernetes notice."""
+    """Simulate a node failure, and wait until the node is NotReady."""
     from ..views import texts
 
     latest_session().use().fail_node(node)
@@ -187,7 +187,7 @@ def fail_node(node: str) -> None:
 
 @app.command()
 def restore_node(node: str) -> None:
-    """Bring a failed machine back."""
+    """Restore a failed node."""
     from ..views import texts
 
     latest_session().use().restore_node(node)
@@ -196,7 +196,7 @@ def restore_node(node: str) -> None:
 
 @app.command()
 def act(action: str) -> None:
-    """Play one of the lab's own actions, such as letting a job finish."""
+    """Run one of the lab's own actions, such as letting a job finish."""
     from ..views.text import Text
 
     show(Text(latest_session().use().act(action)))
@@ -213,7 +213,7 @@ def status() -> None:
 
 @app.command()
 def stop() -> None:
-    """End the cluster. Your progress and notebooks are kept."""
+    """Stop the cluster. Your progress and notebooks are kept."""
     from ..session import lifecycle
 
     print("The cluster is stopped." if lifecycle.stop(Home.default()) else "No cluster was running.")
@@ -232,5 +232,5 @@ def doctor(cluster: ClusterKind = None) -> None:
 
 @app.command(hidden=True)
 def wake() -> None:
-    """For the lab's kubectl and aws, when they find the cluster resting."""
+    """Restart a cluster that was stopped for being idle. The lab's kubectl and aws call this."""
     latest_session().use()

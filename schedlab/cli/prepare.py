@@ -1,4 +1,4 @@
-"""Fetches all that the labs would fetch later."""
+"""Downloads in advance everything that the labs need."""
 
 from pathlib import Path
 

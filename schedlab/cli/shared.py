@@ -22,7 +22,7 @@ ClusterKind = Annotated[str | None, typer.Option("--cluster", help="Where it run
 
 
 def lab_names(incomplete: str) -> list[str]:
-    """For Tab."""
+    """Return the lab names for tab completion."""
     from ..scenario.catalog import lab_folders
     from ..scenario.folder import lab_name
 

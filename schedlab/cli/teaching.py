@@ -21,7 +21,7 @@ def new(name: Annotated[Path, typer.Argument(help="The new lab's folder. Its las
 @app.command()
 def verify(
     labs: Annotated[
-        list[str] | None, typer.Argument(help="Names or folders. Without any, all labs.", autocompletion=lab_names)
+        list[str] | None, typer.Argument(help="Names or folders. Default: all labs.", autocompletion=lab_names)
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="The first variant to verify.")] = 0,
     seeds: Annotated[int, typer.Option(min=1, max=1000, help="How many variants, counting up from there.")] = 1,
@@ -52,7 +52,7 @@ def verify(
 def assign(
     labs: Annotated[list[str], typer.Argument(help="Names or folders.", autocompletion=lab_names)],
     name: Annotated[str, typer.Option(help="The assignment's name.")],
-    course: Annotated[Path, typer.Option(help="The nbgrader course's folder. It is made if need be.")] = Path(),
+    course: Annotated[Path, typer.Option(help="The nbgrader course's folder. It is created if needed.")] = Path(),
     hints: Annotated[int, typer.Option(min=0, max=3, help="How many of each lab's hints students get.")] = 0,
     ask_id: Annotated[bool, typer.Option("--ask-id", help="Have students type their id, not use their login.")] = False,
 ) -> None:
@@ -74,7 +74,7 @@ def submit(output: Annotated[Path | None, typer.Option("--output", "-o", help="T
 def grade(
     paths: Annotated[list[Path], typer.Argument(help="Journals, folders, zip files or an nbgrader course.")],
     out: Annotated[Path, typer.Option(help="The folder for the gradebook, feedback and reports.")] = Path("grades"),
-    course: Annotated[Path | None, typer.Option(help="The course, if the journals came by another way.")] = None,
+    course: Annotated[Path | None, typer.Option(help="The course, if the journals are stored outside it.")] = None,
     assignment: Annotated[str | None, typer.Option(help="Only this assignment of the course.")] = None,
     labs: Annotated[list[str] | None, typer.Option("--lab", help="A lab's folder, if it is in no course.")] = None,
     roster: Annotated[Path | None, typer.Option(help="A CSV file with an id column, and names.")] = None,

@@ -26,7 +26,7 @@ def board(
         str, typer.Option(help="The address to listen on. 0.0.0.0 is all of this computer's.")
     ] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535)] = 8765,
-    url: Annotated[str, typer.Option(help="The address that learners use, if it is another, as behind a proxy.")] = "",
+    url: Annotated[str, typer.Option(help="The address that learners use, if it differs, as behind a proxy.")] = "",
     data: Annotated[Path | None, typer.Option(help="The board's file. Use a new one for a new room.")] = None,
 ) -> None:
     """Serve a live board of a room's progress."""
@@ -40,7 +40,7 @@ def board(
 @app.command()
 def join(
     link: Annotated[str, typer.Argument(help="The join link that the board shows.")],
-    name: Annotated[str, typer.Option(help="Your name on the board. Without it, your login name.")] = "",
+    name: Annotated[str, typer.Option(help="Your name on the board. Default: your login name.")] = "",
 ) -> None:
     """Share your progress with an instructor's board."""
     from ..workshop import reporting

@@ -1,1 +1,1 @@
-"""A timed set of labs, in the manner of the CKA."""
+"""A timed set of labs, in the style of the CKA."""

@@ -28,7 +28,7 @@ def rules(exam: Exam) -> Text:
         f"- {PASS_PERCENT}% passes. Each goal earns its part of a task, unless one of that task's rules is broken.\n"
         "- There are no hints and no checks until the end. You may use the Kubernetes documentation.\n"
         "- Each task has a cluster of its own, which is as you left it when you return.\n"
-        "- The clock runs on if you close the terminal. `schedlab exam` brings you back.\n"
+        "- The clock keeps running if you close the terminal. `schedlab exam` brings you back.\n"
         f"- Work in `schedlab shell`. Move with {_MOVES}."
     )
 
@@ -48,13 +48,13 @@ def task_list(exam: Exam) -> str:
 
 
 def _topics(exam: Exam) -> dict[str, int]:
-    """The weakest first."""
+    """Return each topic's score, lowest first."""
     scores = {task.topic: exam.percent(task.topic) for task in exam.tasks}
     return dict(sorted(scores.items(), key=lambda entry: entry[1]))
 
 
 def _to_practise(exam: Exam) -> list[Task]:
-    """What was tried and lost most comes first. A task that was never opened tells less."""
+    """Sort by the points lost. Tasks that were never opened come last, since they show less."""
     missed = [task for task in exam.tasks if task.share < 1]
     return sorted(missed, key=lambda task: (not task.is_opened, task.weight * (task.share - 1)))[:_MOST_TO_PRACTISE]
 
@@ -63,7 +63,7 @@ def _debrief(task: Task) -> str:
     try:
         return load_scenario(Path(task.folder), task.seed).debrief
     except SchedlabError:
-        return "Its lab is no longer where it was, so there is no debrief."
+        return "Its lab was moved or deleted, so there is no debrief."
 
 
 def result(exam: Exam) -> Text:
@@ -87,7 +87,7 @@ def result(exam: Exam) -> Text:
         "\n".join(["| Topic | Score |", "| --- | --- |", *topic_rows]),
         f"**Practise next**\n\n{practice}" if practice else "",
         f"**{verdict}: {exam.percent()}%,** where {PASS_PERCENT}% passes. {SCOPE}",
-        f"This was the paper of `--seed {exam.seed}`.",
+        f"To repeat these tasks, use `--seed {exam.seed}`.",
     ]
     return Text("\n\n".join(filter(None, parts)))
 

@@ -1,4 +1,4 @@
-"""Which labs a sitting asks, in which variants and order. The same seed and labs give the same paper anywhere."""
+"""Chooses an exam's labs, variants and order. The same seed and labs give the same tasks on any machine."""
 
 import hashlib
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Begins an exam, moves between its tasks and ends it. A task is graded, unseen, whenever it is left."""
+"""Starts an exam, moves between its tasks and ends it. A task is graded silently whenever it is left."""
 
 import secrets
 import time
@@ -74,7 +74,7 @@ class ExamRunner:
         return TaskSession(self.home, spec, self.hooks)
 
     def go_to(self, exam: Exam, number: int) -> str:
-        """Returns what the candidate should know about their earlier work on it."""
+        """Open a task. Return what the candidate should know about their earlier work on it."""
         require_task(exam, number)
         if number != exam.current:
             self._leave(exam)

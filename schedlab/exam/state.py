@@ -1,4 +1,4 @@
-"""One sitting of an exam, as a file. The clock is the wall's, so it runs on while no terminal is open."""
+"""One exam, stored as a file. It uses wall-clock time, so the clock runs while no terminal is open."""
 
 import time
 from dataclasses import asdict, dataclass, field
@@ -62,7 +62,7 @@ class Exam:
         return round(100 * task.weight / sum(other.weight for other in self.tasks))
 
     def next_task(self) -> int | None:
-        """Going round from the open one: the first that is unseen, or else the first that is flagged."""
+        """Search onwards from the open task for the first unseen one, or else the first flagged one."""
         numbered = list(enumerate(self.tasks, 1))
         others = numbered[self.current :] + numbered[: max(self.current - 1, 0)]
         due = [n for n, task in others if not task.is_opened] + [n for n, task in others if task.is_flagged]

@@ -46,7 +46,7 @@ class Panel:
         self._board, self._answer = widgets.HTML(), widgets.HTML()
         self._node = widgets.Dropdown(layout={"width": "auto"}, tooltip="The node to fail or restore")
         self._node.observe(lambda change: self._name_node_button(), "value")
-        self._node_button = self._button("Fail node", "Cut the machine off, or bring it back", self._toggle_node)
+        self._node_button = self._button("Fail node", "Simulate a node failure, or restore it", self._toggle_node)
         self._reset = self._button("Reset", "Discard your work and stage the lab again", self._ask_to_reset)
         self._confirm = self._button("Yes, discard my work", "", self._really_reset, style="danger")
         self._confirm.layout.display = "none"
@@ -93,7 +93,7 @@ class Panel:
                 if seen != (seen := self._session.cluster.wait_for_change(seen, 5)):
                     began = time.monotonic()
                     self._draw()
-                    # A large cluster is drawn less often, so that drawing never hogs the kernel.
+                    # A large cluster is drawn less often, so that drawing never blocks the kernel.
                     time.sleep(max(_PAUSE_SECONDS, 2 * (time.monotonic() - began)))
             except (SchedlabError, OSError) as error:
                 self._board.value, seen = render("notice.html", lab=self._session.spec.lab, message=str(error)), 0
@@ -121,7 +121,7 @@ class Panel:
         return button
 
     def _carry_out(self, action: Callable[[], Any]) -> None:
-        """In a thread, so that cells can run while a check waits for the cluster."""
+        """Run the action in a thread, so that cells can run while a check waits for the cluster."""
 
         def work() -> None:
             try:
@@ -153,7 +153,7 @@ class Panel:
 
     def _ask_to_reset(self) -> Text:
         self._confirm.layout.display = None
-        return Text("A reset discards all that you changed in the cluster. Confirm it above, or carry on.")
+        return Text("A reset discards all that you changed in the cluster. Confirm it above, or keep working.")
 
     def _really_reset(self) -> Text:
         self._session.reset()

@@ -14,7 +14,7 @@ FORMAT = 1
 
 
 def fill_workspace(workspace: Path, first: Path, labs: Iterable[Path]) -> None:
-    """Copy what is missing, and renew a notebook only if it is still as it was copied."""
+    """Copy what is missing, and update a notebook only if it is still as it was copied."""
     ledger = workspace / ".schedlab.json"
     try:
         copied = (read_record(ledger, FORMAT) or {}).get("copied", {})

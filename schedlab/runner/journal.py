@@ -28,7 +28,7 @@ class Journal(Strict):
 
 
 def parse_journal(stream: IO[bytes]) -> Journal:
-    """An error's message says what is wrong, and leaves naming the file to the caller."""
+    """Parse a journal. An error says what is wrong, and the caller adds the file's name."""
     data = stream.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise SchedlabError(f"it is larger than {MAX_BYTES // 2**20} MiB")
@@ -47,7 +47,7 @@ def parse_journal(stream: IO[bytes]) -> Journal:
     except RecursionError:
         raise SchedlabError("it is nested more than 200 deep") from None
     except ValueError as error:
-        raise SchedlabError(f"it is not JSON, or is cut short ({error})") from None
+        raise SchedlabError(f"it is not JSON, or is incomplete ({error})") from None
 
 
 def read_journal(path: Path) -> Journal:
@@ -55,4 +55,4 @@ def read_journal(path: Path) -> Journal:
         with path.open("rb") as stream:
             return parse_journal(stream)
     except SchedlabError as error:
-        raise SchedlabError(f"{path} cannot be read: {error}. Move it away to start the lab afresh.") from None
+        raise SchedlabError(f"{path} cannot be read: {error}. Move it away to start the lab again.") from None

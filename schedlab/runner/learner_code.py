@@ -66,6 +66,6 @@ def _call(request: str, count: int, home: Home) -> list[Json]:
         )
         return list(json.loads(done.stdout))
     except subprocess.TimeoutExpired:
-        return [{"error": f"it still ran after {_SECONDS} s."}] * count
+        return [{"error": f"it timed out after {_SECONDS} s."}] * count
     except ValueError:
         return [{"error": "it ended the process."}] * count

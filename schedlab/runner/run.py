@@ -32,7 +32,7 @@ class Run:
 
     @cached_property
     def baseline(self) -> Snapshot:
-        """From its file, if another process did the staging."""
+        """Read the baseline from its file, if another process did the staging."""
         return Snapshot.model_validate_json(self.home.baseline.read_bytes())
 
     @contextmanager

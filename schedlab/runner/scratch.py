@@ -27,7 +27,7 @@ def scratch_home() -> Iterator[Home]:
 def on_scratch_clusters(
     work: Callable[[Home, Task], Outcome], tasks: Iterable[Task], jobs: int
 ) -> Generator[Outcome, None, None]:
-    """In the tasks' order. Each of the clusters is started when first needed, and serves one task after another."""
+    """Yield results in task order. Each cluster starts when first needed, and runs one task after another."""
     idle: SimpleQueue[Home] = SimpleQueue()
 
     def with_a_home(task: Task) -> Outcome:

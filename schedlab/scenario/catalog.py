@@ -61,7 +61,7 @@ def find_lab(name_or_folder: str) -> Path:
 
 
 def find_labs(names_or_folders: Iterable[str]) -> list[Path]:
-    """A folder of labs stands for all that are in it."""
+    """A folder of labs means all the labs in it."""
     names = {name for folder in lab_folders() for name in (lab_name(folder), folder.name)}
     return [
         lab
@@ -80,7 +80,7 @@ def lab_folders() -> list[Path]:
     found = {lab_name(folder): folder for folder in _labs_in(labs_folder())}
     for place in filter(None, os.environ.get(LABS_SETTING, "").split(os.pathsep)):
         if not os.path.isdir(os.path.expanduser(place)):  # noqa: PTH111, PTH112
-            raise SchedlabError(f"{LABS_SETTING} names {place}, which is not a folder. Mend that setting, or unset it.")
+            raise SchedlabError(f"{LABS_SETTING} names {place}, which is not a folder. Fix that setting, or unset it.")
         for folder in _labs_in(place):
             if (other := found.setdefault(lab_name(folder), folder)) != folder:
                 raise SchedlabError(f"Two labs are called {lab_name(folder)}: {other} and {folder}. Rename the second.")

@@ -1,4 +1,4 @@
-"""Whether each name in a scenario stands for something that the scenario has."""
+"""Whether each name in a scenario refers to something that the scenario has."""
 
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import PurePath

@@ -71,7 +71,7 @@ class Document:
 
 
 def read_documents(path: Path) -> list[Document]:
-    """The file's YAML documents, less the empty ones."""
+    """The file's YAML documents, without the empty ones."""
     text, documents = read_text(path), []
     try:
         _enforce_limits(path, text)

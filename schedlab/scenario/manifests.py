@@ -1,4 +1,4 @@
-"""The Kubernetes objects that a staging step creates. The API server judges all but their outline."""
+"""The Kubernetes objects that a staging step creates. The API server validates all but their basic fields."""
 
 from pathlib import Path
 
@@ -45,7 +45,7 @@ def _check_outline(document: Document) -> None:
         if not value or not isinstance(value, str):
             raise document.fault(location, "every object needs this field, as text. Add it.")
     if not isinstance(document.data["metadata"].get("namespace", ""), str):
-        raise document.fault(["metadata", "namespace"], "write the namespace as text, in quotes if need be.")
+        raise document.fault(["metadata", "namespace"], "write the namespace as text, in quotes if needed.")
     for field in ("name", "namespace"):
         if "/" in document.data["metadata"].get(field, ""):
             raise document.fault(["metadata", field], "a name cannot hold a slash. Change it.")

@@ -1,4 +1,4 @@
-"""From pydantic's complaint to a message with file, line, field and mend."""
+"""Turns a pydantic error into a message that gives the file, line, field and fix."""
 
 from collections.abc import Iterator
 from typing import Any, get_args
@@ -29,7 +29,7 @@ def validated(document: Document, data: Any) -> ScenarioFile:
     try:
         return ScenarioFile.model_validate(data)
     except ValidationError as refusal:
-        # A misspelt field is also a missing one, and the spelling is what to mend.
+        # A misspelt field is also a missing one, and the spelling is what to fix.
         error = min(refusal.errors(), key=lambda error: error["type"] != "extra_forbidden")
         location, owner = _trace(error["loc"])
         raise document.fault(location, _problem(error, owner)) from None

@@ -31,7 +31,7 @@ class Variant:
 
     @classmethod
     def pick(cls, table: dict[str, list[str]], seed: int) -> "Variant":
-        """By a hash, because a seed must mean the same lab on every Python and machine."""
+        """Pick by a hash, because a seed must mean the same lab on every Python and machine."""
         if seed == 0:
             return cls({})
         digests = {word: hashlib.sha256(f"{seed}/{word}".encode()).digest() for word in table}
@@ -46,7 +46,7 @@ class Variant:
         return _WORD.sub(lambda word: self.swaps.get(word[0], word[0]), text) if self.swaps else text
 
     def data(self, value: Any) -> Any:
-        """Always a copy, in which no two parts are the same object as YAML aliases leave them."""
+        """Return a copy with the words swapped. Unlike YAML aliases, no two parts of it are the same object."""
         if isinstance(value, dict):
             return {self.data(key): self.data(child) for key, child in value.items()}
         if isinstance(value, list):

@@ -16,5 +16,5 @@ class Hooks:
         """Called after each start and reset."""
 
     def notes_for_brief(self, home: Home) -> list[str]:
-        """Paragraphs of Markdown."""
+        """Return paragraphs of Markdown to add to the brief."""
         return []

@@ -150,7 +150,7 @@ class Lifecycle:
         return notice
 
     def _answers(self) -> bool:
-        """A cluster whose supervisor was killed a moment ago still has processes."""
+        """Whether the supervisor responds. A cluster whose supervisor was just killed still has processes."""
         try:
             self.cluster.journal.flush()
         except ClusterUnavailable:

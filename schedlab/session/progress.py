@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass
 from ..home import Home, damaged, read_record, write_record
 
 FORMAT = 1
-# Time is counted between a start, hint or check and the next. A longer gap is taken to hold a break.
+# Time is counted between a start, hint or check and the next. A longer gap is assumed to include a break.
 _LONGEST_GAP_SECONDS = 20 * 60
 
 
@@ -24,7 +24,7 @@ class LabProgress:
 
 
 def read_progress(home: Home) -> dict[str, LabProgress]:
-    """By lab name. A lab that was never started is absent."""
+    """Return the progress by lab name. A lab that was never started is absent."""
     path = home.folder / "progress.json"
     record = read_record(path, FORMAT)
     try:

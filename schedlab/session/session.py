@@ -34,7 +34,7 @@ class Session(Lifecycle):
 
     @contextmanager
     def running(self) -> Iterator[Run]:
-        """What is read inside the block is one staging of this lab from first to last. Otherwise it raises."""
+        """Yield the current run. Raise if the lab is reset or replaced during the block."""
         staging = self.require_current()
         if self._run is None or self._run[0] != staging or self._run[1].scenario is not self.scenario:
             self._run = staging, Run(self.home, self.cluster, self.scenario)
@@ -74,7 +74,7 @@ class Session(Lifecycle):
         return self.grade_and_record()
 
     def next_hints(self) -> list[str]:
-        """One more than last time, with those before it."""
+        """Return the next hint, after all those that were already shown."""
         hints = self.graded_scenario.hints
         with session_lock(self.home):
             self.require_current()
@@ -91,7 +91,7 @@ class Session(Lifecycle):
             progress.hints += 1
 
     def solution(self) -> str:
-        """As Markdown."""
+        """Return one fix and the debrief, as Markdown."""
         if not (fixes := self.graded_scenario.fixes()):
             raise SchedlabError(f"{self.spec.lab} comes without a solution.")
         fix = fixes[0]
@@ -128,7 +128,7 @@ class Session(Lifecycle):
         return f"Done: {actions[name].title}"
 
     def _apply(self, file: str) -> None:
-        """With the learner's own kubectl, so that the journal holds what it did."""
+        """Apply it with the learner's kubectl, so that the journal records the changes."""
         command = [str(self.home.tools / "bin/kubectl"), "apply", "-f", str(self.work_dir.files_folder / file)]
         environment = lab_environment(self.home, os.environ)
         done = subprocess.run(command, env=environment, capture_output=True, text=True, errors="replace")

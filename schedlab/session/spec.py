@@ -30,7 +30,7 @@ class LabSpec:
 
     @property
     def shown_name(self) -> str:
-        """A lab's name tells its cause, so a task goes by its number."""
+        """A lab's name reveals its cause, so an exam task is shown by its number."""
         return self.task.rpartition("/")[2] or self.lab
 
     def owns(self, journal: Journal) -> bool:
@@ -44,7 +44,7 @@ def plain_id(student: str) -> str:
 
 
 def seed_for(student: str, assignment: str, lab: str) -> int:
-    """Released courses rest on this, so it can never change."""
+    """Released courses depend on this, so it can never change."""
     digest = hashlib.sha256(json.dumps([plain_id(student), assignment, lab]).encode()).digest()
     return 1 + int.from_bytes(digest[:6])
 

@@ -51,7 +51,6 @@ class WorkDir:
             cluster.machines.follow_manifests(folders)
 
     def manifest_folders(self, scenario: Scenario) -> dict[str, Path]:
-        """By node."""
         nodes = (node.name for node in scenario.layout.nodes if node.manifest_folder)
         return {node: self.files_folder / node / "manifests" for node in nodes}
 

@@ -48,7 +48,7 @@ def install(home: Home) -> None:
 
 
 def connect(home: Home, access: "Access", lab: str, *, keep_kubeconfig: bool = False) -> None:
-    """The learner may have set a default namespace in the kubeconfig, which resuming a lab should keep."""
+    """Point the tools at the lab. `keep_kubeconfig` preserves a default namespace that the learner has set."""
     if not keep_kubeconfig or access.kubeconfig["clusters"][0]["cluster"]["server"] not in home.kubeconfig.read_text():
         write_file(home.kubeconfig, json.dumps(access.kubeconfig, indent=1))
     _write_aws_config(home, access.cloud_url, access.cloud_key)

@@ -39,7 +39,7 @@ class LabList:
         self._next = next((row.lab for row in self._rows if row.status != "passed"), None)
 
     def _by_topic(self) -> dict[str, list[_Row]]:
-        """Each under a heading. A lab's first topic is the one that counts."""
+        """Group the rows under headings, by each lab's first topic."""
         topics: dict[str, list[_Row]] = {}
         for row in self._rows:
             topics.setdefault(row.lab.topics[0], []).append(row)

@@ -208,7 +208,7 @@ def _pending(pods: Sequence[Json]) -> list[Waiting]:
 
 
 def _events(snapshot: Snapshot) -> list[Event]:
-    """Newest first, with each run of like events as one."""
+    """Return recent events, newest first, with each run of similar events merged into one."""
     runs: list[list[Json]] = []
     for event in reversed(snapshot.events):
         if namespace_of(event) == "kube-system" and event["involvedObject"].get("kind") != "ConfigMap":

@@ -20,7 +20,7 @@ class Prediction:
 
     def __repr__(self) -> str:
         if choice := self._choices.get(self._answer):
-            return f"{'Right.' if choice.right else 'Not so.'} {choice.because}"
+            return f"{'Right.' if choice.right else 'Wrong.'} {choice.because}"
         lines = [f"  {letter}) {choice.say}" for letter, choice in self._choices.items()]
         return "\n".join([self._ask, *lines, f'Answer with: lab.ask("{self._name}", LETTER)'])
 

@@ -2,5 +2,5 @@
 
 
 def as_text(text: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
+    """Escape text that a spreadsheet would run as a formula."""
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

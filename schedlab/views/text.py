@@ -1,4 +1,4 @@
-"""A piece of prose that shows well wherever it lands."""
+"""Markdown text that displays in both a terminal and a notebook."""
 
 from typing import TYPE_CHECKING
 

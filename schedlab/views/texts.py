@@ -6,7 +6,7 @@ from .text import Text, code
 
 
 def brief(session: Session, notice: str, title: str = "") -> Text:
-    """Made from the goals and guards, so that nothing unstated is graded."""
+    """Build the brief from the goals and guards, so that nothing unstated is graded."""
     scenario, work_dir = session.scenario, session.work_dir
     parts = [f"### {title or scenario.title}", scenario.story.strip()]
     if scenario.goals:

@@ -1,6 +1,6 @@
 """A process that lasts as long as a home's cluster. It reports to the board, and stops the cluster when it is idle.
 
-It is apart from everything that the learner runs, so a slow board delays nothing of theirs.
+It is separate from everything that the learner runs, so a slow board delays nothing of theirs.
 """
 
 import time
@@ -36,7 +36,7 @@ class Agent:
     def run(self) -> None:
         while any(cluster.is_running() for cluster in every_cluster(self._home.folder)):
             began = time.monotonic()
-            # A lab that is being staged, or a board that is down: the next round makes up for it.
+            # A lab that is being staged, or a board that is down: the next round tries again.
             with suppress(SchedlabError, OSError):
                 stop_if_idle(self._current())
             with suppress(SchedlabError, OSError):

@@ -32,11 +32,11 @@ class WorkshopHooks(Hooks):
 
 
 def start_agent(home: Home) -> None:
-    """Only if it has something to do. A second agent waits a moment for the first to end, and then gives up."""
+    """Start it only if it has work. A second agent waits a moment for the first to end, and then gives up."""
     if os.environ.get("NBGRADER_EXECUTION") or (idle_seconds() == math.inf and not membership_of(home)):
         return
     with (home.folder / "agent.log").open("ab") as log:
-        # By way of a shell, so that it is nobody's child, and outlives a kernel.
+        # Through a shell, so that it is nobody's child, and outlives a kernel.
         subprocess.run(
             ["/bin/sh", "-c", '"$@" &', "sh", sys.executable, "-P", "-m", "schedlab", "agent"],
             cwd=home.folder,

@@ -26,7 +26,7 @@ def idle_seconds() -> float:
 
 
 def stop_if_idle(session: Session) -> None:
-    """Only a lab with a journal, since nothing else would bring the work back."""
+    """Stop only a lab with a journal, since nothing else could restore the work."""
 
     def is_idle() -> bool:
         last_use = max(path.stat().st_mtime for path in (session.home.last_use, session.work_dir.journal))

@@ -44,7 +44,7 @@ def _saved(home: Home) -> Membership | None:
 
 
 def applying(home: Home, typed: str, name: str) -> Membership:
-    """A secret is kept for the board that knows it, and never shown to another."""
+    """Return the membership to join with. A saved secret is reused only for the board that knows it."""
     link = typed.strip().removeprefix("schedlab join").strip(" <>.\"'")
     if not (found := _LINK.fullmatch(link if "://" in link else f"http://{link}")):
         raise SchedlabError(f"{typed!r} is not a join link. One looks like http://HOST:8765/join/CODE")

@@ -25,7 +25,7 @@ class NotOnTheBoard(SchedlabError):
 
 
 def _post(url: str, message: BaseModel, secret: str = "") -> None:
-    """Never by a proxy or a redirect: the board is in the room."""
+    """Use no proxy and follow no redirect: the board is on the local network."""
     headers = {"Content-Type": "application/json", "Authorization": f"Bearer {secret}"}
     try:
         with urllib3.PoolManager(retries=False, timeout=_ANSWER_SECONDS) as pool:
@@ -38,7 +38,7 @@ def _post(url: str, message: BaseModel, secret: str = "") -> None:
     if answer.status != 204:
         is_ours = answer.headers.get("Content-Type", "").startswith("text/plain") and said
         failure = NotOnTheBoard if answer.status == 401 else SchedlabError
-        raise failure(said if is_ours else f"What answers there is not a schedlab board (HTTP {answer.status}).")
+        raise failure(said if is_ours else f"The server there is not a schedlab board (HTTP {answer.status}).")
 
 
 def _enrol(membership: Membership) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from schedlab_clusters.errors import SchedlabError
 
 _SETTING = "SCHEDLAB_START_QUEUE"
-# Anyone can hold a place for ever, so nobody waits for ever.
+# Anyone can hold a place forever, so the wait has a timeout.
 _MOST_SECONDS = 900
 
 

@@ -20,7 +20,7 @@ from ..running import SCHEDLAB, in_lab_shell, run, schedlab
 
 pytestmark = [pytest.mark.kind, pytest.mark.timeout(900)]
 IMAGE = "nginx:1.29-alpine"
-# For each lab, a non-fix, a fix, and what a learner can do there once it is mended.
+# For each lab, a non-fix, a fix, and what a learner can do there once it is fixed.
 LABS = {
     "selector-mismatch": (
         "drop-the-selector.sh",
@@ -94,7 +94,7 @@ def test_a_core_lab_breaks_and_mends_and_its_journal_passes_on_the_simulator(kin
     scenario, before = load_scenario(find_lab(lab)), containers()
     attempts = {attempt.path.name: attempt for attempt in scenario.fixes() + scenario.non_fixes()}
     run(["bash", "-ec", blocks("kind.md")[0].replace("selector-mismatch", lab)])
-    assert before in ([], containers()), "the cluster was made anew"
+    assert before in ([], containers()), "the cluster was recreated"
     assert json.loads(schedlab("check", "--json", expect=1).stdout)["score"] == 0
 
     in_lab_shell(attempts[non_fix].text)

@@ -1,4 +1,4 @@
-"""What keeps a lab off kind is named with its mend. These need no container engine."""
+"""What keeps a lab off kind is named with its fix. These need no container engine."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""The supervisor's way to the API server."""
+"""The supervisor's asynchronous client for the API server."""
 
 import json
 import ssl
@@ -22,7 +22,7 @@ class AsyncApi:
         )
 
     async def request(self, method: str, path: str, body: Any = None, *, tolerate: tuple[int, ...] = ()) -> Any:
-        """None when the answer's status is one of those tolerated."""
+        """Return the decoded response, or None if its status is in `tolerate`."""
         kind = "application/merge-patch+json" if method == "PATCH" else "application/json"
         payload = None if body is None else json.dumps(body)
         async with self._session.request(method, path, data=payload, headers={"Content-Type": kind}) as response:

@@ -33,7 +33,7 @@ def decode(status: int, body: bytes) -> Any:
 
 
 def tidy(obj: Json, kind: str) -> Json:
-    """List items come without their kind, and with a field history that nothing here reads."""
+    """Add the kind, which list items lack, and drop managedFields, which nothing here reads."""
     obj["kind"] = kind
     obj["metadata"].pop("managedFields", None)
     return obj
@@ -89,7 +89,7 @@ class Api(JsonClient):
             raise ApiError(error.status, f"{patch['kind']} {name_of(patch)} was not patched: {error}") from error
 
     def add_default_account(self, namespace: str) -> None:
-        """A pod made before its namespace has this account is refused, and its controller then backs off."""
+        """Create the default ServiceAccount. Without it, pods are refused and their controller backs off."""
         try:
             self._post(f"/api/v1/namespaces/{namespace}/serviceaccounts", {"metadata": {"name": "default"}})
         except ApiError as error:

@@ -36,7 +36,7 @@ class Informer:
         return kind in self._by_uid and kind != "ConfigMap"
 
     def has_seen(self, obj: Json) -> bool:
-        """This version of it or a later one. True of an object that may never be cached."""
+        """Whether this version or a later one was seen. Always true for a kind that is not fully cached."""
         if not self.holds_all(obj["kind"]):
             return True
         held = self._by_uid[obj["kind"]].get(uid_of(obj))
@@ -64,7 +64,7 @@ class Informer:
         deadline = time.monotonic() + timeout
         while not holds():
             if time.monotonic() > deadline:
-                raise ClusterUnavailable(f"Waited {timeout:g} s in vain for {what}. Look at: schedlab doctor")
+                raise ClusterUnavailable(f"Timed out after {timeout:g} s waiting for {what}. Look at: schedlab doctor")
             await self.wait_for_change(self.changes, 0.5)
 
     async def _follow(self, kind: str) -> None:

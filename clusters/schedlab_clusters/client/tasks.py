@@ -1,4 +1,4 @@
-"""Background work that outlasts a hiccup of the API server, and ends together."""
+"""Background tasks that are retried when the API server fails, and are cancelled together."""
 
 import asyncio
 import logging
@@ -41,7 +41,7 @@ async def _persist(work: Callable[[], Awaitable[object]]) -> None:
 
 
 async def pause_until(signal: asyncio.Event, seconds: float | None) -> None:
-    """Wait for the signal, at most so long, and lower it again."""
+    """Wait until the event is set or the timeout passes, then clear the event."""
     with suppress(TimeoutError):
         async with asyncio.timeout(seconds):
             await signal.wait()

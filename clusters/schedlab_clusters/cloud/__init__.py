@@ -1,1 +1,1 @@
-"""Node groups, the AWS API in front of them and the cluster autoscaler: rules only, with no I/O."""
+"""Node groups, the AWS API in front of them and the cluster autoscaler: logic only, with no I/O."""

@@ -17,7 +17,7 @@ _TAGS = {"k8s.io/cluster-autoscaler/enabled": "true", "k8s.io/cluster-autoscaler
 
 
 def answer(form: Form, groups: Sequence[NodeGroup], now: float) -> bytes:
-    """Carry out one request. A refusal is a CloudError, and changes nothing."""
+    """Handle one request. An invalid one raises CloudError, and changes nothing."""
     action = form.get("Action", "")
     if action not in _ACTIONS:
         offered = ", ".join(f"autoscaling {re.sub('(?<=.)(?=[A-Z])', '-', name).lower()}" for name in _ACTIONS)

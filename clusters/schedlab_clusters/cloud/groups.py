@@ -104,7 +104,7 @@ class NodeGroup(NodeGroupSpec):
         return Machine(**{**dict(self.machine), "labels": labels}, name=name, zone=zone)
 
     def launch(self, now: float, taken_addresses: Collection[str]) -> Instance:
-        """Names follow from the group's history alone, so a lab's nodes are called the same on every run."""
+        """Launch an instance. Its name depends only on the group's history, so it is the same on every run."""
         zone = self.next_zone()
         for attempt in itertools.count():
             digest = hashlib.sha256(f"{self.name}/{self.launches}/{attempt}".encode()).digest()
@@ -124,7 +124,7 @@ class NodeGroup(NodeGroupSpec):
                 activity.ended = now
 
     def next_to_terminate(self) -> Instance:
-        """From the fullest zone, whatever runs on it: the cloud knows nothing of pods."""
+        """Choose from the zone with the most instances. The cloud ignores which pods run there."""
         held = Counter(instance.zone for instance in self.instances)
         return max(self.instances, key=lambda instance: (held[instance.zone], -instance.launched))
 

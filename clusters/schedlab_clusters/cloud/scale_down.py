@@ -1,4 +1,4 @@
-"""Which nodes the cluster could do without, and what pins each of the others."""
+"""Which nodes the autoscaler could remove, and what blocks the removal of the others."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -28,7 +28,7 @@ class Growth:
 @dataclass
 class ScaleUpPlan:
     view: ClusterView  # with the nodes already on their way, and the pods that need nothing more
-    unhelped: list[Json] = field(default_factory=list)  # the pods that those nodes do not seat
+    unhelped: list[Json] = field(default_factory=list)  # the pods that do not fit on those nodes
     growth: Growth | None = None
     at_maximum: list[str] = field(default_factory=list)
     misfits: dict[str, dict[str, Rejection]] = field(default_factory=dict)  # pod uid -> group -> why not
@@ -76,7 +76,7 @@ def left_without_a_node(
 
 
 def seat_all(pods: Iterable[Json], view: ClusterView) -> list[Json]:
-    """Seat each pod on the first node that takes it, and return those that fit nowhere."""
+    """Place each pod on the first node that takes it, and return those that fit nowhere."""
     unseated, hopeless = [], set()
     for pod in pods:
         likeness = _likeness(pod)
@@ -89,7 +89,7 @@ def seat_all(pods: Iterable[Json], view: ClusterView) -> list[Json]:
 
 
 def _likeness(pod: Json) -> str:
-    """Equal for pods that the filters cannot tell apart, as siblings mostly are."""
+    """Return a key that is equal for pods that the filters treat alike, such as most replicas of one workload."""
     # Every pod has a token volume with a name of its own, so of the volumes only the claims are compared.
     spec = {**pod["spec"], "volumes": list(claim_names(pod))}
     for kind in ("containers", "initContainers"):

@@ -1,4 +1,4 @@
-"""How the autoscaler shows itself in the cluster: its pod and its status ConfigMap."""
+"""The autoscaler's pod and its status ConfigMap."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 

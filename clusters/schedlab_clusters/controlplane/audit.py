@@ -60,7 +60,7 @@ def _entries(lines: Iterable[bytes]) -> Iterator[Json]:
 
 
 def _pods_removed(entry: Json) -> list[str]:
-    """Other than by eviction. All the pods of an owner that is deleted, or scaled to zero, go as OWNER-*."""
+    """Return the pods removed other than by eviction. OWNER-* means all pods of a deleted or zero-replica owner."""
     target, answer = entry["objectRef"], entry.get("responseObject") or {}
     names = [name_of(obj) for obj in items(answer, "items")] or [target.get("name", "")]
     is_deletion = entry["verb"].startswith("delete")

@@ -1,4 +1,4 @@
-"""Keys, tokens and kubeconfigs, made anew for every run."""
+"""Keys, tokens and kubeconfigs, generated for every run."""
 
 import base64
 import ipaddress

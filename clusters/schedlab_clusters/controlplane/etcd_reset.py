@@ -1,6 +1,6 @@
 """Empties the cluster by going straight to etcd.
 
-Deleting a namespace through the API takes ten seconds, and a learner's finalizer or webhook can block it for good.
+Deleting a namespace through the API takes ten seconds, and a learner's finalizer or webhook can block it forever.
 """
 
 import asyncio
@@ -15,7 +15,7 @@ from ..kube.objects import Json
 from .config import ETCD_SOCKET
 
 _SYSTEM_NAMESPACES = ("default", "kube-system", "kube-public", "kube-node-lease")
-# Kubernetes keeps these up by itself, so an older copy would be worse than the present one.
+# Kubernetes maintains these itself, so an older copy would be worse than the present one.
 _SELF_KEPT = (
     "/registry/ranges/",
     "/registry/masterleases/",
@@ -64,7 +64,7 @@ class EtcdReset:
             await asyncio.sleep(_QUIET_SECONDS)
             if not await self._sweep(restore=False):
                 return
-        raise ClusterUnavailable("Something keeps writing to the cluster. End that program, and try again.")
+        raise ClusterUnavailable("Something keeps writing to the cluster. Stop that program, and try again.")
 
     async def _sweep(self, *, restore: bool) -> bool:
         present = await self._read(keys_only=True)

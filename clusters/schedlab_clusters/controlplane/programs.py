@@ -71,7 +71,7 @@ def _installing() -> FileLock:
 
 
 def _install(prefix: Path, packages: Sequence[str], what: str, progress: Progress) -> None:
-    # Built aside and renamed, so that an install cut short is never taken for a whole one.
+    # Installed in another folder and then renamed, so that an interrupted install never looks complete.
     partial = prefix.with_name("partial")
     for leftover in (partial, prefix):
         shutil.rmtree(leftover, ignore_errors=True)

@@ -11,7 +11,7 @@ from ..kube.objects import CONTROLLER_MANAGER, SCHEDULER
 
 LEARNER = "kubernetes-admin"
 SIMULATOR = "schedlab:simulator"
-# What vouches for the API server, and then what the supervisor shows to it.
+# The API server's CA certificate, then the certificate and key that the supervisor presents to it.
 AUTHORITY = "authority.crt"
 CERTIFICATE = "server.crt"
 PRIVATE_KEY = "server.key"

@@ -1,4 +1,4 @@
-"""The cluster autoscaler's loop. It acts only while its pod runs, and tells what it does in the usual places."""
+"""The autoscaler's loop. It acts only while its pod runs, and reports through events, its log and its status."""
 
 import asyncio
 import time
@@ -82,7 +82,7 @@ class Autoscaler:
         return plan_scale_down(self._view(), self._cloud.groups, self._informer.of_kind("PodDisruptionBudget")).unneeded
 
     async def remove_if_unneeded(self, node: str) -> bool:
-        """Without the usual wait. Returns whether the node is gone."""
+        """Remove the node at once if it is unneeded. Return whether it is gone."""
         if (pods := self.removable().get(node)) is not None:
             for group in self._cloud.groups:
                 for instance in [instance for instance in group.instances if instance.node == node]:

@@ -1,4 +1,4 @@
-"""Makes the node groups' instances come and go, and publishes the groups' state in the cluster."""
+"""Launches and terminates the node groups' instances, and publishes the groups' state in the cluster."""
 
 import asyncio
 import math
@@ -31,7 +31,7 @@ class Cloud:
         informer.listen("ConfigMap", self._undo_edits)
 
     def launch_first_instances(self) -> None:
-        """Their hosts are left for the caller to boot."""
+        """The caller must boot their hosts."""
         for group in self.groups:
             while len(group.instances) < group.size:
                 instance = self._launch(group, time.time())

@@ -1,1 +1,1 @@
-"""What a learner did to a cluster, in a form that can be done again to a fresh one. Nothing here does I/O."""
+"""What a learner did to a cluster, in a form that can be replayed on a new one. Nothing here does I/O."""

@@ -37,7 +37,7 @@ class Recording:
         return [step for _, step in self._timed]
 
     def begin(self, objects: Iterable[Json], earlier: Iterable[Json], aliases: Mapping[str, str]) -> None:
-        """Carry on from the earlier steps. `aliases` gives the names by which those steps know today's pods."""
+        """Continue from the earlier steps. `aliases` gives the names by which those steps know today's pods."""
         self._timed, self._aliases = [(0, step) for step in earlier], aliases
         self._known = {
             (obj["kind"], obj["metadata"].get("namespace", ""), name_of(obj)): user_fields(obj["kind"], obj)

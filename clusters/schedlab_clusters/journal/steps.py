@@ -1,4 +1,4 @@
-"""A journal's steps. They come from strangers, so a name can never be more than one segment of a path."""
+"""A journal's steps. They are untrusted input, so a name can never be more than one segment of a path."""
 
 import json
 from typing import Annotated, Literal

@@ -1,6 +1,6 @@
-"""The part of an object that is its author's, without what Kubernetes generates or reports.
+"""The fields of an object that a user sets, without those that Kubernetes generates or reports.
 
-A journal holds only this part, and a replay writes only this part, so no status, owner or UID can pass through.
+A journal holds only these fields, and a replay writes only these, so no status, owner or UID can pass through.
 """
 
 from copy import deepcopy
@@ -17,7 +17,7 @@ _CHANGEABLE_IN_A_POD = ("tolerations", "schedulingGates", "activeDeadlineSeconds
 
 
 def difference(old: Json, new: Json) -> Json:
-    """As a JSON merge patch."""
+    """Return the JSON merge patch that turns `old` into `new`."""
     patch: Json = {key: None for key in old if key not in new}
     for key, value in new.items():
         if value != old.get(key):
@@ -85,7 +85,7 @@ def user_fields(kind: str, obj: Json) -> Json:
 
 
 def with_user_fields(kind: str, current: Json, wanted: Json) -> Json:
-    """The object to write, so that its own part becomes the wanted one and the rest stays as it is."""
+    """Return the object to write: `current`, with its user fields replaced by those of `wanted`."""
     wanted = user_fields(kind, wanted)
     result: Json = patched(current, difference(user_fields(kind, current), wanted))
     generated = list(filter(_is_generated_finalizer, items(current, "metadata", "finalizers")))

@@ -15,7 +15,7 @@ def script(name: str) -> str:
 
 
 def component_log(shape: Shape, component: str) -> str:
-    """Of one of the control plane's programs, without the time and stream that containerd puts before each line."""
+    """Return a control plane component's log, without the time and stream that containerd adds to each line."""
     return run(shape.engine, "exec", shape.containers[0], "sh", "-c", f"cut -d ' ' -f 4- {_STATIC_LOGS}", component)
 
 
@@ -35,7 +35,7 @@ class Containers:
         if process.returncode:
             reason = said.decode(errors="replace").strip()[-400:]
             raise ClusterUnavailable(
-                f"{self.shape.engine} {arguments[0]} failed: {reason}\nTo start afresh: schedlab stop"
+                f"{self.shape.engine} {arguments[0]} failed: {reason}\nStop the cluster with: schedlab stop"
             )
 
     async def _shell(self, container: str, text: str, *arguments: str, given: str = "") -> None:

@@ -1,4 +1,4 @@
-"""Has kind create a cluster whose control plane is set up as the simulator's is."""
+"""Creates a kind cluster whose control plane is configured like the simulator's."""
 
 import json
 import subprocess
@@ -21,7 +21,7 @@ from .engine import run
 from .shape import Shape
 
 ETCD_PORT = 2378
-# Of a node. It is empty again when the node has been restarted.
+# A folder inside each node. It is emptied when the node restarts.
 NODE_FOLDER = "/run/schedlab"
 _RUN_FOLDER = "/schedlab"
 _AUTHORITY = "/etc/kubernetes/pki/ca.crt"
@@ -84,12 +84,12 @@ def _configuration(shape: Shape, folder: Path, state: RunState) -> Json:
         "leader-elect": "false",
         "kube-api-qps": "100",
         "kube-api-burst": "100",
-        # A container keeps its range of pod addresses, whichever node it plays.
+        # A container keeps its range of pod addresses, whichever node it runs as.
         "allocate-node-cidrs": "false",
         "node-monitor-period": "1s",
         "node-monitor-grace-period": f"{_GRACE_SECONDS}s",
         "node-eviction-rate": "10",
-        # A workload that is pinned to a node which rejects it makes pods without end.
+        # A workload that is pinned to a node which rejects it makes pods forever.
         "terminated-pod-gc-threshold": "100",
     }
     patches = [

@@ -25,7 +25,7 @@ def run(*command: str, seconds: float | None = None) -> str:
             command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace", timeout=seconds
         )
     except subprocess.TimeoutExpired:
-        raise SchedlabError(f"{command[0]} gave no answer within {seconds:g} s") from None
+        raise SchedlabError(f"{command[0]} timed out after {seconds:g} s") from None
     if done.returncode:
         raise SchedlabError(done.stderr.strip()[-600:] or f"{command[0]} exited with {done.returncode}")
     return done.stdout
@@ -46,7 +46,7 @@ def find_engine() -> tuple[str, int]:
         except SchedlabError as error:
             obstacles.append(_obstacle(engine, str(error)))
         else:
-            # A command called docker may be Podman's stand-in for it.
+            # A command called docker may be a wrapper for Podman.
             return ("podman", facts["host"]["memTotal"]) if "host" in facts else (engine, facts["MemTotal"])
     missing = f"kind needs {chosen or 'Docker or Podman'}, and it is not installed. Install it"
     raise SchedlabError(" ".join(obstacles) or f"{missing}, or use the simulator: --cluster sim")

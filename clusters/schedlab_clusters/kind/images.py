@@ -1,4 +1,4 @@
-"""Brings a lab's images into the nodes: each is pulled once, by the engine, and so is there in an offline room."""
+"""Loads a lab's images into the nodes. The container engine pulls each once, so they are then available offline."""
 
 import os
 import subprocess
@@ -14,7 +14,7 @@ _CTR = ("ctr", "--namespace=k8s.io", "images")
 
 
 def full_name(image: str) -> str:
-    """As containerd spells it."""
+    """Return the image name in containerd's fully qualified form."""
     first, slash, _ = image.partition("/")
     if not slash or not ("." in first or ":" in first or first == "localhost"):
         image = f"docker.io/{image}"
@@ -31,7 +31,7 @@ def replacements() -> dict[str, str]:
 
 
 def _exists(image: str) -> bool:
-    """A lab may stage a misspelt image on purpose. Failing to pull that is the kubelet's part."""
+    """A lab may stage a misspelt image on purpose. The kubelet should then fail to pull it."""
     parsed = parse_image(image)
     return bool(parsed and not parsed.pull_failure())
 

@@ -26,7 +26,7 @@ _MEASURING_SECONDS = 10
 
 
 def _boot_arguments(machine: Machine) -> list[str]:
-    """A kubelet counts whole CPUs, so the rest of the last one is kept back."""
+    """A kubelet counts whole CPUs, so the rest of the last one is reserved."""
     cpu, memory = amount("cpu", machine.cpu), amount("memory", machine.memory)
     cpus = max(math.ceil(cpu / 1000), 1)
     kept_cpu = cpus * 1000 - cpu + amount("cpu", machine.reserved.cpu)
@@ -53,7 +53,7 @@ class RealNodes(Nodes):
         return 0 if host.machine.control_plane else 1 + workers.index(host)
 
     async def boot(self, host: Host) -> None:
-        """The Node is made here, with its labels and its size: on one of no size, the kubelet would end every pod."""
+        """The Node is made here, with its labels and its size: without a size, the kubelet would kill every pod."""
         host.is_up, number, node = True, self._number(host), host.machine.node()
         node["spec"]["podCIDR"] = f"10.244.{number}.0/24"
         await self._api.request("POST", "/api/v1/nodes", node, tolerate=(409,))
@@ -97,10 +97,10 @@ class KindRuntime(LabRuntime):
         self._tasks.start(self._measure)
 
     def finish_pods(self, uids: Collection[str]) -> set[str]:
-        raise SchedlabError("Real containers cannot be made to finish. Play this action with: --cluster sim")
+        raise SchedlabError("Real containers cannot be made to finish. Run this action with: --cluster sim")
 
     def usage_on(self, node: str) -> dict[str, dict[str, dict[str, int]]]:
-        """As measured, unless the lab states a pod's usage: its containers are small, whatever they stand for."""
+        """Return the measured usage, unless an annotation states it: a lab's real containers use very little."""
         usage = {}
         for pod in self.informer.of_kind("Pod"):
             if node_of(pod) != node:

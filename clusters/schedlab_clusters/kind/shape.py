@@ -72,11 +72,11 @@ class Shape:
 
     @property
     def containers(self) -> list[str]:
-        """As kind names them, the control plane first."""
+        """The container names that kind uses, with the control plane first."""
         workers = (f"worker{number + 1 if number else ''}" for number in range(self.workers))
         return [f"{self.name}-{role}" for role in ("control-plane", *workers)]
 
     def command(self, verb: str, folder: Path) -> list[str]:
-        """Always with our own name and kubeconfig, so that no other cluster is touched."""
+        """Build a kind command with our own name and kubeconfig, so that no other cluster is touched."""
         own = [f"--name={self.name}", f"--kubeconfig={folder / 'kind-kubeconfig'}"]
         return ["env", f"KIND_EXPERIMENTAL_PROVIDER={self.engine}", self.kind, verb, "cluster", *own]

@@ -25,7 +25,7 @@ class Tunnel:
         self.is_open = asyncio.Event()
 
     async def run(self) -> None:
-        """Until the far end is lost, which raises."""
+        """Forward connections until the node's end closes, then raise."""
         far_end = [
             "perl",
             "-e",

@@ -11,7 +11,7 @@ def covers(budget: Json, pod: Json) -> bool:
 
 
 def share(limit: int | str, whole: int) -> float:
-    """A number, or a percentage of the whole."""
+    """Resolve a limit that is a number, or a percentage of `whole`."""
     return limit if isinstance(limit, int) else int(limit.rstrip("%")) * whole / 100
 
 

@@ -9,7 +9,7 @@ class Use(Flag):
     SNAPSHOT = auto()
     # A scenario's checks can name it. Its names must be ones that an author can know, and it needs SNAPSHOT.
     CHECKS = auto()
-    # A learner's writes to it are recorded and replayed. A journal is a stranger's file, so a kind that can make the
+    # A learner's writes to it are recorded and replayed. A journal is untrusted input, so a kind that can make the
     # control plane call out (webhooks, APIServices, CRDs, endpoints) or that grants rights must not have this use.
     JOURNAL = auto()
     # `explain` reads it from a dump or a context.

@@ -20,7 +20,7 @@ _SCALES = {
 
 @lru_cache(maxsize=4096)
 def thousandths(quantity: str | float) -> int:
-    """The finest that the API server stores."""
+    """Parse a quantity into thousandths, the finest precision that the API server stores."""
     match = QUANTITY.fullmatch(str(quantity))
     if not match:
         raise ValueError(f"{quantity!r} is not a quantity such as 500m, 2 or 4Gi")
@@ -63,6 +63,6 @@ def exactly(resource: str, value: int) -> str:
 
 
 def describe_apart(resource: str, one: int, other: int) -> tuple[str, str]:
-    """Short forms, unless rounding would make two different values read the same."""
+    """Return short forms, or exact ones if rounding would make the two look equal."""
     short = describe(resource, one), describe(resource, other)
     return short if short[0] != short[1] else (exactly(resource, one), exactly(resource, other))

@@ -41,7 +41,7 @@ def selects(selector: Json | None, labels: Mapping[str, str]) -> bool:
 
 
 def narrowed(rule: Json, own_labels: Mapping[str, str]) -> Json | None:
-    """A spread constraint's or affinity term's selector, with its (mis)matchLabelKeys worked in."""
+    """A spread constraint's or affinity term's selector, with its (mis)matchLabelKeys merged in."""
     selector: Json | None = rule.get("labelSelector")
     if selector is None or not ("matchLabelKeys" in rule or "mismatchLabelKeys" in rule):
         return selector

@@ -67,7 +67,7 @@ class Workload:
 
     @property
     def rollout_limits(self) -> tuple[int, int]:
-        """Of a Deployment: how many pods a rollout may add, and how many may be unavailable meanwhile."""
+        """How many pods a Deployment's rollout may add, and how many may be unavailable during it."""
         if not (limits := dig(self.obj, "spec", "strategy", "rollingUpdate")):
             return 0, self.size
         surge = math.ceil(share(limits["maxSurge"], self.size))

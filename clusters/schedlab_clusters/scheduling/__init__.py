@@ -1,6 +1,6 @@
 """The scheduler's filters, as pure functions.
 
-The real scheduler reports only counts. This model names node, rule and value, for `explain`, the grader and the
+The real scheduler reports only counts. This model names node, filter and value, for `explain`, the grader and the
 autoscaler. It never places a pod in a cluster, and it has no scores.
 """
 

@@ -18,7 +18,7 @@ def claim_names(pod: Json) -> Iterator[tuple[str, bool]]:
 
 
 def claims_of(pod: Json, view: ClusterView) -> list[Json]:
-    """Those that exist."""
+    """Return the pod's claims that exist."""
     return [claim for name, _ in claim_names(pod) if (claim := view.claims.get((namespace_of(pod), name)))]
 
 

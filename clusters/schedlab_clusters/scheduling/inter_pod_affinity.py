@@ -11,7 +11,7 @@ AFFINITY = "node(s) didn't match pod affinity rules"
 ANTI_AFFINITY = "node(s) didn't match pod anti-affinity rules"
 EXISTING_ANTI_AFFINITY = "node(s) didn't satisfy existing pods anti-affinity rules"
 
-# For one node: topology key -> the name of a pod on it that bears on the node's domain under that key.
+# For one node: topology key -> the name of a pod on it that affects the node's domain under that key.
 _Finder = Callable[[NodeView], dict[str, str]]
 
 

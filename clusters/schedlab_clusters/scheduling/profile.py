@@ -38,7 +38,7 @@ PROFILE: tuple[Filter, ...] = (
     inter_pod_affinity.prepare,
 )
 
-# The rules whose answer does not change as other pods come and go.
+# The filters whose answer does not change as other pods come and go.
 LASTING_RULES: tuple[Filter, ...] = (node_name.prepare, taint_toleration.prepare, node_affinity.prepare)
 
 # Every other plugin stops at its first objection.
@@ -48,7 +48,7 @@ _NOT_NAMED = Rejection("NodeAffinity", "node(s) didn't satisfy plugin(s) [NodeAf
 
 @dataclass(frozen=True)
 class Verdict:
-    rejections: dict[str, list[Rejection]]  # for every node, every rule that it fails
+    rejections: dict[str, list[Rejection]]  # for every node, every filter that it fails
     test: NodeTest = field(compare=False)  # what gave them, for a what-if that needs no new pass over the cluster
     named_nodes: frozenset[str] | None = None  # where the pod's affinity names nodes, the scheduler tries no others
 
@@ -69,7 +69,7 @@ class Verdict:
 
     @property
     def summary(self) -> str:
-        """Where no node is feasible, the first sentence of the scheduler's message. Else one in the same form."""
+        """The first sentence of the scheduler's message, or a sentence of the same form if a node is feasible."""
         if not self.rejections:
             return "no nodes available to schedule pods"
         opening = f"{len(self.feasible)}/{len(self.rejections)} nodes are available"
@@ -116,7 +116,7 @@ def judge(pod: Json, view: ClusterView, filters: Sequence[Filter] = PROFILE) -> 
 
 
 def first_fit(pod: Json, view: ClusterView, among: Iterable[str] | None = None) -> str | None:
-    """For planning ahead, where the caller seats the waiting pods itself: nominations are not counted."""
+    """For planning ahead, where the caller places the waiting pods itself: nominations are not counted."""
     tests = [prepare(pod, view) for prepare in PROFILE]
     for name in view.nodes if among is None else among:
         if not any(any(test(view.nodes[name])) for test in tests):

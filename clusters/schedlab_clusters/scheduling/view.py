@@ -41,7 +41,7 @@ class NodeView:
 
     @cached_property
     def labelled_pods(self) -> list[tuple[Json, dict[str, str]]]:
-        """Selectors are the inner loop on a large cluster."""
+        """Cached, because selector matching is the inner loop on a large cluster."""
         return [(pod, labels_of(pod)) for pod in self.pods]
 
     @cached_property

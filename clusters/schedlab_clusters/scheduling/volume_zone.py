@@ -9,7 +9,7 @@ from .rule import NodeTest, Rejection
 from .view import ClusterView, NodeView
 
 _REGION = "topology.kubernetes.io/region"
-# Each label, and the one that may stand in for it on a node.
+# Each label, and the one that may replace it on a node.
 _LABELS = {
     "failure-domain.beta.kubernetes.io/zone": ZONE,
     "failure-domain.beta.kubernetes.io/region": _REGION,

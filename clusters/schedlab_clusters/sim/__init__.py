@@ -1,1 +1,1 @@
-"""The simulator: Kubernetes' real control plane, with Python playing the machines and the cloud."""
+"""The simulator: Kubernetes' real control plane, with Python simulating the machines and the cloud."""

@@ -164,7 +164,7 @@ class ControlPlane:
             )
 
     def halt(self, program: str) -> None:
-        """End it until it is spawned again."""
+        """Stop the program. It stays stopped until `spawn` is called."""
         if process := self.processes.pop(program, None):
             process.kill()
             process.wait()

@@ -105,7 +105,7 @@ class SimSupervisor(Supervisor):
 
     def _restart_controllers_if_behind(self, pod: Json, _gone: bool) -> None:
         """A controller counts the pods that it awaits under its workload's name. After making one for a workload of
-        the last lab, it would do nothing for this lab's namesake for five minutes."""
+        the last lab, it would do nothing for a new workload of the same name for five minutes."""
         if controller_of(pod).get("uid") in self._retired_uids:
             self._retired_uids.add(uid_of(pod))
             if not self._controllers_are_fresh:

@@ -32,7 +32,7 @@ def quota_has_room_now(replica_set: Json, snapshot: Snapshot) -> bool:
 
 
 def configuration_exists_now(pod: Json, snapshot: Snapshot) -> bool:
-    """A snapshot has no Secrets, so a pod that needs one is never known to be on its way."""
+    """A snapshot has no Secrets, so a pod that needs one is never expected to start."""
     if pod_state(pod) != "CreateContainerConfigError":
         return False
     found = {

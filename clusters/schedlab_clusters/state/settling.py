@@ -41,12 +41,12 @@ _IMMINENT_SECONDS = 15
 
 
 def still_changing(snapshot: Snapshot, namespaces: Collection[str]) -> str | None:
-    """What is in motion among the nodes and these namespaces' workloads, in the learner's words."""
+    """Describe, for the learner, a change in progress on the nodes or in these namespaces' workloads."""
     return next(_changes(snapshot, namespaces), None)
 
 
 def controllers_at_work(snapshot: Snapshot) -> bool:
-    """Whether anything would still change if the scheduler and the autoscaler stood still."""
+    """Whether anything would still change if the scheduler and the autoscaler were paused."""
     return any(_node_changes(snapshot)) or any(
         _controller_has_work(workload, snapshot) or any(_changes_on_nodes(workload, snapshot))
         for workload in snapshot.workloads
@@ -97,7 +97,7 @@ def _is_being_counted(budget: Json, snapshot: Snapshot) -> bool:
 
 
 def _is_refused_for_good(workload: Workload) -> bool:
-    """A template pinned to a node that rejects it makes pods without end. Waiting would not help."""
+    """A template pinned to a node that rejects it makes pods forever. Waiting would not help."""
     current = workload.current_replica_set or workload.obj
     own = [pod for pod in workload.pods if controller_of(pod).get("uid") == uid_of(current)]
     rejected = [pod for pod in own if (dig(pod, "status", "message") or "").startswith("Pod was rejected")]
@@ -133,7 +133,7 @@ def _controller_has_work(workload: Workload, snapshot: Snapshot) -> bool:
 
 
 def _updates_its_next_pod(workload: Workload) -> bool:
-    """Of a DaemonSet or a StatefulSet."""
+    """Whether a DaemonSet's or StatefulSet's rolling update is about to replace a pod."""
     strategy, status = workload.obj["spec"]["updateStrategy"], workload.obj["status"]
     updated = status.get("updatedNumberScheduled") or status.get("updatedReplicas") or 0
     due = workload.size - (dig(strategy, "rollingUpdate", "partition") or 0)

@@ -90,7 +90,7 @@ class Snapshot(Strict):
         return written is not None and written >= parse_time(obj["metadata"]["creationTimestamp"])
 
     def really_runs(self, pod: Json) -> bool:
-        """Ready on a machine that is up, by its kubelet's word."""
+        """Whether the pod is on a machine that is up, and its kubelet reported it Ready."""
         on_live_machine = self.machines.get(node_of(pod), False)
         return on_live_machine and is_ready(pod) and not self.written_by_hand("pods/status", pod)
 
@@ -116,7 +116,7 @@ class Snapshot(Strict):
 
 
 def _stands_alone(pod: Json) -> bool:
-    """A static pod does, but those of the control plane are the cluster's and not a lab's."""
+    """Whether the pod is its own workload. Static pods are, except the control plane's, which belong to no lab."""
     owner = controller_of(pod).get("kind")
     return owner is None or (owner == "Node" and namespace_of(pod) != "kube-system")
 

@@ -110,7 +110,7 @@ class SupervisedCluster(SupervisorProcess):
 
     @contextmanager
     def _naming_a_full_disk(self) -> Iterator[None]:
-        """A cluster that runs out of room ends itself, perhaps in the middle of a request."""
+        """Report a full disk as the cause: it makes a cluster stop itself, perhaps during a request."""
         try:
             yield
         except ClusterUnavailable:

@@ -101,7 +101,7 @@ class SupervisorProcess:
         while self.is_running():
             if time.monotonic() > deadline:
                 raise SchedlabError(f"The cluster's processes did not end. They hold {self._alive} open.")
-            # Nothing in a run is worth a graceful end.
+            # A run holds no state that needs a graceful shutdown.
             with suppress(FileNotFoundError, ValueError, ProcessLookupError, PermissionError):
                 os.killpg(self._group(), signal.SIGKILL)
             time.sleep(0.01)

@@ -1,6 +1,6 @@
-"""Does a journal's steps again, on a freshly staged cluster.
+"""Replays a journal's steps on a newly staged cluster.
 
-The scheduler and the autoscaler stand still meanwhile, so that no tie is broken anew. A recorded placement is
+The scheduler and the autoscaler are paused meanwhile, so that no tie is broken again. A recorded placement is
 repeated only for a pod that really waits, on a node that the filter model allows. Whatever still waits at the end is
 left to the real scheduler.
 """
@@ -44,7 +44,7 @@ _DELETION_COST = "controller.kubernetes.io/pod-deletion-cost"
 _SUFFIX_LENGTH = 5
 _IDLE_SECONDS = 0.05
 _LATENESS_SECONDS = 3
-# Of a whole replay, so that a journal full of impossible steps is still graded quickly.
+# The total wait for late controllers, so that a journal full of impossible steps is still graded quickly.
 _PATIENCE_SECONDS = 9.0
 _ADMISSION_LAG_SECONDS = 1
 _BUDGET_LAG_SECONDS = 5
@@ -77,7 +77,7 @@ class Replay:
             except (_Skipped, ApiError, CloudError) as error:
                 self._skipped[number] = str(error)
             except (KeyError, TypeError, AttributeError):
-                self._skipped[number] = "its content is not shaped like such an object"
+                self._skipped[number] = "its content does not have the structure of that kind of object"
         self._done = end
         await self._until_idle()
         return self._skipped
@@ -138,7 +138,7 @@ class Replay:
             if idle_at == seen or began > give_up:
                 return None
             idle_at = None if controllers_at_work(self._runtime.cached_snapshot()) else seen
-            # The watches must get as much time as the looking takes.
+            # The watches must get as much time as this check takes.
             await asyncio.sleep(time.monotonic() - began)
             await self._informer.wait_for_change(seen, _IDLE_SECONDS)
         return found
@@ -202,7 +202,7 @@ class Replay:
         await self._until_cached(pod)
 
     async def _until_cached(self, before: Json) -> None:
-        """Until the informer shows that this version of the object has been succeeded."""
+        """Wait until the informer no longer holds this version of the object, or an older one."""
 
         def is_behind(obj: Json) -> bool:
             return uid_of(obj) == uid_of(before) and version_of(obj) <= version_of(before)
@@ -231,7 +231,7 @@ class Replay:
             try:
                 return await self._try_write(step, name)
             except ApiError as error:
-                # It worked when it was recorded, so what stands in its way may be on its way out.
+                # It worked when it was recorded, so whatever blocks it may be about to go away.
                 is_passing = "being deleted" in str(error) or "being terminated" in str(error)
                 patience = _MOST_SECONDS_FOR_A_STEP if is_passing else _ADMISSION_LAG_SECONDS
                 if error.status == HTTPStatus.TOO_MANY_REQUESTS:
@@ -247,7 +247,7 @@ class Replay:
             return any(priority_of(pod) > priority_of(victim) for pod in waiting)
 
         if not await self._wait_for(has_claimant):
-            raise _Skipped("no waiting pod outranks it")
+            raise _Skipped("no waiting pod has a higher priority")
         await self._api.request("DELETE", _path("pods", namespace_of(victim), name_of(victim)), tolerate=(404,))
         if not is_deleting(victim):
             await self._until_cached(victim)

@@ -200,7 +200,7 @@ class LabRuntime:
         await self._api.request("POST", f"/apis/apps/v1/namespaces/kube-system/{workload['kind'].lower()}s", workload)
 
     def _remove_if_stale(self, event: Json, gone: bool) -> None:
-        """Kubernetes' components write some events minutes late, and these would be about the last lab."""
+        """Delete an event about the previous lab. Kubernetes' components write some events minutes late."""
         if not gone and event["involvedObject"].get("uid") in self._retired_uids:
             path = f"/api/v1/namespaces/{namespace_of(event)}/events/{name_of(event)}"
             self._tasks.start(partial(self._api.request, "DELETE", path, tolerate=(404,)))

@@ -124,7 +124,7 @@ class Supervisor(ABC):
             raise ApiError(401, "Unauthorized")
         subject, _, method = request.match_info["command"].partition(".")
         if method.startswith("_") or not (command := getattr(self._subject(subject), method, None)):
-            raise SchedlabError("The running cluster is another schedlab release's. End it with: schedlab stop")
+            raise SchedlabError("The running cluster is from another schedlab release. Stop it with: schedlab stop")
         arguments, keywords = await request.json()
         answer = command(*arguments, **keywords)
         return web.json_response(await answer if inspect.isawaitable(answer) else answer)

@@ -127,7 +127,7 @@ VICTIMS = {
         [node("a"), pod("web", WEB, on="a", cpu="4")],
         {},
     ),
-    "eviction can mend a skew": (
+    "eviction can fix a skew": (
         pod(labels=WEB, priority=9, topologySpreadConstraints=[spread(WEB)]),
         [node("a", zone="1"), node("c", zone="2", unschedulable=True), pod("web", WEB, on="a"), pod("other", on="a")],
         {"a": ["web"]},

@@ -80,7 +80,7 @@ def test_jobs_finish_and_their_logs_can_be_tailed_and_followed(rig):
 def test_a_deleted_pod_terminates_before_it_goes(rig):
     rig.apply(pod("leaving"))
     eventually(lambda: rig.shown("leaving") == "Running")
-    # A list's watch goes on from the list. That of one named pod starts afresh, and can miss a change in between.
+    # A list's watch goes on from the list. That of one named pod starts again, and can miss a change in between.
     command = [*rig.command, "get", "pods", "--watch", "--no-headers"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env={"KUBERC": "off"}) as watch:
         try:

@@ -1,7 +1,7 @@
 [ ! -f ~/.bashrc ] || . ~/.bashrc
 . @TOOLS@/environment
 . @TOOLS@/completion
-# Last of the prompt's hooks, since a theme may set PS1 anew before every prompt.
+# Last of the prompt's hooks, since a theme may set PS1 again before every prompt.
 _schedlab_prompt() {
     schedlab_lab="no lab"
     [ ! -f @TOOLS@/running-lab ] || read -r schedlab_lab < @TOOLS@/running-lab

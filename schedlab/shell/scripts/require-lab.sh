@@ -14,7 +14,7 @@ if [ "${SCHEDLAB_NOTEBOOK_LAB:-$running}" != "$running" ]; then
 fi
 read -r group < @TOOLS@/process-group
 if ! kill -s 0 -- "-$group" 2> /dev/null; then
-    echo "The cluster has ended. To bring it back:" >&2
+    echo "The cluster has stopped. To start it again:" >&2
     case $running in
         task-*) echo "    schedlab exam" >&2 ;;
         playground) echo "    schedlab playground" >&2 ;;

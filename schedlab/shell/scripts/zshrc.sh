@@ -2,7 +2,7 @@ ZDOTDIR=$SCHEDLAB_OWN_ZDOTDIR
 [ ! -f "$ZDOTDIR/.zshrc" ] || . "$ZDOTDIR/.zshrc"
 . @TOOLS@/environment
 . @TOOLS@/completion
-# Last of the prompt's hooks, since a theme may set PS1 anew before every prompt.
+# Last of the prompt's hooks, since a theme may set PS1 again before every prompt.
 _schedlab_prompt() {
     local lab="no lab"
     [ ! -f @TOOLS@/running-lab ] || read -r lab < @TOOLS@/running-lab

@@ -38,7 +38,7 @@ class Outcome(BaseModel):
 
 
 class Work(BaseModel):
-    """On the lab that is running."""
+    """The learner's progress on the running lab."""
 
     lab: Word
     score: Count
@@ -51,7 +51,7 @@ class Work(BaseModel):
 
 
 class Status(BaseModel):
-    """Whole each time, so that the latest makes up for any that were lost."""
+    """The full status is sent each time, so that a lost message does not matter."""
 
     format: Literal[1] = 1
     labs: Annotated[dict[Word, Outcome], Field(max_length=100)] = {}

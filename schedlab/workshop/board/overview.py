@@ -11,7 +11,7 @@ from ...views.spreadsheet import as_text
 from .messages import Outcome, Work
 from .store import Learner
 
-# A learner's computer speaks at least every 30 s while a lab runs.
+# A learner's computer reports at least every 30 s while a lab runs.
 _AWAY_SECONDS = 90
 _LONG_STUCK_SECONDS = 300
 _MOST_COLUMNS = 40
@@ -67,7 +67,7 @@ def _row(learner: Learner, now: float, *, hidden: bool) -> Row:
 
 
 def overview(learners: Sequence[Learner], course: Sequence[str], now: float, *, hidden: bool) -> Overview:
-    # In the order of the alphabet, a hidden name could be guessed.
+    # In alphabetical order, a hidden name could be guessed.
     rows = [_row(learner, now, hidden=hidden) for learner in sorted(learners, key=lambda one: hidden and one.number)]
     rows.sort(
         key=lambda row: (

@@ -1,4 +1,4 @@
-"""How often each caller may ask."""
+"""A token-bucket rate limit for each caller."""
 
 import time
 from collections.abc import Callable, Hashable
@@ -16,7 +16,7 @@ class Allowance:
         return min(left + (self._clock() - then) * self._per_second, self._at_once)
 
     def spend(self, caller: Hashable) -> bool:
-        """Returns whether there was any left."""
+        """Take one token. Return False if there was none."""
         if (left := self.left(caller)) < 1:
             return False
         self._left.pop(caller, None)

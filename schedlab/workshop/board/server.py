@@ -53,7 +53,7 @@ def serve(data: Path, host: str, port: int, public_url: str, course: Sequence[st
         print(f"Learners join with:               schedlab join {link}")
         if host in ("127.0.0.1", "::1", "localhost") and not public_url:
             print("Only this computer can reach it. For a room of laptops, add: --host 0.0.0.0")
-        print(f"Its data is in {data}. Press Ctrl-C to end it.", flush=True)
+        print(f"Its data is in {data}. Press Ctrl-C to stop it.", flush=True)
         web.run_app(
             Board(store, link, course).application(), sock=listener, print=None, access_log=None, shutdown_timeout=1
         )
@@ -76,7 +76,7 @@ async def _read(request: web.Request, model: type[Message]) -> Message:
         place = ".".join(map(str, first["loc"]))[:100]
         if place == "format":
             raise web.HTTPBadRequest(
-                text="This board is of an older schedlab than yours. Ask for it to be upgraded."
+                text="This board runs an older schedlab than yours. Ask for it to be upgraded."
             ) from None
         raise web.HTTPBadRequest(
             text=f"The board refused {place or 'that'}: {first['msg'].removeprefix('Value error, ')}."

@@ -102,7 +102,7 @@ class Store:
             ) from None
 
     def record(self, number: int, status: Status) -> None:
-        """A hand that the instructor has lowered stays down until it is raised anew."""
+        """A hand that the instructor has lowered stays down until it is raised again."""
         self._db.execute(
             "UPDATE learners SET status = :status, map = coalesce(:map, map), heard = :now, last_hand = :hand, "
             "hand_raised = CASE :hand WHEN '' THEN NULL WHEN last_hand THEN hand_raised "

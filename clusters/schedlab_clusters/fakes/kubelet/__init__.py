@@ -1,1 +1,1 @@
-"""What a kubelet does, without any container: it keeps its Node, admits pods and reports their lives."""
+"""A kubelet without containers: it updates its Node, admits pods and reports their status."""

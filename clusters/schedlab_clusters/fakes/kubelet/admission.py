@@ -1,4 +1,4 @@
-"""The few of the scheduler's rules that a kubelet checks again, and that so hold for pods placed by name."""
+"""The scheduler filters that a kubelet checks again. They also apply to pods that set nodeName."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""One container's life: pull, start, exit, back off, start again."""
+"""One container's lifecycle: pull, start, exit, back off, restart."""
 
 import hashlib
 import math
@@ -41,7 +41,7 @@ class Container:
 
     @property
     def exit_code(self) -> int | None:
-        """None unless it has ended for good."""
+        """None unless the container has ended and will not restart."""
         return self.state["terminated"]["exitCode"] if "terminated" in self.state and self.due == math.inf else None
 
     def log(self, now: float) -> list[tuple[float, str]]:

@@ -41,7 +41,7 @@ class Host:
         return ipaddress.IPv4Network(f"10.244.{self.number}.0/24")
 
     def pod_address(self, taken: Collection[str]) -> str:
-        """In turn, as a CNI plugin hands them out, so that a replacement pod gets a new one."""
+        """Assign addresses in turn, as a CNI plugin does, so that a replacement pod gets a new one."""
         for _ in range(253):
             self._last_pod_address = 2 + (self._last_pod_address - 1) % 253
             if str(self.pod_range[self._last_pod_address]) not in taken:
@@ -55,7 +55,7 @@ class Host:
         return node | {"status": self.status(node, now)}
 
     def status(self, node: Json, now: float) -> Json:
-        """Equal to the node's own status when nothing needs reporting."""
+        """Return the status to report. It equals the node's current status if nothing has changed."""
         identity = hashlib.sha256(self.name.encode()).hexdigest()[:32]
         ready = ("True", "KubeletReady", "kubelet is posting ready status")
         states = {kind: ("False", reason, message) for kind, reason, message in _PRESSURES}

@@ -43,7 +43,7 @@ class Image:
         return self.path.removeprefix("library/") if is_official else ""
 
     def pull_failure(self) -> str | None:
-        """Why a pull would fail, in containerd's words. When in doubt, an image exists."""
+        """Return containerd's error if a pull would fail. When in doubt, assume that the image exists."""
         prefix = f'failed to pull and unpack image "{self.full_name}": failed to resolve reference "{self.full_name}"'
         host = self.registry.partition(":")[0]
         if host.endswith(_MISSING_DOMAINS):

@@ -15,7 +15,7 @@ _MOST_FILES = 50
 
 
 def read_folder(node: str, folder: Path) -> tuple[list[Step], list[str]]:
-    """A step for each pod, and a line for each file that gives none."""
+    """Return a step for each pod, and an error message for each file that is rejected."""
     steps: dict[str, Step] = {}
     complaints = []
     for path in sorted(folder.glob("[!.]*"))[:_MOST_FILES]:
@@ -25,9 +25,9 @@ def read_folder(node: str, folder: Path) -> tuple[list[Step], list[str]]:
                 if steps.setdefault(step.title, step) is not step:
                     complaints.append(f"{path.name}: an earlier file has a pod of the same name")
         except ValidationError:
-            complaints.append(f"{path.name}: its name or namespace is not a valid one")
+            complaints.append(f"{path.name}: its name or namespace is not valid")
         except (KeyError, TypeError, AttributeError, RecursionError):
-            complaints.append(f"{path.name}: it is not shaped like a Pod")
+            complaints.append(f"{path.name}: it does not have the structure of a Pod")
         except (OSError, ValueError, yaml.YAMLError) as error:
             complaints.append(f"{path.name}: {' '.join(str(error).split())}")
     return list(steps.values()), complaints

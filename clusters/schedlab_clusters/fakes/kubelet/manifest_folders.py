@@ -112,7 +112,7 @@ class StaticPods:
             await self._apply(step)
 
     async def _apply(self, step: Step) -> None:
-        """A step without content stands for a manifest that was taken away."""
+        """A step without content means that the manifest was removed."""
         key = _key(step)
         self._wanted.pop(key, None)
         self._refusals.pop(key, None)

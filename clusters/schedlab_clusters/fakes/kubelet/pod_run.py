@@ -1,4 +1,4 @@
-"""One admitted pod: what its containers do next, and the status that says so. No I/O, and no clock of its own."""
+"""One admitted pod: what its containers do next, and its status. It does no I/O and reads no clock."""
 
 import math
 
@@ -36,7 +36,7 @@ class PodRun:
         if is_deleting(self.pod):
             self._stop_due = min(self._stop_due, now + _TURN_SECONDS)
             if now >= self._stop_due:
-                # A server ends well on SIGTERM. A Job's worker has not done its work, so it must not count as done.
+                # A server exits cleanly on SIGTERM. A Job's worker has not done its work, so it must not count as done.
                 self._end(now, cleanly=controller_of(self.pod).get("kind") != "Job")
             return math.inf if self.final_phase else self._stop_due
         if not self._has_sandbox:
@@ -49,7 +49,7 @@ class PodRun:
         return self._advance_containers(now, unmet, node_images)
 
     def finish(self, now: float) -> bool:
-        """Have the running containers of a Job's pod succeed. Returns whether that will end the pod."""
+        """Make the running containers of a Job's pod succeed. Return whether that will end the pod."""
         for container in self.containers:
             container.finish(now)
         return all(main.is_running or main.exit_code == 0 for main in self._mains)

@@ -1,4 +1,4 @@
-"""Gives every pod on a machine a worker, which admits it, reports its status and lets it go."""
+"""Gives every pod on a machine a worker, which admits it, reports its status and deletes it."""
 
 import asyncio
 import math
@@ -29,7 +29,7 @@ from .admission import refusal
 from .host import Host
 from .pod_run import PodRun
 
-# A Deployment pinned to a node that rejects its pods makes new ones without end, and would swamp a laptop.
+# A Deployment pinned to a node that rejects its pods makes new ones forever, and would overload a laptop.
 _REJECTED_KEPT = 6
 _REJECTION_PAUSE_SECONDS = 2
 
@@ -75,7 +75,7 @@ class Pods:
             worker.signal.set()
 
     def finish(self, uids: Collection[str]) -> set[str]:
-        """Returns those of the pods that this will end."""
+        """Make these pods' containers succeed. Return the UIDs of the pods that will end as a result."""
         ending = set()
         for worker in self._workers():
             if worker.run and uid_of(worker.pod) in uids:
@@ -85,7 +85,7 @@ class Pods:
         return ending
 
     def are_seen_to_end(self, uids: Collection[str]) -> bool:
-        """As far as they can be: a machine that is down reports nothing."""
+        """Whether the informer shows these pods as finished. Pods on a machine that is down are ignored."""
         pods = (pod for pod in self._informer.of_kind("Pod") if uid_of(pod) in uids)
         return all(is_finished(pod) or not self._reporting_host(pod) for pod in pods)
 

@@ -1,4 +1,4 @@
-"""Where the `aws` command and boto3 arrive, for every AWS service."""
+"""The endpoint that the `aws` command and boto3 call, for every AWS service."""
 
 import re
 import secrets

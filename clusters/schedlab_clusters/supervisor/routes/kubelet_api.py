@@ -1,4 +1,4 @@
-"""The kubelet's routes that the API server calls for `kubectl logs`, `exec` and their kin."""
+"""The kubelet's routes that the API server calls for `kubectl logs`, `exec` and similar commands."""
 
 import asyncio
 import math
