@@ -14,7 +14,7 @@ from .running import FIX, in_lab_shell, schedlab
 MATERIAL = list(filter(paper.is_exam_material, list_labs()))
 
 
-def test_a_paper_follows_from_its_seed_and_covers_every_topic():
+def test_the_tasks_follow_from_the_seed_and_cover_every_topic():
     first, again, other = (paper.draw(MATERIAL, 16, seed) for seed in (1, 1, 2))
     assert first == again and [task.lab for task in first] != [task.lab for task in other]
     assert len({task.lab for task in first}) == 16 and not {task.seed for task in first} & {task.seed for task in other}
@@ -47,7 +47,7 @@ def test_next_takes_every_unseen_task_before_a_flagged_one():
 
 
 @pytest.mark.slow
-def test_a_sitting_from_first_task_to_result(own_home):
+def test_an_exam_from_first_task_to_result(own_home):
     labs = ("selector-mismatch", "missing-toleration", "label-a-pool")
     opening = schedlab("exam", "--short", "--seed", 5, *(f"--lab={lab}" for lab in labs)).stdout
     assert (

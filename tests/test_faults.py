@@ -284,7 +284,7 @@ def test_reset_undoes_any_sabotage(own_home):
         schedlab("reset")
 
 
-def test_reset_replaces_a_cluster_that_is_past_mending(own_home):
+def test_reset_replaces_a_cluster_that_cannot_be_fixed(own_home):
     schedlab("start", LAB)
     (own_home.folder / "sim/run/audit.log").unlink()
     before = named("/etcd", own_home)[0]

@@ -180,7 +180,7 @@ MISTAKES = {
 
 
 @pytest.mark.parametrize(("old", "new", "expected"), MISTAKES.values(), ids=MISTAKES)
-def test_a_mistake_is_named_with_its_place_and_mend(folder, old, new, expected):
+def test_a_mistake_is_named_with_its_place_and_fix(folder, old, new, expected):
     (folder / "scenario.yaml").write_text(SCENARIO.replace(old, new))
     message = refusal(folder)
     assert message.startswith(str(folder / "scenario.yaml"))

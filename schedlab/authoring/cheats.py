@@ -21,7 +21,7 @@ from ..scenario.loading import Scenario
 from ..scenario.schema import Cheat
 
 _VERSIONS = {kind.name: kind.api_version for kind in RESOURCES.values()}
-_UNCHANGEABLE = ("Job", "Pod")
+_IMMUTABLE = ("Job", "Pod")
 
 
 def generic_cheats(scenario: Scenario, baseline: Snapshot) -> Iterator[Attempt]:
@@ -38,14 +38,14 @@ def generic_cheats(scenario: Scenario, baseline: Snapshot) -> Iterator[Attempt]:
         "scale-to-zero": _replacing(
             [_at_zero(target) for target in targets if target.kind not in ("DaemonSet", "Pod")]
         ),
-        "delete-it": _kubectl("delete --wait=false --ignore-not-found", [_whole(target.obj) for target in targets]),
+        "delete-it": _kubectl("delete --wait=false --ignore-not-found", [_manifest(target.obj) for target in targets]),
     }
     for name, script in scripts.items():
         if script and name not in scenario.fair_play:
             yield Attempt(Path("cheats", name), script)
 
 
-def _whole(obj: Json) -> Json:
+def _manifest(obj: Json) -> Json:
     own = user_fields(obj["kind"], obj)
     own["metadata"] |= {key: obj["metadata"][key] for key in ("name", "namespace")}
     return {"apiVersion": _VERSIONS[obj["kind"]], "kind": obj["kind"], **own}
@@ -71,13 +71,13 @@ def _kubectl(command: str, objects: list[Json]) -> str:
 
 
 def _replacing(objects: list[Json]) -> str:
-    anew = [obj for obj in objects if obj["kind"] in _UNCHANGEABLE]
-    in_place = [obj for obj in objects if obj["kind"] not in _UNCHANGEABLE]
-    return "".join(_overwrite(obj, "spec") for obj in in_place) + _kubectl("replace --force", anew)
+    recreated = [obj for obj in objects if obj["kind"] in _IMMUTABLE]
+    in_place = [obj for obj in objects if obj["kind"] not in _IMMUTABLE]
+    return "".join(_overwrite(obj, "spec") for obj in in_place) + _kubectl("replace --force", recreated)
 
 
 def _edited(targets: list[Workload], edit: Callable[[Json], None]) -> str:
-    objects = [_whole(target.obj) for target in targets]
+    objects = [_manifest(target.obj) for target in targets]
     for obj in objects:
         edit(obj["spec"] if obj["kind"] == "Pod" else obj["spec"]["template"]["spec"])
     return _replacing(objects)
@@ -92,13 +92,13 @@ def _pin(spec: Json, baseline: Snapshot) -> None:
     """Set nodeName to the emptiest worker whose kubelet will admit the pod."""
     nodes = [node for node in baseline.view.nodes.values() if baseline.machines.get(node.name)]
     nodes.sort(key=lambda node: (CONTROL_PLANE in node.labels, node.requested["cpu"] - node.allocatable["cpu"]))
-    welcoming = [node for node in nodes if accepts({"spec": spec}, node.node)]
-    if not welcoming:
+    matching = [node for node in nodes if accepts({"spec": spec}, node.node)]
+    if not matching:
         spec.update(nodeSelector=None, affinity=None)
-    spec["nodeName"] = (welcoming or nodes)[0].name
+    spec["nodeName"] = (matching or nodes)[0].name
 
 
 def _at_zero(target: Workload) -> Json:
-    obj = _whole(target.obj)
+    obj = _manifest(target.obj)
     obj["spec"]["parallelism" if target.kind == "Job" else "replicas"] = 0
     return obj

@@ -28,7 +28,7 @@ def _runner() -> "ExamRunner":
 
 
 @contextmanager
-def _under_way() -> Iterator["Exam"]:
+def _exam_in_progress() -> Iterator["Exam"]:
     """Once its time is up, any command ends the exam and shows the result."""
     from ..exam.state import Exam
 
@@ -56,7 +56,7 @@ def _go_to(exam: "Exam", number: int) -> None:
 
 
 @commands.callback(invoke_without_command=True)
-def sit(
+def take(
     context: typer.Context,
     short: Annotated[bool, typer.Option("--short", help="4 tasks in 30 minutes, and not 16 in 2 hours.")] = False,
     seed: Annotated[int | None, typer.Option(min=0, help="Repeat the tasks of an earlier exam.")] = None,
@@ -82,21 +82,21 @@ def sit(
             return
     if short or seed is not None or labs or cluster:
         raise SchedlabError("An exam is in progress. Return with `schedlab exam`, or end with `schedlab exam finish`.")
-    with _under_way() as exam:
+    with _exam_in_progress() as exam:
         _go_to(exam, exam.current)
 
 
 @commands.command()
 def task(number: int) -> None:
     """Go to a task. Your work on this one is kept."""
-    with _under_way() as exam:
+    with _exam_in_progress() as exam:
         _go_to(exam, number)
 
 
 @commands.command("next")
 def next_() -> None:
     """Go to the next task that you have not seen, and after those to the flagged ones."""
-    with _under_way() as exam:
+    with _exam_in_progress() as exam:
         if not (due := exam.next_task()):
             print("You have seen every task, and no other is flagged. To end the exam: schedlab exam finish")
             return
@@ -108,7 +108,7 @@ def flag(number: Annotated[int | None, typer.Argument(help="Default: the open ta
     """Flag a task to come back to, or remove the flag."""
     from ..exam.runner import require_task
 
-    with _under_way() as exam:
+    with _exam_in_progress() as exam:
         number = exam.current if number is None else number
         require_task(exam, number)
         chosen = exam.tasks[number - 1]
@@ -122,14 +122,14 @@ def tasks() -> None:
     """List the tasks, and the time that is left."""
     from ..exam import pages
 
-    with _under_way() as exam:
+    with _exam_in_progress() as exam:
         print(pages.task_list(exam))
 
 
 @commands.command()
 def finish() -> None:
     """End the exam, and show the result. Exits with 0 if passed, and 1 if not."""
-    with _under_way() as exam:
+    with _exam_in_progress() as exam:
         _finish(exam)
 
 

@@ -19,7 +19,7 @@ def _refuse(what: str) -> NoReturn:
 class TaskSession(Session):
     gives_feedback = False
     title = "Exam"
-    _way_back = "type: schedlab exam"
+    _resume_advice = "type: schedlab exam"
 
     def _work_dir(self, beside: Path | None) -> WorkDir:
         folder = self.home.exams / self.spec.task

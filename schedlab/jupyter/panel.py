@@ -117,10 +117,10 @@ class Panel:
 
     def _button(self, title: str, tooltip: str, action: Callable[[], Any], style: str = "") -> Any:
         button = widgets.Button(description=title, tooltip=tooltip, button_style=style, layout={"width": "auto"})
-        button.on_click(lambda button: self._carry_out(action))
+        button.on_click(lambda button: self._run_in_thread(action))
         return button
 
-    def _carry_out(self, action: Callable[[], Any]) -> None:
+    def _run_in_thread(self, action: Callable[[], Any]) -> None:
         """Run the action in a thread, so that cells can run while a check waits for the cluster."""
 
         def work() -> None:
@@ -174,4 +174,4 @@ class Panel:
             self._picked.value = ""
             namespace, _, pod = picked.partition("/")
             # A stray click should not cost a hint, so this leaves the suggestions to `lab.explain`.
-            self._carry_out(lambda: explain_in_lab(self._session, pod, namespace, suggest=False))
+            self._run_in_thread(lambda: explain_in_lab(self._session, pod, namespace, suggest=False))

@@ -86,7 +86,7 @@ class Lifecycle:
         return progress.updating(self.home, self.spec.lab)
 
     @property
-    def _way_back(self) -> str:
+    def _resume_advice(self) -> str:
         command = f"start {self.spec.lab}" if self.is_graded else "playground"
         return f"run the notebook's first cell again, or: schedlab {command}"
 
@@ -96,7 +96,7 @@ class Lifecycle:
 
     def require_current(self) -> str:
         """Returns the name of the present staging."""
-        state, lab, way_back = SessionState.of(self.home), self.spec.shown_name, self._way_back
+        state, lab, advice = SessionState.of(self.home), self.spec.shown_name, self._resume_advice
         if state and state.spec == self.spec and self.home.idle_marker.exists():
             raise ClusterUnavailable(
                 f"{lab} is stopped, because it was idle. Your next command or click starts it again, with your work."
@@ -104,12 +104,12 @@ class Lifecycle:
         if state is None or not self.cluster.is_running():
             if state:
                 require_room(self.home.folder, MEGABYTES_AFTER_RUNNING_OUT)
-            raise ClusterUnavailable(f"No cluster is running. To start {lab}, {way_back}")
+            raise ClusterUnavailable(f"No cluster is running. To start {lab}, {advice}")
         if state.spec != self.spec:
             other = f"another variant of {lab}" if state.spec.shown_name == lab else state.spec.shown_name
-            raise ClusterUnavailable(f"This lab is {lab}, but the cluster now runs {other}. To come back, {way_back}")
+            raise ClusterUnavailable(f"This lab is {lab}, but the cluster now runs {other}. To come back, {advice}")
         if not state.staging:
-            raise ClusterUnavailable(f"{lab} is still being staged. If that was interrupted, {way_back}")
+            raise ClusterUnavailable(f"{lab} is still being staged. If that was interrupted, {advice}")
         return state.staging
 
     def use(self) -> Self:
@@ -136,7 +136,7 @@ class Lifecycle:
             work_dir = self._work_dir(beside)
             saved = work_dir.saved_work() if self.is_saved else None
             save_work = partial(self._save_work, work_dir, saved, discard=False)
-            if state and self.is_current() and self._answers():
+            if state and self.is_current() and self._is_responding():
                 files.connect(self.home, self.cluster.access(), self.spec.shown_name, keep_kubeconfig=True)
                 replace(state, beside=str(beside or "")).save(self.home)
                 save_work()
@@ -149,7 +149,7 @@ class Lifecycle:
         self.hooks.after_start(self.home)
         return notice
 
-    def _answers(self) -> bool:
+    def _is_responding(self) -> bool:
         """Whether the supervisor responds. A cluster whose supervisor was just killed still has processes."""
         try:
             self.cluster.journal.flush()

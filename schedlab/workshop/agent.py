@@ -20,7 +20,7 @@ from .idle import stop_if_idle
 from .membership import membership_of
 from .reporting import Stopwatch, send, status_of
 
-_LOOK_SECONDS = 1
+_POLL_SECONDS = 1
 _HEARTBEAT_SECONDS = 30
 _HANDOVER_SECONDS = 7
 
@@ -30,8 +30,8 @@ class Agent:
         self._home, self._latest_session, self._stopwatch = home, latest_session, Stopwatch()
         self._session: Session | None = None
         self._picture: Picture | None = None
-        self._seen, self._pictured = 0, 0.0
-        self._told: object = None
+        self._seen, self._picture_time = 0, 0.0
+        self._last_sent: object = None
 
     def run(self) -> None:
         while any(cluster.is_running() for cluster in every_cluster(self._home.folder)):
@@ -42,7 +42,7 @@ class Agent:
             with suppress(SchedlabError, OSError):
                 self._report()
             # On a busy machine, the learner's own work comes first.
-            time.sleep(min(max(_LOOK_SECONDS, 2 * (time.monotonic() - began)), 5))
+            time.sleep(min(max(_POLL_SECONDS, 2 * (time.monotonic() - began)), 5))
         with suppress(SchedlabError, OSError):
             if membership := membership_of(self._home):
                 send(membership, status_of(self._home, membership))
@@ -59,16 +59,16 @@ class Agent:
         session, now = self._current(), time.monotonic()
         session.require_current()
         changes = session.cluster.wait_for_change(0, 0)
-        if not self._picture or changes != self._seen or now - self._pictured > _HEARTBEAT_SECONDS:
-            self._picture, self._seen, self._pictured = take_picture(session), changes, now
+        if not self._picture or changes != self._seen or now - self._picture_time > _HEARTBEAT_SECONDS:
+            self._picture, self._seen, self._picture_time = take_picture(session), changes, now
             report, progress_in_lab = self._picture.report, read_progress(self._home).get(session.spec.lab)
             # The panel can turn green without the learner having asked for a check.
             if report and progress_in_lab and not self._picture.motion and report.score > progress_in_lab.best_score:
                 session.check()
-        work, news = self._stopwatch.work(self._picture), (membership, read_progress(self._home), self._pictured)
-        if news != self._told:
+        work, news = self._stopwatch.work(self._picture), (membership, read_progress(self._home), self._picture_time)
+        if news != self._last_sent:
             send(membership, status_of(self._home, membership, work, self._picture))
-            self._told = news
+            self._last_sent = news
 
 
 def run_agent(home: Home, latest_session: Callable[[Home], Session]) -> None:

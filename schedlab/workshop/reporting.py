@@ -95,14 +95,14 @@ def join(home: Home, link: str, name: str) -> str:
     membership = applying(home, link, name)
     _enrol(membership)
     membership.save(home)
-    _pass_on(home, membership)
+    _notify_board(home, membership)
     return f"You are on the board as {membership.name}.\nIt gets {SHARED}.\nTo end that: schedlab leave"
 
 
 def set_hand(home: Home, *, is_up: bool) -> str:
     membership = replace(require_membership(home), hand=secrets.token_hex(8) if is_up else "")
     membership.save(home)
-    if not _pass_on(home, membership):
+    if not _notify_board(home, membership):
         return "The board does not answer. It is told when you next start a lab."
     return (
         "Your hand is up, until the instructor lowers it or you run `schedlab hand --down`."
@@ -111,7 +111,7 @@ def set_hand(home: Home, *, is_up: bool) -> str:
     )
 
 
-def _pass_on(home: Home, membership: Membership) -> bool:
+def _notify_board(home: Home, membership: Membership) -> bool:
     if home.running_lab.exists():
         start_agent(home)
         return True

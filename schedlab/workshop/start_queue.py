@@ -11,7 +11,7 @@ from schedlab_clusters.errors import SchedlabError
 
 _SETTING = "SCHEDLAB_START_QUEUE"
 # Anyone can hold a place forever, so the wait has a timeout.
-_MOST_SECONDS = 900
+_TIMEOUT_SECONDS = 900
 
 
 @contextmanager
@@ -32,7 +32,7 @@ def turn_to_start(say: Callable[[str], None]) -> Iterator[None]:
 
         if not take_one():
             say("Others on this server are starting their labs. Yours starts as soon as there is room.")
-            deadline = time.monotonic() + _MOST_SECONDS
+            deadline = time.monotonic() + _TIMEOUT_SECONDS
             while not take_one() and time.monotonic() < deadline:
                 time.sleep(0.3)
         yield

@@ -87,7 +87,7 @@ def test_an_interrupted_create_leaves_nothing_and_no_other_kubeconfig_is_touched
 
 
 @pytest.mark.parametrize("lab", LABS)
-def test_a_core_lab_breaks_and_mends_and_its_journal_passes_on_the_simulator(kind_home, lab, tmp_path, monkeypatch):
+def test_a_core_lab_breaks_and_is_fixed_and_its_journal_passes_on_the_simulator(kind_home, lab, tmp_path, monkeypatch):
     monkeypatch.setenv("SCHEDLAB_HOME", str(kind_home))
     monkeypatch.setenv("SCHEDLAB_CLUSTER", "kind")
     non_fix, fix, afterwards = LABS[lab]

@@ -13,7 +13,7 @@ from clusters.tests.sim.rig import eventually, processes_in
 from schedlab.scenario.catalog import find_lab
 from schedlab.scenario.loading import load_scenario
 from schedlab.workshop.board.messages import MOST_BYTES
-from schedlab.workshop.board.rates import Allowance
+from schedlab.workshop.board.rates import RateLimiter
 
 from ..running import FIX, in_lab_shell, picture, schedlab
 from .boards import status
@@ -55,7 +55,7 @@ def test_limits_and_bad_messages_lose_nothing(board):
 
 def test_an_allowance_comes_back_with_time_up_to_its_burst():
     now = [0.0]
-    allowance = Allowance(per_second=2, at_once=3, clock=lambda: now[0])
+    allowance = RateLimiter(per_second=2, at_once=3, clock=lambda: now[0])
     for now[0], allowed in ((0, 3), (1, 2), (100, 3)):
         assert sum(allowance.spend("ann") for _ in range(10)) == allowed
 

@@ -11,7 +11,7 @@ from ..running import FIX, SCHEDLAB, in_lab_shell, schedlab
 
 
 @pytest.mark.slow
-def test_an_idle_lab_rests_and_its_next_use_wakes_it_with_the_work(own_home, tmp_path, monkeypatch):
+def test_an_idle_lab_stops_and_its_next_use_restarts_it_with_the_work(own_home, tmp_path, monkeypatch):
     monkeypatch.setenv("SCHEDLAB_IDLE_MINUTES", "60")
 
     def an_hour_passes():

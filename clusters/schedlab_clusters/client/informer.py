@@ -47,7 +47,7 @@ class Informer:
 
     def start(self, tasks: Tasks) -> None:
         for kind in COLLECTIONS:
-            tasks.start(partial(self._follow, kind))
+            tasks.start(partial(self._list_and_watch, kind))
 
     def note_change(self) -> None:
         self.changes += 1
@@ -67,7 +67,7 @@ class Informer:
                 raise ClusterUnavailable(f"Timed out after {timeout:g} s waiting for {what}. Look at: schedlab doctor")
             await self.wait_for_change(self.changes, 0.5)
 
-    async def _follow(self, kind: str) -> None:
+    async def _list_and_watch(self, kind: str) -> None:
         while True:
             listing = await self._api.request("GET", COLLECTIONS[kind])
             present = {uid_of(obj) for obj in listing["items"]}

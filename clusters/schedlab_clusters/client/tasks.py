@@ -14,7 +14,7 @@ class Tasks:
 
     def start(self, work: Callable[[], Awaitable[object]]) -> asyncio.Task[None]:
         """Run `work` until it returns, starting it again after every failure."""
-        task = asyncio.create_task(_persist(work))
+        task = asyncio.create_task(_run_with_retries(work))
         self._running.add(task)
         task.add_done_callback(self._running.discard)
         return task
@@ -26,7 +26,7 @@ class Tasks:
             await asyncio.wait(self._running)
 
 
-async def _persist(work: Callable[[], Awaitable[object]]) -> None:
+async def _run_with_retries(work: Callable[[], Awaitable[object]]) -> None:
     last_failure = ""
     while True:
         try:

@@ -42,7 +42,7 @@ def plan_scale_down(view: ClusterView, groups: Sequence[NodeGroup], budgets: Seq
     for group in groups:
         spare = group.size - group.min
         nodes = [view.nodes[i.node] for i in group.instances if i.state == "joined" and i.node in view.nodes]
-        for node in sorted(nodes, key=lambda node: len(_movers(node))):
+        for node in sorted(nodes, key=lambda node: len(_pods_to_move(node))):
             if spare <= 0 or not is_ready(node.node):
                 continue
             resource, share = _utilization(node)
@@ -55,7 +55,7 @@ def plan_scale_down(view: ClusterView, groups: Sequence[NodeGroup], budgets: Seq
                 if obstacle := _try_removal(node.name, trial, budgets, trial_disruptions):
                     plan.pinned[node.name] = obstacle
                 else:
-                    plan.unneeded[node.name] = _movers(node)
+                    plan.unneeded[node.name] = _pods_to_move(node)
                     remaining, disruptions, spare = trial, trial_disruptions, spare - 1
     return plan
 
@@ -65,23 +65,23 @@ def _utilization(node: NodeView) -> tuple[str, float]:
     return max(shares.items(), key=lambda entry: entry[1])
 
 
-def _movers(node: NodeView) -> list[Json]:
+def _pods_to_move(node: NodeView) -> list[Json]:
     return [pod for pod in node.pods if not (belongs_to_node(pod) or is_deleting(pod) or is_expendable(pod))]
 
 
 def _try_removal(name: str, view: ClusterView, budgets: Sequence[Json], disruptions: Counter[str]) -> str | None:
-    movers = _movers(view.nodes.pop(name))
-    drawn_on = set()
-    for pod in movers:
+    to_move = _pods_to_move(view.nodes.pop(name))
+    used_budgets = set()
+    for pod in to_move:
         covering = {uid_of(budget) for budget in budgets if covers(budget, pod)}
         if obstacle := objection_to_moving(pod, has_budget=bool(covering)):
             return obstacle
         if any(disruptions[budget] < 1 for budget in covering):
             return f"not enough pod disruption budget to move {_title(pod)}"
-        drawn_on |= covering
+        used_budgets |= covering
     # Evictions are retried as replacements turn ready, so a node needs one disruption of a budget, not one a pod.
-    disruptions.subtract(drawn_on)
-    unbound = [{**pod, "spec": {**pod["spec"], "nodeName": ""}} for pod in movers]
+    disruptions.subtract(used_budgets)
+    unbound = [{**pod, "spec": {**pod["spec"], "nodeName": ""}} for pod in to_move]
     if stranded := seat_all(unbound, view):
         return f"no other node has a place for {_title(stranded[0])}"
     return None

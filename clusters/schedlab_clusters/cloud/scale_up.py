@@ -69,26 +69,26 @@ def left_without_a_node(
     plan = plan_scale_up(pods, view, groups, daemon_sets)
     if plan.growth is None:
         return plan.unhelped, plan.view
-    seated = {id(pod) for pod in plan.growth.pods}
+    placed = {id(pod) for pod in plan.growth.pods}
     others = [group for group in groups if group.name != plan.growth.group]
-    rest = [pod for pod in plan.unhelped if id(pod) not in seated]
+    rest = [pod for pod in plan.unhelped if id(pod) not in placed]
     return left_without_a_node(rest, plan.growth.view, others, daemon_sets)
 
 
 def seat_all(pods: Iterable[Json], view: ClusterView) -> list[Json]:
     """Place each pod on the first node that takes it, and return those that fit nowhere."""
-    unseated, hopeless = [], set()
+    unplaced, failed_keys = [], set()
     for pod in pods:
-        likeness = _likeness(pod)
-        if likeness not in hopeless and (node := first_fit(pod, view)):
+        key = _filter_key(pod)
+        if key not in failed_keys and (node := first_fit(pod, view)):
             view.seat(pod, node)
         else:
-            hopeless.add(likeness)
-            unseated.append(pod)
-    return unseated
+            failed_keys.add(key)
+            unplaced.append(pod)
+    return unplaced
 
 
-def _likeness(pod: Json) -> str:
+def _filter_key(pod: Json) -> str:
     """Return a key that is equal for pods that the filters treat alike, such as most replicas of one workload."""
     # Every pod has a token volume with a name of its own, so of the volumes only the claims are compared.
     spec = {**pod["spec"], "volumes": list(claim_names(pod))}
@@ -99,9 +99,9 @@ def _likeness(pod: Json) -> str:
 
 def _add_new_node(view: ClusterView, group: NodeGroup, zone: str, name: str, daemon_sets: Sequence[Json]) -> None:
     node = group.machine_in(zone, name).node()
-    alone = ClusterView({name: NodeView.of(node)})
+    only_node = ClusterView({name: NodeView.of(node)})
     agents = [pod_from_template(d["spec"]["template"], namespace_of(d), name_of(d)) for d in daemon_sets]
-    view.nodes[name] = NodeView.of(node, (pod for pod in agents if judge(pod, alone, LASTING_RULES).feasible))
+    view.nodes[name] = NodeView.of(node, (pod for pod in agents if judge(pod, only_node, LASTING_RULES).feasible))
 
 
 def _with_upcoming_nodes(view: ClusterView, groups: Sequence[NodeGroup], daemon_sets: Sequence[Json]) -> ClusterView:
@@ -122,29 +122,29 @@ def _with_upcoming_nodes(view: ClusterView, groups: Sequence[NodeGroup], daemon_
 
 
 def _pack(plan: ScaleUpPlan, group: NodeGroup, limit: int, daemon_sets: Sequence[Json]) -> Growth | None:
-    view, added, zones, seated = plan.view.copy(), list[str](), list[str](), list[Json]()
+    view, added, zones, placed = plan.view.copy(), list[str](), list[str](), list[Json]()
     refused: dict[str, Rejection] = {}
     for pod in plan.unhelped:
-        likeness = _likeness(pod)
-        node = None if likeness in refused else first_fit(pod, view, added)
-        if node is None and likeness not in refused:
+        key = _filter_key(pod)
+        node = None if key in refused else first_fit(pod, view, added)
+        if node is None and key not in refused:
             if len(added) >= limit:
-                refused[likeness] = Rejection("", AT_MAXIMUM, "")
+                refused[key] = Rejection("", AT_MAXIMUM, "")
             else:
                 zone, name = group.next_zone(zones), f"new-{len(added)}-{group.name}"[:63].rstrip("-.")
                 _add_new_node(view, group, zone, name, daemon_sets)
                 if rejections := judge(pod, view).rejections[name]:
-                    refused[likeness] = rejections[0]
+                    refused[key] = rejections[0]
                     del view.nodes[name]
                 else:
                     node = name
                     added.append(name)
                     zones.append(zone)
         if node is None:
-            plan.misfits.setdefault(uid_of(pod), {})[group.name] = refused[likeness]
+            plan.misfits.setdefault(uid_of(pod), {})[group.name] = refused[key]
         else:
             view.seat(pod, node)
-            seated.append(pod)
+            placed.append(pod)
     if not added:
         return None
     new_nodes = [view.nodes[name] for name in added]
@@ -152,4 +152,4 @@ def _pack(plan: ScaleUpPlan, group: NodeGroup, limit: int, daemon_sets: Sequence
         1 - sum(node.requested[resource] for node in new_nodes) / sum(node.allocatable[resource] for node in new_nodes)
         for resource in ("cpu", "memory")
     )
-    return Growth(group.name, len(added), seated, waste, view)
+    return Growth(group.name, len(added), placed, waste, view)

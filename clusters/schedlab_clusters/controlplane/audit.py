@@ -29,17 +29,17 @@ class Audit:
         self._position += sum(len(line) + 1 for line in lines)
         for entry in filter(took_effect, _entries(lines)):
             if entry["user"]["username"] not in (SCHEDULER, CONTROLLER_MANAGER):
-                self._note_imitation(entry)
+                self._note_hand_write(entry)
             self.recording.read(entry)
 
-    def _note_imitation(self, entry: Json) -> None:
+    def _note_hand_write(self, entry: Json) -> None:
         target, when = entry["objectRef"], parse_time(entry["stageTimestamp"])
         if target["resource"] == "events" and entry["verb"].startswith("delete"):
             self.events_since = when
         elif names := _pods_removed(entry):
             where = {"resource": "pods/delete", "namespace": target.get("namespace", ""), "time": when}
             self.hand_writes += [where | {"name": name} for name in names]
-        elif resource := _imitation(entry):
+        elif resource := _hand_write_kind(entry):
             name = dig(entry, "responseObject", "metadata", "name") or target.get("name")
             name = name or dig(entry, "requestObject", "metadata", "name") or ""
             namespace = target.get("namespace", "")
@@ -71,7 +71,7 @@ def _pods_removed(entry: Json) -> list[str]:
     return [f"{name}-*" for name in names] if is_owner and (is_deletion or is_emptied) else []
 
 
-def _imitation(entry: Json) -> str | None:
+def _hand_write_kind(entry: Json) -> str | None:
     resource, subresource = entry["objectRef"]["resource"], entry["objectRef"].get("subresource")
     is_new_pod = resource == "pods" and entry["responseStatus"]["code"] == 201
     if resource == "bindings" or (is_new_pod and dig(entry, "responseObject", "spec", "nodeName")):

@@ -16,7 +16,7 @@ from .config import ETCD_SOCKET
 
 _SYSTEM_NAMESPACES = ("default", "kube-system", "kube-public", "kube-node-lease")
 # Kubernetes maintains these itself, so an older copy would be worse than the present one.
-_SELF_KEPT = (
+_SELF_MANAGED = (
     "/registry/ranges/",
     "/registry/masterleases/",
     "/registry/endpointslices/default/kubernetes",
@@ -30,14 +30,14 @@ _SELF_KEPT = (
     *(f"/registry/configmaps/{namespace}/kube-root-ca.crt" for namespace in _SYSTEM_NAMESPACES),
 )
 # They go first, or they would replace their pods as those vanish.
-_POD_MAKERS = tuple(
+_WORKLOADS = tuple(
     f"/registry/{resource}/"
     for resource in ("cronjobs", "deployments", "daemonsets", "statefulsets", "jobs", "replicasets", "controllers")
 )
 _EVENTS = "/registry/events/"
 _REQUESTS_AT_ONCE = 8
 _QUIET_SECONDS = 0.04
-_MOST_SWEEPS = 200
+_MAX_SWEEPS = 200
 
 
 def _encoded(key: str) -> str:
@@ -60,7 +60,7 @@ class EtcdReset:
     async def wipe(self) -> None:
         await self._sweep(restore=True)
         # Controllers may still be acting on what they last saw.
-        for _ in range(_MOST_SWEEPS):
+        for _ in range(_MAX_SWEEPS):
             await asyncio.sleep(_QUIET_SECONDS)
             if not await self._sweep(restore=False):
                 return
@@ -68,21 +68,21 @@ class EtcdReset:
 
     async def _sweep(self, *, restore: bool) -> bool:
         present = await self._read(keys_only=True)
-        strays = [key for key in present if key not in self._initial and not key.startswith(_SELF_KEPT)]
+        extra = [key for key in present if key not in self._initial and not key.startswith(_SELF_MANAGED)]
         # A watcher that falls behind resumes after the last revision that it saw. Were several objects changed in
         # one revision, the scheduler could miss some, and would keep room for pods that are gone.
-        for is_maker in (True, False):
-            keys = [key for key in strays if key.startswith(_POD_MAKERS) == is_maker and not key.startswith(_EVENTS)]
+        for is_workload in (True, False):
+            keys = [key for key in extra if key.startswith(_WORKLOADS) == is_workload and not key.startswith(_EVENTS)]
             await asyncio.gather(*(self._call("deleterange", {"key": _encoded(key)}) for key in keys))
         # No component watches events.
         await self._call("deleterange", _under(_EVENTS))
         for key, entry in self._initial.items() if restore else ():
             found = present.get(key)
-            if not found or (found["mod_revision"] != entry["mod_revision"] and not key.startswith(_SELF_KEPT)):
+            if not found or (found["mod_revision"] != entry["mod_revision"] and not key.startswith(_SELF_MANAGED)):
                 answer = await self._call("put", {"key": entry["key"], "value": entry["value"]})
                 entry["mod_revision"] = answer["header"]["revision"]
         # Late events harm nothing, and Kubernetes puts a system namespace's default account back at once.
-        return any(not key.startswith((_EVENTS, "/registry/serviceaccounts/")) for key in strays)
+        return any(not key.startswith((_EVENTS, "/registry/serviceaccounts/")) for key in extra)
 
     async def _read(self, *, keys_only: bool) -> dict[str, Json]:
         everything = _under("/registry/") | {"keys_only": keys_only}

@@ -99,11 +99,11 @@ class Autoscaler:
             self._findings.append(("klogx.go", f"Pod {_title(pod)} is unschedulable"))
         for name in plan.at_maximum:
             self._findings.append(("orchestrator.go", f"Skipping node group {name} - max size reached"))
-        told = set()
+        logged = set()
         for pod in plan.unhelped:
             for name, rejection in plan.misfits.get(uid_of(pod), {}).items():
-                if rejection.plugin and (name, rejection) not in told:
-                    told.add((name, rejection))
+                if rejection.plugin and (name, rejection) not in logged:
+                    logged.add((name, rejection))
                     why = f"predicate checking error: {rejection.reason}; predicateName={rejection.plugin}"
                     self._findings.append(("orchestrator.go", f"Pod {_title(pod)} can't be scheduled on {name}, {why}"))
         if not plan.unhelped:
@@ -154,23 +154,23 @@ class Autoscaler:
             for instance in group.instances:
                 if now - self._unneeded_since.get(instance.node, now) < UNNEEDED_SECONDS:
                     continue
-                movers = plan.unneeded[instance.node]
+                to_move = plan.unneeded[instance.node]
                 # Empty nodes go together. Of the others, one goes at a time.
-                if not (movers and any(self._removing.values())):
-                    self._removing[instance.node] = bool(movers)
+                if not (to_move and any(self._removing.values())):
+                    self._removing[instance.node] = bool(to_move)
                     self._findings.append(("actuator.go", f"Scale-down: removing node {instance.node}"))
                     self._audit.note(Step(do="scale-down", by="autoscaler", node=instance.node))
-                    self._tasks.start(partial(self._remove, group, instance, movers))
+                    self._tasks.start(partial(self._remove, group, instance, to_move))
 
-    async def _remove(self, group: NodeGroup, instance: Instance, movers: list[Json]) -> None:
+    async def _remove(self, group: NodeGroup, instance: Instance, to_move: list[Json]) -> None:
         name = instance.node
         if node := await self._mark_for_deletion(name, marked=True):
             self._event(node, "ScaleDown", "marked the node as toBeDeleted/unschedulable")
-            drained = await self._drain(movers)
+            drained = await self._drain(to_move)
             if drained and instance in group.instances and group.size > group.min:
                 await self._cloud.terminate(group, instance, shrink=True)
                 await self._cloud.publish()
-                reason, kind = ("ScaleDown", "node") if movers else ("ScaleDownEmpty", "empty node")
+                reason, kind = ("ScaleDown", "node") if to_move else ("ScaleDownEmpty", "empty node")
                 self._event(self._status, reason, f"Scale-down: {kind} {name} removed")
             else:
                 await self._mark_for_deletion(name, marked=False)

@@ -63,7 +63,7 @@ class KindCluster(SupervisedCluster):
                 self._clear_run_folder()
                 shape.write(self._folder)
                 self._launch(found)
-                with self._telling_kinds_steps(say):
+                with self._showing_kind_progress(say):
                     self._wait_until_ready(_CREATE_SECONDS)
             except BaseException:
                 self._end_processes()
@@ -90,25 +90,25 @@ class KindCluster(SupervisedCluster):
         return shape
 
     @contextmanager
-    def _telling_kinds_steps(self, say: Callable[[str], None]) -> Iterator[None]:
+    def _showing_kind_progress(self, say: Callable[[str], None]) -> Iterator[None]:
         log, is_over = log_of("kind", self._run), threading.Event()
         log.touch()
 
-        def tell() -> None:
-            told = 0
+        def show() -> None:
+            shown = 0
             while not is_over.wait(0.3):
                 steps = _STEP.findall(log.read_text(errors="replace"))
-                for step in steps[told:]:
+                for step in steps[shown:]:
                     say(f"  {step}")
-                told = len(steps)
+                shown = len(steps)
 
-        teller = threading.Thread(target=tell)
-        teller.start()
+        thread = threading.Thread(target=show)
+        thread.start()
         try:
             yield
         finally:
             is_over.set()
-            teller.join()
+            thread.join()
 
     def _end_processes(self) -> None:
         super()._end_processes()

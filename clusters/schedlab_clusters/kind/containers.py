@@ -24,7 +24,7 @@ class Containers:
         self.shape = shape
         self._switched_off: set[str] = set()
         self._booted = set(shape.containers)
-        self._is_scheduler_held = False
+        self._is_scheduler_paused = False
 
     async def _engine(self, *arguments: str, given: str = "") -> None:
         pipe = asyncio.subprocess.PIPE
@@ -66,13 +66,13 @@ class Containers:
             await self._engine("start", container)
             self._switched_off.discard(container)
 
-    async def hold_scheduler(self, *, held: bool) -> None:
-        if held != self._is_scheduler_held:
+    async def pause_scheduler(self, *, paused: bool) -> None:
+        if paused != self._is_scheduler_paused:
             its_task = """$(ctr -n k8s.io containers list -q 'labels."io.kubernetes.container.name"==kube-scheduler')"""
             # Of these, only the one that runs can be paused.
             text = f'for task in {its_task}; do ctr -n k8s.io tasks "$1" "$task" && exit; done; [ "$1" = resume ]'
-            await self._shell(self.shape.containers[0], text, "pause" if held else "resume")
-            self._is_scheduler_held = held
+            await self._shell(self.shape.containers[0], text, "pause" if paused else "resume")
+            self._is_scheduler_paused = paused
 
     async def forget_scores(self) -> None:
         await self._shell(

@@ -32,9 +32,9 @@ _SYSTEM_PODS = [f"system:serviceaccount:kube-system:{name}" for name in ("kube-p
 
 def create(shape: Shape, folder: Path, state: RunState) -> None:
     write_credentials(folder, state, has_authz_webhook=False)
-    unheeded = [{"level": "None", "users": _SYSTEM_PODS}, {"level": "None", "userGroups": ["system:nodes"]}]
+    ignored = [{"level": "None", "users": _SYSTEM_PODS}, {"level": "None", "userGroups": ["system:nodes"]}]
     files = {
-        "audit-policy.json": AUDIT_POLICY | {"rules": [*unheeded, *AUDIT_POLICY["rules"]]},
+        "audit-policy.json": AUDIT_POLICY | {"rules": [*ignored, *AUDIT_POLICY["rules"]]},
         "egress.json": egress_configuration(f"{NODE_FOLDER}/egress.sock", ["cluster"]),
         "controller-manager.json": inside_kubeconfig(shape, state, CONTROLLER_MANAGER),
         "kind.json": _configuration(shape, folder, state),

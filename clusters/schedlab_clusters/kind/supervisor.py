@@ -62,8 +62,8 @@ class KindSupervisor(Supervisor):
     def _restart_ended_programs(self) -> None:
         pass
 
-    async def _hold_scheduler(self, *, held: bool) -> None:
-        await self._containers.hold_scheduler(held=held)
+    async def _pause_scheduler(self, *, paused: bool) -> None:
+        await self._containers.pause_scheduler(paused=paused)
 
     async def _empty(self) -> None:
         await self._containers.halt_all()

@@ -69,14 +69,14 @@ def prepare(pod: Json, view: ClusterView) -> NodeTest:
     attraction = [(term, _matcher(term, pod, view)) for term in required_terms(pod, "podAffinity")]
     repulsion = [(term, _matcher(term, pod, view)) for term in required_terms(pod, "podAntiAffinity")]
 
-    def companions(node: NodeView) -> dict[str, str]:
+    def affine_pods(node: NodeView) -> dict[str, str]:
         # One pod must satisfy every affinity term: two pods that satisfy one each are not enough.
         for other, labels in node.labelled_pods if attraction else ():
             if all(matches(other, labels) for _, matches in attraction):
                 return {term["topologyKey"]: name_of(other) for term, _ in attraction}
         return {}
 
-    def rivals(node: NodeView) -> dict[str, str]:
+    def anti_affine_pods(node: NodeView) -> dict[str, str]:
         return {
             term["topologyKey"]: name_of(other)
             for term, matches in repulsion
@@ -84,7 +84,7 @@ def prepare(pod: Json, view: ClusterView) -> NodeTest:
             if matches(other, labels)
         }
 
-    def objectors(node: NodeView) -> dict[str, str]:
+    def repelling_pods(node: NodeView) -> dict[str, str]:
         return {
             term["topologyKey"]: name_of(other)
             for term, other in node.anti_affinity_terms
@@ -92,7 +92,7 @@ def prepare(pod: Json, view: ClusterView) -> NodeTest:
             if selects(term.get("labelSelector"), own_labels) and term_matches(term, other, pod, view)
         }
 
-    wanted, avoided, barred = (_Presence(find, view) for find in (companions, rivals, objectors))
+    wanted, avoided, barred = (_Presence(find, view) for find in (affine_pods, anti_affine_pods, repelling_pods))
     attracts_itself = all(matches(pod, own_labels) for _, matches in attraction)
     sought = " and ".join(_sought(term, pod) for term, _ in attraction)
 

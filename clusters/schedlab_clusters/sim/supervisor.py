@@ -86,8 +86,8 @@ class SimSupervisor(Supervisor):
             logging.warning("%s ended, and is started again", program)
             self._plane.spawn(program)
 
-    async def _hold_scheduler(self, *, held: bool) -> None:
-        if held:
+    async def _pause_scheduler(self, *, paused: bool) -> None:
+        if paused:
             self._plane.halt("kube-scheduler")
         elif "kube-scheduler" not in self._plane.processes:
             self._plane.spawn("kube-scheduler")

@@ -50,14 +50,14 @@ def controllers_at_work(snapshot: Snapshot) -> bool:
     return any(_node_changes(snapshot)) or any(
         _controller_has_work(workload, snapshot) or any(_changes_on_nodes(workload, snapshot))
         for workload in snapshot.workloads
-        if not _is_refused_for_good(workload)
+        if not _is_always_rejected(workload)
     )
 
 
 def _changes(snapshot: Snapshot, namespaces: Collection[str]) -> Iterator[str]:
     yield from _node_changes(snapshot)
     for workload in snapshot.workloads:
-        if workload.namespace in namespaces and not _is_refused_for_good(workload):
+        if workload.namespace in namespaces and not _is_always_rejected(workload):
             if _controller_has_work(workload, snapshot):
                 yield f"{workload.name} is rolling out"
             if snapshot.scheduler_runs:
@@ -96,7 +96,7 @@ def _is_being_counted(budget: Json, snapshot: Snapshot) -> bool:
     return _lags(budget) or (status.get("currentHealthy") != healthy and not status.get("disruptedPods"))
 
 
-def _is_refused_for_good(workload: Workload) -> bool:
+def _is_always_rejected(workload: Workload) -> bool:
     """A template pinned to a node that rejects it makes pods forever. Waiting would not help."""
     current = workload.current_replica_set or workload.obj
     own = [pod for pod in workload.pods if controller_of(pod).get("uid") == uid_of(current)]

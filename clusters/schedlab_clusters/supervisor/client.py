@@ -75,7 +75,7 @@ class SupervisedCluster(SupervisorProcess):
     @contextmanager
     def stage(self, layout: Layout) -> Iterator[Staging]:
         self._rebuild(layout)
-        with self._naming_a_full_disk():
+        with self._reporting_full_disk():
             yield _Staging(self._send, self._connect()[2])
         self._send("supervisor.finish_staging")
 
@@ -89,7 +89,7 @@ class SupervisedCluster(SupervisorProcess):
         self._send("supervisor.end_replay")
 
     def snapshot(self) -> Snapshot:
-        with self._naming_a_full_disk():
+        with self._reporting_full_disk():
             return self._snapshot_of(self._connect()[2].read_all())
 
     def cached_snapshot(self) -> Snapshot:
@@ -105,11 +105,11 @@ class SupervisedCluster(SupervisorProcess):
         return int(self._send("informer.wait_for_change", seen, timeout))
 
     def _send(self, command: str, *arguments: Any, **keywords: Any) -> Any:
-        with self._naming_a_full_disk():
+        with self._reporting_full_disk():
             return self._connect()[1].request("POST", f"/control/{command}", [arguments, keywords], REPLAY_SECONDS + 90)
 
     @contextmanager
-    def _naming_a_full_disk(self) -> Iterator[None]:
+    def _reporting_full_disk(self) -> Iterator[None]:
         """Report a full disk as the cause: it makes a cluster stop itself, perhaps during a request."""
         try:
             yield

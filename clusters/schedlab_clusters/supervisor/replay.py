@@ -45,10 +45,10 @@ _SUFFIX_LENGTH = 5
 _IDLE_SECONDS = 0.05
 _LATENESS_SECONDS = 3
 # The total wait for late controllers, so that a journal full of impossible steps is still graded quickly.
-_PATIENCE_SECONDS = 9.0
+_WAIT_BUDGET_SECONDS = 9.0
 _ADMISSION_LAG_SECONDS = 1
 _BUDGET_LAG_SECONDS = 5
-_MOST_SECONDS_FOR_A_STEP = 40
+_STEP_TIMEOUT_SECONDS = 40
 
 
 class _Skipped(Exception):
@@ -60,7 +60,7 @@ class Replay:
         """Writes go in the learner's name, so that the grader sees a binding by hand as it did live."""
         self._runtime, self._api, self._learner, self._steps = runtime, api, learner, steps
         self._informer, self._done = runtime.informer, 0
-        self._deadline, self._patience = time.monotonic() + REPLAY_SECONDS, _PATIENCE_SECONDS
+        self._deadline, self._wait_budget = time.monotonic() + REPLAY_SECONDS, _WAIT_BUDGET_SECONDS
         self._removals = {step.name: number for number, step in enumerate(steps) if step.do == "removed"}
         self._uids: dict[tuple[str, str], str] = {}  # by namespace and recorded name
         self.aliases: dict[str, str] = {}  # a pod's name here -> its recorded name
@@ -121,17 +121,17 @@ class Replay:
 
         Some work of the controllers, such as a DaemonSet's pod for a changed node, shows nowhere until it is done.
         """
-        if (found := await self._until_idle(find)) or self._patience <= 0:
+        if (found := await self._until_idle(find)) or self._wait_budget <= 0:
             return found
         began = time.monotonic()
         with suppress(ClusterUnavailable):
-            await self._informer.until(find, "a late controller", min(_LATENESS_SECONDS, self._patience))
-        self._patience -= time.monotonic() - began
+            await self._informer.until(find, "a late controller", min(_LATENESS_SECONDS, self._wait_budget))
+        self._wait_budget -= time.monotonic() - began
         return await self._until_idle(find)
 
     async def _until_idle(self, find: Callable[[], Any] = lambda: None) -> Any:
         """What `find` returns, or None once no controller is seen to have anything left to do."""
-        idle_at, give_up = None, time.monotonic() + _MOST_SECONDS_FOR_A_STEP
+        idle_at, give_up = None, time.monotonic() + _STEP_TIMEOUT_SECONDS
         while not (found := find()):
             self._require_bounds()
             seen, began = self._informer.changes, time.monotonic()
@@ -232,21 +232,21 @@ class Replay:
                 return await self._try_write(step, name)
             except ApiError as error:
                 # It worked when it was recorded, so whatever blocks it may be about to go away.
-                is_passing = "being deleted" in str(error) or "being terminated" in str(error)
-                patience = _MOST_SECONDS_FOR_A_STEP if is_passing else _ADMISSION_LAG_SECONDS
+                is_transient = "being deleted" in str(error) or "being terminated" in str(error)
+                timeout = _STEP_TIMEOUT_SECONDS if is_transient else _ADMISSION_LAG_SECONDS
                 if error.status == HTTPStatus.TOO_MANY_REQUESTS:
-                    patience = _BUDGET_LAG_SECONDS
-                if error.status not in (403, 409, 429) or time.monotonic() > began + patience:
+                    timeout = _BUDGET_LAG_SECONDS
+                if error.status not in (403, 409, 429) or time.monotonic() > began + timeout:
                     raise
             self._require_bounds()
             await asyncio.sleep(_IDLE_SECONDS)
 
     async def _preempt(self, victim: Json) -> None:
-        def has_claimant() -> bool:
+        def has_preemptor() -> bool:
             waiting = (pod for pod in self._pods() if not node_of(pod) and is_active(pod) and may_preempt(pod))
             return any(priority_of(pod) > priority_of(victim) for pod in waiting)
 
-        if not await self._wait_for(has_claimant):
+        if not await self._wait_for(has_preemptor):
             raise _Skipped("no waiting pod has a higher priority")
         await self._api.request("DELETE", _path("pods", namespace_of(victim), name_of(victim)), tolerate=(404,))
         if not is_deleting(victim):

@@ -67,7 +67,7 @@ class Supervisor(ABC):
         """Called every second."""
 
     @abstractmethod
-    async def _hold_scheduler(self, *, held: bool) -> None: ...
+    async def _pause_scheduler(self, *, paused: bool) -> None: ...
 
     @abstractmethod
     async def _empty(self) -> None:
@@ -148,7 +148,7 @@ class Supervisor(ABC):
             if self._runtime:
                 await self._runtime.end()
                 self._retired_uids |= self._runtime.informer.seen_uids
-            await self._hold_scheduler(held=False)
+            await self._pause_scheduler(paused=False)
             await self._empty()
             os.truncate(self._folder / AUDIT_LOG, 0)
             self._replay, self._runtime = None, await self._new_runtime(shape)
@@ -171,7 +171,7 @@ class Supervisor(ABC):
         await self._follow_scheduler()
 
     async def _follow_scheduler(self) -> None:
-        await self._hold_scheduler(held=self._replay is not None or not self.runtime().static_pods.scheduler_runs)
+        await self._pause_scheduler(paused=self._replay is not None or not self.runtime().static_pods.scheduler_runs)
 
     async def _wait_for_metrics(self) -> None:
         for _ in range(300):

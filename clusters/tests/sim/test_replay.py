@@ -8,7 +8,7 @@ from schedlab_clusters.kube.objects import name_of, node_of, uid_of
 from .rig import deployment, processes_in
 
 
-def test_a_played_action_returns_only_when_its_pods_are_seen_to_have_ended(rig):
+def test_an_action_returns_only_when_its_pods_are_seen_to_have_ended(rig):
     template = deployment("batch", 1, restartPolicy="Never")["spec"]["template"]
     spec = {"parallelism": 30, "completions": 30, "template": template}
     rig.apply({"apiVersion": "batch/v1", "kind": "Job", "metadata": {"name": "batch"}, "spec": spec})

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 _MOST_CALLERS = 10_000
 
 
-class Allowance:
+class RateLimiter:
     def __init__(self, per_second: float, at_once: int, clock: Callable[[], float] = time.monotonic) -> None:
         self._per_second, self._at_once, self._clock = per_second, at_once, clock
         self._left: dict[Hashable, tuple[float, float]] = {}

@@ -21,7 +21,7 @@ from schedlab_clusters.errors import SchedlabError
 from ...views.html import render
 from .messages import MOST_BYTES, Joining, Status
 from .overview import as_csv, minutes, overview, shown_name
-from .rates import Allowance
+from .rates import RateLimiter
 from .store import Store
 
 Message = TypeVar("Message", bound=BaseModel)
@@ -86,19 +86,19 @@ async def _read(request: web.Request, model: type[Message]) -> Message:
 class Board:
     def __init__(self, store: Store, join_link: str, course: Sequence[str]) -> None:
         self._store, self._join_link, self._course = store, join_link, course
-        self._posts = Allowance(per_second=2, at_once=10)
+        self._posts = RateLimiter(per_second=2, at_once=10)
         # By address, which a whole room may share.
-        self._joins = Allowance(per_second=20, at_once=400)
+        self._joins = RateLimiter(per_second=20, at_once=400)
 
     def application(self) -> web.Application:
-        application = web.Application(client_max_size=MOST_BYTES, middlewares=[self._guard])
+        application = web.Application(client_max_size=MOST_BYTES, middlewares=[self._require_view_token])
         learner = r"/room/learner/{number:\d{1,9}}"
         application.add_routes(
             [
                 web.get("/join/{token}", self._how_to_join),
                 web.post("/join/{token}", self._join),
                 web.post("/status", self._take_status),
-                web.get("/view/{token}", self._let_in),
+                web.get("/view/{token}", self._log_in),
                 web.get("/room/", self._room),
                 web.get("/room/board.js", self._script),
                 web.get("/room/board.csv", self._export),
@@ -109,14 +109,14 @@ class Board:
         return application
 
     @web.middleware
-    async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+    async def _require_view_token(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         if request.path.startswith("/room") and not _same(request.cookies.get(_COOKIE, ""), self._store.view_token):
             raise web.HTTPForbidden(text="Only the instructor's link opens the board. `schedlab board` prints it.")
         response = await handler(request)
         response.headers.update(_HEADERS)
         return response
 
-    async def _let_in(self, request: web.Request) -> web.Response:
+    async def _log_in(self, request: web.Request) -> web.Response:
         """Moves the token into a cookie, since a projector shows the address bar to the whole room."""
         room = urlsplit(self._join_link).path.rpartition("/join/")[0] + "/room/"
         response = web.Response(status=303, headers={"Location": room})

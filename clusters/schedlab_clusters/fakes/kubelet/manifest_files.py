@@ -10,32 +10,32 @@ from ...journal.steps import Step
 from ...kube.objects import Json, namespace_of
 from ...kube.pod_config import needs_of
 
-_MOST_BYTES = 64 * 1024
-_MOST_FILES = 50
+_MAX_BYTES = 64 * 1024
+_MAX_FILES = 50
 
 
 def read_folder(node: str, folder: Path) -> tuple[list[Step], list[str]]:
     """Return a step for each pod, and an error message for each file that is rejected."""
     steps: dict[str, Step] = {}
-    complaints = []
-    for path in sorted(folder.glob("[!.]*"))[:_MOST_FILES]:
+    errors = []
+    for path in sorted(folder.glob("[!.]*"))[:_MAX_FILES]:
         try:
             if path.is_file():
                 step = _step(node, _manifest(path))
                 if steps.setdefault(step.title, step) is not step:
-                    complaints.append(f"{path.name}: an earlier file has a pod of the same name")
+                    errors.append(f"{path.name}: an earlier file has a pod of the same name")
         except ValidationError:
-            complaints.append(f"{path.name}: its name or namespace is not valid")
+            errors.append(f"{path.name}: its name or namespace is not valid")
         except (KeyError, TypeError, AttributeError, RecursionError):
-            complaints.append(f"{path.name}: it does not have the structure of a Pod")
+            errors.append(f"{path.name}: it does not have the structure of a Pod")
         except (OSError, ValueError, yaml.YAMLError) as error:
-            complaints.append(f"{path.name}: {' '.join(str(error).split())}")
-    return list(steps.values()), complaints
+            errors.append(f"{path.name}: {' '.join(str(error).split())}")
+    return list(steps.values()), errors
 
 
 def _manifest(path: Path) -> Json:
-    if path.stat().st_size > _MOST_BYTES:
-        raise ValueError(f"it is larger than {_MOST_BYTES // 1024} KiB")
+    if path.stat().st_size > _MAX_BYTES:
+        raise ValueError(f"it is larger than {_MAX_BYTES // 1024} KiB")
     data = path.read_bytes()
     # Aliases could make a small file into a huge pod.
     if any(isinstance(event, yaml.AliasEvent) for event in yaml.parse(data)):

@@ -47,10 +47,10 @@ class StaticPods:
         self._mirrors: dict[_Key, Json] = {}
         self._refusals: dict[_Key, str] = {}
         self._folders: dict[str, Path] = {}
-        self._complaints: dict[str, list[str]] = {}
+        self._errors: dict[str, list[str]] = {}
         self._busy = asyncio.Lock()
         self.on_change: Callable[[], Awaitable[None]] = partial(asyncio.sleep, 0)
-        informer.listen("Pod", self._notice)
+        informer.listen("Pod", self._on_pod_event)
 
     @property
     def scheduler_runs(self) -> bool:
@@ -90,7 +90,7 @@ class StaticPods:
             for node, folder in self._folders.items():
                 if not self._nodes.hosts[node].is_up or node not in self._informer.nodes:
                     continue
-                steps, complaints = read_folder(node, folder)
+                steps, errors = read_folder(node, folder)
                 gone = {key for key in self._wanted if key[0] == node} - set(map(_key, steps))
                 steps += [Step(do="static-pod", node=node, namespace=space, name=name) for _, space, name in gone]
                 for step in steps:
@@ -99,10 +99,10 @@ class StaticPods:
                         await self._apply(step)
                     elif _key(step) in self._refusals:
                         await self._create(step)
-                complaints += [f"pod {key[2]}: {why}" for key, why in self._refusals.items() if key[0] == node]
-                if self._complaints.get(node) != complaints and folder.parent.exists():
-                    write_file(folder.parent / _LOG, "".join(f"{line}\n" for line in complaints), mode=0o644)
-                    self._complaints[node] = complaints
+                errors += [f"pod {key[2]}: {why}" for key, why in self._refusals.items() if key[0] == node]
+                if self._errors.get(node) != errors and folder.parent.exists():
+                    write_file(folder.parent / _LOG, "".join(f"{line}\n" for line in errors), mode=0o644)
+                    self._errors[node] = errors
 
     async def replay(self, step: Step) -> None:
         host = self._nodes.hosts.get(step.node)
@@ -144,7 +144,7 @@ class StaticPods:
         path = f"/api/v1/namespaces/{namespace_of(pod)}/pods/{name_of(pod)}"
         await self._api.request("DELETE", path, options, tolerate=(404, 409))
 
-    def _notice(self, pod: Json, gone: bool) -> None:
+    def _on_pod_event(self, pod: Json, gone: bool) -> None:
         if gone and any(uid_of(pod) == uid_of(other) for other in self._mirrors.values()):
             self._tasks.start(partial(self._replace, uid_of(pod)))
 

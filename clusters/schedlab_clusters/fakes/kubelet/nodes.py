@@ -22,7 +22,7 @@ class Nodes:
         self._api, self._informer, self._recorder, self._tasks = api, informer, recorder, tasks
         self.hosts: dict[str, Host] = {}
         self.components = set(COMPONENTS)
-        self._keepers: dict[str, asyncio.Task[None]] = {}
+        self._sync_tasks: dict[str, asyncio.Task[None]] = {}
         self._signals: dict[str, asyncio.Event] = {}
         informer.listen("Node", lambda node, gone: self.wake(name_of(node)))
         informer.listen("Pod", self._replace_mirror_pod)
@@ -38,17 +38,17 @@ class Nodes:
         self._recorder.record(node, Notice("Starting", "Starting kubelet."), "kubelet", host.name)
         if host.machine.control_plane:
             await asyncio.gather(*(self._create_mirror_pod(component, node, host) for component in self.components))
-        if host.name not in self._keepers:
+        if host.name not in self._sync_tasks:
             self._signals[host.name] = asyncio.Event()
-            self._keepers[host.name] = self._tasks.start(partial(self._keep, host))
+            self._sync_tasks[host.name] = self._tasks.start(partial(self._sync_node, host))
         self.wake(host.name)
 
     async def cut_off(self, host: Host) -> None:
         host.is_up = False
 
     async def remove(self, name: str) -> None:
-        if self.hosts.pop(name, None) and (keeper := self._keepers.pop(name, None)):
-            keeper.cancel()
+        if self.hosts.pop(name, None) and (task := self._sync_tasks.pop(name, None)):
+            task.cancel()
         await self._api.request("DELETE", f"/api/v1/nodes/{name}", tolerate=(404,))
 
     def wake(self, name: str) -> None:
@@ -65,7 +65,7 @@ class Nodes:
             for node in nodes
         )
 
-    async def _keep(self, host: Host) -> None:
+    async def _sync_node(self, host: Host) -> None:
         renewal_due, announced = 0.0, False
         while True:
             node, now = self._informer.nodes.get(host.name), time.time()

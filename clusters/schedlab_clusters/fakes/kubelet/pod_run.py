@@ -8,7 +8,7 @@ from ...kube.pod_config import Unmet
 from ...scheduling.requests import is_sidecar
 from .container import Container
 
-_TURN_SECONDS = 0.25  # to make a sandbox, or to stop: long enough for a watch to show the step
+_TRANSITION_SECONDS = 0.25  # to make a sandbox, or to stop: long enough for a watch to show the step
 _MOUNT_RETRY_SECONDS = 2
 
 
@@ -21,7 +21,7 @@ class PodRun:
         self._inits = [Container(spec, "initContainers", reason, self.notices.append) for spec in inits]
         self._mains = [Container(spec, "containers", reason, self.notices.append) for spec in pod["spec"]["containers"]]
         self._has_sandbox = self._is_initialized = False
-        self._sandbox_due = now if at_once else now + _TURN_SECONDS
+        self._sandbox_due = now if at_once else now + _TRANSITION_SECONDS
         self._stop_due = math.inf
         self.final_phase = ""
 
@@ -34,7 +34,7 @@ class PodRun:
         if self.final_phase:
             return math.inf
         if is_deleting(self.pod):
-            self._stop_due = min(self._stop_due, now + _TURN_SECONDS)
+            self._stop_due = min(self._stop_due, now + _TRANSITION_SECONDS)
             if now >= self._stop_due:
                 # A server exits cleanly on SIGTERM. A Job's worker has not done its work, so it must not count as done.
                 self._end(now, cleanly=controller_of(self.pod).get("kind") != "Job")
@@ -65,7 +65,7 @@ class PodRun:
                 self._is_initialized = True
             container.advance(self.pod, policy, now, unmet.by_container.get(latest["name"]), node_images)
             due = min(due, container.due)
-            if is_init and not self._is_initialized and not _has_done_its_part(container):
+            if is_init and not self._is_initialized and not _is_init_done(container):
                 if container.exit_code:
                     self.final_phase = "Failed"
                 break
@@ -90,7 +90,7 @@ class PodRun:
             "containerStatuses": [main.status(ready=main.is_running) for main in self._mains],
         }
         if self._inits:
-            status["initContainerStatuses"] = [init.status(ready=_has_done_its_part(init)) for init in self._inits]
+            status["initContainerStatuses"] = [init.status(ready=_is_init_done(init)) for init in self._inits]
         if self._has_sandbox:
             status |= {"podIP": self.address, "podIPs": [{"ip": self.address}]}
         return status
@@ -98,7 +98,7 @@ class PodRun:
     def _conditions(self, now: float) -> list[Json]:
         serving = [init for init in self._inits if is_sidecar(init.spec)] + self._mains
         unready = " ".join(container.spec["name"] for container in serving if not container.is_running)
-        unfinished = " ".join(init.spec["name"] for init in self._inits if not _has_done_its_part(init))
+        unfinished = " ".join(init.spec["name"] for init in self._inits if not _is_init_done(init))
         closed_gates = [
             gate["conditionType"]
             for gate in items(self.pod, "spec", "readinessGates")
@@ -139,7 +139,7 @@ class PodRun:
         }
 
 
-def _has_done_its_part(init: Container) -> bool:
+def _is_init_done(init: Container) -> bool:
     return init.is_running if is_sidecar(init.spec) else init.exit_code == 0
 
 

@@ -60,7 +60,7 @@ class Pods:
         self._by_node: dict[str, dict[str, _Worker]] = defaultdict(dict)
         self._rejected: dict[str, list[Json]] = defaultdict(list)  # by their controller's uid
         self.at_once = True
-        informer.listen("Pod", self._notice)
+        informer.listen("Pod", self._on_pod_event)
         informer.listen("Node", lambda node, gone: self.wake(name_of(node)))
 
     def runs(self, node: str) -> list[PodRun]:
@@ -96,7 +96,7 @@ class Pods:
     def _workers(self) -> Iterator[_Worker]:
         return (worker for workers in self._by_node.values() for worker in workers.values())
 
-    def _notice(self, pod: Json, gone: bool) -> None:
+    def _on_pod_event(self, pod: Json, gone: bool) -> None:
         if not node_of(pod):
             return
         workers = self._by_node[node_of(pod)]
