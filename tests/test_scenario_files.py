@@ -239,7 +239,8 @@ def test_an_unknown_lab_gets_the_nearest_names(typed, advice):
 
 
 def test_listing_the_labs_imports_nothing_heavy():
-    code = "import sys, schedlab.catalog as c; c.list_labs(); print({'pydantic', 'kubernetes'} & sys.modules.keys())"
+    code = "import sys, schedlab.scenario.catalog as c; c.list_labs()\n"
+    code += "print({'pydantic', 'kubernetes'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
