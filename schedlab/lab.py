@@ -124,7 +124,7 @@ class Lab:
 
     def hint(self) -> Text:
         """The next hint."""
-        return texts.hints(self._session.use().next_hints(), self._session.scenario)
+        return texts.hints(self._session.use().next_hints(), self._session)
 
     def solution(self) -> Text:
         """One fix, and the debrief."""

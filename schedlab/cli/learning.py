@@ -9,6 +9,8 @@ import typer
 from schedlab_clusters.errors import SchedlabError
 
 from ..home import Home
+from ..views import texts
+from ..views.text import Text
 from .shared import NOT_YET, AsJson, ClusterKind, app, get_programs, lab_names, latest_session, show
 
 if TYPE_CHECKING:
@@ -18,9 +20,6 @@ _NEXT_STEPS = 'Work on it in `schedlab shell`, or here after `eval "$(schedlab e
 
 
 def _begin(session: "Session") -> None:
-    from ..views import texts
-    from ..views.text import Text
-
     show(texts.brief(session, session.start()))
     print()
     show(Text(_NEXT_STEPS + (" Then: `schedlab check`" if session.is_graded else "")))
@@ -132,17 +131,13 @@ def check(as_json: AsJson = False) -> None:
 @app.command()
 def hint() -> None:
     """Show the next hint."""
-    from ..views import texts
-
     session = latest_session().use()
-    show(texts.hints(session.next_hints(), session.scenario))
+    show(texts.hints(session.next_hints(), session))
 
 
 @app.command()
 def solution() -> None:
     """Show one fix, and the debrief."""
-    from ..views.text import Text
-
     show(Text(latest_session().solution()))
 
 
@@ -169,8 +164,6 @@ def explain(
 @app.command()
 def reset() -> None:
     """Discard your work and stage the lab again."""
-    from ..views import texts
-
     session = latest_session()
     session.reset()
     show(texts.was_reset(session))
@@ -179,8 +172,6 @@ def reset() -> None:
 @app.command()
 def fail_node(node: str) -> None:
     """Simulate a node failure, and wait until the node is NotReady."""
-    from ..views import texts
-
     latest_session().use().fail_node(node)
     show(texts.node_failed(node))
 
@@ -188,8 +179,6 @@ def fail_node(node: str) -> None:
 @app.command()
 def restore_node(node: str) -> None:
     """Restore a failed node."""
-    from ..views import texts
-
     latest_session().use().restore_node(node)
     show(texts.node_restored(node))
 
@@ -197,8 +186,6 @@ def restore_node(node: str) -> None:
 @app.command()
 def act(action: str) -> None:
     """Run one of the lab's own actions, such as letting a job finish."""
-    from ..views.text import Text
-
     show(Text(latest_session().use().act(action)))
 
 

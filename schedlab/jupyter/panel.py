@@ -52,7 +52,7 @@ class Panel:
         self._confirm.layout.display = "none"
         grading = [
             self._button("Check", "Grade the lab", self._check, style="primary"),
-            self._button("Hint", "Show the next hint", lambda: texts.hints(session.next_hints(), session.scenario)),
+            self._button("Hint", "Show the next hint", lambda: texts.hints(session.next_hints(), session)),
         ]
         hand = (
             [self._button("Raise hand", "Ask the instructor for help", self._raise_hand)]

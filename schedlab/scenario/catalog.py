@@ -96,30 +96,21 @@ def entry_of(folder: Path) -> Entry:
     match defaults | head if isinstance(head, dict) else None:
         case {
             "title": str(title),
-            "topics": [str(), *_] as topics,
+            "topics": [str(), *_] as listed,
             "minutes": int(minutes),
             "simulator-only": str(reason),
             "style": str(style),
             "level": str(level),
             "cka": bool(cka),
         } if style in get_args(Style) and level in get_args(Level):
-            return Entry(
-                lab_name(folder), title, list(map(str, topics)), minutes, folder, reason.strip(), style, level, cka
-            )
-    # The full reader is slow to import, and it can say what is wrong and where.
-    from .loading import scenario_document
-    from .validation import validated
+            topics, reason = list(map(str, listed)), reason.strip()
+        case _:
+            # The full reader is slow to import, and it can say what is wrong and where.
+            from .loading import scenario_document
+            from .validation import validated
 
-    document = scenario_document(folder / SCENARIO_FILE)
-    file = validated(document, document.data)
-    return Entry(
-        lab_name(folder),
-        file.title,
-        file.topics,
-        file.minutes,
-        folder,
-        file.simulator_only,
-        file.style,
-        file.level,
-        file.cka,
-    )
+            document = scenario_document(folder / SCENARIO_FILE)
+            file = validated(document, document.data)
+            title, topics, minutes, reason = file.title, file.topics, file.minutes, file.simulator_only
+            style, level, cka = file.style, file.level, file.cka
+    return Entry(lab_name(folder), title, topics, minutes, folder, reason, style, level, cka)

@@ -1,11 +1,14 @@
 """What the notebook, the panel and the command line all say."""
 
-from ..scenario.loading import Scenario
-from ..session.session import Session
+from typing import TYPE_CHECKING
+
 from .text import Text, code
 
+if TYPE_CHECKING:
+    from ..session.session import Session
 
-def brief(session: Session, notice: str, title: str = "") -> Text:
+
+def brief(session: "Session", notice: str, title: str = "") -> Text:
     """Build the brief from the goals and guards, so that nothing unstated is graded."""
     scenario, work_dir = session.scenario, session.work_dir
     parts = [f"### {title or scenario.title}", scenario.story.strip()]
@@ -24,13 +27,13 @@ def brief(session: Session, notice: str, title: str = "") -> Text:
     )
 
 
-def hints(shown: list[str], scenario: Scenario) -> Text:
-    if not (total := len(scenario.hints)):
+def hints(shown: list[str], session: "Session") -> Text:
+    if not (total := len(session.scenario.hints)):
         return Text("This lab comes without hints.")
     return Text("\n\n".join(f"**Hint {number} of {total}.** {hint.strip()}" for number, hint in enumerate(shown, 1)))
 
 
-def was_reset(session: Session) -> Text:
+def was_reset(session: "Session") -> Text:
     return Text(f"`{session.spec.shown_name}` is back at its start.")
 
 

@@ -56,12 +56,6 @@ class KindSupervisor(Supervisor):
         await self._register_metrics()
         await self._etcd.save_as_initial(lambda key: not key.startswith(_NOT_INITIAL) and "local-path" not in key)
 
-    def require_running(self) -> None:
-        pass
-
-    def _restart_ended_programs(self) -> None:
-        pass
-
     async def _pause_scheduler(self, *, paused: bool) -> None:
         await self._containers.pause_scheduler(paused=paused)
 

@@ -59,11 +59,10 @@ class Supervisor(ABC):
     async def _finish_control_plane(self) -> None:
         """Finish the control plane, and note the state that a rebuild goes back to."""
 
-    @abstractmethod
-    def require_running(self) -> None: ...
+    def require_running(self) -> None:  # noqa: B027
+        """Raise if a program that this supervisor started has ended."""
 
-    @abstractmethod
-    def _restart_ended_programs(self) -> None:
+    def _restart_ended_programs(self) -> None:  # noqa: B027
         """Called every second."""
 
     @abstractmethod
