@@ -21,7 +21,7 @@ from .views.text import Text
 if TYPE_CHECKING:
     from kubernetes.client import AppsV1Api, BatchV1Api, CoreV1Api
 
-    from .explain import Explanation
+    from .views.explanation import ExplanationView
 
 
 def _in_notebook() -> bool:
@@ -130,11 +130,12 @@ class Lab:
         """One fix, and the debrief."""
         return Text(self._session.solution())
 
-    def explain(self, pod: str, namespace: str | None = None) -> "Explanation":
+    def explain(self, pod: str, namespace: str | None = None) -> "ExplanationView":
         """Why a pod is Pending, or why it was placed on its node. Its suggestions count as a hint."""
         from .session.explaining import explain_in_lab
+        from .views.explanation import ExplanationView
 
-        return explain_in_lab(self._session.use(), pod, namespace)
+        return ExplanationView.of(explain_in_lab(self._session.use(), pod, namespace))
 
     def reset(self) -> None:
         """Discard your work and stage the lab again."""

@@ -42,6 +42,8 @@ def run(
         return
     from rich.console import Console
 
+    from ..views.explanation import ExplanationView
+
     console = Console(highlight=False)
     console.width = min(console.width, _WIDEST)
-    console.print(explanation, crop=False)
+    console.print(ExplanationView.of(explanation), crop=False)

@@ -1,13 +1,10 @@
-"""The one result, which the terminal, the notebook and JSON each show in their own way."""
+"""The result of `explain`, as plain data."""
 
 from dataclasses import asdict, dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from schedlab_clusters.kube.objects import Json
 from schedlab_clusters.scheduling import Rejection
-
-if TYPE_CHECKING:
-    from rich.console import RenderableType
 
 Scores = dict[str, dict[str, int]]  # node -> plugin -> weighted score
 
@@ -49,7 +46,7 @@ class Chart(NamedTuple):
     title: str = "The scheduler's weighted scores when it placed the pod"
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True)
 class Explanation:
     pod: str
     namespace: str
@@ -121,21 +118,6 @@ class Explanation:
         for pod in self.pods:
             states.setdefault(pod.state, []).append(f"{pod.name} on {pod.node}" if pod.node else pod.name)
         return [(f"{len(names)} {state}", some_of(names)) for state, names in states.items()]
-
-    def __rich__(self) -> "RenderableType":
-        from .terminal import renderable
-
-        return renderable(self)
-
-    def __repr__(self) -> str:
-        from .terminal import plain_text
-
-        return plain_text(self)
-
-    def _repr_html_(self) -> str:
-        from .notebook import html
-
-        return html(self)
 
 
 def some_of(names: list[str]) -> str:

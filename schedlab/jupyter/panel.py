@@ -4,6 +4,7 @@ import threading
 import time
 import uuid
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import ipywidgets as widgets
@@ -169,9 +170,11 @@ class Panel:
 
     def _explain(self, picked: str) -> None:
         from ..session.explaining import explain_in_lab
+        from ..views.explanation import ExplanationView
 
         if picked:
             self._picked.value = ""
             namespace, _, pod = picked.partition("/")
             # A stray click should not cost a hint, so this leaves the suggestions to `lab.explain`.
-            self._run_in_thread(lambda: explain_in_lab(self._session, pod, namespace, suggest=False))
+            explain = partial(explain_in_lab, self._session, pod, namespace, suggest=False)
+            self._run_in_thread(lambda: ExplanationView.of(explain()))

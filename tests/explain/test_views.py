@@ -6,13 +6,14 @@ from rich.console import Console
 
 from clusters.tests.scheduling.builders import near, node, pod, term
 from schedlab.explain import explain
+from schedlab.views.explanation import ExplanationView
 
 ODD = "<img src=x> [/red] $(id) it's"
 
 
 def printed(explanation, width):
     page = io.StringIO()
-    Console(file=page, width=width).print(explanation, crop=False)
+    Console(file=page, width=width).print(ExplanationView.of(explanation), crop=False)
     return page.getvalue()
 
 
@@ -45,7 +46,7 @@ def test_summary_and_commands_are_never_wrapped(width):
 
 
 def test_names_stay_text_in_page_terminal_and_command():
-    answer = explain([node(ODD), pod(nodeSelector={"sku": ODD})], "subject")
+    answer = ExplanationView.of(explain([node(ODD), pod(nodeSelector={"sku": ODD})], "subject"))
     assert "<img" not in answer._repr_html_()
     assert "&lt;img src=x&gt;" in answer._repr_html_()
     assert f"wants sku={ODD}," in printed(answer, 200)
@@ -62,7 +63,7 @@ def test_a_name_can_drive_neither_the_terminal_nor_kubectl(name):
 def test_the_chart_ranks_nodes_and_sets_aside_plugins_that_decide_nothing():
     scores = {"a": {"Fit": 60, "Taints": 300}, "b": {"Fit": 90, "Taints": 300}}
     placed = pod(on="b", status={"conditions": [{"type": "PodScheduled", "status": "True"}]})
-    answer = explain([node("a"), node("b"), placed], "subject", scores=lambda pod: scores)
+    answer = ExplanationView.of(explain([node("a"), node("b"), placed], "subject", scores=lambda pod: scores))
     assert (list(answer.chart().totals.items()), answer.chart().plugins) == ([("b", 390), ("a", 360)], ["Fit"])
     for shown in (repr(answer), answer._repr_html_()):
         assert "390" in shown

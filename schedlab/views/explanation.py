@@ -1,7 +1,8 @@
-"""An explanation for a terminal, and the same without colour for `repr`."""
+"""Renders an explanation for a terminal, as plain text and as HTML."""
 
 import io
 from collections.abc import Iterator
+from typing import Self
 
 from rich import box
 from rich.console import Console, ConsoleOptions, Group, RenderableType
@@ -10,25 +11,34 @@ from rich.segment import Segment, Segments
 from rich.table import Table
 from rich.text import Text
 
-from .explanation import Explanation, Row, some_of
-from .printable import printable
+from ..explain.explanation import Explanation, Row, some_of
+from ..explain.printable import printable
 
 _BAR_WIDTH = 24
 _THREE_COLUMNS_FROM = 100  # characters
 
 
-def renderable(explanation: Explanation) -> RenderableType:
-    parts: list[RenderableType] = [_text(explanation.headline, "bold"), _unwrapped(explanation.summary)]
-    for section in (_pods, _nodes, _scores, _notes, _suggestions):
-        for part in section(explanation):
-            parts += ["", part]
-    return Group(*parts)
+class ExplanationView(Explanation):
+    @classmethod
+    def of(cls, explanation: Explanation) -> Self:
+        return cls(**vars(explanation))
 
+    def __rich__(self) -> RenderableType:
+        parts: list[RenderableType] = [_text(self.headline, "bold"), _unwrapped(self.summary)]
+        for section in (_pods, _nodes, _scores, _notes, _suggestions):
+            for part in section(self):
+                parts += ["", part]
+        return Group(*parts)
 
-def plain_text(explanation: Explanation) -> str:
-    page = io.StringIO()
-    Console(file=page, width=110, color_system=None, force_jupyter=False).print(renderable(explanation), crop=False)
-    return "\n".join(line.rstrip() for line in page.getvalue().splitlines())
+    def __repr__(self) -> str:
+        page = io.StringIO()
+        Console(file=page, width=110, color_system=None, force_jupyter=False).print(self, crop=False)
+        return "\n".join(line.rstrip() for line in page.getvalue().splitlines())
+
+    def _repr_html_(self) -> str:
+        from .html import render
+
+        return render("explanation.html", it=self, some_of=some_of)
 
 
 def _text(words: str, style: str = "") -> Text:
