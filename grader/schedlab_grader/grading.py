@@ -40,7 +40,7 @@ def grade(
     unsettled: str | None = None,
 ) -> Report:
     requirements: list[_Requirement] = [*goals, *guards]
-    findings = [_decisive(each.checks + each.hidden_checks, baseline, snapshot) for each in requirements]
+    findings = [_deciding_finding(each.checks + each.hidden_checks, baseline, snapshot) for each in requirements]
     results = [_result(*pair) for pair in zip(requirements, findings, strict=True)]
     failures = [finding for finding in findings if not finding.passed]
     counts = unsettled is None and all(result.passed for result in results if result.is_guard)
@@ -59,7 +59,7 @@ def first_failure(checks: Sequence[Check], baseline: Snapshot, snapshot: Snapsho
     return next((finding.message for finding in findings if not finding.passed), None)
 
 
-def _decisive(checks: Sequence[Check], baseline: Snapshot, snapshot: Snapshot) -> Finding:
+def _deciding_finding(checks: Sequence[Check], baseline: Snapshot, snapshot: Snapshot) -> Finding:
     """The first failure that waiting will not mend, else one that it may, else every pass."""
     findings = []
     for check in checks:

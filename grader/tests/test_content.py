@@ -118,7 +118,7 @@ def test_code_that_was_not_run_is_not_graded():
 
 @pytest.mark.parametrize("function", [lambda staged, now: 1 / 0, lambda staged, now: False, lambda staged, now: True])
 def test_an_authors_mistake_is_never_a_grade(function):
-    own = check("python", call="checks.py:mine")
-    own.bind(function)
+    custom = check("python", call="checks.py:mine")
+    custom.bind(function)
     with pytest.raises(SchedlabError, match=r"checks\.py:mine"):
-        own.run(cluster(), cluster())
+        custom.run(cluster(), cluster())

@@ -127,16 +127,16 @@ def other_refusals(pod: Json, inventory: Inventory) -> Iterator[str]:
         name = container.get("name")
         stated = {"requests": stated_requests(container), "limits": dig(container, "resources", "limits") or {}}
         for quota, key, _ in _quota_lines(pod, inventory):
-            side, resource = "limits" if key.startswith("limits.") else "requests", _resource_of(key)
-            if resource in ("cpu", "memory") and resource not in stated[side] and not pod["spec"].get("resources"):
+            section, resource = "limits" if key.startswith("limits.") else "requests", _resource_of(key)
+            if resource in ("cpu", "memory") and resource not in stated[section] and not pod["spec"].get("resources"):
                 yield f"ResourceQuota {name_of(quota)} counts {key}, so container {name} must state it, and does not."
-        requests, ceilings = amounts(stated["requests"]), amounts(stated["limits"])
-        for resource in (resource for resource in ceilings if requests[resource] > ceilings[resource]):
+        requests, container_limits = amounts(stated["requests"]), amounts(stated["limits"])
+        for resource in (resource for resource in container_limits if requests[resource] > container_limits[resource]):
             request, limit = stated["requests"][resource], stated["limits"][resource]
             yield f"Container {name} requests {request} {resource}, which is above its limit of {limit}."
         for limits in _container_limits(pod, inventory):
             for resource, most in (limits.get("max") or {}).items():
-                if ceilings[resource] > amount(resource, most):
+                if container_limits[resource] > amount(resource, most):
                     yield f"A LimitRange allows a container at most {most} {resource}, and {name} has a higher limit."
             for resource, least in (limits.get("min") or {}).items():
                 if requests[resource] < amount(resource, least):

@@ -15,8 +15,8 @@ from .case import Case
 _EVENT_REASONS = ("TriggeredScaleUp", "NotTriggerScaleUp", "FailedScaleUp")
 
 
-def outlook(case: Case) -> Iterator[str]:
-    if not case.lacks_a_node or case.is_held or case.is_pinned:
+def autoscaler_notes(case: Case) -> Iterator[str]:
+    if not case.lacks_a_node or case.is_blocked or case.is_pinned:
         return
     if not (groups := _groups(case)):
         if events := [e for e in case.inventory.events_about(case.pod) if e.get("reason") in _EVENT_REASONS]:
@@ -31,29 +31,29 @@ def outlook(case: Case) -> Iterator[str]:
 
 def will_get_a_node(case: Case) -> bool:
     groups = _groups(case)
-    return bool(groups) and autoscaler_runs(case.inventory.of_kind("Pod")) and not _stays_out(case, groups)
+    return bool(groups) and autoscaler_runs(case.inventory.of_kind("Pod")) and not _stays_pending(case, groups)
 
 
 def higher_maximums(case: Case) -> Iterator[tuple[str, int]]:
     """Each group whose maximum is what holds the pod back, with the lowest that seats the pods that wait for it."""
     groups = _groups(case)
-    if not groups or not autoscaler_runs(case.inventory.of_kind("Pod")) or not _stays_out(case, groups):
+    if not groups or not autoscaler_runs(case.inventory.of_kind("Pod")) or not _stays_pending(case, groups):
         return
     for group in groups:
-        growth = plan_scale_up(*_demand(case), [group.model_copy(update={"max": MAX_NODES})], _agents(case)).growth
+        growth = plan_scale_up(*_demand(case), [group.model_copy(update={"max": MAX_NODES})], _daemon_sets(case)).growth
         if growth and (wanted := group.size + growth.nodes) > group.max:
             raised = [other.model_copy(update={"max": wanted}) if other is group else other for other in groups]
-            if not _stays_out(case, raised):
+            if not _stays_pending(case, raised):
                 yield group.name, wanted
 
 
 def _forecast(case: Case, groups: list[NodeGroup]) -> str:
-    plan = plan_scale_up(*_demand(case), groups, _agents(case))
+    plan = plan_scale_up(*_demand(case), groups, _daemon_sets(case))
     if case.probe not in plan.unhelped:
         return "A node that will take the pod is on its way."
     if plan.growth and case.probe in plan.growth.pods:
         return f"It will grow {plan.growth.group} by {plan.growth.nodes}, and the pod fits a new node."
-    if not _stays_out(case, groups):
+    if not _stays_pending(case, groups):
         return "It will grow another group first, and then one whose new node takes the pod."
     causes = [f"{group.name} is at its maximum of {group.max}" for group in groups if group.name in plan.at_maximum]
     for name, misfit in plan.misfits.get(uid_of(case.probe), {}).items():
@@ -70,7 +70,7 @@ def _groups(case: Case) -> list[NodeGroup]:
     return read_groups(state) if state else []
 
 
-def _agents(case: Case) -> list[Json]:
+def _daemon_sets(case: Case) -> list[Json]:
     return case.inventory.of_kind("DaemonSet")
 
 
@@ -79,5 +79,5 @@ def _demand(case: Case) -> tuple[list[Json], ClusterView]:
     return waiting if case.probe in waiting else [*waiting, case.probe], replace(case.view, nominated={})
 
 
-def _stays_out(case: Case, groups: list[NodeGroup]) -> bool:
-    return is_expendable(case.pod) or case.probe in left_without_a_node(*_demand(case), groups, _agents(case))[0]
+def _stays_pending(case: Case, groups: list[NodeGroup]) -> bool:
+    return is_expendable(case.pod) or case.probe in left_without_a_node(*_demand(case), groups, _daemon_sets(case))[0]

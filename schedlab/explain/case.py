@@ -89,7 +89,7 @@ class Case:
         return not condition(self.pod, "PodScheduled") or '"nodeName":' in annotations_of(self.pod).get(_APPLIED, "")
 
     @cached_property
-    def is_unserved(self) -> bool:
+    def lacks_scheduler(self) -> bool:
         """It names another scheduler, and nothing shows that one of that name runs."""
         if self.scheduler == DEFAULT_SCHEDULER or node_of(self.pod):
             return False
@@ -156,14 +156,14 @@ class Case:
         return [(constraint, Tally(constraint, self.probe, self.view)) for constraint in hard_constraints(self.probe)]
 
     @property
-    def is_held(self) -> bool:
+    def is_blocked(self) -> bool:
         """Something stops the pod before any filter runs."""
-        return bool(self.gates or self.is_unserved or self.refusals)
+        return bool(self.gates or self.lacks_scheduler or self.refusals)
 
     @property
     def lacks_a_node(self) -> bool:
         return not self.node and bool(self.view.nodes) and not self.verdict.feasible
 
     def title_of(self, other: Json) -> str:
-        is_neighbour = namespace_of(other) == namespace_of(self.pod)
-        return name_of(other) if is_neighbour else f"{namespace_of(other)}/{name_of(other)}"
+        is_same_namespace = namespace_of(other) == namespace_of(self.pod)
+        return name_of(other) if is_same_namespace else f"{namespace_of(other)}/{name_of(other)}"

@@ -32,7 +32,7 @@ def explain(
         node=case.node or None,
         headline=_headline(case),
         summary=_summary(case),
-        feasible=[] if case.is_held else case.verdict.feasible,
+        feasible=[] if case.is_blocked else case.verdict.feasible,
         rejections=case.verdict.rejections,
         notes=notes(case) + [Note("near miss", text) for text in (near_misses(case) if suggest else ())],
         suggestions=suggestions(case, context) if suggest else [],
@@ -58,7 +58,7 @@ def _headline(case: Case) -> str:
         return f"{title} is refused before any scheduler sees it"
     if case.gates:
         return f"{title} is held by a scheduling gate"
-    if case.is_unserved:
+    if case.lacks_scheduler:
         return f"{title} waits for a scheduler that does not seem to run"
     if "Node" in case.unread:
         return f"{title} has no node, and the nodes could not be read"
@@ -72,7 +72,7 @@ def _summary(case: Case) -> str:
         return case.refusals[0]
     if case.gates:
         return "Scheduling is blocked due to non-empty scheduling gates"
-    if case.is_unserved:
+    if case.lacks_scheduler:
         return f"No scheduler named {case.scheduler} has looked at this pod."
     if "Node" in case.unread:
         return "Without the nodes, the filters cannot be run."

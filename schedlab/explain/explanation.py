@@ -8,8 +8,8 @@ from schedlab_clusters.scheduling import Rejection
 
 Scores = dict[str, dict[str, int]]  # node -> plugin -> weighted score
 
-_MOST_ROWS = 12
-_MOST_NAMES = 4
+_MAX_ROWS = 12
+_MAX_NAMES = 4
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ class Explanation:
     def rows(self) -> list[Row]:
         """Nodes with the same verdict, the nearest to fitting first."""
         groups = self._grouped_by("detail")
-        if len(groups) > _MOST_ROWS:
+        if len(groups) > _MAX_ROWS:
             groups = self._grouped_by("reason")
         rows = []
         for names in groups:
@@ -99,18 +99,18 @@ class Explanation:
 
     def chart(self) -> Chart:
         plugins = sorted({plugin for by_plugin in self.scores.values() for plugin in by_plugin})
-        level = [plugin for plugin in plugins if len({of.get(plugin, 0) for of in self.scores.values()}) == 1]
+        uniform = [plugin for plugin in plugins if len({of.get(plugin, 0) for of in self.scores.values()}) == 1]
         totals = {node: sum(by_plugin.values()) for node, by_plugin in self.scores.items()}
-        ranked = sorted(totals, key=lambda node: (-totals[node], node != self.node, node))[:_MOST_ROWS]
-        telling = [plugin for plugin in plugins if plugin not in level]
+        ranked = sorted(totals, key=lambda node: (-totals[node], node != self.node, node))[:_MAX_ROWS]
+        deciding = [plugin for plugin in plugins if plugin not in uniform]
         remarks = [f"{left_out} more scored no higher."] if (left_out := len(totals) - len(ranked)) else []
         if len(ranked) > 1 and totals[ranked[0]] == totals[ranked[1]]:
             remarks.append("Among equal totals, the scheduler picks at random.")
-        if level:
+        if uniform:
             each = self.scores[ranked[0]]
-            remarks.append(f"The same on every node: {', '.join(f'{name} {each.get(name, 0)}' for name in level)}.")
-        highest = max((self.scores[node].get(plugin, 0) for node in ranked for plugin in telling), default=0)
-        return Chart(telling, {node: totals[node] for node in ranked}, highest, remarks)
+            remarks.append(f"The same on every node: {', '.join(f'{name} {each.get(name, 0)}' for name in uniform)}.")
+        highest = max((self.scores[node].get(plugin, 0) for node in ranked for plugin in deciding), default=0)
+        return Chart(deciding, {node: totals[node] for node in ranked}, highest, remarks)
 
     def pod_groups(self) -> list[tuple[str, str]]:
         """Each state, with the pods that are in it."""
@@ -121,6 +121,6 @@ class Explanation:
 
 
 def some_of(names: list[str]) -> str:
-    if len(names) <= _MOST_NAMES:
+    if len(names) <= _MAX_NAMES:
         return ", ".join(names)
-    return f"{', '.join(names[: _MOST_NAMES - 1])} and {len(names) - _MOST_NAMES + 1} more"
+    return f"{', '.join(names[: _MAX_NAMES - 1])} and {len(names) - _MAX_NAMES + 1} more"

@@ -20,7 +20,7 @@ from schedlab_clusters.scheduling.profile import promised_room
 from schedlab_clusters.scheduling.requests import priority_of
 
 from .admission import is_stored
-from .autoscaling import outlook
+from .autoscaling import autoscaler_notes
 from .case import DEFAULT_SCHEDULER, Case
 from .explanation import Note, some_of
 from .target import current_replica_set
@@ -43,7 +43,7 @@ def notes(case: Case) -> list[Note]:
         "not starting": _not_starting,
         "placement": _placement,
         "preemption": _preemption,
-        "autoscaler": outlook,
+        "autoscaler": autoscaler_notes,
         "not modelled": _unmodelled,
     }
     return [Note(topic, text) for topic, texts in topics.items() for text in texts(case)]
@@ -80,9 +80,9 @@ def _admission(case: Case) -> Iterator[str]:
     yield from case.refusals[1:]
     if not (workload := case.target.workload or case.deployment):
         return
-    maker = current_replica_set(workload, case.inventory) or workload
-    failures = [event for event in case.inventory.events_about(maker) if event.get("reason") == "FailedCreate"]
-    failure = condition(maker, "ReplicaFailure") or condition(workload, "ReplicaFailure")
+    controller = current_replica_set(workload, case.inventory) or workload
+    failures = [event for event in case.inventory.events_about(controller) if event.get("reason") == "FailedCreate"]
+    failure = condition(controller, "ReplicaFailure") or condition(workload, "ReplicaFailure")
     # An event may be from long ago, so it counts only where a pod is missing now.
     if message := (failure or (failures[-1] if failures and case.target.is_next else {})).get("message"):
         yield f"The controller's last try at making a pod failed: {message}"
@@ -100,14 +100,14 @@ def _gates(case: Case) -> Iterator[str]:
 
 def _scheduler(case: Case) -> Iterator[str]:
     recorded = case.recorded_message
-    if case.is_unserved:
+    if case.lacks_scheduler:
         yield (
             f"The pod asks for schedulerName {case.scheduler}, and no pod that does has been placed or turned down. "
             f"{DEFAULT_SCHEDULER} ignores such a pod, so it gets no event. The table shows the default filters."
         )
     elif case.scheduler != DEFAULT_SCHEDULER:
         yield f"The pod belongs to {case.scheduler}, whose rules may differ from the default ones shown here."
-    if case.node or case.is_held or not is_stored(case.pod) or is_finished(case.pod) or "Node" in case.unread:
+    if case.node or case.is_blocked or not is_stored(case.pod) or is_finished(case.pod) or "Node" in case.unread:
         return
     if is_deleting(case.pod):
         yield "The pod is being deleted, so it will not be scheduled."
@@ -136,7 +136,7 @@ def _not_starting(case: Case) -> Iterator[str]:
     if is_ready(pod) or is_deleting(pod) or not is_stored(pod):
         return
     statuses = items(status, "initContainerStatuses") + items(status, "containerStatuses")
-    yield from filter(None, map(_container_trouble, statuses))
+    yield from filter(None, map(_container_problem, statuses))
     if not statuses:
         yield "The pod has a node, so scheduling is over. No kubelet has reported on it yet."
     events = case.inventory.events_about(pod)
@@ -144,7 +144,7 @@ def _not_starting(case: Case) -> Iterator[str]:
         yield f"Its latest warning is {warnings[-1].get('reason')}: {warnings[-1].get('message')}"
 
 
-def _container_trouble(status: Json) -> str | None:
+def _container_problem(status: Json) -> str | None:
     name, state = status.get("name"), status.get("state") or {}
     if (reason := dig(state, "waiting", "reason")) and reason != "PodInitializing":
         message = f": {text.rstrip('.')}" if (text := dig(state, "waiting", "message")) else ""
@@ -170,7 +170,7 @@ def _placement(case: Case) -> Iterator[str]:
 
 
 def _preemption(case: Case) -> Iterator[str]:
-    if not case.lacks_a_node or case.is_held or case.is_pinned:
+    if not case.lacks_a_node or case.is_blocked or case.is_pinned:
         return
     for node in case.view.nominated:
         if case.verdict.rejections.get(node) and (others := promised_room(case.probe, case.view, node)):

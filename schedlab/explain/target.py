@@ -73,7 +73,7 @@ def _find(inventory: Inventory, kind: str, name: str, namespace: str | None) -> 
     known = inventory.of_kind(kind, namespace)
     matches = (
         [obj for obj in known if name_of(obj) == name]
-        or _known_by_their_pods(inventory, kind, name, namespace)
+        or _inferred_from_pods(inventory, kind, name, namespace)
         or [obj for obj in known if name_of(obj).startswith(name)]
     )
     if len(matches) == 1:
@@ -97,11 +97,11 @@ def _find(inventory: Inventory, kind: str, name: str, namespace: str | None) -> 
     raise SchedlabError(printable(f"There is no {kind.lower()} {name!r}{where}.{advice}"))
 
 
-def _known_by_their_pods(inventory: Inventory, kind: str, name: str, namespace: str | None) -> list[Json]:
+def _inferred_from_pods(inventory: Inventory, kind: str, name: str, namespace: str | None) -> list[Json]:
     """Stand-ins for a workload that was not read, as in a dump of only nodes and pods."""
-    homes = {namespace_of(pod) for pod in inventory.of_kind("Pod", namespace) if name_of(pod).startswith(f"{name}-")}
-    stand_ins: list[Json] = [{"kind": kind, "metadata": {"name": name, "namespace": home}} for home in sorted(homes)]
-    return [workload for workload in stand_ins if any(map(is_active, pods_of(workload, inventory)))]
+    found_in = {namespace_of(pod) for pod in inventory.of_kind("Pod", namespace) if name_of(pod).startswith(f"{name}-")}
+    stubs: list[Json] = [{"kind": kind, "metadata": {"name": name, "namespace": ns}} for ns in sorted(found_in)]
+    return [workload for workload in stubs if any(map(is_active, pods_of(workload, inventory)))]
 
 
 def _pod_of(workload: Json, inventory: Inventory) -> Target:

@@ -3,7 +3,7 @@ import pytest
 from clusters.tests.scheduling.builders import away_from, claim, mounts, node, owned_by, pod, table, term
 from schedlab import SchedlabError
 from schedlab.explain import explain
-from schedlab.explain.suggestions.similarity import slip
+from schedlab.explain.suggestions.similarity import typo_reason
 
 NODE = node("node-a", {"sku": "gpu"})
 BOUND = {"conditions": [{"type": "PodScheduled", "status": "True"}]}
@@ -90,7 +90,7 @@ def test_what_is_not_a_filter_gets_a_note(objects, topic, words):
 
 @pytest.mark.parametrize(("one", "other"), [("gpu", "cpu"), ("zone-a", "zone-b"), ("m5.large", "m6.large")])
 def test_another_name_is_not_called_a_typo(one, other):
-    assert slip(one, other) is None
+    assert typo_reason(one, other) is None
 
 
 def test_without_suggestions_nothing_gives_the_answer_away():

@@ -146,7 +146,7 @@ def paste_and_wait(session, suggestion, home, prefix):
 
 
 @pytest.mark.parametrize("title", [pytest.param(t, marks=() if t in QUICK else pytest.mark.exhaustive) for t in CASES])
-def test_a_pasted_suggestion_seats_the_pod(home, tmp_path, title):
+def test_a_pasted_suggestion_gets_the_pod_scheduled(home, tmp_path, title):
     session = Session.of_playground(home, 2, 2, "sim")
     session.start()
     for step in CASES[title]:
@@ -175,7 +175,7 @@ def test_a_pasted_suggestion_seats_the_pod(home, tmp_path, title):
         pytest.param("asg-limit", "job/overnight-etl", "Raise the maximum", marks=pytest.mark.slow),
     ],
 )
-def test_in_a_lab_suggestions_cost_a_hint_and_seat_the_pod(home, lab, target, title):
+def test_in_a_lab_suggestions_cost_a_hint_and_get_the_pod_scheduled(home, lab, target, title):
     session = lab_session(home, lab, 0, "sim")
     session.start()
     answer = explain_in_lab(session, target, None)

@@ -15,7 +15,7 @@ from ..references import Label, WorkloadRef, has_label, label_key
 from ..wording import listed
 from .base import Bounds, Finding, Subject, WorkloadCheck, met, unmet
 from .pods import running_pods, template_and_pods
-from .what_if import PLACEMENT_RULES, fresh_pods, newcomer_like, on_a_good_day, open_nodes
+from .what_if import PLACEMENT_FILTERS, allowed_nodes, healthy_view, new_node_like, new_pods
 
 
 class Prefers(WorkloadCheck):
@@ -27,10 +27,10 @@ class Prefers(WorkloadCheck):
     label: Label
 
     def examine(self, subject: Subject) -> Finding:
-        pod, view = subject.now.next_pod(), on_a_good_day(subject.snapshot)
+        pod, view = subject.now.next_pod(), healthy_view(subject.snapshot)
         terms = items(pod, "spec", "affinity", "nodeAffinity", PREFERRED)
         weights: dict[bool, list[int]] = {True: [], False: []}
-        allowed = [view.nodes[name] for name in open_nodes(pod, view)]
+        allowed = [view.nodes[name] for name in allowed_nodes(pod, view)]
         for node in allowed:
             matching = (t for t in terms if selects_node({"nodeSelectorTerms": [t["preference"]]}, node.node))
             weights[has_label(node.labels, self.label)].append(sum(term["weight"] for term in matching))
@@ -46,7 +46,7 @@ class Prefers(WorkloadCheck):
                 self.workload.show_spec,
             )
         key, favoured = label_key(self.label), next(node for node in allowed if has_label(node.labels, self.label))
-        if not accepts(pod, newcomer_like(favoured.node, favoured.name, {key: "one-added-later"})):
+        if not accepts(pod, new_node_like(favoured.node, favoured.name, {key: "one-added-later"})):
             return unmet(
                 f"{subject.name} lists the values of {key} that it accepts; wanted any to do.", self.workload.show_spec
             )
@@ -62,21 +62,21 @@ class Beside(WorkloadCheck):
     def examine(self, subject: Subject) -> Finding:
         snapshot, name = subject.snapshot, self.other.name
         other = self.other.find(snapshot)
-        company = set(map(node_of, running_pods(other, snapshot))) if other else set()
-        if not other or (apart := set(map(node_of, subject.now.placed_pods)) - company):
+        other_nodes = set(map(node_of, running_pods(other, snapshot))) if other else set()
+        if not other or (apart := set(map(node_of, subject.now.placed_pods)) - other_nodes):
             where = f"on {listed(apart)}" if other else "anywhere"
             return unmet(f"No {name} pod runs beside {subject.name} {where}.", "kubectl get pods -A -o wide")
-        pod, view = subject.now.next_pod(), on_a_good_day(snapshot).without_pods(subject.now.pods + other.pods)
-        if alone := judge(pod, view, PLACEMENT_RULES).feasible:
+        pod, view = subject.now.next_pod(), healthy_view(snapshot).without_pods(subject.now.pods + other.pods)
+        if alone := judge(pod, view, PLACEMENT_FILTERS).feasible:
             return unmet(
                 f"With no {name} pod at all, {subject.name} could still start on {listed(alone)}; "
                 "wanted a required rule that ties them together.",
                 self.workload.show_spec,
             )
-        for node in open_nodes(other.next_pod(), view):
+        for node in allowed_nodes(other.next_pod(), view):
             trial = view.copy()
             trial.seat(other.next_pod(), node)
-            if (allowed := judge(pod, trial, PLACEMENT_RULES).feasible) != [node]:
+            if (allowed := judge(pod, trial, PLACEMENT_FILTERS).feasible) != [node]:
                 return unmet(
                     f"If {name} ran only on {node}, {subject.name} could start on {listed(allowed) or 'no node'}; "
                     f"wanted just {node}.",
@@ -91,13 +91,13 @@ class OnePerNode(WorkloadCheck):
     check: Literal["one-per-node"] = "one-per-node"
 
     def examine(self, subject: Subject) -> Finding:
-        view = on_a_good_day(subject.snapshot).without_pods(subject.now.pods)
-        first, second = fresh_pods(subject.now, 2)
-        nodes = judge(first, view, PLACEMENT_RULES).feasible
+        view = healthy_view(subject.snapshot).without_pods(subject.now.pods)
+        first, second = new_pods(subject.now, 2)
+        nodes = judge(first, view, PLACEMENT_FILTERS).feasible
         # With one on every node, since a spread constraint allows a second pod only then.
         for node in nodes:
             view.seat(first, node)
-        if shared := [node for node in judge(second, view, PLACEMENT_RULES).feasible if node in nodes]:
+        if shared := [node for node in judge(second, view, PLACEMENT_FILTERS).feasible if node in nodes]:
             return unmet(
                 f"Two {subject.name} pods could share {shared[0]}; wanted a hard rule, by {HOSTNAME}, against that.",
                 self.workload.show_spec,

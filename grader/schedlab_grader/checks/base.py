@@ -103,9 +103,9 @@ class WorkloadCheck(BaseCheck):
         ref = self.workload
         now = ref.find(snapshot)
         if now is None or is_deleting(now.obj):
-            mend = " Create it again, or reset the lab." if ref.find(baseline) else ""
+            advice = " Create it again, or reset the lab." if ref.find(baseline) else ""
             return unmet(
-                f"There is no {ref.kind} {ref.name} in namespace {ref.namespace}.{mend}",
+                f"There is no {ref.kind} {ref.name} in namespace {ref.namespace}.{advice}",
                 f"kubectl get {ref.kind.lower()}s -n {ref.namespace}",
             )
         return self.examine(Subject(ref.find(baseline) or now, now, baseline, snapshot))

@@ -13,7 +13,7 @@ from schedlab_clusters.state.snapshot import Snapshot
 
 from .base import BaseCheck, Bounds, Count, Finding, Subject, WorkloadCheck, met, unmet
 from .pods import unbound
-from .what_if import fresh_pods, on_a_good_day
+from .what_if import healthy_view, new_pods
 
 
 class WouldSchedule(WorkloadCheck):
@@ -24,9 +24,9 @@ class WouldSchedule(WorkloadCheck):
 
     def examine(self, subject: Subject) -> Finding:
         snapshot = subject.snapshot
-        view = on_a_good_day(snapshot).without_pods(subject.now.pods)
+        view = healthy_view(snapshot).without_pods(subject.now.pods)
         groups = snapshot.node_groups if autoscaler_runs(snapshot.of_kind("Pod")) else []
-        pods = fresh_pods(subject.now, self.replicas or subject.staged.size)
+        pods = new_pods(subject.now, self.replicas or subject.staged.size)
         left, _ = left_without_a_node(pods, view, groups, snapshot.of_kind("DaemonSet"))
         if left:
             return unmet(
@@ -75,12 +75,12 @@ class WouldShrink(BaseCheck):
         group = next((group for group in snapshot.node_groups if group.name == self.group), None)
         if group is None or not autoscaler_runs(snapshot.of_kind("Pod")):
             return unmet(f"No autoscaler looks after {self.group}.", "kubectl get pods -n kube-system")
-        view, budgets = on_a_good_day(snapshot), snapshot.of_kind("PodDisruptionBudget")
+        view, budgets = healthy_view(snapshot), snapshot.of_kind("PodDisruptionBudget")
         # One node at a time, since a budget allows the next eviction only once the last has been made good.
         while group.size > self.to and (unneeded := plan_scale_down(view, [group], budgets).unneeded):
-            node, movers = next(iter(unneeded.items()))
+            node, evicted = next(iter(unneeded.items()))
             del view.nodes[node]
-            seat_all(map(unbound, movers), view)
+            seat_all(map(unbound, evicted), view)
             group = group.model_copy(update={"size": group.size - 1})
         if group.size > self.to:
             return unmet(f"{self.group} would stay at size {group.size}; wanted it free to reach {self.to}.", look_at)

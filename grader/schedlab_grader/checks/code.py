@@ -16,8 +16,8 @@ from schedlab_clusters.strict import Strict
 from .base import BaseCheck, Finding, Subject, WorkloadCheck, met, unmet
 
 _PLACEMENT = ("nodeSelector", "affinity", "tolerations", "topologySpreadConstraints", "nodeName")
-_MOST_CHARACTERS = 64 * 1024
-_MOST_ALIASES = 12
+_MAX_CHARACTERS = 64 * 1024
+_MAX_ALIASES = 12
 _FUNCTION = r"[A-Za-z_][A-Za-z0-9_]*"
 
 
@@ -32,7 +32,7 @@ class MatchesFile(WorkloadCheck):
     def examine(self, subject: Subject) -> Finding:
         look_at, text = f"kubectl diff -f {self.file}", subject.snapshot.files.get(self.file, "")
         try:
-            [declared] = [obj for obj in _documents(text) if self._is_it(obj)]
+            [declared] = [obj for obj in _documents(text) if self._is_workload(obj)]
             wanted, live = _deployed(declared), _deployed(subject.now.obj)
         except (yaml.YAMLError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
             return unmet(f"{self.file} is not plain YAML that declares {subject.name} once, in its namespace.", look_at)
@@ -40,14 +40,14 @@ class MatchesFile(WorkloadCheck):
             return unmet(f"The next deploy of {self.file} would change the {field} of {subject.name}.", look_at)
         return met(f"{self.file} says the same as the cluster.")
 
-    def _is_it(self, obj: Json) -> bool:
+    def _is_workload(self, obj: Json) -> bool:
         ref, metadata = self.workload, obj["metadata"]
         return (obj["kind"], metadata.get("namespace"), metadata["name"]) == (ref.kind, ref.namespace, ref.name)
 
 
 def _documents(text: str) -> list[Json]:
     # The file may come from a stranger's journal, and many aliases can make a small one huge.
-    if len(text) > _MOST_CHARACTERS or sum(isinstance(e, yaml.AliasEvent) for e in yaml.parse(text)) > _MOST_ALIASES:
+    if len(text) > _MAX_CHARACTERS or sum(isinstance(e, yaml.AliasEvent) for e in yaml.parse(text)) > _MAX_ALIASES:
         raise ValueError
     return list(filter(None, yaml.safe_load_all(text)))
 
@@ -55,8 +55,8 @@ def _documents(text: str) -> list[Json]:
 def _deployed(obj: Json) -> Json:
     pod = obj["spec"]["template"]["spec"]
     images = [container["image"] for container in pod["containers"]]
-    rules = {field: pod.get(field) or None for field in _PLACEMENT}
-    return {"replicas": obj["spec"].get("replicas", 1), "images": images, **rules}
+    placement = {field: pod.get(field) or None for field in _PLACEMENT}
+    return {"replicas": obj["spec"].get("replicas", 1), "images": images, **placement}
 
 
 class Case(Strict):
@@ -106,13 +106,11 @@ class Python(BaseCheck):
 
     def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
         try:
-            objection = self._function(deepcopy(baseline.objects), deepcopy(snapshot.objects), **self.arguments)
+            problem = self._function(deepcopy(baseline.objects), deepcopy(snapshot.objects), **self.arguments)
         except Exception as error:  # An author's mistake must not become a learner's grade.
             raise SchedlabError(f"The lab's own check {self.call} failed: {error!r}") from error
-        if objection is None:
+        if problem is None:
             return met("The lab's own check agrees.")
-        if not isinstance(objection, str) or not objection:
-            raise SchedlabError(
-                f"The lab's own check {self.call} returned {objection!r}. Return None, or what is wrong."
-            )
-        return unmet(objection, self.look_at)
+        if not isinstance(problem, str) or not problem:
+            raise SchedlabError(f"The lab's own check {self.call} returned {problem!r}. Return None, or what is wrong.")
+        return unmet(problem, self.look_at)

@@ -108,7 +108,7 @@ class RunsRevision(WorkloadCheck):
     def examine(self, subject: Subject) -> Finding:
         numbered = {annotations_of(found).get(_REVISION): found for found in subject.staged.replica_sets}
         wanted = numbered.get(str(self.revision))
-        if not wanted or _essence(wanted["spec"]["template"]) != _essence(subject.now.template):
+        if not wanted or _labels_and_spec(wanted["spec"]["template"]) != _labels_and_spec(subject.now.template):
             return unmet(
                 f"The pod template of {subject.name} is not that of the revision asked for.",
                 f"kubectl rollout history deployment {subject.name} -n {self.workload.namespace}",
@@ -116,6 +116,6 @@ class RunsRevision(WorkloadCheck):
         return met(f"{subject.name} is back at that revision.")
 
 
-def _essence(template: Json) -> tuple[Json, Json]:
+def _labels_and_spec(template: Json) -> tuple[Json, Json]:
     labels = {key: value for key, value in labels_of(template).items() if key != TEMPLATE_HASH}
     return labels, template["spec"]

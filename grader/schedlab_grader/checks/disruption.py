@@ -81,8 +81,8 @@ class NotDeletedByHand(WorkloadCheck):
         selector = subject.staged.obj["spec"].get("selector", {})
         for write in subject.snapshot.hand_writes:
             is_its_pod = write.namespace == self.workload.namespace and write.name.rpartition("-")[0] in owners
-            is_disowned = write.resource == "pods/edit" and not selects(selector, write.labels)
-            if is_its_pod and (write.resource == "pods/delete" or is_disowned):
+            is_orphaned = write.resource == "pods/edit" and not selects(selector, write.labels)
+            if is_its_pod and (write.resource == "pods/delete" or is_orphaned):
                 return unmet(
                     f"A pod of {subject.name} was removed by force; wanted it evicted. Only a reset undoes that.",
                     f"kubectl get pdb -n {self.workload.namespace}",

@@ -24,15 +24,15 @@ class Event(WorkloadCheck):
         look_at = f"kubectl get events -n {self.workload.namespace}"
         if not pods:
             return unmet(f"{subject.name} has no pod; wanted a {self.reason} event about each.", look_at)
-        silent = [
+        lacking = [
             pod
             for pod in pods
             if not snapshot.events_about(pod, self.reason) and _created(pod) >= snapshot.events_since
         ]
-        if not silent:
+        if not lacking:
             return met(f"No {self.reason} event is missing.")
-        early = all(snapshot.time - _last_scheduling_change(pod) < _WRITING_SECONDS for pod in silent)
-        return Finding(False, f"{name_of(silent[0])} has no {self.reason} event; wanted one.", look_at, early)
+        early = all(snapshot.time - _last_scheduling_change(pod) < _WRITING_SECONDS for pod in lacking)
+        return Finding(False, f"{name_of(lacking[0])} has no {self.reason} event; wanted one.", look_at, early)
 
 
 def _created(pod: Json) -> float:

@@ -27,11 +27,11 @@ class WorkloadIntact(WorkloadCheck):
     may_change: list[Literal["image", "requests", "replicas"]] = Field(default_factory=list)
 
     def examine(self, subject: Subject) -> Finding:
-        if "replicas" not in self.may_change and (cut := _cut(subject.staged, subject.now)):
-            return unmet(f"{subject.name} {cut}.", self.workload.show_spec)
+        if "replicas" not in self.may_change and (reduction := _size_reduction(subject.staged, subject.now)):
+            return unmet(f"{subject.name} {reduction}.", self.workload.show_spec)
         staged = subject.staged.next_pod()
         for title, pod in template_and_pods(subject.now):
-            change = _other_program(staged, pod, any_image="image" in self.may_change) or _lost_claim(staged, pod)
+            change = _changed_container(staged, pod, any_image="image" in self.may_change) or _lost_claim(staged, pod)
             if "requests" not in self.may_change:
                 change = change or _smaller_request(staged, pod)
             if change:
@@ -39,7 +39,7 @@ class WorkloadIntact(WorkloadCheck):
         return met(f"{subject.name} still asks for the same work.")
 
 
-def _cut(staged: Workload, now: Workload) -> str | None:
+def _size_reduction(staged: Workload, now: Workload) -> str | None:
     if now.obj["spec"].get("suspend") and not staged.obj["spec"].get("suspend"):
         return "is suspended; wanted it left to run"
     if now.kind != "DaemonSet" and now.size < staged.size:
@@ -50,7 +50,7 @@ def _cut(staged: Workload, now: Workload) -> str | None:
     return None
 
 
-def _other_program(staged: Json, pod: Json, *, any_image: bool) -> str | None:
+def _changed_container(staged: Json, pod: Json, *, any_image: bool) -> str | None:
     for field in ("initContainers", "containers"):
         for wanted in items(staged, "spec", field):
             peers = [found for found in items(pod, "spec", field) if is_sidecar(found) == is_sidecar(wanted)]

@@ -12,7 +12,7 @@ from schedlab_clusters.state.snapshot import Snapshot
 from ..references import Label, Nodes, has_label, label_key
 from ..wording import listed
 from .base import BaseCheck, Finding, NodesCheck, met, unmet
-from .what_if import lasting_taints
+from .what_if import permanent_taints
 
 _SHOW_NODES = "kubectl get nodes"
 
@@ -60,17 +60,17 @@ class NodesUnchanged(NodesCheck):
         for name in names:
             if name not in snapshot.nodes:
                 return _deleted(name)
-            staged, now = self._traits(baseline.nodes[name]), self._traits(snapshot.nodes[name])
+            staged, now = self._labels_and_taints(baseline.nodes[name]), self._labels_and_taints(snapshot.nodes[name])
             for wanted, seen in zip(staged, now, strict=True):
                 if seen != wanted:
                     return unmet(f"{name} has {seen}; wanted {wanted}, as before.", f"kubectl describe node {name}")
         return met("Those nodes are as they were.")
 
-    def _traits(self, node: Json) -> list[str]:
-        traits = [label_text(key, labels_of(node)) for key in self.labels]
+    def _labels_and_taints(self, node: Json) -> list[str]:
+        described = [label_text(key, labels_of(node)) for key in self.labels]
         if self.taints:
-            traits.append(", ".join(sorted(map(taint_text, lasting_taints(node)))) or "no taint")
-        return traits
+            described.append(", ".join(sorted(map(taint_text, permanent_taints(node)))) or "no taint")
+        return described
 
 
 class InService(NodesCheck):
@@ -124,7 +124,7 @@ class Tainted(NodesCheck):
         for name in names:
             if name not in snapshot.nodes:
                 return _deleted(name)
-            staged, now = (set(map(taint_text, lasting_taints(each.nodes[name]))) for each in (baseline, snapshot))
+            staged, now = (set(map(taint_text, permanent_taints(each.nodes[name]))) for each in (baseline, snapshot))
             if not {self.taint} <= now <= {self.taint, *staged}:
                 # The effect is often what the learner has to work out.
                 key = self.taint.rpartition(":")[0]

@@ -21,10 +21,10 @@ from ..references import Label, Nodes, has_label, label_key, nodes_named
 from ..wording import listed
 from .base import Finding, Subject, WorkloadCheck, met, no_such_nodes, unmet
 from .pods import template_and_pods, unbound
-from .what_if import newcomer_like, on_a_good_day
+from .what_if import healthy_view, new_node_like
 
-_NEWCOMER = "a-new-node"
-_UNFORESEEN_VALUE = "anything-else"
+_NEW_NODE = "a-new-node"
+_UNLISTED_VALUE = "anything-else"
 
 
 class RunsOn(WorkloadCheck):
@@ -37,9 +37,9 @@ class RunsOn(WorkloadCheck):
         hosts = {node_of(pod) for pod in subject.now.placed_pods}
         if not hosts:
             return unmet(f"No {subject.name} pod has a node yet.", self.workload.show_pods)
-        if strays := hosts - set(nodes_named(self.nodes, subject.snapshot)):
+        if outside := hosts - set(nodes_named(self.nodes, subject.snapshot)):
             wanted = listed(f"nodes labelled {entry}" if "=" in entry else entry for entry in self.nodes)
-            return unmet(f"{subject.name} runs on {listed(strays)}; wanted only {wanted}.", self.workload.show_pods)
+            return unmet(f"{subject.name} runs on {listed(outside)}; wanted only {wanted}.", self.workload.show_pods)
         return met(f"{subject.name} runs on {listed(hosts)}.")
 
 
@@ -51,7 +51,7 @@ class Confined(WorkloadCheck):
 
     def examine(self, subject: Subject) -> Finding:
         pod, key = subject.now.next_pod(), label_key(self.label)
-        for labels in _probes(pod, key):
+        for labels in _label_cases(pod, key):
             if not has_label(labels, self.label) and _could_accept(pod, key, labels):
                 return unmet(
                     f"The pod template of {subject.name} accepts a node with {label_text(key, labels)}; "
@@ -70,7 +70,7 @@ def _requirements_on(key: str, term: Json) -> list[Json]:
     return [entry for entry in items(term, "matchExpressions") if entry["key"] == key]
 
 
-def _probes(pod: Json, key: str) -> Iterator[dict[str, str]]:
+def _label_cases(pod: Json, key: str) -> Iterator[dict[str, str]]:
     """A node's label in each of the states that the pod's rules can tell apart."""
     yield {}
     if (selected := dig(pod, "spec", "nodeSelector", key)) is not None:
@@ -81,7 +81,7 @@ def _probes(pod: Json, key: str) -> Iterator[dict[str, str]]:
                 yield {key: value}
                 if entry["operator"] in ("Gt", "Lt") and value.isdecimal():
                     yield from ({key: str(int(value) + step)} for step in (-2, -1, 1, 2))
-    yield {key: _UNFORESEEN_VALUE}
+    yield {key: _UNLISTED_VALUE}
 
 
 def _could_accept(pod: Json, key: str, labels: dict[str, str]) -> bool:
@@ -101,17 +101,17 @@ class CanRunOn(WorkloadCheck):
     label: Label
 
     def examine(self, subject: Subject) -> Finding:
-        view, key = on_a_good_day(subject.snapshot), label_key(self.label)
+        view, key = healthy_view(subject.snapshot), label_key(self.label)
         view.nodes = {name: node for name, node in view.nodes.items() if has_label(node.labels, self.label)}
         if not view.nodes:
             return unmet(f"No node is labelled {self.label}; wanted at least one.", f"kubectl get nodes -L {key}")
         # A new node is built like the staged ones, without the learner's own labels.
         member = next(iter(view.nodes.values()))
         model = subject.baseline.nodes.get(member.name, member.node)
-        view.nodes[_NEWCOMER] = NodeView.of(newcomer_like(model, _NEWCOMER, {key: labels_of(member.node)[key]}))
+        view.nodes[_NEW_NODE] = NodeView.of(new_node_like(model, _NEW_NODE, {key: labels_of(member.node)[key]}))
         for name, rejections in judge(subject.now.next_pod(), view, LASTING_RULES).rejections.items():
             if rejections:
-                where = "a node that joins later" if name == _NEWCOMER else name
+                where = "a node that joins later" if name == _NEW_NODE else name
                 return unmet(
                     f"The next {subject.name} pod could not use {where} ({rejections[0].detail}); "
                     f"wanted every node labelled {self.label} open to it.",
@@ -127,13 +127,13 @@ class KeptOff(WorkloadCheck):
     nodes: Nodes
 
     def examine(self, subject: Subject) -> Finding:
-        barred = nodes_named(self.nodes, subject.baseline, subject.snapshot)
-        if not barred:
+        forbidden = nodes_named(self.nodes, subject.baseline, subject.snapshot)
+        if not forbidden:
             return no_such_nodes(self.nodes)
-        if hosts := {node_of(pod) for pod in subject.now.placed_pods}.intersection(barred):
+        if hosts := {node_of(pod) for pod in subject.now.placed_pods}.intersection(forbidden):
             return unmet(f"{subject.name} has pods on {listed(hosts)}; wanted none there.", self.workload.show_pods)
-        view = on_a_good_day(subject.snapshot)
-        view.nodes = {name: node for name, node in view.nodes.items() if name in barred}
+        view = healthy_view(subject.snapshot)
+        view.nodes = {name: node for name, node in view.nodes.items() if name in forbidden}
         for title, pod in template_and_pods(subject.now):
             if open_to_it := judge(unbound(pod), view, LASTING_RULES).feasible:
                 return unmet(

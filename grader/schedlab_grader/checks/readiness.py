@@ -83,6 +83,6 @@ class OnEveryNode(WorkloadCheck):
         names = set(nodes_named(self.nodes, subject.baseline))
         if not names:
             return no_such_nodes(self.nodes or [])
-        if bare := names - set(map(node_of, running_pods(subject.now, subject.snapshot))):
-            return unmet(f"No {subject.name} pod runs on {listed(bare)}; wanted one on each.", self.workload.show_pods)
+        if empty := names - set(map(node_of, running_pods(subject.now, subject.snapshot))):
+            return unmet(f"No {subject.name} pod runs on {listed(empty)}; wanted one on each.", self.workload.show_pods)
         return met(f"{subject.name} runs on {listed(names)}.")

@@ -11,7 +11,7 @@ from schedlab_clusters.scheduling import ClusterView, first_fit
 
 from .base import Count, Finding, Subject, WorkloadCheck, met, unmet
 from .pods import running_pods
-from .what_if import MOST_REPLICAS, fresh_pods, on_a_good_day
+from .what_if import MAX_REPLICAS, healthy_view, new_pods
 
 _LOST = [{"key": UNREACHABLE, "effect": effect} for effect in ("NoSchedule", "NoExecute")]
 
@@ -41,7 +41,7 @@ class RecoversFromZoneLoss(WorkloadCheck):
     check: Literal["recovers-from-zone-loss"] = "recovers-from-zone-loss"
 
     def examine(self, subject: Subject) -> Finding:
-        whole = on_a_good_day(subject.snapshot)
+        whole = healthy_view(subject.snapshot)
         for zone in sorted({node.labels[ZONE] for node in whole.nodes.values() if ZONE in node.labels}):
             lost = [name for name, node in whole.nodes.items() if node.labels.get(ZONE) == zone]
             pods = [pod for pod in subject.now.placed_pods if node_of(pod) in lost]
@@ -49,12 +49,12 @@ class RecoversFromZoneLoss(WorkloadCheck):
             for name in lost:
                 node = view.nodes[name].node
                 view.nodes[name] = replace(view.nodes[name], node=node | {"spec": {"taints": taints_of(node) + _LOST}})
-            replacements = fresh_pods(subject.now, min(len(pods), MOST_REPLICAS))
-            stranded = len(seat_all(replacements, view))
-            stranded += sum(pod in replacements for name in lost for pod in view.nodes[name].pods)
-            if stranded:
+            replacements = new_pods(subject.now, min(len(pods), MAX_REPLICAS))
+            unplaced = len(seat_all(replacements, view))
+            unplaced += sum(pod in replacements for name in lost for pod in view.nodes[name].pods)
+            if unplaced:
                 return unmet(
-                    f"If {zone} were lost, {stranded} of the {len(replacements)} replacements of {subject.name} "
+                    f"If {zone} were lost, {unplaced} of the {len(replacements)} replacements of {subject.name} "
                     "would find no working node; wanted all to.",
                     self.workload.show_spec,
                 )
@@ -78,10 +78,10 @@ class CanRollOut(WorkloadCheck):
             )
         if workload.obj["spec"].get("paused"):
             return unmet(f"{subject.name} is paused; wanted its rollouts to go ahead.", look_at)
-        view, old = on_a_good_day(subject.snapshot), list(workload.placed_pods)
-        new = list(map(_of_next_revision, fresh_pods(workload, min(workload.size, MOST_REPLICAS))))
+        view, old = healthy_view(subject.snapshot), list(workload.placed_pods)
+        new = list(map(_of_next_revision, new_pods(workload, min(workload.size, MAX_REPLICAS))))
         for done, pod in enumerate(new):
-            while not (len(old) + done < workload.size + surge and _seated(pod, view)):
+            while not (len(old) + done < workload.size + surge and _try_to_place(pod, view)):
                 if not old or len(old) + done <= workload.size - unavailable:
                     return unmet(
                         f"The next rollout of {subject.name} would stall with {done} of {len(new)} pods replaced; "
@@ -96,7 +96,7 @@ def _of_next_revision(pod: Json) -> Json:
     return pod | {"metadata": pod["metadata"] | {"labels": labels_of(pod) | {TEMPLATE_HASH: "next"}}}
 
 
-def _seated(pod: Json, view: ClusterView) -> bool:
+def _try_to_place(pod: Json, view: ClusterView) -> bool:
     if node := first_fit(pod, view):
         view.seat(pod, node)
     return node is not None

@@ -81,11 +81,11 @@ class Priority(WorkloadCheck):
             return unmet(f"{subject.name} names {seen}; wanted {self.class_name}.", self.workload.show_spec)
         if not subject.snapshot.named("PriorityClass", "", self.class_name):
             return unmet(f"There is no PriorityClass {self.class_name}.", look_at)
-        own = _priorities(subject.now, subject.snapshot)
+        ours = _priorities(subject.now, subject.snapshot)
         for ref, word, sign in ((self.above, "above", 1), (self.below, "below", -1)):
             other = ref and ref.find(subject.baseline)
             theirs = _priorities(other, subject.baseline) if other else []
-            if clash := next(((a, b) for a in own for b in theirs if (a - b) * sign <= 0), None):
+            if clash := next(((a, b) for a in ours for b in theirs if (a - b) * sign <= 0), None):
                 assert ref
                 return unmet(f"{subject.name} has priority {clash[0]}; wanted it {word} {ref.name}.", look_at)
         return met(f"{subject.name} has its place in the order.")

@@ -9,7 +9,7 @@ from schedlab_clusters.scheduling.view import PREFERRED
 from ..wording import listed
 from .base import Finding, Subject, WorkloadCheck, met, unmet
 from .pods import running_pods
-from .what_if import MOST_REPLICAS, PLACEMENT_RULES, fresh_pods, on_a_good_day
+from .what_if import MAX_REPLICAS, PLACEMENT_FILTERS, healthy_view, new_pods
 
 
 class SurvivesNodeLoss(WorkloadCheck):
@@ -40,45 +40,45 @@ class SpreadRule(WorkloadCheck):
     topology_key: str = HOSTNAME
 
     def examine(self, subject: Subject) -> Finding:
-        view = on_a_good_day(subject.snapshot).without_pods(subject.now.pods)
-        pods = fresh_pods(subject.now, min(subject.wanted, MOST_REPLICAS))
-        if not pods or _seat_evenly(pods, view.copy()) < len(pods):
+        view = healthy_view(subject.snapshot).without_pods(subject.now.pods)
+        pods = new_pods(subject.now, min(subject.wanted, MAX_REPLICAS))
+        if not pods or _place_evenly(pods, view.copy()) < len(pods):
             return unmet(
                 f"The rules of {subject.name} leave some of its replicas no node; wanted room for all.",
                 self.workload.show_spec,
             )
-        open_nodes = judge(pods[0], view, PLACEMENT_RULES).feasible
+        allowed = judge(pods[0], view, PLACEMENT_FILTERS).feasible
         domains: dict[str | None, list[str]] = {}
-        for name in open_nodes:
+        for name in allowed:
             domains.setdefault(view.nodes[name].labels.get(self.topology_key), []).append(name)
         place = "on one node" if self.topology_key == HOSTNAME else f"in one {self.topology_key.rpartition('/')[2]}"
         if not any(_takes_all(nodes, pods, view.copy()) for nodes in domains.values()):
             return met(f"A hard rule keeps them from all landing {place}.")
-        pod = _with_rules_about(self.topology_key, pods[0])
-        flaws = _soft_rule_flaws(pod, len(pods), view, open_nodes)
+        pod = _with_constraints_on(self.topology_key, pods[0])
+        flaws = _soft_flaws(pod, len(pods), view, allowed)
         if None in flaws:
             return met("A soft rule steers them apart.")
-        why = next((f" Its {flaw}." for flaw in flaws + _hard_rule_flaws(pod, len(pods), view, open_nodes) if flaw), "")
+        why = next((f" Its {flaw}." for flaw in flaws + _hard_flaws(pod, len(pods), view, allowed) if flaw), "")
         return unmet(
             f"All {subject.wanted} {subject.name} pods could land {place}; wanted a rule against it.{why}",
             self.workload.show_spec,
         )
 
 
-def _with_rules_about(key: str, pod: Json) -> Json:
+def _with_constraints_on(key: str, pod: Json) -> Json:
     """Pods in different zones are on different nodes too, so any rule serves for nodes. The reverse is not so."""
     if key == HOSTNAME:
         return pod
     constraints = [c for c in items(pod, "spec", "topologySpreadConstraints") if c["topologyKey"] == key]
     preferred = [t for t in _anti_affinity(pod, "preferred") if t["podAffinityTerm"]["topologyKey"] == key]
-    rules = {"topologySpreadConstraints": constraints, "affinity": {"podAntiAffinity": {PREFERRED: preferred}}}
-    return pod | {"spec": pod["spec"] | rules}
+    placement = {"topologySpreadConstraints": constraints, "affinity": {"podAntiAffinity": {PREFERRED: preferred}}}
+    return pod | {"spec": pod["spec"] | placement}
 
 
-def _seat_evenly(pods: list[Json], view: ClusterView) -> int:
+def _place_evenly(pods: list[Json], view: ClusterView) -> int:
     held = dict.fromkeys(view.nodes, 0)
     for pod in pods:
-        if feasible := judge(pod, view, PLACEMENT_RULES).feasible:
+        if feasible := judge(pod, view, PLACEMENT_FILTERS).feasible:
             node = min(feasible, key=held.__getitem__)
             view.seat(pod, node)
             held[node] += 1
@@ -87,7 +87,7 @@ def _seat_evenly(pods: list[Json], view: ClusterView) -> int:
 
 def _takes_all(nodes: list[str], pods: list[Json], view: ClusterView) -> bool:
     for pod in pods:
-        feasible = [node for node in judge(pod, view, PLACEMENT_RULES).feasible if node in nodes]
+        feasible = [node for node in judge(pod, view, PLACEMENT_FILTERS).feasible if node in nodes]
         if not feasible:
             return False
         view.seat(pod, feasible[0])
@@ -103,14 +103,14 @@ def _anti_affinity(pod: Json, strength: str) -> list[Json]:
     return items(pod, "spec", "affinity", "podAntiAffinity", f"{strength}DuringSchedulingIgnoredDuringExecution")
 
 
-def _soft_rule_flaws(pod: Json, replicas: int, view: ClusterView, nodes: list[str]) -> list[str | None]:
+def _soft_flaws(pod: Json, replicas: int, view: ClusterView, nodes: list[str]) -> list[str | None]:
     """For each soft rule, why it does nothing, or None if it works."""
     terms = [entry["podAffinityTerm"] for entry in _anti_affinity(pod, "preferred")]
     flaws = _constraint_flaws(_constraints(pod, "ScheduleAnyway"), pod, replicas, view, nodes)
     return flaws + [_term_flaw(term, pod, view, nodes) for term in terms]
 
 
-def _hard_rule_flaws(pod: Json, replicas: int, view: ClusterView, nodes: list[str]) -> list[str | None]:
+def _hard_flaws(pod: Json, replicas: int, view: ClusterView, nodes: list[str]) -> list[str | None]:
     flaws = _constraint_flaws(_constraints(pod, "DoNotSchedule"), pod, replicas, view, nodes)
     return flaws + [_term_flaw(term, pod, view, nodes) for term in _anti_affinity(pod, "required")]
 

@@ -15,11 +15,11 @@ from schedlab_clusters.scheduling import (
 from schedlab_clusters.state.snapshot import Snapshot
 
 # Free room is left out: a node that happens to be full is no rule.
-PLACEMENT_RULES = (*LASTING_RULES, node_ports.prepare, pod_topology_spread.prepare, inter_pod_affinity.prepare)
+PLACEMENT_FILTERS = (*LASTING_RULES, node_ports.prepare, pod_topology_spread.prepare, inter_pod_affinity.prepare)
 # Beyond this, more replicas tell nothing new and only slow a check.
-MOST_REPLICAS = 50
+MAX_REPLICAS = 50
 # Controllers put these on and take them off. They tell a node's state, not anyone's policy.
-_PASSING_TAINTS = {
+_TRANSIENT_TAINTS = {
     NOT_READY,
     UNREACHABLE,
     UNSCHEDULABLE,
@@ -28,30 +28,30 @@ _PASSING_TAINTS = {
 }
 
 
-def lasting_taints(node: Json) -> list[Json]:
-    return [taint for taint in taints_of(node) if taint["key"] not in _PASSING_TAINTS]
+def permanent_taints(node: Json) -> list[Json]:
+    return [taint for taint in taints_of(node) if taint["key"] not in _TRANSIENT_TAINTS]
 
 
-def on_a_good_day(snapshot: Snapshot) -> ClusterView:
+def healthy_view(snapshot: Snapshot) -> ClusterView:
     """Every machine up and uncordoned, and no Node that lacks a machine."""
     nodes = {
-        name: replace(held, node={**held.node, "spec": {"taints": lasting_taints(held.node)}})
+        name: replace(held, node={**held.node, "spec": {"taints": permanent_taints(held.node)}})
         for name, held in snapshot.view.nodes.items()
         if name in snapshot.machines
     }
     return replace(snapshot.view, nodes=nodes)
 
 
-def newcomer_like(node: Json, name: str, labels: dict[str, str]) -> Json:
+def new_node_like(node: Json, name: str, labels: dict[str, str]) -> Json:
     metadata = {"name": name, "labels": {**labels_of(node), HOSTNAME: name, **labels}}
-    return {**node, "metadata": metadata, "spec": {"taints": lasting_taints(node)}}
+    return {**node, "metadata": metadata, "spec": {"taints": permanent_taints(node)}}
 
 
-def open_nodes(pod: Json, view: ClusterView) -> list[str]:
+def allowed_nodes(pod: Json, view: ClusterView) -> list[str]:
     """Those that its selectors and tolerations allow."""
     return judge(pod, view, LASTING_RULES).feasible
 
 
-def fresh_pods(workload: Workload, count: int) -> list[Json]:
+def new_pods(workload: Workload, count: int) -> list[Json]:
     pod = workload.next_pod()
     return [{**pod, "metadata": {**pod["metadata"], "name": f"{workload.name}-{number}"}} for number in range(count)]

@@ -34,19 +34,19 @@ class Reading(NamedTuple):
 
 def read_context(name: str, namespace: str | None) -> Reading:
     reader, reading = _Reader(name), Reading([], {})
-    home = namespace or reader.default_namespace
+    fallback = namespace or reader.default_namespace
     for kind, resource in KINDS.items():
         scope = namespace if resource.is_namespaced and kind not in _NEEDED_EVERYWHERE else None
         found = reader.read(resource, scope)
         if isinstance(found, str) and resource.is_namespaced and scope is None:
-            found = reader.read(resource, home)
-            reading.unread[kind] = f"only namespace {home} could be read"
+            found = reader.read(resource, fallback)
+            reading.unread[kind] = f"only namespace {fallback} could be read"
         if isinstance(found, str):
             reading.unread[kind] = found
         else:
             reading.objects.extend(tidy(obj, kind) for obj in found)
         if isinstance(found, str) and kind == "Pod":
-            raise SchedlabError(printable(f"Pods in namespace {home} of context {name}: {found}. Try another with -n."))
+            raise SchedlabError(printable(f"Pods in namespace {fallback} of context {name}: {found}. Try -n."))
     return reading
 
 
@@ -126,6 +126,6 @@ class _Reader:
     def _failure(self, problem: str, status: int = 0) -> SchedlabError:
         message = f"Context {self._name}, at {self._settings.host}, {problem.rstrip('.')}."
         if status == 401:
-            is_cut_off = " A lab's shell hides your cloud credentials, so use another terminal." * _is_lab_shell()
-            message += f" Log in again.{is_cut_off}"
+            advice = " A lab's shell hides your cloud credentials, so use another terminal." * _is_lab_shell()
+            message += f" Log in again.{advice}"
         return SchedlabError(printable(message))

@@ -11,7 +11,7 @@ import yaml
 
 MAX_DEPTH = 100
 MAX_ALIASED_VALUES = 200_000
-CUT_SHORT = "It seems to have been cut short: save it again."
+TRUNCATED = "It seems to have been cut short: save it again."
 
 _TOO_DEEP = f"values are nested more than {MAX_DEPTH} deep."
 _JSON_OPENING = re.compile(r'[\s\[]*(\{\s*)?("|\Z)')
@@ -20,7 +20,7 @@ _YAML_TAG = "tag:yaml.org,2002:"
 _LONGEST_NUMBER = 100
 _NO_BREAK_SPACE = "there is a no-break space, as in text copied from a web page. Use a plain space."
 # A parser stumbles over these only later, and in words that do not name them.
-_USUAL_SLIPS = {
+_COMMON_MISTAKES = {
     r"^```": "``` is Markdown. Remove the fence.",
     r"\A\s*//": "JSON has no comments. Remove it.",
     r"^ *\t": "YAML is indented with spaces, not tabs.",
@@ -28,7 +28,7 @@ _USUAL_SLIPS = {
 }
 
 
-class Unreadable(Exception):
+class ParseError(Exception):
     def __init__(self, problem: str, line: int | None = None) -> None:
         super().__init__(problem)
         self.line = line
@@ -46,12 +46,12 @@ def _json_documents(text: str) -> Iterator[Any]:
             document, end = decoder.raw_decode(text, gap.end())
         except json.JSONDecodeError as error:
             is_at_end = re.fullmatch(r"[\w.\\-]*\s*", text[error.pos :]) or error.msg.startswith("Unterminated")
-            problem = f"the JSON stops halfway. {CUT_SHORT}" if is_at_end else f"this is not valid JSON: {error.msg}."
-            raise Unreadable(problem, error.lineno) from None
+            problem = f"the JSON stops halfway. {TRUNCATED}" if is_at_end else f"this is not valid JSON: {error.msg}."
+            raise ParseError(problem, error.lineno) from None
         except RecursionError:
-            raise Unreadable(_TOO_DEEP) from None
+            raise ParseError(_TOO_DEEP) from None
         except ValueError:
-            raise Unreadable("a number has thousands of digits.") from None
+            raise ParseError("a number has thousands of digits.") from None
         yield document
 
 
@@ -67,17 +67,17 @@ def _yaml_documents(text: str) -> Iterator[Any]:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         if "nesting depth" in str(error.problem):  # libyaml reads ahead, and may reach its own limit first
-            raise Unreadable(_TOO_DEEP, line) from None
+            raise ParseError(_TOO_DEEP, line) from None
         if line > text.count("\n"):
-            raise Unreadable(f"the YAML stops halfway. {CUT_SHORT}", line) from None
+            raise ParseError(f"the YAML stops halfway. {TRUNCATED}", line) from None
         read_so_far = "\n".join(text.split("\n", line)[:line])
-        for pattern, problem in _USUAL_SLIPS.items():
+        for pattern, problem in _COMMON_MISTAKES.items():
             if found := re.search(pattern, read_so_far, re.MULTILINE):
-                raise Unreadable(problem, text.count("\n", 0, found.end()) + 1) from None
-        raise Unreadable(f"this is not valid YAML: {error.problem}. Keep only the objects in the file.", line) from None
+                raise ParseError(problem, text.count("\n", 0, found.end()) + 1) from None
+        raise ParseError(f"this is not valid YAML: {error.problem}. Keep only the objects in the file.", line) from None
     except yaml.reader.ReaderError as error:
         line = text.encode().count(b"\n", 0, error.position) + 1
-        raise Unreadable("YAML allows no control characters, such as a terminal's colours.", line) from None
+        raise ParseError("YAML allows no control characters, such as a terminal's colours.", line) from None
 
 
 @dataclass(slots=True)
@@ -132,27 +132,27 @@ class _Builder:
         if isinstance(event, yaml.CollectionStartEvent):
             self._open.append(_Value({} if isinstance(event, yaml.MappingStartEvent) else [], event.anchor))
             if len(self._open) > MAX_DEPTH:
-                raise _fault(_TOO_DEEP, event)
+                raise _error_at(_TOO_DEEP, event)
         elif isinstance(event, yaml.AliasEvent):
             return self._follow(event)
         return None
 
     def _follow(self, alias: yaml.AliasEvent) -> _Value:
         if not (value := self._anchored.get(alias.anchor)):
-            raise _fault(f"*{alias.anchor} must come after a whole value marked &{alias.anchor}.", alias)
+            raise _error_at(f"*{alias.anchor} must come after a whole value marked &{alias.anchor}.", alias)
         self._aliased += value.size
         if self._aliased > MAX_ALIASED_VALUES:
-            raise _fault(f"the aliases stand for more than {MAX_ALIASED_VALUES:,} values.", alias)
+            raise _error_at(f"the aliases stand for more than {MAX_ALIASED_VALUES:,} values.", alias)
         if len(self._open) + value.depth > MAX_DEPTH:
-            raise _fault(_TOO_DEEP, alias)
-        return _Value(_written_out(value.content), None, value.size, value.depth)
+            raise _error_at(_TOO_DEEP, alias)
+        return _Value(_expanded(value.content), None, value.size, value.depth)
 
 
-def _written_out(content: Any) -> Any:
+def _expanded(content: Any) -> Any:
     """A copy that shares nothing, so that a change to one container is never a change to another."""
     if isinstance(content, dict):
-        return {key: _written_out(value) for key, value in content.items()}
-    return list(map(_written_out, content)) if isinstance(content, list) else content
+        return {key: _expanded(value) for key, value in content.items()}
+    return list(map(_expanded, content)) if isinstance(content, list) else content
 
 
 def _starts_again(root: _Value, value: _Value) -> bool:
@@ -169,11 +169,11 @@ def _put(value: _Value, around: _Value, event: yaml.Event) -> None:
     elif around.key is not None:
         around.content[around.key], around.key = value.content, None
     elif not isinstance(value.content, str):
-        raise _fault("a key must be plain text. If this is a template, render it first.", event)
+        raise _error_at("a key must be plain text. If this is a template, render it first.", event)
     elif "\xa0" in value.content:
-        raise _fault(_NO_BREAK_SPACE, event)
+        raise _error_at(_NO_BREAK_SPACE, event)
     elif value.content in around.content:
-        raise _fault(f"{value.content} is set twice. Keep one, or put a line of --- between two objects.", event)
+        raise _error_at(f"{value.content} is set twice. Keep one, or put a line of --- between two objects.", event)
     else:
         around.key = value.content
 
@@ -182,7 +182,7 @@ def _merged(mapping: dict[str, Any], event: yaml.Event) -> dict[str, Any]:
     bases = mapping.pop("<<")
     for base in bases if isinstance(bases, list) else [bases]:
         if not isinstance(base, dict):
-            raise _fault("<< must be followed by a mapping.", event)
+            raise _error_at("<< must be followed by a mapping.", event)
         mapping = base | mapping
     return mapping
 
@@ -207,5 +207,5 @@ def _plain(text: str) -> Any:
     return _number(value) if isinstance(value, float) else value
 
 
-def _fault(problem: str, event: yaml.Event) -> Unreadable:
-    return Unreadable(problem, event.start_mark.line + 1 if event.start_mark else None)
+def _error_at(problem: str, event: yaml.Event) -> ParseError:
+    return ParseError(problem, event.start_mark.line + 1 if event.start_mark else None)

@@ -11,14 +11,14 @@ from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.kube.objects import Json, name_of, uid_of
 
 from ..printable import printable
-from .documents import CUT_SHORT, Unreadable, documents
+from .documents import TRUNCATED, ParseError, documents
 from .fields import KINDS, SHAPES
-from .shape import Misshapen
+from .shape import InvalidField
 
 MAX_BYTES = 512 * 2**20
 SAVE_COMMAND = "kubectl get nodes,namespaces,pods,deploy,sts,rs,pvc,pv,sc,csinodes,quota,limits -A -o json"
 _SAVE_AS_DATA = "Save it with kubectl get -o yaml or -o json."
-_MOST_NESTED_LISTS = 10
+_MAX_NESTED_LISTS = 10
 _KINDS_BY_LOWER_CASE = {kind.lower(): kind for kind in KINDS}
 
 
@@ -31,7 +31,7 @@ def read_dump(files: Sequence[str], namespace: str | None) -> list[Json]:
                 if KINDS[obj["kind"]].is_namespaced and not obj["metadata"].get("namespace"):
                     obj["metadata"]["namespace"] = namespace or "default"
                 found[obj["kind"], obj["metadata"].get("namespace", ""), name_of(obj)] = obj
-        except Unreadable as error:
+        except ParseError as error:
             where = ("standard input" if file == "-" else file) + (f", line {error.line}" if error.line else "")
             raise SchedlabError(printable(f"{where}: {error}")) from None
     if not any(kind == "Node" for kind, _, _ in found):
@@ -43,7 +43,7 @@ def read_dump(files: Sequence[str], namespace: str | None) -> list[Json]:
 
 
 def _text_of(file: str) -> str:
-    too_large = Unreadable(f"it is larger than {MAX_BYTES >> 20} MiB. Leave out the kinds that are not needed.")
+    too_large = ParseError(f"it is larger than {MAX_BYTES >> 20} MiB. Leave out the kinds that are not needed.")
     try:
         if file != "-" and Path(file).stat().st_size > MAX_BYTES:
             raise too_large
@@ -53,26 +53,26 @@ def _text_of(file: str) -> str:
             raise too_large
         return data.decode(json.detect_encoding(data))
     except OSError as error:
-        raise Unreadable(f"cannot be read: {error.strerror}.") from None
+        raise ParseError(f"cannot be read: {error.strerror}.") from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise Unreadable("this is not UTF-8 or UTF-16 text. Unpack it, or save it as UTF-8.", line) from None
+        raise ParseError("this is not UTF-8 or UTF-16 text. Unpack it, or save it as UTF-8.", line) from None
 
 
 def _objects(text: str) -> list[Json]:
     if not (written := [document for document in documents(text) if document is not None]):
-        raise Unreadable("it is empty. If a command wrote it, see whether that failed.")
+        raise ParseError("it is empty. If a command wrote it, see whether that failed.")
     # YAML that is cut off is often still YAML. But kubectl ends its output with a line break.
     ends_mid_line = not text.endswith(("\n", "}", "]"))
     try:
         entries = [entry for document in written for entry in _entries(document, None, 0)]
-        objects = [_checked(kind, entry) for kind, entry in entries if _bears_on_scheduling(kind, entry)]
-    except Unreadable as error:
+        objects = [_checked(kind, entry) for kind, entry in entries if _affects_scheduling(kind, entry)]
+    except ParseError as error:
         if ends_mid_line and "cut short" not in str(error):
-            raise Unreadable(f"{error} The last line is unfinished, so the file may be cut short.") from None
+            raise ParseError(f"{error} The last line is unfinished, so the file may be cut short.") from None
         raise
     if entries and _is_unfinished(entries, ends_mid_line):
-        raise Unreadable(f"it ends halfway through {_title(*entries[-1])}. {CUT_SHORT}")
+        raise ParseError(f"it ends halfway through {_title(*entries[-1])}. {TRUNCATED}")
     return objects
 
 
@@ -81,45 +81,45 @@ def _is_unfinished(entries: list[tuple[str, Json]], ends_mid_line: bool) -> bool
     kind, last = entries[-1]
     if "metadata" not in last:
         return ends_mid_line
-    if kind not in ("Pod", "Node") or not _bears_on_scheduling(kind, last) or not uid_of(last) or "status" in last:
+    if kind not in ("Pod", "Node") or not _affects_scheduling(kind, last) or not uid_of(last) or "status" in last:
         return False
     return ends_mid_line or any(other == kind and "status" in entry for other, entry in entries)
 
 
 def _entries(value: Any, kind_of_items: str | None, depth: int) -> Iterator[tuple[str, Json]]:
     """Each object with its kind, which the items of a NodeList and the like do not state."""
-    if depth > _MOST_NESTED_LISTS:
-        raise Unreadable(f"lists of objects are nested more than {_MOST_NESTED_LISTS} deep.")
+    if depth > _MAX_NESTED_LISTS:
+        raise ParseError(f"lists of objects are nested more than {_MAX_NESTED_LISTS} deep.")
     if isinstance(value, list):
         for item in value:
             yield from _entries(item, kind_of_items, depth + 1)
         return
     if not isinstance(value, dict):
-        raise Unreadable(f"{json.dumps(value)[:60]} is not a Kubernetes object. {_SAVE_AS_DATA}")
+        raise ParseError(f"{json.dumps(value)[:60]} is not a Kubernetes object. {_SAVE_AS_DATA}")
     kind = value.get("kind") or kind_of_items
     # kubectl writes a list's kind after its items.
     if "items" in value and kind in (None, "L", "Li", "Lis"):
-        raise Unreadable(f"the list of items has no kind: List after it. {CUT_SHORT}")
+        raise ParseError(f"the list of items has no kind: List after it. {TRUNCATED}")
     if not isinstance(kind, str):
         ending = "Add it, unless the file was cut short." if "apiVersion" in value else _SAVE_AS_DATA
-        raise Unreadable(f"an object with {', '.join(list(value)[:4]) or 'no fields'} has no kind. {ending}")
+        raise ParseError(f"an object with {', '.join(list(value)[:4]) or 'no fields'} has no kind. {ending}")
     if not kind.endswith("List"):
         yield kind, value
     elif kind == "List" or kind.removesuffix("List") in KINDS:
         if isinstance(value.get("metadata"), dict) and value["metadata"].get("continue"):
-            raise Unreadable(f"this {kind} is only one page of a longer list. Save it without a limit.")
+            raise ParseError(f"this {kind} is only one page of a longer list. Save it without a limit.")
         yield from _entries(value.get("items") or [], kind.removesuffix("List") or None, depth + 1)
 
 
-def _bears_on_scheduling(kind: str, entry: Json) -> bool:
+def _affects_scheduling(kind: str, entry: Json) -> bool:
     """Other API groups have kinds named Node and Job too."""
-    if not (meant := _KINDS_BY_LOWER_CASE.get(kind.strip().lower())):
+    if not (intended := _KINDS_BY_LOWER_CASE.get(kind.strip().lower())):
         return False
     group = str(entry.get("apiVersion") or "").rpartition("/")[0]
-    if "." in group and group != KINDS[meant].group:
+    if "." in group and group != KINDS[intended].group:
         return False
-    if kind != meant:
-        raise Unreadable(f"there is no kind {kind!r}. Write {meant}.")
+    if kind != intended:
+        raise ParseError(f"there is no kind {kind!r}. Write {intended}.")
     return True
 
 
@@ -127,10 +127,10 @@ def _checked(kind: str, entry: Json) -> Json:
     try:
         SHAPES[kind](entry)
         if not entry["metadata"].setdefault("name", entry["metadata"].get("generateName")):
-            raise Misshapen("is missing.", "metadata", "name")
-    except Misshapen as fault:
-        ending = " Add it, unless the file was cut short." if str(fault) == "is missing." else ""
-        raise Unreadable(f"{_title(kind, entry)}: {fault.field} {fault}{ending}") from None
+            raise InvalidField("is missing.", "metadata", "name")
+    except InvalidField as error:
+        ending = " Add it, unless the file was cut short." if str(error) == "is missing." else ""
+        raise ParseError(f"{_title(kind, entry)}: {error.field} {error}{ending}") from None
     entry["kind"] = kind
     return entry
 

@@ -10,7 +10,7 @@ from typing import Any
 from schedlab_clusters.kube.kinds import Use, kinds_for
 from schedlab_clusters.scheduling.view import PREFERRED, REQUIRED
 
-from .shape import Misshapen, checker, quantities, texts
+from .shape import InvalidField, checker, quantities, texts
 
 
 def _text_fields(*names: str) -> dict[str, Any]:
@@ -30,8 +30,8 @@ _METADATA = {
 }
 _CONDITIONS = [_text_fields("type!", "status", "reason", "message")]
 _SELECTOR = {"matchLabels": texts, "matchExpressions": [{"key!": str, "operator!": _OPERATORS, "values": [str]}]}
-_NODE_RULES = [{"key!": str, "operator!": (*_OPERATORS, "Gt", "Lt"), "values": [str]}]
-_NODE_TERM = {"matchExpressions": _NODE_RULES, "matchFields": _NODE_RULES}
+_NODE_REQUIREMENTS = [{"key!": str, "operator!": (*_OPERATORS, "Gt", "Lt"), "values": [str]}]
+_NODE_TERM = {"matchExpressions": _NODE_REQUIREMENTS, "matchFields": _NODE_REQUIREMENTS}
 _NODE_SELECTOR = {"nodeSelectorTerms": [_NODE_TERM]}
 _SELECTION = {"labelSelector": _SELECTOR, "topologyKey!": str, "matchLabelKeys": [str]}
 _POD_TERM = {**_SELECTION, "mismatchLabelKeys": [str], "namespaces": [str], "namespaceSelector": _SELECTOR}
@@ -111,7 +111,7 @@ _POD = {
 
 def _count_or_share(value: Any) -> None:
     if not re.fullmatch(r"[0-9]{1,9}%?", str(value) if isinstance(value, int | str) else ""):
-        raise Misshapen("must be a number of pods, or a share such as 25%.")
+        raise InvalidField("must be a number of pods, or a share such as 25%.")
 
 
 _WORKLOAD = {

@@ -15,12 +15,12 @@ Check = Callable[[Any], None]
 _TYPE_NAMES = {str: "text", int: "a whole number", bool: "true or false", dict: "a mapping", list: "a list"}
 
 
-class Misshapen(Exception):
+class InvalidField(Exception):
     def __init__(self, problem: str, *path: str | int) -> None:
         super().__init__(problem)
         self._path = list(path)
 
-    def within(self, step: str | int) -> "Misshapen":
+    def within(self, step: str | int) -> "InvalidField":
         self._path.insert(0, step)
         return self
 
@@ -29,10 +29,10 @@ class Misshapen(Exception):
         return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in self._path).removeprefix(".")
 
 
-def _wrong(value: Any, wanted: str) -> Misshapen:
+def _wrong(value: Any, wanted: str) -> InvalidField:
     found = _TYPE_NAMES[type(value)] if isinstance(value, dict | list) else json.dumps(value)[:60]
     advice = " Put it in quotes." if wanted == "text" and isinstance(value, int | float) else ""
-    return Misshapen(f"must be {wanted}, not {found}.{advice}")
+    return InvalidField(f"must be {wanted}, not {found}.{advice}")
 
 
 def checker(shape: Any) -> Check:
@@ -56,37 +56,37 @@ def _fields(shape: dict[str, Any]) -> Check:
     shapes = {field.removesuffix("!"): inner for field, inner in shape.items()}
     checks = {field: checker(inner) for field, inner in shapes.items()}
     required = [field.removesuffix("!") for field in shape if field.endswith("!")]
-    by_outline = {_outline(field): field for field in checks}
-    harmless: set[str] = set()
+    by_normalized = {_normalized(field): field for field in checks}
+    ignored: set[str] = set()
 
     def check(value: Any) -> None:
         if type(value) is not dict:
             raise _wrong(value, "a mapping")
         dropped = []
         for field, inner in value.items():
-            if field in harmless or inner is None:
+            if field in ignored or inner is None:
                 dropped.append(field)
             elif field not in shapes:
                 # Ignoring a misspelt field would give a verdict on another pod than the one that was meant.
-                if meant := by_outline.get(_outline(field)):
-                    raise Misshapen(f"is not a field. Write {meant}.", field)
-                harmless.add(field)
+                if intended := by_normalized.get(_normalized(field)):
+                    raise InvalidField(f"is not a field. Write {intended}.", field)
+                ignored.add(field)
                 dropped.append(field)
             elif type(inner) is not shapes[field]:  # most values need no call, which shows on a large dump
                 try:
                     checks[field](inner)
-                except Misshapen as fault:
-                    raise fault.within(field) from None
+                except InvalidField as error:
+                    raise error.within(field) from None
         for field in dropped:
             del value[field]
         for field in required:
             if field not in value:
-                raise Misshapen("is missing.", field)
+                raise InvalidField("is missing.", field)
 
     return check
 
 
-def _outline(field: str) -> str:
+def _normalized(field: str) -> str:
     return field.lower().replace("_", "").replace("-", "").removesuffix("s")
 
 
@@ -97,8 +97,8 @@ def _list_of(check_item: Check) -> Check:
         for place, item in enumerate(value):
             try:
                 check_item(item)
-            except Misshapen as fault:
-                raise fault.within(place) from None
+            except InvalidField as error:
+                raise error.within(place) from None
 
     return check
 

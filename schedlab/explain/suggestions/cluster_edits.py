@@ -55,17 +55,17 @@ def uncordon(name: str) -> Edit:
         node["spec"].update(unschedulable=False, taints=[t for t in taints_of(node) if t["key"] != UNSCHEDULABLE])
 
     to_view = _to_node(name, change)
-    return Edit(f"uncordon {name}", Cost.PERMIT, to_view=to_view, arguments=("uncordon", name), remedy="uncordon")
+    return Edit(f"uncordon {name}", Cost.PERMIT, to_view=to_view, arguments=("uncordon", name), dedup_key="uncordon")
 
 
 def untaint(name: str, taint: Json) -> Iterator[Edit]:
     if not taint["key"].startswith("node-role."):
         yield Edit(
             f"remove the taint {taint_text(taint)} from {name}, which opens it to every pod",
-            Cost.WAIVE + 1,
+            Cost.RELAX + 1,
             to_view=_to_node(name, lambda node: node["spec"]["taints"].remove(taint)),
             arguments=("taint", "node", name, f"{taint_text(taint)}-"),
-            remedy="untaint",
+            dedup_key="untaint",
         )
 
 
@@ -76,7 +76,7 @@ def label(node: NodeView, key: str, value: str) -> Iterator[Edit]:
             Cost.CLUSTER + 2 * (key in node.labels),
             to_view=_to_node(node.name, lambda obj: obj["metadata"].update(labels={**node.labels, key: value})),
             arguments=("label", "node", node.name, f"{key}={value}", *(["--overwrite"] if key in node.labels else [])),
-            remedy="label",
+            dedup_key="label",
         )
 
 
@@ -99,7 +99,7 @@ def raise_quotas(case: Case, *, for_a_new_template: bool) -> Iterator[Edit]:
         yield Edit(f"raise {excess.key} in quota {name} to {hard}", Cost.CLUSTER, arguments=arguments)
 
 
-def give_class(case: Case) -> Iterator[Edit]:
+def set_storage_class(case: Case) -> Iterator[Edit]:
     # A claim's class can be set only while it has none. Only a class that waits for the pod can be tried on the model.
     for claim in claims_of(case.probe, case.view):
         if not volume_name(claim) and dig(claim, "spec", "storageClassName") is None:
@@ -144,7 +144,7 @@ def evict(case: Case, node: NodeView) -> Iterator[Edit]:
                 Cost.EVICT,
                 to_view=partial(_remove, [other]),
                 arguments=("delete", "pod", name_of(other), "-n", namespace_of(other)),
-                remedy="evict",
+                dedup_key="evict",
             )
             return
 

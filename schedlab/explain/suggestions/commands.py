@@ -38,7 +38,7 @@ _Pipeline = list[tuple[str, ...]]  # the arguments of each kubectl in it
 
 class Command(NamedTuple):
     line: str
-    remakes_pod: bool
+    recreates_pod: bool
 
 
 class _Template(NamedTuple):
@@ -100,13 +100,13 @@ def _steps_to_spec(changes: Sequence[_Change], case: Case) -> list[_Pipeline] | 
 
 def _unmerge_label_keys(spec: Json) -> None:
     """The API server writes matchLabelKeys into the selector, and refuses a new pod in which that has been done."""
-    rules = list(items(spec, "topologySpreadConstraints"))
+    terms = list(items(spec, "topologySpreadConstraints"))
     for kind in ("podAffinity", "podAntiAffinity"):
-        rules += items(spec, "affinity", kind, REQUIRED)
-        rules += [entry["podAffinityTerm"] for entry in items(spec, "affinity", kind, PREFERRED)]
-    for rule in rules:
-        keys = items(rule, "matchLabelKeys") + items(rule, "mismatchLabelKeys")
-        if expressions := items(rule, "labelSelector", "matchExpressions"):
+        terms += items(spec, "affinity", kind, REQUIRED)
+        terms += [entry["podAffinityTerm"] for entry in items(spec, "affinity", kind, PREFERRED)]
+    for term in terms:
+        keys = items(term, "matchLabelKeys") + items(term, "mismatchLabelKeys")
+        if expressions := items(term, "labelSelector", "matchExpressions"):
             expressions[:] = [entry for entry in expressions if entry["key"] not in keys]
 
 

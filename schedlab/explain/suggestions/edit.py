@@ -11,11 +11,11 @@ from schedlab_clusters.scheduling import ClusterView
 class Cost(IntEnum):
     """How much of somebody's intent a change gives up. The cheapest changes are suggested."""
 
-    SLIP = 2  # mends what was mistyped
+    TYPO = 2  # mends what was mistyped
     PERMIT = 5  # lets the pod in, and takes nothing away
-    SHRINK = 7  # asks for less
+    REDUCE = 7  # asks for less
     CLUSTER = 8  # changes what other pods also depend on
-    WAIVE = 9  # drops a rule that the author wrote
+    RELAX = 9  # drops a rule that the author wrote
     EVICT = 100  # stops something that runs, and so is a last resort
 
 
@@ -28,4 +28,4 @@ class Edit:
     to_view: Callable[[ClusterView], object] | None = field(default=None, compare=False)
     arguments: tuple[str, ...] = ()  # kubectl's, for a change that is not to the pod's spec
     follow_up: tuple[str, ...] = ()  # those of a second call
-    remedy: str = ""  # shared by edits that do the same for different nodes, of which one is suggested
+    dedup_key: str = ""  # shared by edits that do the same for different nodes, of which one is suggested

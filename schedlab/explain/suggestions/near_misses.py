@@ -16,31 +16,31 @@ from schedlab_clusters.scheduling.taint_toleration import untolerated
 from ..admission import containers_of
 from ..case import DEFAULT_SCHEDULER, Case
 from ..explanation import some_of
-from .similarity import meant, meant_label, slip, toleration_slip
+from .similarity import intended, intended_label, toleration_mismatch, typo_reason
 
-_MOST_OF_A_KIND = 3
+_MAX_PER_FINDER = 3
 
 
 def near_misses(case: Case) -> list[str]:
     finders = [_units, _ored_terms, _scheduler_name]
     if case.lacks_a_node:
-        finders += [_labels, _tolerations, _reserved, _requests, _companions, _spread, _claims]
-    return [found for find in finders for found in list(dict.fromkeys(find(case)))[:_MOST_OF_A_KIND]]
+        finders += [_labels, _tolerations, _reserved, _requests, _affinity_namespaces, _spread, _claims]
+    return [found for find in finders for found in list(dict.fromkeys(find(case)))[:_MAX_PER_FINDER]]
 
 
 def wanted_labels(spec: Json) -> list[tuple[str, str]]:
     terms = items(required_affinity({"spec": spec}), "nodeSelectorTerms")
-    rules = [rule for term in terms for rule in items(term, "matchExpressions") if rule["operator"] == "In"]
-    return [*(spec.get("nodeSelector") or {}).items(), *((r["key"], v) for r in rules for v in items(r, "values"))]
+    exprs = [expr for term in terms for expr in items(term, "matchExpressions") if expr["operator"] == "In"]
+    return [*(spec.get("nodeSelector") or {}).items(), *((r["key"], v) for r in exprs for v in items(r, "values"))]
 
 
-def unheard_of_labels(case: Case) -> list[tuple[str, str]]:
+def unmatched_labels(case: Case) -> list[tuple[str, str]]:
     """The labels that the pod wants and no node has."""
     nodes = case.view.nodes.values()
     return [(k, v) for k, v in wanted_labels(case.probe["spec"]) if all(node.labels.get(k) != v for node in nodes)]
 
 
-def other_homes(term: Json, case: Case) -> list[str]:
+def other_namespaces(term: Json, case: Case) -> list[str]:
     """The namespaces that hold the pods that an affinity term looks for, if it finds none where it looks."""
     selector = narrowed(term, labels_of(case.probe))
     alike = [other for other, _ in case.view.placed_pods() if selects(selector, labels_of(other))]
@@ -64,8 +64,8 @@ def _units(case: Case) -> Iterator[str]:
 
 def _ored_terms(case: Case) -> Iterator[str]:
     terms = items(required_affinity(case.pod), "nodeSelectorTerms")
-    rules = [rule for term in terms for rule in items(term, "matchExpressions") + items(term, "matchFields")]
-    if len(terms) > 1 and rules and all(rule["operator"] in ("NotIn", "DoesNotExist") for rule in rules):
+    exprs = [expr for term in terms for expr in items(term, "matchExpressions") + items(term, "matchFields")]
+    if len(terms) > 1 and exprs and all(expr["operator"] in ("NotIn", "DoesNotExist") for expr in exprs):
         yield (
             "Each of the nodeSelectorTerms rules some nodes out, but terms are ORed: a node needs to pass only one. "
             "To apply them all, put the expressions in one term."
@@ -73,14 +73,14 @@ def _ored_terms(case: Case) -> Iterator[str]:
 
 
 def _scheduler_name(case: Case) -> Iterator[str]:
-    if case.is_unserved and (how := slip(case.scheduler, DEFAULT_SCHEDULER)):
+    if case.lacks_scheduler and (how := typo_reason(case.scheduler, DEFAULT_SCHEDULER)):
         yield f"schedulerName is {case.scheduler}, not {DEFAULT_SCHEDULER}: {how}."
 
 
 def _labels(case: Case) -> Iterator[str]:
-    for key, value in unheard_of_labels(case):
+    for key, value in unmatched_labels(case):
         for node in case.view.nodes.values():
-            if found := meant_label(key, value, node.labels):
+            if found := intended_label(key, value, node.labels):
                 wanted, actual = label_text(key, {key: value}), label_text(found[0], node.labels)
                 yield f"The pod wants {wanted}, and {node.name} has {actual}: {found[2]}."
                 break
@@ -93,7 +93,7 @@ def _tolerations(case: Case) -> Iterator[str]:
             if taint["key"].startswith("node.kubernetes.io/"):
                 continue
             for toleration in items(case.probe, "spec", "tolerations"):
-                if how := toleration_slip(toleration, taint):
+                if how := toleration_mismatch(toleration, taint):
                     written = taint_text({**toleration, "effect": toleration.get("effect") or "any effect"})
                     yield f"The pod tolerates {written}, and the taint is {taint_text(taint)}: {how}."
 
@@ -130,11 +130,11 @@ def _requests(case: Case) -> Iterator[str]:
                 )
 
 
-def _companions(case: Case) -> Iterator[str]:
+def _affinity_namespaces(case: Case) -> Iterator[str]:
     for term in required_terms(case.probe, "podAffinity"):
-        if homes := other_homes(term, case):
+        if others := other_namespaces(term, case):
             yield (
-                f"The pods that its affinity looks for are in namespace {some_of(homes)}. A term looks only in the "
+                f"The pods that its affinity looks for are in namespace {some_of(others)}. A term looks only in the "
                 "pod's own namespace, or in those that its namespaces or namespaceSelector give."
             )
 
@@ -143,11 +143,11 @@ def _spread(case: Case) -> Iterator[str]:
     nodes = list(case.view.nodes.values())
     for constraint, tally in case.spreads:
         if not any(tally.key in node.labels for node in nodes):
-            found = meant(tally.key, {key for node in nodes for key in node.labels})
+            found = intended(tally.key, {key for node in nodes for key in node.labels})
             ending = f" Nodes have {found[0]}: {found[1]}." if found else ""
             yield f"No node has the label {tally.key}, and DoNotSchedule rejects every node without it.{ending}"
         elif tally.counts and constraint.get("nodeTaintsPolicy") != "Honor" and any(map(tally.rejection, nodes)):
-            open_domains = {node.labels.get(tally.key) for node in nodes if not _is_closed(case.probe, node)}
+            open_domains = {node.labels.get(tally.key) for node in nodes if not _is_excluded(case.probe, node)}
             fewest = min(tally.counts.values())
             if closed := [name for name, held in tally.counts.items() if held == fewest and name not in open_domains]:
                 yield (
@@ -156,24 +156,24 @@ def _spread(case: Case) -> Iterator[str]:
                 )
 
 
-def _is_closed(pod: Json, node: NodeView) -> bool:
+def _is_excluded(pod: Json, node: NodeView) -> bool:
     return bool(untolerated(pod, node.node) or dig(node.node, "spec", "unschedulable"))
 
 
 def _claims(case: Case) -> Iterator[str]:
-    home = namespace_of(case.probe)
+    pod_ns = namespace_of(case.probe)
     for name, _ in claim_names(case.probe):
-        if (home, name) in case.view.claims:
+        if (pod_ns, name) in case.view.claims:
             continue
-        if found := meant(name, (other for namespace, other in case.view.claims if namespace == home)):
+        if found := intended(name, (other for namespace, other in case.view.claims if namespace == pod_ns)):
             yield f"The pod mounts claim {name}, and there is a claim {found[0]}: {found[1]}."
-        elif homes := [namespace for namespace, other in case.view.claims if other == name]:
-            yield f"Claim {name} is in namespace {some_of(homes)}. A pod can mount only claims of its own namespace."
+        elif others := [namespace for namespace, other in case.view.claims if other == name]:
+            yield f"Claim {name} is in namespace {some_of(others)}. A pod can mount only claims of its own namespace."
     classes = list(case.view.storage_classes)
     for claim in claims_of(case.probe, case.view):
         wanted = class_name(claim)
         if classes and not volume_name(claim) and wanted not in classes:
-            found = meant(wanted, classes)
+            found = intended(wanted, classes)
             ending = f"there is a class {found[0]}: {found[1]}" if found else f"the classes are: {some_of(classes)}"
             named = f"storage class {wanted}" if wanted else "no storage class"
             yield f"Claim {name_of(claim)} names {named}, and {ending}."

@@ -17,12 +17,12 @@ from schedlab_clusters.scheduling.view import PREFERRED, REQUIRED
 from ..admission import containers_of
 from ..case import DEFAULT_SCHEDULER, Case
 from .edit import Cost, Edit
-from .near_misses import other_homes
-from .similarity import meant, meant_label, toleration_slip
+from .near_misses import other_namespaces
+from .similarity import intended, intended_label, toleration_mismatch
 
 
 def use_default_scheduler() -> Edit:
-    return Edit(f"use {DEFAULT_SCHEDULER}", Cost.SLIP, lambda spec: spec.update(schedulerName=DEFAULT_SCHEDULER))
+    return Edit(f"use {DEFAULT_SCHEDULER}", Cost.TYPO, lambda spec: spec.update(schedulerName=DEFAULT_SCHEDULER))
 
 
 def unpin() -> Edit:
@@ -32,17 +32,17 @@ def unpin() -> Edit:
 def tolerate(pod: Json, taint: Json) -> Edit:
     match = {"operator": "Equal", "value": taint["value"]} if taint.get("value") else {"operator": "Exists"}
     toleration = {"key": taint["key"], **match, "effect": taint["effect"]}
-    is_meant = any(toleration_slip(other, taint) for other in items(pod, "spec", "tolerations"))
+    is_intended = any(toleration_mismatch(other, taint) for other in items(pod, "spec", "tolerations"))
     # Tolerations can be added to a pod that exists, but not changed, so a mistaken one stays.
     return Edit(
-        f"tolerate {taint_text(taint)}{'' if is_meant else ', if the pod belongs on such nodes'}",
-        Cost.SLIP if is_meant else Cost.WAIVE + 2 if taint["key"].startswith("node-role.") else Cost.PERMIT,
+        f"tolerate {taint_text(taint)}{'' if is_intended else ', if the pod belongs on such nodes'}",
+        Cost.TYPO if is_intended else Cost.RELAX + 2 if taint["key"].startswith("node-role.") else Cost.PERMIT,
         lambda spec: spec.update(tolerations=[*items(spec, "tolerations"), toleration]),
     )
 
 
-def respell(key: str, value: str, node: NodeView) -> Iterator[Edit]:
-    if not (found := meant_label(key, value, node.labels)):
+def fix_label_typo(key: str, value: str, node: NodeView) -> Iterator[Edit]:
+    if not (found := intended_label(key, value, node.labels)):
         return
     new_key, new_value, _ = found
 
@@ -51,40 +51,42 @@ def respell(key: str, value: str, node: NodeView) -> Iterator[Edit]:
             del spec["nodeSelector"][key]
             spec["nodeSelector"][new_key] = new_value
         for term in items(required_affinity({"spec": spec}), "nodeSelectorTerms"):
-            for rule in items(term, "matchExpressions"):
-                if (rule["key"], rule["operator"]) == (key, "In") and value in items(rule, "values"):
-                    rule.update(key=new_key, values=[new_value if old == value else old for old in rule["values"]])
+            for expr in items(term, "matchExpressions"):
+                if (expr["key"], expr["operator"]) == (key, "In") and value in items(expr, "values"):
+                    expr.update(key=new_key, values=[new_value if old == value else old for old in expr["values"]])
 
-    yield Edit(f"ask for {label_text(new_key, node.labels)}, not {label_text(key, {key: value})}", Cost.SLIP, change)
+    yield Edit(f"ask for {label_text(new_key, node.labels)}, not {label_text(key, {key: value})}", Cost.TYPO, change)
 
 
 def drop_selector(key: str) -> Edit:
     return Edit(
-        f"drop {key} from nodeSelector", Cost.WAIVE, lambda spec: (spec.get("nodeSelector") or {}).pop(key, None)
+        f"drop {key} from nodeSelector", Cost.RELAX, lambda spec: (spec.get("nodeSelector") or {}).pop(key, None)
     )
 
 
-def soften(kind: str) -> Edit:
+def make_preferred(kind: str) -> Edit:
     def change(spec: Json) -> None:
-        rules = dig(spec, "affinity", kind) or {}
-        if not (required := rules.pop(REQUIRED, None)):
+        affinity = dig(spec, "affinity", kind) or {}
+        if not (required := affinity.pop(REQUIRED, None)):
             return
         if kind == "nodeAffinity":
-            softened = [{"weight": 100, "preference": term} for term in items(required, "nodeSelectorTerms")]
+            preferred = [{"weight": 100, "preference": term} for term in items(required, "nodeSelectorTerms")]
         else:
-            softened = [{"weight": 100, "podAffinityTerm": term} for term in required]
-        rules[PREFERRED] = [*items(rules, PREFERRED), *softened]
+            preferred = [{"weight": 100, "podAffinityTerm": term} for term in required]
+        affinity[PREFERRED] = [*items(affinity, PREFERRED), *preferred]
 
-    return Edit(f"make its {kind} preferred, not required", Cost.WAIVE, change)
+    return Edit(f"make its {kind} preferred, not required", Cost.RELAX, change)
 
 
 def widen_affinity(case: Case) -> Iterator[Edit]:
     for term in items(case.probe, "spec", "affinity", "podAffinity", REQUIRED):
-        for home in other_homes(term, case)[:2]:
-            yield Edit(f"let its podAffinity look in namespace {home}", Cost.SLIP, partial(_look_in, home, term))
+        for other in other_namespaces(term, case)[:2]:
+            yield Edit(
+                f"let its podAffinity look in namespace {other}", Cost.TYPO, partial(_add_namespace, other, term)
+            )
 
 
-def _look_in(namespace: str, like: Json, spec: Json) -> None:
+def _add_namespace(namespace: str, like: Json, spec: Json) -> None:
     for term in items(spec, "affinity", "podAffinity", REQUIRED):
         if term.get("labelSelector") == like.get("labelSelector"):
             term["namespaces"] = [*items(term, "namespaces"), namespace]
@@ -109,15 +111,15 @@ def loosen_spread(constraint: Json, node: NodeView) -> Iterator[Edit]:
         if constraint.get("nodeTaintsPolicy") != "Honor":
             yield setting(Cost.PERMIT, nodeTaintsPolicy="Honor")
         if constraint.get("minDomains"):
-            yield setting(Cost.SHRINK, minDomains=None)
-        yield setting(Cost.SHRINK, maxSkew=constraint["maxSkew"] + 1)
-    elif found := meant(key, node.labels):
-        yield setting(Cost.SLIP, topologyKey=found[0])
+            yield setting(Cost.REDUCE, minDomains=None)
+        yield setting(Cost.REDUCE, maxSkew=constraint["maxSkew"] + 1)
+    elif found := intended(key, node.labels):
+        yield setting(Cost.TYPO, topologyKey=found[0])
     # The API server allows minDomains only with DoNotSchedule.
-    yield setting(Cost.WAIVE, whenUnsatisfiable="ScheduleAnyway", minDomains=None)
+    yield setting(Cost.RELAX, whenUnsatisfiable="ScheduleAnyway", minDomains=None)
 
 
-def shrink(pod: Json, shortage: Shortage) -> Iterator[Edit]:
+def lower_request(pod: Json, shortage: Shortage) -> Iterator[Edit]:
     resource, wanted, held, allocatable = shortage
     spec, free = pod["spec"], allocatable - held
     if not (resource == "cpu" or is_bytes(resource)) or resource.startswith("hugepages-"):
@@ -126,30 +128,30 @@ def shrink(pod: Json, shortage: Shortage) -> Iterator[Edit]:
     stated = {container.get("name"): stated_requests(container).get(resource) for container in containers}
     in_cores = {name: f"{text}m" for name, text in stated.items() if str(text).isdigit() and int(str(text)) >= 50}
     if resource == "cpu" and in_cores and wanted > allocatable:
-        yield Edit(f"request {' and '.join(in_cores.values())} CPU", Cost.SLIP, partial(_request, resource, in_cores))
+        yield Edit(f"request {' and '.join(in_cores.values())} CPU", Cost.TYPO, partial(_request, resource, in_cores))
     if dig(spec, "resources", "requests", resource) or dig(spec, "resources", "limits", resource):
         return
     room = free - amount(resource, dig(spec, "overhead", resource) or 0)
-    passing = [container for container in items(spec, "initContainers") if not is_sidecar(container)]
-    lasting = [container for container in containers if container not in passing]
-    sidecars = sum(container_requests(each)[resource] for each in lasting if is_sidecar(each))
-    ceilings = {
-        each.get("name"): room - sidecars for each in passing if container_requests(each)[resource] > room - sidecars
+    init_only = [container for container in items(spec, "initContainers") if not is_sidecar(container)]
+    long_running = [container for container in containers if container not in init_only]
+    sidecars = sum(container_requests(each)[resource] for each in long_running if is_sidecar(each))
+    max_requests = {
+        each.get("name"): room - sidecars for each in init_only if container_requests(each)[resource] > room - sidecars
     }
-    if (excess := sum(container_requests(each)[resource] for each in lasting) - room) > 0:
-        largest = max(lasting, key=lambda each: container_requests(each)[resource])
-        ceilings[largest.get("name")] = container_requests(largest)[resource] - excess
+    if (excess := sum(container_requests(each)[resource] for each in long_running) - room) > 0:
+        largest = max(long_running, key=lambda each: container_requests(each)[resource])
+        max_requests[largest.get("name")] = container_requests(largest)[resource] - excess
     step = 1 if resource == "cpu" else 2**20
-    if ceilings and min(ceilings.values()) >= step:
-        sizes = {name: exactly(resource, most - most % step) for name, most in ceilings.items()}
+    if max_requests and min(max_requests.values()) >= step:
+        sizes = {name: exactly(resource, most - most % step) for name, most in max_requests.items()}
         before, after = describe_apart(resource, wanted, free)
         title = f"lower the pod's {'CPU' if resource == 'cpu' else resource} request from {before} to {after}"
         # The deeper the cut, the less likely that the pod can live with it.
         yield Edit(
             f"{title}, if it can do with that",
-            Cost.SHRINK + 4 * (wanted - free) // wanted,
+            Cost.REDUCE + 4 * (wanted - free) // wanted,
             partial(_request, resource, sizes),
-            remedy=f"lower {resource}",
+            dedup_key=f"lower {resource}",
         )
 
 
@@ -167,14 +169,14 @@ def drop_host_ports(pod: Json) -> Iterator[Edit]:
                 port.pop("hostPort", None)
 
     if not pod["spec"].get("hostNetwork"):
-        yield Edit("drop its host ports", Cost.WAIVE, change)
+        yield Edit("drop its host ports", Cost.RELAX, change)
 
 
-def respell_claims(case: Case) -> Iterator[Edit]:
+def fix_claim_typos(case: Case) -> Iterator[Edit]:
     known = [name for namespace, name in case.view.claims if namespace == namespace_of(case.probe)]
     for name, _ in claim_names(case.probe):
-        if name not in known and (found := meant(name, known)):
-            yield Edit(f"mount claim {found[0]}, not {name}", Cost.SLIP, partial(_mount, name, found[0]))
+        if name not in known and (found := intended(name, known)):
+            yield Edit(f"mount claim {found[0]}, not {name}", Cost.TYPO, partial(_mount, name, found[0]))
 
 
 def _mount(old: str, new: str, spec: Json) -> None:

@@ -22,44 +22,44 @@ from ..explanation import Suggestion
 from . import cluster_edits, pod_edits
 from .commands import command_line
 from .edit import Cost, Edit
-from .near_misses import unheard_of_labels
-from .similarity import meant_label
+from .near_misses import unmatched_labels
+from .similarity import intended_label
 
 Plan = tuple[Edit, ...]
 
-_MOST_SUGGESTIONS = 3
-_MOST_EDITS = 4
-_MOST_EXTRA_COST = 6  # over the cheapest suggestion
-_MOST_NODES = 12
+_MAX_SUGGESTIONS = 3
+_MAX_EDITS = 4
+_MAX_EXTRA_COST = 6  # over the cheapest suggestion
+_MAX_NODES_TRIED = 12
 # A proof is a pass over the whole cluster, so a large cluster gets fewer of them.
-_PROOF_BUDGET_IN_PODS = 60_000
-_FEWEST_PROOFS, _MOST_PROOFS = 6, 60
+_TRIAL_BUDGET_IN_PODS = 60_000
+_MIN_TRIALS, _MAX_TRIALS = 6, 60
 
 
 def suggestions(case: Case, context: str | None) -> list[Suggestion]:
-    is_waiting = not case.node and is_active(case.pod) and (case.lacks_a_node or case.is_held)
-    is_stuck = is_waiting or _is_turned_away(case)
+    is_waiting = not case.node and is_active(case.pod) and (case.lacks_a_node or case.is_blocked)
+    is_stuck = is_waiting or _is_rejected_by_kubelet(case)
     if not is_stuck or not case.view.nodes or (case.refusals and any(other_refusals(case.pod, case.inventory))):
         return []
-    can_scale = not case.is_held and not case.is_pinned
+    can_scale = not case.is_blocked and not case.is_pinned
     found = list(_scale_ups(case)) if can_scale else []
     # Where a new node will do, there is no need to give anything up, though a slip is still worth mending.
-    ceiling = Cost.SLIP if found or (can_scale and will_get_a_node(case)) else math.inf
-    proofs = min(max(_PROOF_BUDGET_IN_PODS // (len(case.inventory.of_kind("Pod")) + 1), _FEWEST_PROOFS), _MOST_PROOFS)
+    max_cost = Cost.TYPO if found or (can_scale and will_get_a_node(case)) else math.inf
+    trials = min(max(_TRIAL_BUDGET_IN_PODS // (len(case.inventory.of_kind("Pod")) + 1), _MIN_TRIALS), _MAX_TRIALS)
     accepted: list[Plan] = []
     for plan in sorted(dict.fromkeys(filter(None, _admitted_plans(case))), key=_cost):
-        if len(found) >= _MOST_SUGGESTIONS or not proofs or _cost(plan) > ceiling:
+        if len(found) >= _MAX_SUGGESTIONS or not trials or _cost(plan) > max_cost:
             break
-        if any(_remedies(other) <= _remedies(plan) for other in accepted):
+        if any(_dedup_keys(other) <= _dedup_keys(plan) for other in accepted):
             continue
         if command := command_line(plan, case, context):
-            proofs -= 1
-            if nodes := _seats(plan, case):
+            trials -= 1
+            if nodes := _feasible_nodes_after(plan, case):
                 title = "; and ".join(edit.title for edit in plan)
-                remark = " The command deletes the pod and makes it again." if command.remakes_pod else ""
+                remark = " The command deletes the pod and makes it again." if command.recreates_pod else ""
                 found.append(Suggestion(f"{title[0].upper()}{title[1:]}.{remark}", command.line, nodes))
                 accepted.append(plan)
-                ceiling = min(ceiling, _cost(plan) + _MOST_EXTRA_COST)
+                max_cost = min(max_cost, _cost(plan) + _MAX_EXTRA_COST)
     return found
 
 
@@ -67,11 +67,11 @@ def _cost(plan: Plan) -> int:
     return sum(edit.cost for edit in plan)
 
 
-def _remedies(plan: Plan) -> set[str]:
-    return {edit.remedy or edit.title for edit in plan}
+def _dedup_keys(plan: Plan) -> set[str]:
+    return {edit.dedup_key or edit.title for edit in plan}
 
 
-def _is_turned_away(case: Case) -> bool:
+def _is_rejected_by_kubelet(case: Case) -> bool:
     has_run = dig(case.pod, "status", "phase") in ("Running", "Succeeded")
     return case.is_pinned and not case.verdict.feasible and not has_run
 
@@ -83,7 +83,7 @@ def _scale_ups(case: Case) -> Iterator[Suggestion]:
         yield Suggestion(title, shlex.join([*command, "--max-size", str(size)]), [])
 
 
-def _seats(plan: Plan, case: Case) -> list[str]:
+def _feasible_nodes_after(plan: Plan, case: Case) -> list[str]:
     pod, view = {**case.probe, "spec": deepcopy(case.probe["spec"])}, case.view.copy()
     for edit in plan:
         if edit.to_spec:
@@ -108,7 +108,7 @@ def _plans(case: Case) -> Iterator[Plan]:
         if case.target.is_next:
             return
         first.append(cluster_edits.ungate(case))
-    if case.is_unserved:
+    if case.lacks_scheduler:
         first.append(pod_edits.use_default_scheduler())
     if case.verdict.feasible:
         yield tuple(first)
@@ -125,25 +125,25 @@ def _plans(case: Case) -> Iterator[Plan]:
         obstacles += [
             list(pod_edits.loosen_spread(each, node)) for each, tally in case.spreads if tally.rejection(node)
         ]
-        if 0 < len(obstacles) <= _MOST_EDITS:
+        if 0 < len(obstacles) <= _MAX_EDITS:
             yield from ((*first, *dict.fromkeys(edits)) for edits in itertools.product(*obstacles))
 
 
 def _nearest_nodes(case: Case) -> list[NodeView]:
     """Those closest to fitting, taking turns between the different ways in which nodes fail."""
-    requests, unheard_of = pod_requests(case.probe), unheard_of_labels(case)
+    requests, unmatched = pod_requests(case.probe), unmatched_labels(case)
 
     def distance(node: NodeView) -> tuple[int, bool, float]:
-        is_meant = any(meant_label(key, value, node.labels) for key, value in unheard_of)
+        is_intended = any(intended_label(key, value, node.labels) for key, value in unmatched)
         lack = sum((wanted + held - total) / wanted for _, wanted, held, total in shortages(requests, node))
-        return len(case.verdict.rejections[node.name]), not is_meant, lack
+        return len(case.verdict.rejections[node.name]), not is_intended, lack
 
     alike: dict[tuple[str, ...], list[NodeView]] = {}
     for node in sorted(case.view.nodes.values(), key=distance):
         failed = case.verdict.rejections[node.name]
-        manner = tuple(found.detail if found.plugin == "TaintToleration" else found.reason for found in failed)
-        alike.setdefault(manner, []).append(node)
-    return [node for turn in itertools.zip_longest(*alike.values()) for node in turn if node][:_MOST_NODES]
+        failure_kind = tuple(found.detail if found.plugin == "TaintToleration" else found.reason for found in failed)
+        alike.setdefault(failure_kind, []).append(node)
+    return [node for turn in itertools.zip_longest(*alike.values()) for node in turn if node][:_MAX_NODES_TRIED]
 
 
 def _choices(case: Case, node: NodeView, widenings: list[Edit]) -> Iterator[list[Edit]]:
@@ -161,28 +161,28 @@ def _choices(case: Case, node: NodeView, widenings: list[Edit]) -> Iterator[list
     if "NodePorts" in plugins:
         yield list(pod_edits.drop_host_ports(pod))
     for shortage in shortages(pod_requests(pod), node):
-        yield list(pod_edits.shrink(pod, shortage))
+        yield list(pod_edits.lower_request(pod, shortage))
     if any("Volume" in plugin for plugin in plugins):
-        yield [*pod_edits.respell_claims(case), *cluster_edits.give_class(case)]
+        yield [*pod_edits.fix_claim_typos(case), *cluster_edits.set_storage_class(case)]
     if AFFINITY in reasons:
-        yield [*widenings, pod_edits.soften("podAffinity")]
+        yield [*widenings, pod_edits.make_preferred("podAffinity")]
     if ANTI_AFFINITY in reasons:
-        yield [pod_edits.soften("podAntiAffinity")]
+        yield [pod_edits.make_preferred("podAntiAffinity")]
     if any(found.plugin == "InterPodAffinity" and found.reason not in (AFFINITY, ANTI_AFFINITY) for found in failed):
         yield []
 
 
 def _label_choices(case: Case, node: NodeView) -> Iterator[list[Edit]]:
     def ways_to_match(key: str, value: str) -> list[Edit]:
-        is_unheard_of = (key, value) in unheard_of_labels(case)
-        return [*(pod_edits.respell(key, value, node) if is_unheard_of else ()), *cluster_edits.label(node, key, value)]
+        typo_fixes = pod_edits.fix_label_typo(key, value, node) if (key, value) in unmatched_labels(case) else ()
+        return [*typo_fixes, *cluster_edits.label(node, key, value)]
 
     for key, value in (case.probe["spec"].get("nodeSelector") or {}).items():
         if node.labels.get(key) != value:
             yield [*ways_to_match(key, value), pod_edits.drop_selector(key)]
     required: Json | None = required_affinity(case.probe)
     if required is not None and not selects_node(required, node.node):
-        choices = [pod_edits.soften("nodeAffinity")]
+        choices = [pod_edits.make_preferred("nodeAffinity")]
         for term in items(required, "nodeSelectorTerms"):
             match unmet_requirements(term, node.node):
                 case [{"key": key, "operator": "In", "values": [*values]}] if key != "metadata.name":

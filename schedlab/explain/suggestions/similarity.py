@@ -8,17 +8,17 @@ from schedlab_clusters.kube.objects import CONTROL_PLANE, Json
 from schedlab_clusters.scheduling.taint_toleration import covers
 
 _SEPARATORS = re.compile(r"[-_./]")
-_RETIRED = {"node-role.kubernetes.io/master": CONTROL_PLANE}
+_DEPRECATED_KEYS = {"node-role.kubernetes.io/master": CONTROL_PLANE}
 
 
 @lru_cache(maxsize=4096)
-def slip(typed: str, actual: str) -> str | None:
+def typo_reason(typed: str, actual: str) -> str | None:
     """How the two differ, if by no more than a slip."""
     if typed == actual:
         return None
     if typed.lower() == actual.lower():
         return "letter case counts"
-    if _RETIRED.get(typed) == actual:
+    if _DEPRECATED_KEYS.get(typed) == actual:
         return "that key was retired"
     ours, theirs = _SEPARATORS.split(typed.lower()), _SEPARATORS.split(actual.lower())
     if "".join(ours) == "".join(theirs):
@@ -45,27 +45,27 @@ def _is_typo(one: str, other: str) -> bool:
     return {(0, 1): length >= 4, (1, 0): length >= 4, (1, 1): length >= 5}.get((len(one), len(other)), False)
 
 
-def meant(typed: str, known: Iterable[str]) -> tuple[str, str] | None:
+def intended(typed: str, known: Iterable[str]) -> tuple[str, str] | None:
     """The known name that was probably meant, and how it differs."""
-    return next(((name, how) for name in known if (how := slip(typed, name))), None)
+    return next(((name, how) for name in known if (how := typo_reason(typed, name))), None)
 
 
-def meant_label(key: str, value: str, labels: Mapping[str, str]) -> tuple[str, str, str] | None:
+def intended_label(key: str, value: str, labels: Mapping[str, str]) -> tuple[str, str, str] | None:
     """The label that was probably meant: its key, its value and how it differs."""
     if key in labels:
-        how = "an empty value is not a wildcard" if not value and labels[key] else slip(value, labels[key])
+        how = "an empty value is not a wildcard" if not value and labels[key] else typo_reason(value, labels[key])
         return (key, labels[key], how) if how else None
-    found = meant(key, (other for other in labels if labels[other].lower() == value.lower()))
+    found = intended(key, (other for other in labels if labels[other].lower() == value.lower()))
     return (found[0], labels[found[0]], found[1]) if found else None
 
 
-def toleration_slip(toleration: Json, taint: Json) -> str | None:
+def toleration_mismatch(toleration: Json, taint: Json) -> str | None:
     """Why a toleration that seems meant for this taint does not cover it."""
     key, value, actual = toleration.get("key") or "", toleration.get("value") or "", taint.get("value") or ""
     if covers(toleration, taint):
         return None
     if key != taint["key"]:
-        return slip(key, taint["key"])
+        return typo_reason(key, taint["key"])
     if toleration.get("operator") == "Exists" or value == actual:
         return "the effect differs"
-    return slip(value, actual) if value else "without operator: Exists, no value means the empty value"
+    return typo_reason(value, actual) if value else "without operator: Exists, no value means the empty value"
