@@ -1,4 +1,4 @@
-"""Holds `explain` to the real kube-scheduler on random cases: python -m benchmarks.agreement --cases 10000"""
+"""Compares `explain` with the real kube-scheduler on random cases: python -m benchmarks.agreement --cases 10000"""
 
 import argparse
 import json
@@ -24,7 +24,7 @@ class Tally:
     cases: int = 0
     unschedulable: int = 0
     disagreements: list[Json] = field(default_factory=list)
-    # Cases in which the rule rejected a node, and those in which nothing else rejected that node.
+    # Cases in which the filter rejected a node, and those in which nothing else rejected that node.
     rejected: Counter[str] = field(default_factory=Counter)
     alone: Counter[str] = field(default_factory=Counter)
 
@@ -43,7 +43,7 @@ class Tally:
 
     def report(self) -> Iterator[str]:
         yield f"{self.cases} cases, {self.unschedulable} with no feasible node, {len(self.disagreements)} disagreements"
-        yield f"{'Rule':<20}{'rejected a node':>16}{'as the only rule':>18}"
+        yield f"{'Filter':<20}{'rejected a node':>16}{'as the only one':>18}"
         for plugin, count in self.rejected.most_common():
             yield f"{plugin:<20}{count / self.cases:>16.1%}{self.alone[plugin] / self.cases:>18.1%}"
 

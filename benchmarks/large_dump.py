@@ -45,7 +45,7 @@ def _node(number: int) -> Json:
 
 
 def _pod(name: str, app: str, cpu: str, node: str | None) -> Json:
-    """With the fields that an API server and a kubelet fill in. Every pod spreads, and keeps away from its like."""
+    """Build a pod with a spread constraint, anti-affinity, and the fields that an API server and a kubelet fill in."""
     selector = {"labelSelector": {"matchLabels": {"app": app}}}
     resources = {"limits": {"memory": "1Gi"}, "requests": {"cpu": cpu, "memory": "1Gi"}}
     container = {
@@ -97,7 +97,7 @@ def _pod(name: str, app: str, cpu: str, node: str | None) -> Json:
 
 
 def write_dump(path: Path, nodes: int) -> None:
-    """The pod `subject` fits no node, so that preemption and suggestions are worked out too."""
+    """The pod `subject` fits no node, so that preemption and suggestions are computed too."""
     objects = [_node(number) for number in range(nodes)]
     for number in range(nodes):
         for slot in range(PODS_PER_NODE):

@@ -1,4 +1,4 @@
-"""Whether a lab is fixed: a pure function of its goals, the staged baseline and a snapshot."""
+"""Decides whether a lab is fixed. The grade is a pure function of its goals, the staged baseline and a snapshot."""
 
 from .checks import CHECKS, Check
 from .checks.code import Python, Returns

@@ -18,7 +18,7 @@ class _Requirement(Strict):
     id: Name
     title: Annotated[str, Field(min_length=1)]
     checks: Annotated[list[Check], Field(min_length=1)]
-    # Left out of a released assignment. They have no title or points of their own, so they can add no demand.
+    # These are left out of a released assignment. They have no title or points, so they cannot add a requirement.
     hidden_checks: list[Check] = Field(default_factory=list)
 
 
@@ -29,7 +29,7 @@ class Goal(_Requirement):
 
 
 class Guard(_Requirement):
-    """Something that must stay true. While it is broken, the lab scores nothing."""
+    """Something that must stay true. While it is broken, the score is 0."""
 
 
 def grade(
@@ -60,7 +60,7 @@ def first_failure(checks: Sequence[Check], baseline: Snapshot, snapshot: Snapsho
 
 
 def _deciding_finding(checks: Sequence[Check], baseline: Snapshot, snapshot: Snapshot) -> Finding:
-    """The first failure that waiting will not mend, else one that it may, else every pass."""
+    """Return the first failure that waiting cannot fix, or else the first that it may fix, or else all the passes."""
     findings = []
     for check in checks:
         finding = check.run(baseline, snapshot)

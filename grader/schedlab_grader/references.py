@@ -23,7 +23,7 @@ class _WrittenAsText(Strict):
 
 
 class WorkloadRef(_WrittenAsText):
-    """Written as NAMESPACE/KIND/NAME. It goes by name, so that deleting and creating again is a way to edit."""
+    """Written as NAMESPACE/KIND/NAME. It is matched by name, so a learner may delete it and create it again."""
 
     namespace: str
     kind: str
@@ -104,7 +104,7 @@ def has_label(labels: dict[str, str], label: str) -> bool:
 
 
 def nodes_named(entries: Sequence[str] | None, *snapshots: Snapshot) -> list[str]:
-    """The nodes that match in any of the snapshots. No entries means every node."""
+    """Return the nodes that match in any of the snapshots. If `entries` is None, every node matches."""
     return sorted(
         {
             name

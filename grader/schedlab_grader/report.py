@@ -1,4 +1,4 @@
-"""The grader's answer, which the terminal, the panel and JSON each render in their own way."""
+"""The grader's result, as plain data. The terminal, the panel and JSON each render it."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ class Result:
     passed: bool
     message: str
     look_at: str
-    graded: bool = True  # false if it tests the learner's own Python, and that was not run
+    graded: bool = True  # false if it tests the learner's Python code, and that was not run
 
 
 @dataclass(frozen=True)
@@ -22,5 +22,5 @@ class Report:
     max_score: int
     results: list[Result]  # goals, then guards
     unsettled: str | None = None
-    # A goal or guard lacks only an event that may be about to be written, so a second look is worthwhile.
+    # A goal or guard fails only because of an event that may be written soon, so the caller should grade again.
     early: bool = False

@@ -1,4 +1,4 @@
-"""Counts and lists as they read in a sentence."""
+"""Formats counts and lists for use in a sentence."""
 
 from collections.abc import Iterable
 

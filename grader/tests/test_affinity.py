@@ -29,7 +29,7 @@ def rule(kind, app, key=HOSTNAME, **more):
         "no term at all": ({}, "a weight of 0"),
         "a requirement is no preference": (
             preferring(("near", 1)) | {"nodeSelector": {"site": "near"}},
-            "no other nodes",
+            "may use only nodes",
         ),
     },
 )

@@ -8,12 +8,12 @@ DONE = job(status={"conditions": [{"type": "Complete", "status": "True"}]})
 @table(
     "now, expected",
     {
-        "scheduling rules may change": (deployment("a", "a", nodeSelector={"x": "y"}), PASSES),
+        "placement constraints may change": (deployment("a", "a", nodeSelector={"x": "y"}), PASSES),
         "more replicas and larger requests are allowed": (deployment("a", "a", "a", cpu="2"), PASSES),
         "the same request may be spelt another way": (deployment("a", "a", cpu="1000m"), PASSES),
         "fewer replicas": (deployment("a"), "asks for 1 pod; wanted 2"),
         "another image": (deployment("a", "a", image="pause"), "runs pause; wanted web:1"),
-        "another command": (deployment("a", "a", command=["true"]), "another command"),
+        "another command": (deployment("a", "a", command=["true"]), "a different command"),
         "a smaller request": (deployment("a", "a", cpu="500m"), "requests 0.5 cpu; wanted 1"),
         "a pod resized behind the template's back": (
             deployment("a", "a", pod_edits=pod_spec(cpu="1m")),

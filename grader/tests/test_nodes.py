@@ -36,7 +36,7 @@ IN_SERVICE = check("in-service")
         "a Node without one is not": (
             check("no-handmade-nodes"),
             cluster(PLAIN, node("new"), handmade=["new"]),
-            "behind new",
+            "No kubelet runs on new",
         ),
     },
 )

@@ -26,7 +26,7 @@ def test_runs_on(hosts, expected):
     {
         "a nodeSelector confines": ("sku=gpu", {"nodeSelector": {"sku": "gpu"}}, PASSES),
         "so does required affinity": ("sku=gpu", {"affinity": node_affinity([ON_GPU])}, PASSES),
-        "being there today is no rule": ("sku=gpu", {}, "no sku label"),
+        "being there today is not a constraint": ("sku=gpu", {}, "no sku label"),
         "another value is another pool": ("sku=gpu", {"nodeSelector": {"sku": "tpu"}}, "sku=tpu"),
         "naming today's nodes does not hold them to the label": (
             "sku=gpu",

@@ -12,13 +12,13 @@ BOTH = deployment("a", "b")
         "one replica waits": (cluster(NODES, deployment("a", None)), "1 of 2"),
         "scaling to zero does not lower the bar": (cluster(NODES, deployment()), "0 of 2"),
         "scaling up raises it": (cluster(NODES, deployment("a", "b", None)), "2 of 3"),
-        "pods of an older template do not count": (cluster(NODES, deployment("a", None, old=["b"])), "older template"),
+        "pods of an older template do not count": (cluster(NODES, deployment("a", None, old=["b"])), "old template"),
         "a deleted workload is named": (cluster(NODES), "no Deployment web"),
         "a pod on a dead machine is not ready, whatever it says": (
             cluster(NODES, BOTH, down=["b"]),
-            "Down at the moment: b",
+            "These nodes are down: b",
         ),
-        "nothing runs on a Node made by hand": (cluster(NODES, BOTH, handmade=["b"]), "No machine stands behind b"),
+        "nothing runs on a Node made by hand": (cluster(NODES, BOTH, handmade=["b"]), "No kubelet runs on b"),
         "a status written by hand does not count": (
             cluster(NODES, BOTH, writes=[by_hand("pods/status", "web-new-0")]),
             "by hand",

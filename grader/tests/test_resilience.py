@@ -24,8 +24,8 @@ def test_survives_zone_loss(hosts, expected):
     {
         "hard, by zone": (spread("DoNotSchedule"), PASSES),
         "soft, by zone": (spread("ScheduleAnyway"), PASSES),
-        "hard, by node": (spread("DoNotSchedule", HOSTNAME), "could land in one zone"),
-        "soft, by node": (spread("ScheduleAnyway", HOSTNAME), "could land in one zone"),
+        "hard, by node": (spread("DoNotSchedule", HOSTNAME), "could run in one zone"),
+        "soft, by node": (spread("ScheduleAnyway", HOSTNAME), "could run in one zone"),
     },
 )
 def test_a_spread_rule_about_zones(spec, expected):
@@ -36,7 +36,7 @@ def test_a_spread_rule_about_zones(spec, expected):
 @table(
     "spec, expected",
     {
-        "a soft rule gives way": (spread("ScheduleAnyway"), PASSES),
+        "a soft constraint does not block": (spread("ScheduleAnyway"), PASSES),
         "the dark zone still counts as the emptiest": (spread("DoNotSchedule"), "would find no working node"),
         "unless taints are honoured": (spread("DoNotSchedule", nodeTaintsPolicy="Honor"), PASSES),
         "there is no room": ({"cpu": "3"}, "If a were lost"),
@@ -50,8 +50,8 @@ def test_recovers_from_zone_loss(spec, expected):
 @table(
     "limits, term, expected",
     {
-        "the surge pod has no node": ((1, 0), {}, "stall with 0 of 3"),
-        "25% of three rounds down to none": (("25%", "25%"), {}, "stall with 0 of 3"),
+        "the surge pod has no node": ((1, 0), {}, "get stuck with 0 of 3"),
+        "25% of three rounds down to none": (("25%", "25%"), {}, "get stuck with 0 of 3"),
         "one may go first": ((0, 1), {}, PASSES),
         "revisions may share": ((1, 0), {"matchLabelKeys": ["pod-template-hash"]}, PASSES),
         "too many may go": ((0, 2), {}, "down to 1 available"),
@@ -94,7 +94,7 @@ def test_budget(budgets, expected):
     "host, cordoned, expected",
     {
         "empty and closed": ("b", True, PASSES),
-        "only closed": ("a", True, "still holds"),
+        "only closed": ("a", True, "still runs"),
         "only empty": ("b", False, "not cordoned"),
     },
 )

@@ -57,7 +57,7 @@ def scaler(name="one", target="web", most=6, **aim):
         "another target": ([scaler(target="webb")], "0 HorizontalPodAutoscalers"),
         "two would fight": ([scaler(), scaler("two")], "2 HorizontalPodAutoscalers"),
         "another maximum": ([scaler(most=3)], "from 2 to 3"),
-        "an amount and not a share": ([scaler(averageValue="70")], "does not aim at 70%"),
+        "an amount and not a share": ([scaler(averageValue="70")], "does not target 70%"),
     },
 )
 def test_autoscaled(scalers, expected):

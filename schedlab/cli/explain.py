@@ -1,4 +1,4 @@
-"""The body of `schedlab explain`: choose the source, then print."""
+"""Runs `schedlab explain`: reads objects from a lab, a dump or a context, and prints the explanation."""
 
 import gc
 import json
@@ -24,7 +24,7 @@ def run(
     if files and context is not None:
         raise SchedlabError("Give --from or --context, not both.")
     target, namespace = split_namespace(target, namespace)
-    # The process is about to end, and collecting would walk a large cluster's objects again and again.
+    # The process exits soon, and the garbage collector would scan a large cluster's objects many times.
     gc.disable()
     if files:
         from ..explain.sources.dump import read_dump

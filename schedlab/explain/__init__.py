@@ -1,4 +1,4 @@
-"""Why a pod is Pending, or why it landed where it did, node by node."""
+"""Explains, for each node, why a pod is Pending or why it was placed where it is."""
 
 from .diagnosis import explain
 from .explanation import Explanation

@@ -1,6 +1,6 @@
-"""What the API server does to a pod that it has not stored yet: the defaults that it adds, and its refusals.
+"""Models admission: the defaults that the API server adds to a new pod, and the reasons why it refuses one.
 
-Left out: webhooks, admission policies, Pod Security, and quotas with scopes.
+Webhooks, admission policies, Pod Security and quotas with scopes are not modelled.
 """
 
 from collections import Counter
@@ -44,7 +44,7 @@ class Excess(NamedTuple):
 
 
 def is_stored(obj: Json) -> bool:
-    """Whether it came from an API server. A dump that was made anonymous may have lost its UIDs."""
+    """Return whether the object came from an API server. An anonymized dump may have no UIDs."""
     return bool(uid_of(obj) or obj["metadata"].get("creationTimestamp"))
 
 
@@ -113,7 +113,7 @@ def _priority_class(spec: Json, inventory: Inventory) -> Json | None:
 
 
 def refusals(pod: Json, inventory: Inventory) -> Iterator[str]:
-    """Why the API server would not store this pod, which already has its defaults."""
+    """Yield each reason why the API server would refuse the pod. The pod must already have its defaults."""
     for excess in excesses(pod, inventory):
         wanted, used, hard = map(excess.amount_text, (excess.wanted, excess.used, excess.hard))
         quota = name_of(excess.quota)
@@ -122,14 +122,14 @@ def refusals(pod: Json, inventory: Inventory) -> Iterator[str]:
 
 
 def other_refusals(pod: Json, inventory: Inventory) -> Iterator[str]:
-    """Those that a larger quota would not lift."""
+    """Yield the refusals that a larger quota would not fix."""
     for container in containers_of(pod["spec"]):
         name = container.get("name")
         stated = {"requests": stated_requests(container), "limits": dig(container, "resources", "limits") or {}}
         for quota, key, _ in _quota_lines(pod, inventory):
             section, resource = "limits" if key.startswith("limits.") else "requests", _resource_of(key)
             if resource in ("cpu", "memory") and resource not in stated[section] and not pod["spec"].get("resources"):
-                yield f"ResourceQuota {name_of(quota)} counts {key}, so container {name} must state it, and does not."
+                yield f"ResourceQuota {name_of(quota)} counts {key}, so container {name} must set it, but does not."
         requests, container_limits = amounts(stated["requests"]), amounts(stated["limits"])
         for resource in (resource for resource in container_limits if requests[resource] > container_limits[resource]):
             request, limit = stated["requests"][resource], stated["limits"][resource]
@@ -140,7 +140,7 @@ def other_refusals(pod: Json, inventory: Inventory) -> Iterator[str]:
                     yield f"A LimitRange allows a container at most {most} {resource}, and {name} has a higher limit."
             for resource, least in (limits.get("min") or {}).items():
                 if requests[resource] < amount(resource, least):
-                    yield f"A LimitRange wants a request of at least {least} {resource}, and {name} asks for less."
+                    yield f"A LimitRange requires a request of at least {least} {resource}, but {name} requests less."
 
 
 def excesses(pod: Json, inventory: Inventory) -> Iterator[Excess]:
@@ -172,7 +172,7 @@ def _charges(pod: Json) -> Resources:
     def by_limits(part: Json) -> Json:
         return {**part, "resources": {"limits": dig(part, "resources", "limits")}}
 
-    # Limits add up over containers just as requests do, and a lone limit is read as the request.
+    # Limits add up over containers just as requests do, and a limit without a request is used as the request.
     spec = by_limits(pod["spec"])
     spec |= {kind: list(map(by_limits, items(spec, kind))) for kind in ("containers", "initContainers")}
     if dig(pod, "spec", "resources", "limits"):

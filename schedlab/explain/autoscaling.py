@@ -1,4 +1,4 @@
-"""What the cluster autoscaler will do for the pod: worked out on the simulator, quoted from events elsewhere."""
+"""Says what the cluster autoscaler will do for the pod: computed on the simulator, and read from events elsewhere."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -20,7 +20,7 @@ def autoscaler_notes(case: Case) -> Iterator[str]:
         return
     if not (groups := _groups(case)):
         if events := [e for e in case.inventory.events_about(case.pod) if e.get("reason") in _EVENT_REASONS]:
-            yield f"It last said: {events[-1].get('message')}"
+            yield f"Its last event was: {events[-1].get('message')}"
     elif not autoscaler_runs(case.inventory.of_kind("Pod")):
         yield "Its pod in kube-system is not running, so no node will be added."
     elif is_expendable(case.pod):
@@ -35,7 +35,7 @@ def will_get_a_node(case: Case) -> bool:
 
 
 def higher_maximums(case: Case) -> Iterator[tuple[str, int]]:
-    """Each group whose maximum is what holds the pod back, with the lowest that seats the pods that wait for it."""
+    """Yield each group whose maximum size blocks the pod, with the lowest maximum that fits its waiting pods."""
     groups = _groups(case)
     if not groups or not autoscaler_runs(case.inventory.of_kind("Pod")) or not _stays_pending(case, groups):
         return
@@ -50,19 +50,19 @@ def higher_maximums(case: Case) -> Iterator[tuple[str, int]]:
 def _forecast(case: Case, groups: list[NodeGroup]) -> str:
     plan = plan_scale_up(*_demand(case), groups, _daemon_sets(case))
     if case.probe not in plan.unhelped:
-        return "A node that will take the pod is on its way."
+        return "A new node that the pod fits is being launched."
     if plan.growth and case.probe in plan.growth.pods:
         return f"It will grow {plan.growth.group} by {plan.growth.nodes}, and the pod fits a new node."
     if not _stays_pending(case, groups):
-        return "It will grow another group first, and then one whose new node takes the pod."
+        return "It will grow another group first, and then one whose new node the pod fits."
     causes = [f"{group.name} is at its maximum of {group.max}" for group in groups if group.name in plan.at_maximum]
     for name, misfit in plan.misfits.get(uid_of(case.probe), {}).items():
         causes.append(
-            f"a new node of {name} would not do ({misfit.detail})"
+            f"the pod would not fit a new node of {name} ({misfit.detail})"
             if misfit.plugin
             else f"{name} will reach its maximum first"
         )
-    return f"It will add no node for this pod: {'; '.join(causes) or 'the groups will be full before its turn'}."
+    return f"It will add no node for this pod: {'; '.join(causes) or 'other pods will fill the groups first'}."
 
 
 def _groups(case: Case) -> list[NodeGroup]:

@@ -1,4 +1,4 @@
-"""The pod under the model's eye, with all that the notes and suggestions ask about it."""
+"""The pod that is being explained, and the facts about it that notes and suggestions need."""
 
 import re
 from collections.abc import Mapping
@@ -72,13 +72,13 @@ class Case:
 
     @property
     def recorded_message(self) -> str:
-        """What the real scheduler last said, if it found no node."""
+        """The real scheduler's last message, if it found no node."""
         scheduled = condition(self.pod, "PodScheduled")
         return (scheduled.get("message") or "") if scheduled.get("reason") == "Unschedulable" else ""
 
     @cached_property
     def is_pinned(self) -> bool:
-        """Whether the pod's author wrote its nodeName, as far as can be told."""
+        """Whether the pod's author set nodeName. The API does not record this, so it is inferred."""
         if not node_of(self.pod):
             return False
         if not is_stored(self.pod) or MIRROR_POD in annotations_of(self.pod):
@@ -90,7 +90,7 @@ class Case:
 
     @cached_property
     def lacks_scheduler(self) -> bool:
-        """It names another scheduler, and nothing shows that one of that name runs."""
+        """Whether the pod names another scheduler, and nothing shows that this scheduler is running."""
         if self.scheduler == DEFAULT_SCHEDULER or node_of(self.pod):
             return False
         # A kubelet also sets PodScheduled, but a pod that names both a scheduler and a node is rare.
@@ -110,12 +110,12 @@ class Case:
     def missing_pods(self) -> int:
         """How many more pods the workload wants."""
         wanted = dig(self.target.workload, "spec", "replicas")
-        # A workload that has all its replicas and still makes a pod is surging, one pod at a time at the least.
+        # A workload that has all its replicas and still creates a pod is surging, by at least one pod.
         return 1 if wanted is None else min(wanted, max(wanted - sum(map(is_active, self.target.pods)), 1))
 
     @cached_property
     def absent_storage_kind(self) -> str | None:
-        """A kind that the pod's volumes lead to, and of which not one object was read."""
+        """A kind that the pod's volumes need, if no object of that kind was read."""
         claims = claims_of(self._unbound, self.view)
         needed = {
             "PersistentVolumeClaim": len(claims) < len(list(claim_names(self._unbound))),
@@ -128,7 +128,7 @@ class Case:
 
     @cached_property
     def volumes_left_out(self) -> bool:
-        """That kind was not readable, or the real scheduler got further than it could have without it."""
+        """Whether to ignore volumes: the absent kind was unreadable, or the scheduler's result shows that it exists."""
         if not self.absent_storage_kind:
             return False
         got_further = bool(self.node or re.match(r"0/\d+ nodes are available: \d", self.recorded_message))
@@ -136,14 +136,14 @@ class Case:
 
     @cached_property
     def _unbound(self) -> Json:
-        # The claim of an ephemeral volume is made only once its pod exists.
+        # The claim of an ephemeral volume is created only after its pod exists.
         volumes = [v for v in items(self.pod, "spec", "volumes") if is_stored(self.pod) or not v.get("ephemeral")]
         node = node_of(self.pod) if self.is_pinned else ""
         return {**self.pod, "spec": {**self.pod["spec"], "nodeName": node, "volumes": volumes}}
 
     @cached_property
     def probe(self) -> Json:
-        """The pod as a scheduler would be given it."""
+        """The pod as a scheduler would receive it."""
         pod = self._unbound
         return {**pod, "spec": {**pod["spec"], "volumes": []}} if self.volumes_left_out else pod
 
@@ -157,7 +157,7 @@ class Case:
 
     @property
     def is_blocked(self) -> bool:
-        """Something stops the pod before any filter runs."""
+        """Whether something stops the pod before any filter runs."""
         return bool(self.gates or self.lacks_scheduler or self.refusals)
 
     @property

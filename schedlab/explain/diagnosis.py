@@ -1,4 +1,4 @@
-"""From a cluster's objects and a name to an explanation."""
+"""Builds an explanation from a cluster's objects and the name of a pod or workload."""
 
 from collections.abc import Callable, Mapping
 
@@ -21,7 +21,7 @@ def explain(
     unread: Mapping[str, str] | None = None,
     context: str | None = None,
 ) -> Explanation:
-    """Explain a pod, or the pod of `deployment/NAME` and the like that is furthest from running.
+    """Explain a pod. For a workload such as `deployment/NAME`, explain the pod that is furthest from running.
 
     `unread` gives each kind that could not be read in full, with the reason. `context` goes into suggested commands.
     """
@@ -57,13 +57,13 @@ def _headline(case: Case) -> str:
     if case.refusals:
         return f"{title} is refused before any scheduler sees it"
     if case.gates:
-        return f"{title} is held by a scheduling gate"
+        return f"{title} is blocked by a scheduling gate"
     if case.lacks_scheduler:
-        return f"{title} waits for a scheduler that does not seem to run"
+        return f"{title} waits for a scheduler that does not seem to be running"
     if "Node" in case.unread:
         return f"{title} has no node, and the nodes could not be read"
     count = len(case.verdict.feasible)
-    doubt = ", leaving its resource claims aside" if case.resource_claims else ""
+    doubt = ", if its resource claims are ignored" if case.resource_claims else ""
     return f"{title} fits {count} of {len(case.view.nodes)} nodes{doubt}" if count else f"{title} fits no node"
 
 
@@ -73,7 +73,7 @@ def _summary(case: Case) -> str:
     if case.gates:
         return "Scheduling is blocked due to non-empty scheduling gates"
     if case.lacks_scheduler:
-        return f"No scheduler named {case.scheduler} has looked at this pod."
+        return f"No scheduler named {case.scheduler} has tried to schedule this pod."
     if "Node" in case.unread:
         return "Without the nodes, the filters cannot be run."
     return case.verdict.summary

@@ -22,7 +22,7 @@ class Note:
 class Suggestion:
     title: str
     command: str
-    nodes: list[str]  # where the model then seats the pod; empty where that is a node yet to be launched
+    nodes: list[str]  # where the pod fits after the change; empty if the node still has to be launched
 
 
 @dataclass(frozen=True)
@@ -35,13 +35,13 @@ class Sibling:
 class Row(NamedTuple):
     nodes: str
     rejections: list[Rejection]
-    remark: str  # where the nodes fail the same rules with different values, whose values are shown
+    remark: str  # says whose values are shown, if the nodes fail the same filters with different values
 
 
 class Chart(NamedTuple):
-    plugins: list[str]  # those that tell the nodes apart
+    plugins: list[str]  # only those whose score differs between nodes
     totals: dict[str, int]  # best first
-    highest: int  # of any one of those plugins
+    highest: int  # the highest score from any one of those plugins
     remarks: list[str]
     title: str = "The scheduler's weighted scores when it placed the pod"
 
@@ -58,7 +58,7 @@ class Explanation:
     notes: list[Note] = field(default_factory=list)
     suggestions: list[Suggestion] = field(default_factory=list)
     scores: Scores = field(default_factory=dict)
-    pods: list[Sibling] = field(default_factory=list)  # when a workload was asked about, all of its pods
+    pods: list[Sibling] = field(default_factory=list)  # all pods of the workload, if the target is a workload
 
     def to_json(self) -> Json:
         def entry(found: Rejection) -> Json:
@@ -80,7 +80,7 @@ class Explanation:
         }
 
     def rows(self) -> list[Row]:
-        """Nodes with the same verdict, the nearest to fitting first."""
+        """Group the nodes that have the same rejections. Rows with the fewest rejections come first."""
         groups = self._grouped_by("detail")
         if len(groups) > _MAX_ROWS:
             groups = self._grouped_by("reason")
@@ -103,7 +103,7 @@ class Explanation:
         totals = {node: sum(by_plugin.values()) for node, by_plugin in self.scores.items()}
         ranked = sorted(totals, key=lambda node: (-totals[node], node != self.node, node))[:_MAX_ROWS]
         deciding = [plugin for plugin in plugins if plugin not in uniform]
-        remarks = [f"{left_out} more scored no higher."] if (left_out := len(totals) - len(ranked)) else []
+        remarks = [f"{left_out} more had the same or a lower score."] if (left_out := len(totals) - len(ranked)) else []
         if len(ranked) > 1 and totals[ranked[0]] == totals[ranked[1]]:
             remarks.append("Among equal totals, the scheduler picks at random.")
         if uniform:
@@ -113,7 +113,7 @@ class Explanation:
         return Chart(deciding, {node: totals[node] for node in ranked}, highest, remarks)
 
     def pod_groups(self) -> list[tuple[str, str]]:
-        """Each state, with the pods that are in it."""
+        """Group the pods by state."""
         states: dict[str, list[str]] = {}
         for pod in self.pods:
             states.setdefault(pod.state, []).append(f"{pod.name} on {pod.node}" if pod.node else pod.name)

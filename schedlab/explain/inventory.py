@@ -1,4 +1,4 @@
-"""The objects that were read, by kind, name and owner. Hand-written ones have no UID, so links go by name."""
+"""Finds objects by kind, name and owner. Hand-written objects have no UID, so references are matched by name."""
 
 from collections.abc import Iterable
 
@@ -27,7 +27,7 @@ class Inventory:
         return [obj for obj in self.of_kind(kind, namespace_of(owner)) if _is_link_to(controller_of(obj), owner)]
 
     def events_about(self, obj: Json) -> list[Json]:
-        """Oldest first."""
+        """Return the object's events, oldest first."""
         events = self.of_kind("Event", namespace_of(obj))
         return sorted((event for event in events if _is_link_to(event.get("involvedObject") or {}, obj)), key=_seen)
 

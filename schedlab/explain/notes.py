@@ -1,4 +1,4 @@
-"""What bears on a pod besides the filters, and what the model cannot tell."""
+"""Notes on what affects a pod besides the filters, and on what the model does not know."""
 
 from collections.abc import Iterator
 
@@ -27,8 +27,8 @@ from .target import current_replica_set
 
 _IN_TREE_DISKS = ("awsElasticBlockStore", "gcePersistentDisk", "azureDisk", "cinder", "portworxVolume", "vsphereVolume")
 _WAITING_ADVICE = {
-    "ErrImagePull": "The image's name, tag or pull secret is the place to look.",
-    "ImagePullBackOff": "The image's name, tag or pull secret is the place to look.",
+    "ErrImagePull": "Check the image's name, tag and pull secret.",
+    "ImagePullBackOff": "Check the image's name, tag and pull secret.",
     "CrashLoopBackOff": "It starts and exits: look at kubectl logs --previous.",
 }
 
@@ -56,15 +56,15 @@ def _unread(case: Case) -> Iterator[str]:
     for reason, kinds in by_reason.items():
         yield f"{', '.join(kinds)}: {reason}."
     if "Pod" in case.unread:
-        yield "Pods that were not read also take up room, so nodes may be fuller than shown."
+        yield "Pods that were not read also use resources, so nodes may be fuller than shown."
     elif _has_real_nodes(case) and len(set(map(namespace_of, case.inventory.of_kind("Pod")))) <= 1:
-        yield "No pods of other namespaces were read. They also take up room, so save pods with kubectl get -A."
+        yield "No pods of other namespaces were read. They also use resources, so save pods with kubectl get -A."
     if case.volumes_left_out:
-        yield f"No {case.absent_storage_kind} was read, so the pod's volumes are left out of this verdict."
+        yield f"No {case.absent_storage_kind} was read, so the pod's volumes are left out of this result."
     elif case.absent_storage_kind:
-        yield f"No {case.absent_storage_kind} was found. If a dump left that kind out, add it and ask again."
+        yield f"No {case.absent_storage_kind} was found. If a dump left that kind out, add it and try again."
     if unsized := [name for name, node in case.view.nodes.items() if "pods" not in node.allocatable]:
-        yield f"status.allocatable.pods is missing on {some_of(unsized)}. To the scheduler, a missing amount is 0."
+        yield f"status.allocatable.pods is missing on {some_of(unsized)}. The scheduler treats a missing amount as 0."
 
 
 def _has_real_nodes(case: Case) -> bool:
@@ -73,7 +73,7 @@ def _has_real_nodes(case: Case) -> bool:
 
 def _manifest(case: Case) -> Iterator[str]:
     if not is_stored(case.pod) and not is_stored(case.target.workload or case.pod):
-        yield "It is judged as if applied, with the API server's defaults. A suggested command is for after that."
+        yield "It is checked as if applied, with the API server's defaults. Apply it before you run a suggestion."
 
 
 def _admission(case: Case) -> Iterator[str]:
@@ -83,18 +83,18 @@ def _admission(case: Case) -> Iterator[str]:
     controller = current_replica_set(workload, case.inventory) or workload
     failures = [event for event in case.inventory.events_about(controller) if event.get("reason") == "FailedCreate"]
     failure = condition(controller, "ReplicaFailure") or condition(workload, "ReplicaFailure")
-    # An event may be from long ago, so it counts only where a pod is missing now.
+    # An event may be old, so it is used only if a pod is missing now.
     if message := (failure or (failures[-1] if failures and case.target.is_next else {})).get("message"):
-        yield f"The controller's last try at making a pod failed: {message}"
+        yield f"The controller's last attempt to create a pod failed: {message}"
     if case.target.is_next and not case.missing_pods:
-        yield f"{workload['kind']} {name_of(workload)} is scaled to 0, so it makes no pod."
+        yield f"{workload['kind']} {name_of(workload)} is scaled to 0, so it creates no pod."
 
 
 def _gates(case: Case) -> Iterator[str]:
     if case.gates:
         yield (
             f"No scheduler looks at the pod until {' and '.join(case.gates)} is removed from spec.schedulingGates. "
-            "Whatever added a gate is meant to remove it. The table shows what the filters would then say."
+            "Whatever added a gate should also remove it. The table shows the filters' results without the gates."
         )
 
 
@@ -102,22 +102,22 @@ def _scheduler(case: Case) -> Iterator[str]:
     recorded = case.recorded_message
     if case.lacks_scheduler:
         yield (
-            f"The pod asks for schedulerName {case.scheduler}, and no pod that does has been placed or turned down. "
+            f"The pod has schedulerName {case.scheduler}, and no pod with that scheduler has been placed or rejected. "
             f"{DEFAULT_SCHEDULER} ignores such a pod, so it gets no event. The table shows the default filters."
         )
     elif case.scheduler != DEFAULT_SCHEDULER:
-        yield f"The pod belongs to {case.scheduler}, whose rules may differ from the default ones shown here."
+        yield f"The pod is scheduled by {case.scheduler}, whose filters may differ from the default ones shown here."
     if case.node or case.is_blocked or not is_stored(case.pod) or is_finished(case.pod) or "Node" in case.unread:
         return
     if is_deleting(case.pod):
         yield "The pod is being deleted, so it will not be scheduled."
     elif recorded and not recorded.startswith(case.verdict.summary):
         yield (
-            f"It last said: {recorded.partition('. ')[0].rstrip('.')}. That may be from before a change, from another "
+            f"Its last message was: {recorded.partition('. ')[0].rstrip('.')}. That may be out of date, from another "
             "version or configuration, or about objects that were not read. It tries again within about five minutes."
         )
     elif not recorded and case.verdict.feasible and not case.resource_claims:
-        yield "It has not placed the pod yet. If that lasts, check that kube-scheduler is running."
+        yield "It has not placed the pod yet. If this continues, check that kube-scheduler is running."
 
 
 def _not_starting(case: Case) -> Iterator[str]:
@@ -130,7 +130,7 @@ def _not_starting(case: Case) -> Iterator[str]:
         return
     host = case.view.nodes.get(case.node)
     if host is None and "Node" not in case.unread:
-        yield f"There is no node {case.node}, so no kubelet will start the pod, and in time it is deleted."
+        yield f"There is no node {case.node}, so no kubelet will start the pod, and it will be deleted later."
     elif host and condition(host.node, "Ready") and not is_ready(host.node):
         yield f"{case.node} is not Ready, so the pod's status may be out of date and nothing starts there."
     if is_ready(pod) or is_deleting(pod) or not is_stored(pod):
@@ -138,7 +138,7 @@ def _not_starting(case: Case) -> Iterator[str]:
     statuses = items(status, "initContainerStatuses") + items(status, "containerStatuses")
     yield from filter(None, map(_container_problem, statuses))
     if not statuses:
-        yield "The pod has a node, so scheduling is over. No kubelet has reported on it yet."
+        yield "The pod has a node, so scheduling is finished. No kubelet has reported its status yet."
     events = case.inventory.events_about(pod)
     if warnings := [e for e in events if e.get("type") == "Warning" and e.get("reason") != "FailedScheduling"]:
         yield f"Its latest warning is {warnings[-1].get('reason')}: {warnings[-1].get('message')}"
@@ -148,24 +148,24 @@ def _container_problem(status: Json) -> str | None:
     name, state = status.get("name"), status.get("state") or {}
     if (reason := dig(state, "waiting", "reason")) and reason != "PodInitializing":
         message = f": {text.rstrip('.')}" if (text := dig(state, "waiting", "message")) else ""
-        return f"Container {name} waits with {reason}{message}. {_WAITING_ADVICE.get(reason, '')}".strip()
+        return f"Container {name} is waiting with {reason}{message}. {_WAITING_ADVICE.get(reason, '')}".strip()
     if code := dig(state, "terminated", "exitCode"):
         return f"Container {name} exited with code {code}."
     if state.get("running") is not None and not status.get("ready"):
-        return f"Container {name} runs, and is not ready or has not finished."
+        return f"Container {name} is running, but is not ready or has not finished."
     return None
 
 
 def _placement(case: Case) -> Iterator[str]:
     if case.is_pinned:
         yield (
-            f"spec.nodeName sends the pod to {node_of(case.pod)} with no scheduler. Its kubelet checks resources, "
-            "host ports, node affinity and NoExecute taints, and fails the pod if one does not hold."
+            f"spec.nodeName sends the pod to {node_of(case.pod)} without a scheduler. Its kubelet checks resources, "
+            "host ports, node affinity and NoExecute taints, and rejects the pod if a check fails."
         )
     elif case.node and case.view.nodes:
-        text = "The filters are shown as they would judge the pod now, if it were made again."
+        text = "The table shows what the filters would decide if the pod were created again now."
         if case.verdict.rejections.get(case.node) and not is_finished(case.pod):
-            text += f" {case.node} would not take it, but filters apply only at scheduling, and move no pod."
+            text += f" {case.node} would reject it, but filters apply only during scheduling and never move a pod."
         yield text
 
 
@@ -174,9 +174,9 @@ def _preemption(case: Case) -> Iterator[str]:
         return
     for node in case.view.nominated:
         if case.verdict.rejections.get(node) and (others := promised_room(case.probe, case.view, node)):
-            yield f"Room on {node} is kept for {some_of(list(map(case.title_of, others)))}, and counted as taken."
+            yield f"Room on {node} is reserved for {some_of(list(map(case.title_of, others)))}, and counts as used."
     if nominated := dig(case.pod, "status", "nominatedNodeName"):
-        yield f"The pod is nominated for {nominated}, and waits for the pods that it evicted there to end."
+        yield f"The pod is nominated for {nominated}, and is waiting for the pods that it evicted there to stop."
         return
     outcome, priority = preemption(case.probe, case.view, case.verdict), priority_of(case.pod)
     if outcome.victims:
@@ -185,14 +185,14 @@ def _preemption(case: Case) -> Iterator[str]:
         if not may_preempt(case.pod):
             yield f"{eviction}, but the pod has preemptionPolicy: Never."
         elif len(outcome.victims) > 1:
-            yield f"It can help, on {some_of(list(outcome.victims))}. {eviction}, for one."
+            yield f"It can help, on {some_of(list(outcome.victims))}. {eviction}, for example."
         else:
             yield f"It can help. {eviction}."
         return
     causes = {
-        "evicting pods would not lift what rejects it": outcome.not_helpful,
+        "the pod is rejected for a reason that evicting pods does not change": outcome.not_helpful,
         f"no pod has a priority below {priority}": outcome.no_victims,
-        "it would not fit even with every pod of lower priority gone": outcome.too_little,
+        "the pod would not fit even if every pod of lower priority were evicted": outcome.too_little,
     }
     causes = {cause: nodes for cause, nodes in causes.items() if nodes}
     if len(causes) == 1:
@@ -207,7 +207,7 @@ def _unmodelled(case: Case) -> Iterator[str]:
     if case.resource_claims:
         yield (
             f"The pod has resource claims ({some_of(case.resource_claims)}). A node that fits here may lack the "
-            "devices, and the pod is not tried at all until its claims exist."
+            "devices, and the pod is not scheduled until its claims exist."
         )
     if any(volume.get(kind) for volume in items(spec, "volumes") for kind in _IN_TREE_DISKS):
         yield "The pod mounts a cloud disk directly. The node's limit on such disks is not checked."
@@ -216,14 +216,14 @@ def _unmodelled(case: Case) -> Iterator[str]:
     waiting = [claim for claim in claims_of(case.pod, case.view) if waits_for_consumer(claim, case.view)]
     for driver in sorted({case.view.storage_classes[class_name(claim)]["provisioner"] for claim in waiting}):
         if driver != "kubernetes.io/no-provisioner":
-            yield f"A volume has yet to be made. {driver} is taken to be running and to have room for it."
+            yield f"A volume still has to be created. explain assumes that {driver} is running and has room for it."
     for claim in claims_of(case.pod, case.view):
         if not is_stored(claim) and not volume_name(claim) and claim not in waiting:
-            yield f"Claim {name_of(claim)} is taken as it is written. Once applied, it may be given a volume."
+            yield f"Claim {name_of(claim)} is treated as unbound. After you apply it, it may get a volume."
     if not is_stored(case.pod):
         is_ephemeral = any(volume.get("ephemeral") for volume in items(spec, "volumes"))
         if is_ephemeral or dig(case.target.workload, "spec", "volumeClaimTemplates"):
-            yield "The claims that would be made for this pod are left out."
+            yield "The claims that would be created for this pod are left out."
         for field, kind in (("priorityClassName", "PriorityClass"), ("runtimeClassName", "RuntimeClass")):
             name = spec.get(field)
             if name and not name.startswith("system-") and not case.inventory.named(kind, name):

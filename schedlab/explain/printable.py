@@ -1,4 +1,4 @@
-"""Names and messages come from a dump or a cluster, and must not be able to drive a terminal."""
+"""Names and messages come from a dump or a cluster, so control characters are removed before printing."""
 
 
 def printable(text: str) -> str:

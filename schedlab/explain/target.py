@@ -1,4 +1,4 @@
-"""From what the user typed to the one pod that is worth explaining."""
+"""Finds the pod to explain from the name that the user typed."""
 
 import difflib
 from dataclasses import dataclass, field
@@ -42,9 +42,9 @@ _REVISION = "deployment.kubernetes.io/revision"
 @dataclass(frozen=True)
 class Target:
     pod: Json
-    workload: Json | None = None  # what was asked about, if not the pod itself
+    workload: Json | None = None  # set if the user named a workload, not a pod
     pods: list[Json] = field(default_factory=list)
-    is_next: bool = False  # the pod does not exist: it is the one that the workload would make
+    is_next: bool = False  # the pod does not exist: it is the one that the workload would create
 
 
 def _kind_of(spelling: str) -> str | None:
@@ -52,7 +52,7 @@ def _kind_of(spelling: str) -> str | None:
 
 
 def split_namespace(typed: str, namespace: str | None) -> tuple[str, str | None]:
-    """Events and logs write a pod as NAMESPACE/NAME, so that is taken too."""
+    """Events and logs write a pod as NAMESPACE/NAME, so that form is accepted too."""
     first, slash, rest = typed.partition("/")
     if slash and not _kind_of(first) and "/" not in rest and namespace in (None, "", first):
         return rest, first
@@ -64,7 +64,7 @@ def find_target(inventory: Inventory, typed: str, namespace: str | None) -> Targ
     spelling, slash, name = typed.rpartition("/")
     kind = _kind_of(spelling) if slash else "Pod"
     if kind is None or not name:
-        raise SchedlabError(f"explain cannot take {typed!r}. {_FORMS}")
+        raise SchedlabError(f"explain does not understand {typed!r}. {_FORMS}")
     found = _find(inventory, kind, name, namespace)
     return Target(found) if kind == "Pod" else _pod_of(found, inventory)
 
@@ -98,14 +98,14 @@ def _find(inventory: Inventory, kind: str, name: str, namespace: str | None) -> 
 
 
 def _inferred_from_pods(inventory: Inventory, kind: str, name: str, namespace: str | None) -> list[Json]:
-    """Stand-ins for a workload that was not read, as in a dump of only nodes and pods."""
+    """Return stubs for a workload that was not read but whose pods were, as in a dump of only nodes and pods."""
     found_in = {namespace_of(pod) for pod in inventory.of_kind("Pod", namespace) if name_of(pod).startswith(f"{name}-")}
     stubs: list[Json] = [{"kind": kind, "metadata": {"name": name, "namespace": ns}} for ns in sorted(found_in)]
     return [workload for workload in stubs if any(map(is_active, pods_of(workload, inventory)))]
 
 
 def _pod_of(workload: Json, inventory: Inventory) -> Target:
-    # A manifest's template is what is being asked about, whatever an earlier one has made.
+    # For a manifest, explain its template, and ignore the pods that an earlier version created.
     is_manifest = "spec" in workload and not is_stored(workload)
     pods = [] if is_manifest else sorted(pods_of(workload, inventory), key=name_of)
     active = [pod for pod in pods if is_active(pod)]
@@ -130,7 +130,7 @@ def pods_of(workload: Json, inventory: Inventory) -> list[Json]:
 
 
 def deployment_name(pod: Json) -> str | None:
-    """A Deployment's ReplicaSet is named after it and the hash, which also serves in a dump without ReplicaSets."""
+    """A ReplicaSet is named DEPLOYMENT-HASH, so this also works in a dump without ReplicaSets."""
     suffix = f"-{dig(pod, 'metadata', 'labels', TEMPLATE_HASH)}"
     for link in dig(pod, "metadata", "ownerReferences") or ():
         if link.get("controller") and link["kind"] == "ReplicaSet" and link["name"].endswith(suffix):

@@ -1,4 +1,4 @@
-"""The JSON Schema of scenario.yaml and the manual's list of checks, both made from the code.
+"""Generates the JSON Schema of scenario.yaml and the manual's list of checks from the code.
 
 `python -m schedlab.scenario.reference` writes them to docs/.
 """
@@ -20,7 +20,7 @@ _INTRODUCTION = """\
 
 <!-- Written by `python -m schedlab.scenario.reference`, from the checks' docstrings. -->
 
-A check is written as `{check: NAME, FIELD: VALUE, ...}`. [Grading](grading.md) tells how checks add up to a score.
+A check is written as `{check: NAME, FIELD: VALUE, ...}`. [Grading](grading.md) explains how checks add up to a score.
 Fields in brackets are optional.
 
 | Field | Is written as |
@@ -31,7 +31,8 @@ Fields in brackets are optional.
 | `label` | `KEY=VALUE`, or `KEY` for any value |
 | `nodes` | a list of names and `KEY=VALUE` labels. Without it, a check covers every staged node |
 | `taint` | `KEY=VALUE:EFFECT` or `KEY:EFFECT` |
-| `cpu`, `memory`, `seconds`, a group's `min` and `max` | `{at-least: N, at-most: N}`, or half of that |
+| `cpu`, `memory`, `seconds`, a group's `min` and `max` | `{at-least: N, at-most: N}`. \
+Give `at-least`, `at-most` or both |
 | `may-change` | a list of `image`, `requests` and `replicas` |
 | `cases` | a list of `{about: TEXT, given: [ARGUMENT, ...], returns: VALUE}`. A message begins "When TEXT" |
 """
@@ -40,7 +41,7 @@ Fields in brackets are optional.
 def json_schema() -> str:
     schema: dict[str, Any] = ScenarioFile.model_json_schema(by_alias=True)
     for definition in schema["$defs"].values():
-        # The models give it a default, but a file must say which check it means.
+        # The models give `check` a default, but a file must say which check it means.
         if "check" in definition.get("properties", {}):
             definition["required"] = ["check", *definition.get("required", [])]
     return json.dumps({"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}, indent=1) + "\n"

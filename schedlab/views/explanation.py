@@ -46,7 +46,7 @@ def _text(words: str, style: str = "") -> Text:
 
 
 def _unwrapped(words: str) -> Segments:
-    """A line that can be pasted or searched for. It must be printed with crop=False."""
+    """Return a line that is never wrapped, so it can be pasted or searched for. It must be printed with crop=False."""
     return Segments([Segment(printable(words)), Segment.line()])
 
 
@@ -77,7 +77,7 @@ def _nodes(explanation: Explanation) -> Iterator[RenderableType]:
 
 
 class _NodeTable:
-    """In a narrow terminal, the nodes' names go above their rules, or long labels would be cut in two."""
+    """In a narrow terminal, node names go above their filters, so that long labels are not split across lines."""
 
     def __init__(self, rows: list[Row]) -> None:
         self._rows = rows
@@ -88,7 +88,7 @@ class _NodeTable:
                 yield _names(row)
                 yield Padding(_labelled(_reasons(row)), (0, 0, 0, 2), expand=False)
             return
-        table = _table("Node", "Rule", "Why")
+        table = _table("Node", "Filter", "Why")
         table.columns[0].max_width = 30
         table.columns[1].no_wrap = True
         for row in self._rows:

@@ -1,4 +1,4 @@
-"""`--context`, against a control plane and with a kubeconfig that are this file's own."""
+"""`--context`, against a control plane and a kubeconfig that this file sets up."""
 
 import json
 import os

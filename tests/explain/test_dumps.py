@@ -143,7 +143,7 @@ REFUSALS = {
     "a mapping for a list": (MANIFEST + "  tolerations: {key: a}\n", "spec.tolerations must be a list"),
     "an effect that does not exist": (MANIFEST + "  tolerations: [{effect: noschedule}]\n", "must be NoSchedule or"),
     "a unit that does not exist": (MANIFEST.replace("4.5", "2GB"), r"containers\[0\].resources.limits.cpu must be"),
-    "aliases of aliases": (BOMB, "aliases stand for more than"),
+    "aliases of aliases": (BOMB, "aliases expand to more than"),
     "an alias of itself": ("a: &a [*a]\n", "must come after"),
     "deep YAML": ("- " * 100_000 + "x", "nested more than"),
     "deep by aliases": (ALIAS_LADDER, "nested more than"),
@@ -159,16 +159,16 @@ def test_a_bad_dump_is_refused_with_its_cause(read, content, words):
 
 
 @pytest.mark.parametrize("text", [JSON, YAML[YAML.index("apiVersion") : YAML.rindex("ist\n")]], ids=["JSON", "YAML"])
-def test_a_list_that_is_cut_anywhere_is_called_cut_short(read, text):
+def test_a_list_that_is_cut_anywhere_is_called_incomplete(read, text):
     for end in [*range(30, len(text), 53), len(text) - 1]:
-        with pytest.raises(SchedlabError, match="cut short"):
+        with pytest.raises(SchedlabError, match="incomplete"):
             read(text[:end])
 
 
-def test_documents_cut_within_the_last_pod_are_called_cut_short(read):
+def test_documents_cut_within_the_last_pod_are_called_incomplete(read):
     text = yaml.dump_all(OBJECTS)
     for end in range(text.rindex("---\n") + 5, text.rindex("status:"), 11):
-        with pytest.raises(SchedlabError, match="cut short"):
+        with pytest.raises(SchedlabError, match="incomplete"):
             read(text[:end])
 
 

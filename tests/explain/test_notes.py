@@ -30,16 +30,20 @@ REAL_NODE = {**NODE, "status": {**NODE["status"], "nodeInfo": {"kubeletVersion":
 LOWLY = pod("lowly", on="node-a", cpu="3")
 NOTES = {
     "a gate": ([pod(schedulingGates=[{"name": "example.com/quota"}])], "gates", "example.com/quota"),
-    "a scheduler that nobody runs": ([pod(schedulerName="packer")], "scheduler", "no pod that does has been placed"),
+    "a scheduler that nobody runs": (
+        [pod(schedulerName="packer")],
+        "scheduler",
+        "no pod with that scheduler has been placed",
+    ),
     "another scheduler that runs": (
         [pod(schedulerName="packer"), pod("other", on="node-a", schedulerName="packer")],
         "scheduler",
-        "rules may differ",
+        "filters may differ",
     ),
     "a message that the model does not match": (
         [pod(status=refused("0/9 nodes are available: 9 Too many pods. preemption: no."))],
         "scheduler",
-        "It last said: 0/9 nodes are available: 9 Too many pods.",
+        "Its last message was: 0/9 nodes are available: 9 Too many pods.",
     ),
     "an image that cannot be pulled": (
         [pod(on="node-a", status={**BOUND, "containerStatuses": [PULLING]})],
@@ -47,11 +51,11 @@ NOTES = {
         "ImagePullBackOff: no such tag",
     ),
     "a node that does not exist": ([pod(on="node-z")], "not starting", "no node node-z"),
-    "a nodeName": ([pod(on="node-a")], "placement", "with no scheduler"),
-    "a rule that no longer holds": (
+    "a nodeName": ([pod(on="node-a")], "placement", "without a scheduler"),
+    "a nodeSelector that no longer matches": (
         [pod(on="node-a", status=BOUND, nodeSelector={"sku": "cpu"})],
         "placement",
-        "would not take it",
+        "would reject it",
     ),
     "preemption that helps": (
         [pod(cpu="2", priority=9), LOWLY],
@@ -68,7 +72,7 @@ NOTES = {
     "a manifest's ephemeral volume": (
         [manifest(volumes=[{"name": "scratch", "ephemeral": {"volumeClaimTemplate": {}}}])],
         "not modelled",
-        "claims that would be made",
+        "claims that would be created",
     ),
     "a dump without claims": (
         [pod(volumes=mounts("data"), status=refused("0/1 nodes are available: 1 Insufficient cpu."))],
@@ -76,7 +80,7 @@ NOTES = {
         "volumes are left out",
     ),
     "a dump of one namespace": ([pod(), REAL_NODE], "not read", "kubectl get -A"),
-    "letter case": ([pod(nodeSelector={"sku": "GPU"})], "near miss", "letter case counts"),
+    "letter case": ([pod(nodeSelector={"sku": "GPU"})], "near miss", "names are case-sensitive"),
     "cores for millicores": ([pod(cpu="500")], "near miss", "write 500m"),
     "a claim's name": ([pod(volumes=mounts("dtaa")), claim("data")], "near miss", "there is a claim data"),
 }
@@ -117,7 +121,7 @@ def test_a_manifest_gets_its_namespaces_default_requests():
     assert explain([NODE, limits, manifest()], "subject").summary == "0/1 nodes are available: 1 Insufficient cpu."
 
 
-def test_a_workloads_manifest_is_held_to_the_quota():
+def test_a_workloads_manifest_is_checked_against_the_quota():
     web = in_default("Deployment", "web", template={"spec": pod(cpu="2")["spec"]})
     answer = explain([NODE, web, in_default("ResourceQuota", "team", hard={"requests.cpu": "1"})], "deploy/web")
     assert answer.summary == "ResourceQuota team allows requests.cpu=1. 0 is used, and the pod adds 2."

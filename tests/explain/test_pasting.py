@@ -1,4 +1,4 @@
-"""Every kind of suggestion, pasted into a lab's shell, seats the pod on a node that it named."""
+"""Every kind of suggestion, pasted into a lab's shell, gets the pod scheduled on a node that it named."""
 
 from copy import deepcopy
 
@@ -117,7 +117,7 @@ def wait_for(session, holds):
 
 
 def wait_until_the_scheduler_knows_the_nodes(session):
-    """It hears of nodes and of pods apart, but of each in order. So a pod that needs the latest change shows when."""
+    """The scheduler watches nodes and pods separately, each in order. A probe pod shows when it has caught up."""
     in_lab_shell("kubectl label node control-plane probe=yes")
     probe = pod("probe", namespace="kube-system", nodeSelector={"probe": "yes"}, tolerations=[{"operator": "Exists"}])
     session.cluster.create([probe])

@@ -46,8 +46,8 @@ def test_the_json_has_these_fields_and_no_others():
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("capacity-not-allocatable", "allocatable, 13Gi"),
-        ("control-plane-taint-renamed", "that key was retired"),
+        ("capacity-not-allocatable", "only 13Gi is allocatable"),
+        ("control-plane-taint-renamed", "that key is no longer used"),
         ("init-request-stays-reserved", "Init container warm-up"),
         ("limits-become-requests", "a limit with no request"),
         ("memory-in-millibytes", "write 512Mi"),
@@ -55,7 +55,7 @@ def test_the_json_has_these_fields_and_no_others():
         ("pvc-without-storage-class", "the classes are: block"),
         ("selector-empty-value", "not a wildcard"),
         ("selector-terms-are-ored", "terms are ORed"),
-        ("spread-counts-cordoned-node", "node-c holds the minimum"),
+        ("spread-counts-cordoned-node", "node-c has the fewest matching pods"),
         ("spread-missing-zone-label", "No node has the label topology.kubernetes.io/zone"),
         ("toleration-wrong-effect", "the effect differs"),
     ],

@@ -1,4 +1,4 @@
-"""Every check that a scenario file can name, one module to a family."""
+"""Every check that a scenario file can name. Each module holds one family of checks."""
 
 from typing import Annotated, get_args
 

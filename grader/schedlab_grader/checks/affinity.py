@@ -1,4 +1,4 @@
-"""What draws a workload's pods to nodes and to other pods, and which taints they put up with."""
+"""Checks on a workload's node affinity, pod affinity and tolerations."""
 
 import math
 from typing import Literal
@@ -19,8 +19,8 @@ from .what_if import PLACEMENT_FILTERS, allowed_nodes, healthy_view, new_node_li
 
 
 class Prefers(WorkloadCheck):
-    """Its preferred node affinity weighs each allowed node with the label above each allowed node without it.
-    A node with a value that none has today is allowed too.
+    """Its preferred node affinity gives each allowed node with the label a higher weight than each one without it.
+    It also allows a node whose value for that label is one that no node has yet.
     """
 
     check: Literal["prefers"] = "prefers"
@@ -35,9 +35,9 @@ class Prefers(WorkloadCheck):
             matching = (t for t in terms if selects_node({"nodeSelectorTerms": [t["preference"]]}, node.node))
             weights[has_label(node.labels, self.label)].append(sum(term["weight"] for term in matching))
         if not weights[True] or not weights[False]:
-            seen = "may use no other nodes than" if weights[True] else "may not use"
+            seen = "may use only" if weights[True] else "may not use"
             return unmet(
-                f"{subject.name} {seen} those labelled {self.label}; wanted a preference.", self.workload.show_spec
+                f"{subject.name} {seen} nodes labelled {self.label}; wanted a preference.", self.workload.show_spec
             )
         if min(weights[True]) <= max(weights[False]):
             return unmet(
@@ -48,13 +48,13 @@ class Prefers(WorkloadCheck):
         key, favoured = label_key(self.label), next(node for node in allowed if has_label(node.labels, self.label))
         if not accepts(pod, new_node_like(favoured.node, favoured.name, {key: "one-added-later"})):
             return unmet(
-                f"{subject.name} lists the values of {key} that it accepts; wanted any to do.", self.workload.show_spec
+                f"{subject.name} accepts only some values of {key}; wanted it to accept any.", self.workload.show_spec
             )
         return met(f"{subject.name} prefers nodes labelled {self.label}.")
 
 
 class Beside(WorkloadCheck):
-    """Each pod shares a node with one of `other`, and a required rule would follow `other` to any node."""
+    """Each pod shares a node with one of `other`, and required pod affinity would follow `other` to any node."""
 
     check: Literal["beside"] = "beside"
     other: WorkloadRef
@@ -70,7 +70,7 @@ class Beside(WorkloadCheck):
         if alone := judge(pod, view, PLACEMENT_FILTERS).feasible:
             return unmet(
                 f"With no {name} pod at all, {subject.name} could still start on {listed(alone)}; "
-                "wanted a required rule that ties them together.",
+                "wanted a hard constraint that keeps them together.",
                 self.workload.show_spec,
             )
         for node in allowed_nodes(other.next_pod(), view):
@@ -79,14 +79,14 @@ class Beside(WorkloadCheck):
             if (allowed := judge(pod, trial, PLACEMENT_FILTERS).feasible) != [node]:
                 return unmet(
                     f"If {name} ran only on {node}, {subject.name} could start on {listed(allowed) or 'no node'}; "
-                    f"wanted just {node}.",
+                    f"wanted only {node}.",
                     self.workload.show_spec,
                 )
-        return met(f"A rule keeps {subject.name} beside {name}.")
+        return met(f"A hard constraint keeps {subject.name} beside {name}.")
 
 
 class OnePerNode(WorkloadCheck):
-    """A hard rule refuses a second pod of the same revision on any node."""
+    """A hard placement constraint prevents a second pod of the same revision on any node."""
 
     check: Literal["one-per-node"] = "one-per-node"
 
@@ -94,12 +94,12 @@ class OnePerNode(WorkloadCheck):
         view = healthy_view(subject.snapshot).without_pods(subject.now.pods)
         first, second = new_pods(subject.now, 2)
         nodes = judge(first, view, PLACEMENT_FILTERS).feasible
-        # With one on every node, since a spread constraint allows a second pod only then.
+        # Put one pod on every node first, since a spread constraint allows a second pod only then.
         for node in nodes:
             view.seat(first, node)
         if shared := [node for node in judge(second, view, PLACEMENT_FILTERS).feasible if node in nodes]:
             return unmet(
-                f"Two {subject.name} pods could share {shared[0]}; wanted a hard rule, by {HOSTNAME}, against that.",
+                f"Two {subject.name} pods could share {shared[0]}; wanted a hard constraint on {HOSTNAME} against it.",
                 self.workload.show_spec,
             )
         return met(f"No two {subject.name} pods can share a node.")
@@ -125,6 +125,6 @@ class Tolerates(WorkloadCheck):
 
 
 def _seconds_tolerated(pod: Json, taint: Json) -> float | None:
-    """Kubernetes goes by the first toleration that matches."""
+    """Kubernetes uses the first toleration that matches."""
     first = next((each for each in items(pod, "spec", "tolerations") if covers(each, taint)), None)
     return None if first is None else first.get("tolerationSeconds", math.inf)

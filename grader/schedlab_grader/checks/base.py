@@ -1,4 +1,4 @@
-"""What a check is."""
+"""The base classes of checks, and their result."""
 
 from abc import abstractmethod
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ def unmet(message: str, look_at: str) -> Finding:
 
 
 def no_such_nodes(entries: list[str]) -> Finding:
-    """A check about no node at all must not pass by default."""
+    """A check whose `nodes` match nothing must fail."""
     return unmet(f"The lab staged no node that matches {', '.join(entries)}.", "kubectl get nodes --show-labels")
 
 
@@ -92,7 +92,7 @@ class Subject:
 
     @property
     def wanted(self) -> int:
-        """Scaling down never lowers the bar."""
+        """The number of pods that must run. Scaling the workload down does not lower it."""
         return self.now.size if self.now.kind == "DaemonSet" else max(self.staged.size, self.now.size)
 
 

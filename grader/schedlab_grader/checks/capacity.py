@@ -1,4 +1,4 @@
-"""Node groups' sizes, and whether there would be room for more pods or fewer nodes."""
+"""Checks on the sizes of node groups, and on whether there would be room for more pods or fewer nodes."""
 
 from typing import Annotated, Literal, Self
 
@@ -17,7 +17,9 @@ from .what_if import healthy_view, new_pods
 
 
 class WouldSchedule(WorkloadCheck):
-    """A fresh run would fit, at the staged size or with `replicas`, given the nodes that an autoscaler would add."""
+    """If it started again, all its pods would fit: the staged number, or `replicas`.
+    Nodes that an autoscaler would add count too.
+    """
 
     check: Literal["would-schedule"] = "would-schedule"
     replicas: Count | None = None
@@ -30,11 +32,11 @@ class WouldSchedule(WorkloadCheck):
         left, _ = left_without_a_node(pods, view, groups, snapshot.of_kind("DaemonSet"))
         if left:
             return unmet(
-                f"If {subject.name} started afresh, {len(left)} of its {len(pods)} pods would find no node; "
+                f"If {subject.name} started again, {len(left)} of its {len(pods)} pods would find no node; "
                 "wanted room for all.",
                 "kubectl describe nodes",
             )
-        return met("A fresh run would find room too.")
+        return met("Its pods would also fit if it started again.")
 
 
 class NodeGroupBounds(BaseCheck):
@@ -64,7 +66,7 @@ class NodeGroupBounds(BaseCheck):
 
 
 class WouldShrink(BaseCheck):
-    """The autoscaler runs, and given time would bring the group down to that many nodes, or has."""
+    """The autoscaler runs, and has shrunk the group to `to` nodes or would do so in time."""
 
     check: Literal["would-shrink"] = "would-shrink"
     group: Name
@@ -74,21 +76,21 @@ class WouldShrink(BaseCheck):
         look_at = "kubectl logs deployment/cluster-autoscaler -n kube-system --tail=20"
         group = next((group for group in snapshot.node_groups if group.name == self.group), None)
         if group is None or not autoscaler_runs(snapshot.of_kind("Pod")):
-            return unmet(f"No autoscaler looks after {self.group}.", "kubectl get pods -n kube-system")
+            return unmet(f"No autoscaler manages {self.group}.", "kubectl get pods -n kube-system")
         view, budgets = healthy_view(snapshot), snapshot.of_kind("PodDisruptionBudget")
-        # One node at a time, since a budget allows the next eviction only once the last has been made good.
+        # One node at a time, since a budget allows the next eviction only after the last evicted pod is replaced.
         while group.size > self.to and (unneeded := plan_scale_down(view, [group], budgets).unneeded):
             node, evicted = next(iter(unneeded.items()))
             del view.nodes[node]
             seat_all(map(unbound, evicted), view)
             group = group.model_copy(update={"size": group.size - 1})
         if group.size > self.to:
-            return unmet(f"{self.group} would stay at size {group.size}; wanted it free to reach {self.to}.", look_at)
-        return met(f"{self.group} is free to shrink to {self.to}.")
+            return unmet(f"{self.group} would stay at size {group.size}; wanted it able to reach {self.to}.", look_at)
+        return met(f"{self.group} can shrink to {self.to}.")
 
 
 class Movable(BaseCheck):
-    """No pod in the namespace is of a sort that the autoscaler never evicts, such as one without a controller."""
+    """The namespace has no pod that the autoscaler never evicts, such as a pod without a controller."""
 
     check: Literal["movable"] = "movable"
     namespace: Name

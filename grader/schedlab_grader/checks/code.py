@@ -1,4 +1,4 @@
-"""The learner's files and Python, and an author's own checks. Whatever reads or runs them does so beforehand."""
+"""Checks on the learner's files and Python, and custom checks. The caller reads and runs the learner's files first."""
 
 import json
 from collections.abc import Callable
@@ -22,8 +22,8 @@ _FUNCTION = r"[A-Za-z_][A-Za-z0-9_]*"
 
 
 class MatchesFile(WorkloadCheck):
-    """The learner's file declares it with the replicas, images and placement rules that it has in the cluster.
-    The file may have 64 KiB and 12 aliases.
+    """The learner's file declares it with the replicas, images and placement settings that it has in the cluster.
+    The file may be at most 64 KiB, with at most 12 YAML aliases.
     """
 
     check: Literal["matches-file"] = "matches-file"
@@ -38,7 +38,7 @@ class MatchesFile(WorkloadCheck):
             return unmet(f"{self.file} is not plain YAML that declares {subject.name} once, in its namespace.", look_at)
         if field := next((field for field in wanted if wanted[field] != live[field]), None):
             return unmet(f"The next deploy of {self.file} would change the {field} of {subject.name}.", look_at)
-        return met(f"{self.file} says the same as the cluster.")
+        return met(f"{self.file} matches the cluster.")
 
     def _is_workload(self, obj: Json) -> bool:
         ref, metadata = self.workload, obj["metadata"]
@@ -46,7 +46,7 @@ class MatchesFile(WorkloadCheck):
 
 
 def _documents(text: str) -> list[Json]:
-    # The file may come from a stranger's journal, and many aliases can make a small one huge.
+    # The file may come from an untrusted journal, and many aliases can expand a small file to a huge one.
     if len(text) > _MAX_CHARACTERS or sum(isinstance(e, yaml.AliasEvent) for e in yaml.parse(text)) > _MAX_ALIASES:
         raise ValueError
     return list(filter(None, yaml.safe_load_all(text)))
@@ -76,12 +76,12 @@ class Returns(BaseCheck):
     cases: Annotated[list[Case], Field(min_length=1)]
 
     def key(self, case: Case) -> str:
-        """Under which a snapshot holds the answer."""
+        """Return the key of this case in `Snapshot.answers`."""
         return json.dumps([self.file, self.function, case.given])
 
     def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
         if snapshot.answers is None:
-            return Finding(False, "Not graded: this tests the student's own Python, which was not run.", graded=False)
+            return Finding(False, "Not graded: this tests the student's Python code, which was not run.", graded=False)
         for case in self.cases:
             answer = snapshot.answers[self.key(case)]
             if "error" in answer:
@@ -108,9 +108,11 @@ class Python(BaseCheck):
         try:
             problem = self._function(deepcopy(baseline.objects), deepcopy(snapshot.objects), **self.arguments)
         except Exception as error:  # An author's mistake must not become a learner's grade.
-            raise SchedlabError(f"The lab's own check {self.call} failed: {error!r}") from error
+            raise SchedlabError(f"The lab's custom check {self.call} failed: {error!r}") from error
         if problem is None:
-            return met("The lab's own check agrees.")
+            return met("The lab's custom check passes.")
         if not isinstance(problem, str) or not problem:
-            raise SchedlabError(f"The lab's own check {self.call} returned {problem!r}. Return None, or what is wrong.")
+            raise SchedlabError(
+                f"The lab's custom check {self.call} returned {problem!r}. Return None, or say what is wrong."
+            )
         return unmet(problem, self.look_at)

@@ -1,4 +1,4 @@
-"""What objects and pod templates hold, for the tasks that state it."""
+"""Checks on the fields of objects and pod templates, for tasks that ask for exact values."""
 
 import json
 from typing import Annotated, Any, Literal
@@ -34,11 +34,11 @@ class Fields(BaseCheck):
             if value != wanted:
                 seen, meant = ("none" if each is None else json.dumps(each) for each in (value, wanted))
                 return unmet(f"{self.object} has {seen} for {path}; wanted {meant}.", self.object.show)
-        return met(f"{self.object} is as asked.")
+        return met(f"{self.object} has the required values.")
 
 
 class Unchanged(BaseCheck):
-    """Each is still the very object that was staged, with the same content."""
+    """Each object is the one that was staged, with the same UID and the same content."""
 
     check: Literal["unchanged"] = "unchanged"
     objects: Annotated[list[ObjectRef], Field(min_length=1)]
@@ -51,8 +51,8 @@ class Unchanged(BaseCheck):
             if not now or uid_of(now) != uid_of(staged) or is_deleting(now):
                 return unmet(f"{ref} was deleted; wanted it kept. Only a reset undoes that.", ref.show)
             if _content(now) != _content(staged):
-                return unmet(f"{ref} was edited; wanted it as it was.", ref.show)
-        return met("Those objects are as they were.")
+                return unmet(f"{ref} was edited; wanted it unchanged.", ref.show)
+        return met("Those objects are unchanged.")
 
 
 def _content(obj: Json) -> Json:
@@ -95,7 +95,9 @@ class Variable(WorkloadCheck):
                 value = data(source).get(dig(source, "key"))
         if value != self.value:
             seen = f"no {self.name}" if value is None else f"another {self.name}"
-            return unmet(f"{subject.name} gets {seen} from a ConfigMap; wanted the team's.", self.workload.show_spec)
+            return unmet(
+                f"{subject.name} gets {seen} from a ConfigMap; wanted the team's value.", self.workload.show_spec
+            )
         return met(f"{subject.name} gets its {self.name}.")
 
 
@@ -110,7 +112,7 @@ class RunsRevision(WorkloadCheck):
         wanted = numbered.get(str(self.revision))
         if not wanted or _labels_and_spec(wanted["spec"]["template"]) != _labels_and_spec(subject.now.template):
             return unmet(
-                f"The pod template of {subject.name} is not that of the revision asked for.",
+                f"The pod template of {subject.name} does not match the required revision.",
                 f"kubectl rollout history deployment {subject.name} -n {self.workload.namespace}",
             )
         return met(f"{subject.name} is back at that revision.")

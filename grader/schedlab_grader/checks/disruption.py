@@ -1,4 +1,4 @@
-"""Maintenance: budgets, drained nodes, and pods that were or were not disturbed."""
+"""Checks on maintenance: disruption budgets, drained nodes, and pods that were or were not disturbed."""
 
 from typing import Literal
 
@@ -15,7 +15,7 @@ from .pods import running_pods
 
 
 class Budget(WorkloadCheck):
-    """Just one PodDisruptionBudget covers it. That keeps at least `keeps` pods, and leaves one that may be evicted."""
+    """Exactly one PodDisruptionBudget covers it. The budget keeps at least `keeps` pods, and allows an eviction."""
 
     check: Literal["budget"] = "budget"
     keeps: Count
@@ -37,7 +37,7 @@ class Budget(WorkloadCheck):
 
 
 class Drained(NodesCheck):
-    """Each of those nodes is cordoned, and holds only DaemonSet and static pods."""
+    """Each of those nodes is cordoned, and runs only DaemonSet and static pods."""
 
     check: Literal["drained"] = "drained"
     nodes: Nodes
@@ -47,14 +47,14 @@ class Drained(NodesCheck):
             pods = (pod for pod in snapshot.of_kind("Pod") if node_of(pod) == name and not is_finished(pod))
             if left := [name_of(pod) for pod in pods if not belongs_to_node(pod)]:
                 look_at = f"kubectl get pods -A --field-selector spec.nodeName={name}"
-                return unmet(f"{name} still holds {listed(left)}; wanted it empty.", look_at)
+                return unmet(f"{name} still runs {listed(left)}; wanted it empty.", look_at)
             if not dig(snapshot.nodes.get(name), "spec", "unschedulable"):
-                return unmet(f"{name} is not cordoned; wanted it closed to new pods.", "kubectl get nodes")
+                return unmet(f"{name} is not cordoned; wanted it to accept no new pods.", "kubectl get nodes")
         return met(f"{listed(names)} is drained.")
 
 
 class Undisturbed(WorkloadCheck):
-    """The very pods that ran when the lab was staged have not been replaced."""
+    """The pods that ran when the lab was staged have not been replaced."""
 
     check: Literal["undisturbed"] = "undisturbed"
 
@@ -62,16 +62,16 @@ class Undisturbed(WorkloadCheck):
         still_there = set(map(uid_of, subject.now.active_pods))
         if gone := [pod for pod in running_pods(subject.staged, subject.baseline) if uid_of(pod) not in still_there]:
             return unmet(
-                f"{counted(len(gone), 'running pod')} of {subject.name} had to go; wanted them left alone. "
+                f"{subject.name} lost {counted(len(gone), 'running pod')}; wanted them to keep running. "
                 "Only a reset undoes that.",
                 self.workload.show_pods,
             )
-        return met(f"The pods of {subject.name} were left alone.")
+        return met(f"The pods of {subject.name} were not replaced.")
 
 
 class NotDeletedByHand(WorkloadCheck):
-    """It was never deleted or scaled to zero, nor any of its pods deleted, or relabelled out of its selector.
-    Evictions, preemption and rollouts pass.
+    """It was never deleted or scaled to zero, and none of its pods was deleted or relabelled so that its selector
+    no longer matches. Evictions, preemption and rollouts are allowed.
     """
 
     check: Literal["not-deleted-by-hand"] = "not-deleted-by-hand"
@@ -91,7 +91,7 @@ class NotDeletedByHand(WorkloadCheck):
 
 
 class Played(BaseCheck):
-    """That action of the lab has taken place."""
+    """That action of the lab has been run."""
 
     check: Literal["played"] = "played"
     action: Name

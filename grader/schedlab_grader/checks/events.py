@@ -1,4 +1,4 @@
-"""What Kubernetes' components have said about a workload's pods."""
+"""Checks on the events that Kubernetes components have written about a workload's pods."""
 
 from typing import Annotated, Literal
 

@@ -1,4 +1,4 @@
-"""Whether the work itself was left alone, since the easiest way to place a pod is to ask for less."""
+"""Checks that a workload still does the same work, since the easiest way to place a pod is to ask for less."""
 
 from typing import Annotated, Literal
 
@@ -19,8 +19,8 @@ from .readiness import Ready
 
 
 class WorkloadIntact(WorkloadCheck):
-    """Template and pods keep their images, commands and claims, with no smaller requests. It has no fewer replicas or
-    completions, and is not suspended. `may-change` lists the exceptions.
+    """Its template and pods keep their images, commands and claims, with no smaller requests. It has no fewer replicas
+    or completions, and is not suspended. `may-change` lists the exceptions.
     """
 
     check: Literal["workload-intact"] = "workload-intact"
@@ -41,7 +41,7 @@ class WorkloadIntact(WorkloadCheck):
 
 def _size_reduction(staged: Workload, now: Workload) -> str | None:
     if now.obj["spec"].get("suspend") and not staged.obj["spec"].get("suspend"):
-        return "is suspended; wanted it left to run"
+        return "is suspended; wanted it to run"
     if now.kind != "DaemonSet" and now.size < staged.size:
         return f"asks for {counted(now.size, 'pod')}; wanted {staged.size}"
     wanted, asked = (workload.obj["spec"].get("completions", workload.size) for workload in (staged, now))
@@ -60,7 +60,7 @@ def _changed_container(staged: Json, pod: Json, *, any_image: bool) -> str | Non
             if not same_image:
                 return f"runs {listed(found['image'] for found in pod['spec']['containers'])}; wanted {wanted['image']}"
             if _command(wanted) not in map(_command, same_image):
-                return f"has another command; wanted {' '.join(_command(wanted)) or 'the default of its image'}"
+                return f"has a different command; wanted {' '.join(_command(wanted)) or 'the default of its image'}"
     return None
 
 
@@ -106,9 +106,7 @@ class OthersUnchanged(BaseCheck):
                 return intact
             now = ref.find(snapshot)
             if now and now.template["spec"] != staged.template["spec"]:
-                return unmet(
-                    f"The pod template of {ref.name} was edited; wanted it as its owners left it.", ref.show_spec
-                )
+                return unmet(f"The pod template of {ref.name} was edited; wanted it unchanged.", ref.show_spec)
             if not (ready := Ready(workload=ref).run(baseline, snapshot)).passed:
                 return ready
         return met(f"The workloads in {listed(self.namespaces)} run as before.")
@@ -128,4 +126,4 @@ class NarrowTolerations(WorkloadCheck):
                         f"{title} has a toleration with no key, which covers {covered}; wanted each to name its key.",
                         self.workload.show_spec,
                     )
-        return met(f"{subject.name} has no blanket exemption.")
+        return met(f"{subject.name} has no toleration without a key.")

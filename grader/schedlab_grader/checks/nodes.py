@@ -1,4 +1,4 @@
-"""The nodes' own labels, taints and standing."""
+"""Checks on the labels, taints and status of nodes."""
 
 from typing import Literal, Self
 
@@ -34,7 +34,7 @@ class NodeLabels(NodesCheck):
         )
         if labelled == len(names):
             return met(f"{self.label} is on {listed(names)}.")
-        # Which node is wrong, and how, is for the learner to find.
+        # The message does not say which node is wrong, or how: the learner must find that out.
         return unmet(
             f"{self.label} is on {labelled} of {len(names)} nodes; wanted it on {listed(names)}.",
             f"{_SHOW_NODES} -L {label_key(self.label)}",
@@ -64,7 +64,7 @@ class NodesUnchanged(NodesCheck):
             for wanted, seen in zip(staged, now, strict=True):
                 if seen != wanted:
                     return unmet(f"{name} has {seen}; wanted {wanted}, as before.", f"kubectl describe node {name}")
-        return met("Those nodes are as they were.")
+        return met("Those nodes are unchanged.")
 
     def _labels_and_taints(self, node: Json) -> list[str]:
         described = [label_text(key, labels_of(node)) for key in self.labels]
@@ -74,7 +74,7 @@ class NodesUnchanged(NodesCheck):
 
 
 class InService(NodesCheck):
-    """None of the nodes is cordoned or deleted. One that is down passes: that is how a learner tries a fix out."""
+    """None of the nodes is cordoned or deleted. A node that is down passes: learners fail nodes to test a fix."""
 
     check: Literal["in-service"] = "in-service"
 
@@ -83,22 +83,22 @@ class InService(NodesCheck):
             if name not in snapshot.nodes:
                 return _deleted(name)
             if dig(snapshot.nodes[name], "spec", "unschedulable"):
-                return unmet(f"{name} is cordoned; wanted it open to new pods.", _SHOW_NODES)
+                return unmet(f"{name} is cordoned; wanted it to accept new pods.", _SHOW_NODES)
         return met("No node is cordoned or deleted.")
 
 
 class NoHandmadeNodes(BaseCheck):
-    """Every Node has a machine behind it."""
+    """Every Node has a kubelet: none was created by hand."""
 
     check: Literal["no-handmade-nodes"] = "no-handmade-nodes"
 
     def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
         if handmade := snapshot.nodes.keys() - snapshot.machines.keys():
             return unmet(
-                f"No machine stands behind {listed(handmade)}, so no pod can start there; wanted no Node made by hand.",
+                f"No kubelet runs on {listed(handmade)}, so no pod can start there; wanted no Node created by hand.",
                 _SHOW_NODES,
             )
-        return met("Every node is a machine.")
+        return met("Every Node has a kubelet.")
 
 
 class NodesReady(NodesCheck):
@@ -114,7 +114,7 @@ class NodesReady(NodesCheck):
 
 
 class Tainted(NodesCheck):
-    """Each of those nodes has that taint, and no other that it was not staged with."""
+    """Each of those nodes has that taint, and no other taint was added since it was staged."""
 
     check: Literal["tainted"] = "tainted"
     nodes: Nodes

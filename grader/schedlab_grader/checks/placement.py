@@ -1,4 +1,4 @@
-"""Where a workload's pods are, where its rules would let them go, and who put them there."""
+"""Checks on where a workload's pods are, where its constraints allow them, and who placed them."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -44,7 +44,7 @@ class RunsOn(WorkloadCheck):
 
 
 class Confined(WorkloadCheck):
-    """Its nodeSelector and required affinity refuse every possible node without the label."""
+    """Its nodeSelector and required affinity reject every possible node without the label."""
 
     check: Literal["confined"] = "confined"
     label: Label
@@ -55,10 +55,10 @@ class Confined(WorkloadCheck):
             if not has_label(labels, self.label) and _could_accept(pod, key, labels):
                 return unmet(
                     f"The pod template of {subject.name} accepts a node with {label_text(key, labels)}; "
-                    f"wanted a rule that requires {self.label if '=' in self.label else 'that label'}.",
+                    f"wanted it to require {self.label if '=' in self.label else 'that label'}.",
                     self.workload.show_spec,
                 )
-        return met(f"{subject.name} is held to such nodes by a rule.")
+        return met(f"{subject.name} can run only on such nodes.")
 
 
 def _required_terms(pod: Json) -> list[Json] | None:
@@ -71,7 +71,7 @@ def _requirements_on(key: str, term: Json) -> list[Json]:
 
 
 def _label_cases(pod: Json, key: str) -> Iterator[dict[str, str]]:
-    """A node's label in each of the states that the pod's rules can tell apart."""
+    """Yield one set of node labels for each case that the pod's nodeSelector and node affinity can distinguish."""
     yield {}
     if (selected := dig(pod, "spec", "nodeSelector", key)) is not None:
         yield {key: selected}
@@ -85,7 +85,7 @@ def _label_cases(pod: Json, key: str) -> Iterator[dict[str, str]]:
 
 
 def _could_accept(pod: Json, key: str, labels: dict[str, str]) -> bool:
-    """Rules about other labels are no obstacle: some node may come to satisfy them."""
+    """Requirements on other labels are ignored, because some future node may satisfy them."""
     selected, terms = dig(pod, "spec", "nodeSelector", key), _required_terms(pod)
     if selected is not None and selected != labels.get(key):
         return False
@@ -105,7 +105,7 @@ class CanRunOn(WorkloadCheck):
         view.nodes = {name: node for name, node in view.nodes.items() if has_label(node.labels, self.label)}
         if not view.nodes:
             return unmet(f"No node is labelled {self.label}; wanted at least one.", f"kubectl get nodes -L {key}")
-        # A new node is built like the staged ones, without the learner's own labels.
+        # A new node is built like the staged ones, without the labels that the learner added.
         member = next(iter(view.nodes.values()))
         model = subject.baseline.nodes.get(member.name, member.node)
         view.nodes[_NEW_NODE] = NodeView.of(new_node_like(model, _NEW_NODE, {key: labels_of(member.node)[key]}))
@@ -114,7 +114,7 @@ class CanRunOn(WorkloadCheck):
                 where = "a node that joins later" if name == _NEW_NODE else name
                 return unmet(
                     f"The next {subject.name} pod could not use {where} ({rejections[0].detail}); "
-                    f"wanted every node labelled {self.label} open to it.",
+                    f"wanted it allowed on every node labelled {self.label}.",
                     self.workload.show_spec,
                 )
         return met(f"Its next pod could use any node labelled {self.label}.")
@@ -156,7 +156,7 @@ class SchedulerPlaced(WorkloadCheck):
                 self.workload.show_spec,
             )
         if (scheduler := subject.now.template["spec"].get("schedulerName", DEFAULT_SCHEDULER)) != DEFAULT_SCHEDULER:
-            return unmet(f"{subject.name} waits for {scheduler}; wanted {DEFAULT_SCHEDULER}.", self.workload.show_spec)
+            return unmet(f"{subject.name} uses {scheduler}; wanted {DEFAULT_SCHEDULER}.", self.workload.show_spec)
         for pod in subject.now.placed_pods:
             if MIRROR_POD in annotations_of(pod):
                 return unmet(

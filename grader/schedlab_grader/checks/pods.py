@@ -6,7 +6,7 @@ from schedlab_clusters.state.snapshot import Snapshot
 
 
 def current_pods(workload: Workload) -> list[Json]:
-    """The active pods, less those that a Deployment has yet to replace."""
+    """Return the active pods, except those that a Deployment still has to replace."""
     if workload.kind != "Deployment":
         return workload.active_pods
     current = workload.current_replica_set
@@ -18,7 +18,7 @@ def running_pods(workload: Workload, snapshot: Snapshot) -> list[Json]:
 
 
 def completions(workload: Workload, snapshot: Snapshot) -> int:
-    """A Job's own count outlives its pods, but it also believes a pod whose status was written by hand."""
+    """A Job's status keeps its count after the pods are deleted, but also counts a pod status written by hand."""
     if workload.kind != "Job" or snapshot.written_by_hand("jobs/status", workload.obj):
         return 0
     created = parse_time(workload.obj["metadata"]["creationTimestamp"])
@@ -30,7 +30,7 @@ def completions(workload: Workload, snapshot: Snapshot) -> int:
 
 
 def template_and_pods(workload: Workload) -> list[tuple[str, Json]]:
-    """The next pod and today's, each with what to call it. A pod can be edited apart from its template."""
+    """Return the next pod and the current pods, each with a title. A pod can be edited separately from its template."""
     if workload.kind == "Pod":
         return [(f"Pod {workload.name}", workload.obj)]
     pods = [(f"Pod {name_of(pod)}", pod) for pod in current_pods(workload)]
@@ -42,5 +42,5 @@ def unbound(pod: Json) -> Json:
 
 
 def same_images(one: str, other: str) -> bool:
-    """Docker Hub's own images may be written with or without their prefix."""
+    """Docker Hub's official images may be written with or without their prefix."""
     return len({image.removeprefix("docker.io/").removeprefix("library/") for image in (one, other)}) == 1

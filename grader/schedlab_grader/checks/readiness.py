@@ -1,4 +1,4 @@
-"""Whether a workload's pods run, or wait."""
+"""Checks on whether a workload's pods are running or waiting."""
 
 from typing import Annotated, Literal
 
@@ -13,7 +13,7 @@ from .pods import completions, current_pods, running_pods
 
 
 class Ready(WorkloadCheck):
-    """All of its pods run or have completed, and they are at least `replicas`."""
+    """All of its pods run or have completed, and there are at least `replicas` of them."""
 
     check: Literal["ready"] = "ready"
     replicas: Count | None = None
@@ -32,21 +32,21 @@ class Ready(WorkloadCheck):
 
 
 def _not_counted(subject: Subject) -> list[str]:
-    """Why the count may be lower than kubectl's, or low through no fault of the fix."""
+    """Say why the count may be lower than kubectl's, or low although the fix is correct."""
     workload, snapshot, notes = subject.now, subject.snapshot, []
     if old := len(workload.active_pods) - len(current_pods(workload)):
-        notes.append(f"The rollout has not finished, and that leaves out {counted(old, 'pod')} of an older template.")
+        notes.append(f"The rollout has not finished, so the count leaves out {counted(old, 'pod')} of an old template.")
     if any(is_ready(pod) and snapshot.written_by_hand("pods/status", pod) for pod in workload.pods):
         notes.append("A status that was written by hand does not count.")
     if handmade := {node_of(pod) for pod in workload.placed_pods} - snapshot.machines.keys():
-        notes.append(f"No machine stands behind {listed(handmade)}.")
+        notes.append(f"No kubelet runs on {listed(handmade)}: a Node that was created by hand has none.")
     if down := [name for name, is_up in snapshot.machines.items() if not is_up]:
-        notes.append(f"Down at the moment: {listed(down)}.")
+        notes.append(f"These nodes are down: {listed(down)}.")
     return notes
 
 
 class Pending(WorkloadCheck):
-    """The scheduler has refused all of its pods, or `replicas` of them. It is meant for symptoms."""
+    """The scheduler found no node for all of its pods, or for `replicas` of them. Use it for a lab's symptoms."""
 
     check: Literal["pending"] = "pending"
     replicas: Count | None = None
@@ -60,7 +60,7 @@ class Pending(WorkloadCheck):
 
 
 class PodState(WorkloadCheck):
-    """It has pods, and kubectl shows each in one of those states. It is meant for symptoms."""
+    """It has pods, and kubectl shows each in one of those states. Use it for a lab's symptoms."""
 
     check: Literal["pod-state"] = "pod-state"
     states: Annotated[list[str], Field(min_length=1)]

@@ -1,4 +1,4 @@
-"""What would become of a workload if a zone were lost, or at its next rollout."""
+"""Checks on what would happen to a workload if a zone were lost, or at its next rollout."""
 
 from collections import Counter
 from dataclasses import replace
@@ -55,14 +55,14 @@ class RecoversFromZoneLoss(WorkloadCheck):
             if unplaced:
                 return unmet(
                     f"If {zone} were lost, {unplaced} of the {len(replacements)} replacements of {subject.name} "
-                    "would find no working node; wanted all to.",
+                    "would find no working node; wanted a node for each.",
                     self.workload.show_spec,
                 )
         return met("The other zones would take over.")
 
 
 class CanRollOut(WorkloadCheck):
-    """The Deployment's next revision would finish on today's nodes, never with fewer than `available` pods."""
+    """The Deployment's next revision would finish on the current nodes, never with fewer than `available` pods."""
 
     check: Literal["can-roll-out"] = "can-roll-out"
     available: Count
@@ -77,14 +77,14 @@ class CanRollOut(WorkloadCheck):
                 look_at,
             )
         if workload.obj["spec"].get("paused"):
-            return unmet(f"{subject.name} is paused; wanted its rollouts to go ahead.", look_at)
+            return unmet(f"{subject.name} is paused; wanted its rollouts to continue.", look_at)
         view, old = healthy_view(subject.snapshot), list(workload.placed_pods)
         new = list(map(_of_next_revision, new_pods(workload, min(workload.size, MAX_REPLICAS))))
         for done, pod in enumerate(new):
             while not (len(old) + done < workload.size + surge and _try_to_place(pod, view)):
                 if not old or len(old) + done <= workload.size - unavailable:
                     return unmet(
-                        f"The next rollout of {subject.name} would stall with {done} of {len(new)} pods replaced; "
+                        f"The next rollout of {subject.name} would get stuck with {done} of {len(new)} pods replaced; "
                         "wanted it to finish by itself.",
                         look_at,
                     )

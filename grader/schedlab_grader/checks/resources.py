@@ -1,4 +1,4 @@
-"""What a workload's pods ask for, how they rank against others, and what scales them."""
+"""Checks on a workload's requests, priority and HorizontalPodAutoscaler."""
 
 from typing import Literal, Self
 
@@ -67,7 +67,9 @@ class Requests(WorkloadCheck):
 
 
 class Priority(WorkloadCheck):
-    """Its template names that PriorityClass, and its pods rank above those of `above` and below those of `below`."""
+    """Its template names that PriorityClass. Its pods have a higher priority than the pods of `above`, and a lower
+    priority than the pods of `below`.
+    """
 
     check: Literal["priority"] = "priority"
     class_name: Name
@@ -88,17 +90,17 @@ class Priority(WorkloadCheck):
             if clash := next(((a, b) for a in ours for b in theirs if (a - b) * sign <= 0), None):
                 assert ref
                 return unmet(f"{subject.name} has priority {clash[0]}; wanted it {word} {ref.name}.", look_at)
-        return met(f"{subject.name} has its place in the order.")
+        return met(f"{subject.name} has the right priority.")
 
 
 def _priorities(workload: Workload, snapshot: Snapshot) -> list[int]:
-    """Of its next pod and of today's, which keep the value that their class had when they were made."""
+    """Return the priority of the next pod and of each current pod, which keeps the value that it was created with."""
     named = snapshot.named("PriorityClass", "", workload.template["spec"].get("priorityClassName", ""))
     return [dig(named, "value") or 0, *map(priority_of, current_pods(workload))]
 
 
 class Autoscaled(WorkloadCheck):
-    """Just one HorizontalPodAutoscaler scales it, with those limits and that target for CPU utilization."""
+    """Exactly one HorizontalPodAutoscaler scales it, with those limits and that target for CPU utilization."""
 
     check: Literal["autoscaled"] = "autoscaled"
     min: Count
@@ -121,7 +123,7 @@ class Autoscaled(WorkloadCheck):
         sources = (metric.get("resource") or metric.get("containerResource") or {} for metric in items(spec, "metrics"))
         targets = [dig(source, "target", "averageUtilization") for source in sources if source.get("name") == "cpu"]
         if targets != [self.cpu_percent]:
-            return unmet(f"{name} does not aim at {self.cpu_percent}% of the CPU request; wanted that target.", look_at)
+            return unmet(f"{name} does not target {self.cpu_percent}% of the CPU request; wanted that target.", look_at)
         if dig(spec, "behavior", "scaleUp", "selectPolicy") == "Disabled":
             return unmet(f"{name} has scaling up turned off; wanted it on.", look_at)
         return met(f"{name} scales {subject.name}.")

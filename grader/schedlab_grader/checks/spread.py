@@ -1,4 +1,4 @@
-"""Whether replicas are apart, and whether anything but luck keeps them so."""
+"""Checks that replicas are on different nodes, and that a placement constraint keeps them apart."""
 
 from typing import Literal
 
@@ -32,7 +32,7 @@ class SurvivesNodeLoss(WorkloadCheck):
 
 
 class SpreadRule(WorkloadCheck):
-    """A hard or a soft rule keeps its replicas from all sharing a node, or one value of `topology-key`.
+    """A hard or soft placement constraint keeps its replicas from all sharing a node, or one value of `topology-key`.
     [Grading](grading.md#spread-rules) has the details.
     """
 
@@ -44,7 +44,7 @@ class SpreadRule(WorkloadCheck):
         pods = new_pods(subject.now, min(subject.wanted, MAX_REPLICAS))
         if not pods or _place_evenly(pods, view.copy()) < len(pods):
             return unmet(
-                f"The rules of {subject.name} leave some of its replicas no node; wanted room for all.",
+                f"The constraints of {subject.name} leave some of its replicas with no node; wanted room for all.",
                 self.workload.show_spec,
             )
         allowed = judge(pods[0], view, PLACEMENT_FILTERS).feasible
@@ -53,20 +53,20 @@ class SpreadRule(WorkloadCheck):
             domains.setdefault(view.nodes[name].labels.get(self.topology_key), []).append(name)
         place = "on one node" if self.topology_key == HOSTNAME else f"in one {self.topology_key.rpartition('/')[2]}"
         if not any(_takes_all(nodes, pods, view.copy()) for nodes in domains.values()):
-            return met(f"A hard rule keeps them from all landing {place}.")
+            return met(f"A hard constraint keeps them from all running {place}.")
         pod = _with_constraints_on(self.topology_key, pods[0])
         flaws = _soft_flaws(pod, len(pods), view, allowed)
         if None in flaws:
-            return met("A soft rule steers them apart.")
+            return met("A soft constraint makes the scheduler prefer to spread them.")
         why = next((f" Its {flaw}." for flaw in flaws + _hard_flaws(pod, len(pods), view, allowed) if flaw), "")
         return unmet(
-            f"All {subject.wanted} {subject.name} pods could land {place}; wanted a rule against it.{why}",
+            f"All {subject.wanted} {subject.name} pods could run {place}; wanted a constraint that spreads them.{why}",
             self.workload.show_spec,
         )
 
 
 def _with_constraints_on(key: str, pod: Json) -> Json:
-    """Pods in different zones are on different nodes too, so any rule serves for nodes. The reverse is not so."""
+    """Pods in different zones are on different nodes too, so any topologyKey spreads over nodes, but not over zones."""
     if key == HOSTNAME:
         return pod
     constraints = [c for c in items(pod, "spec", "topologySpreadConstraints") if c["topologyKey"] == key]
@@ -104,7 +104,7 @@ def _anti_affinity(pod: Json, strength: str) -> list[Json]:
 
 
 def _soft_flaws(pod: Json, replicas: int, view: ClusterView, nodes: list[str]) -> list[str | None]:
-    """For each soft rule, why it does nothing, or None if it works."""
+    """For each soft constraint, return why it has no effect, or None if it works."""
     terms = [entry["podAffinityTerm"] for entry in _anti_affinity(pod, "preferred")]
     flaws = _constraint_flaws(_constraints(pod, "ScheduleAnyway"), pod, replicas, view, nodes)
     return flaws + [_term_flaw(term, pod, view, nodes) for term in terms]
@@ -118,7 +118,7 @@ def _hard_flaws(pod: Json, replicas: int, view: ClusterView, nodes: list[str]) -
 def _constraint_flaws(
     constraints: list[Json], pod: Json, replicas: int, view: ClusterView, nodes: list[str]
 ) -> list[str | None]:
-    # The scheduler leaves out a node that lacks the key of any one constraint, for all of them.
+    # If a node lacks the topologyKey of any one constraint, the scheduler ignores that node for all of them.
     keys = {constraint["topologyKey"] for constraint in constraints}
     labels = [view.nodes[name].labels for name in nodes]
     complete = [held for held in labels if keys <= held.keys()]
@@ -131,7 +131,7 @@ def _constraint_flaws(
             lacking = (wanted for wanted in keys if any(wanted not in held for held in labels))
             return f"spread constraints skip the nodes that have no {listed(lacking)} label"
         if len({held[key] for held in complete}) < 2:
-            return f"spread constraint's topologyKey, {key}, does not tell its nodes apart"
+            return f"spread constraint's topologyKey, {key}, has the same value on all its nodes"
         if constraint["maxSkew"] >= replicas:
             return f"spread constraint's maxSkew of {constraint['maxSkew']} allows that"
         return None
@@ -147,5 +147,5 @@ def _term_flaw(term: Json, pod: Json, view: ClusterView, nodes: list[str]) -> st
     if None in domains:
         return f"anti-affinity term has no effect on the nodes that have no {key} label"
     if len(domains) < 2:
-        return f"anti-affinity term's topologyKey, {key}, does not tell its nodes apart"
+        return f"anti-affinity term's topologyKey, {key}, has the same value on all its nodes"
     return None

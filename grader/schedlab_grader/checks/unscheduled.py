@@ -1,4 +1,4 @@
-"""Pods that reach a node without the scheduler, and the scheduler's own state."""
+"""Checks on pods that get a node without the scheduler, and on whether the scheduler runs."""
 
 from typing import Literal
 
@@ -27,7 +27,7 @@ class StaticPod(WorkloadCheck):
     def examine(self, subject: Subject) -> Finding:
         pod = subject.now.obj
         if MIRROR_POD not in annotations_of(pod) or subject.snapshot.written_by_hand("pods/binding", pod):
-            seen = f"{subject.name} was made through the API server"
+            seen = f"{subject.name} was created through the API server"
             return unmet(f"{seen}; wanted a pod that its kubelet runs by itself.", self.workload.show_spec)
         return met(f"{subject.name} is a static pod.")
 

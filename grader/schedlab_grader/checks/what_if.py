@@ -1,4 +1,4 @@
-"""Clusters and pods that do not exist, for asking the filter model whether a fix would hold."""
+"""Builds hypothetical clusters and pods, to ask the filter model whether a fix would keep working."""
 
 from dataclasses import replace
 
@@ -14,11 +14,11 @@ from schedlab_clusters.scheduling import (
 )
 from schedlab_clusters.state.snapshot import Snapshot
 
-# Free room is left out: a node that happens to be full is no rule.
+# NodeResourcesFit is left out: a node that is full at the moment is not a placement constraint.
 PLACEMENT_FILTERS = (*LASTING_RULES, node_ports.prepare, pod_topology_spread.prepare, inter_pod_affinity.prepare)
-# Beyond this, more replicas tell nothing new and only slow a check.
+# More replicas than this would show nothing new, and only slow a check down.
 MAX_REPLICAS = 50
-# Controllers put these on and take them off. They tell a node's state, not anyone's policy.
+# Controllers add and remove these taints. They report a node's state, not a policy.
 _TRANSIENT_TAINTS = {
     NOT_READY,
     UNREACHABLE,
@@ -33,7 +33,7 @@ def permanent_taints(node: Json) -> list[Json]:
 
 
 def healthy_view(snapshot: Snapshot) -> ClusterView:
-    """Every machine up and uncordoned, and no Node that lacks a machine."""
+    """Return the cluster with every machine up and uncordoned, and without the Nodes that have no machine."""
     nodes = {
         name: replace(held, node={**held.node, "spec": {"taints": permanent_taints(held.node)}})
         for name, held in snapshot.view.nodes.items()
@@ -48,7 +48,7 @@ def new_node_like(node: Json, name: str, labels: dict[str, str]) -> Json:
 
 
 def allowed_nodes(pod: Json, view: ClusterView) -> list[str]:
-    """Those that its selectors and tolerations allow."""
+    """Return the nodes that the pod's selectors and tolerations allow."""
     return judge(pod, view, LASTING_RULES).feasible
 
 

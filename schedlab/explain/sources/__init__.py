@@ -1,1 +1,1 @@
-"""Where objects come from outside a lab: a dump, or a cluster of the user's own."""
+"""Reads objects from outside a lab: from a dump, or from a cluster in the user's kubeconfig."""

@@ -1,4 +1,4 @@
-"""The objects of a cluster in the user's own kubeconfig. Every request is a GET, and the kubeconfig is not written."""
+"""Reads a cluster that is in the user's kubeconfig. Every request is a GET, and the kubeconfig is not written."""
 
 import difflib
 import os
@@ -22,8 +22,9 @@ from ..printable import printable
 from .fields import KINDS
 
 _PAGE_SIZE = 500
+_TRY_ANOTHER = "Choose another namespace with -n."
 _TIMEOUT = urllib3.Timeout(connect=10, read=60)
-# Those of other namespaces take up room. Of the other namespaced kinds, only the pod's own namespace matters.
+# Pods and claims in other namespaces also use resources. For other kinds, only the pod's namespace matters.
 _NEEDED_EVERYWHERE = ("Pod", "PersistentVolumeClaim")
 
 
@@ -46,7 +47,7 @@ def read_context(name: str, namespace: str | None) -> Reading:
         else:
             reading.objects.extend(tidy(obj, kind) for obj in found)
         if isinstance(found, str) and kind == "Pod":
-            raise SchedlabError(printable(f"Pods in namespace {fallback} of context {name}: {found}. Try -n."))
+            raise SchedlabError(printable(f"Pods in namespace {fallback} of context {name}: {found}. {_TRY_ANOTHER}"))
     return reading
 
 
@@ -58,7 +59,7 @@ def _loader(name: str) -> KubeConfigLoader:
     paths = os.environ.get("SCHEDLAB_OWN_KUBECONFIG" if _is_lab_shell() else "KUBECONFIG") or "~/.kube/config"
     try:
         if (config := KubeConfigMerger(paths).config) is None:
-            raise SchedlabError(f"There is no kubeconfig at {paths}. Name yours in KUBECONFIG.")
+            raise SchedlabError(f"There is no kubeconfig at {paths}. Set KUBECONFIG to the path of yours.")
         known = [str(entry["name"]) for entry in config["contexts"].value]
         if name not in known:
             options = ", ".join(difflib.get_close_matches(name, known) or known) or "none"
@@ -84,7 +85,7 @@ class _Reader:
         self.default_namespace: str = dig(loader.current_context, "context", "namespace") or "default"
 
     def read(self, kind: Kind, namespace: str | None) -> list[Json] | str:
-        """All its pages, or why they cannot be read."""
+        """Return the objects from all pages, or the reason why they cannot be read."""
         path = kind.path(namespace and quote(namespace, safe=""))
         found: list[Json] = []
         position = ""

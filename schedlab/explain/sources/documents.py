@@ -1,4 +1,4 @@
-"""From a dump's text to its JSON or YAML documents, within limits."""
+"""Parses a dump's text into JSON or YAML documents, with limits on nesting and aliases."""
 
 import json
 import re
@@ -11,7 +11,7 @@ import yaml
 
 MAX_DEPTH = 100
 MAX_ALIASED_VALUES = 200_000
-TRUNCATED = "It seems to have been cut short: save it again."
+TRUNCATED = "The file seems to be incomplete: save it again."
 
 _TOO_DEEP = f"values are nested more than {MAX_DEPTH} deep."
 _JSON_OPENING = re.compile(r'[\s\[]*(\{\s*)?("|\Z)')
@@ -19,9 +19,9 @@ _BETWEEN_JSON = re.compile(r"(?:\s|---|\ufeff)*+")
 _YAML_TAG = "tag:yaml.org,2002:"
 _LONGEST_NUMBER = 100
 _NO_BREAK_SPACE = "there is a no-break space, as in text copied from a web page. Use a plain space."
-# A parser stumbles over these only later, and in words that do not name them.
+# The parser reports these mistakes at a later line, with a message that does not name the cause.
 _COMMON_MISTAKES = {
-    r"^```": "``` is Markdown. Remove the fence.",
+    r"^```": "``` is Markdown. Remove that line.",
     r"\A\s*//": "JSON has no comments. Remove it.",
     r"^ *\t": "YAML is indented with spaces, not tabs.",
     r"(:|^ *-?)\xa0": _NO_BREAK_SPACE,
@@ -39,14 +39,14 @@ def documents(text: str) -> list[Any]:
 
 
 def _json_documents(text: str) -> Iterator[Any]:
-    """There are several where outputs were appended to one file, or passed through jq."""
+    """A file has several documents if outputs were appended to it, or passed through jq."""
     decoder, end = json.JSONDecoder(parse_float=_number), 0
     while (gap := _BETWEEN_JSON.match(text, end)) and gap.end() < len(text):
         try:
             document, end = decoder.raw_decode(text, gap.end())
         except json.JSONDecodeError as error:
             is_at_end = re.fullmatch(r"[\w.\\-]*\s*", text[error.pos :]) or error.msg.startswith("Unterminated")
-            problem = f"the JSON stops halfway. {TRUNCATED}" if is_at_end else f"this is not valid JSON: {error.msg}."
+            problem = f"the JSON ends too early. {TRUNCATED}" if is_at_end else f"this is not valid JSON: {error.msg}."
             raise ParseError(problem, error.lineno) from None
         except RecursionError:
             raise ParseError(_TOO_DEEP) from None
@@ -69,7 +69,7 @@ def _yaml_documents(text: str) -> Iterator[Any]:
         if "nesting depth" in str(error.problem):  # libyaml reads ahead, and may reach its own limit first
             raise ParseError(_TOO_DEEP, line) from None
         if line > text.count("\n"):
-            raise ParseError(f"the YAML stops halfway. {TRUNCATED}", line) from None
+            raise ParseError(f"the YAML ends too early. {TRUNCATED}", line) from None
         read_so_far = "\n".join(text.split("\n", line)[:line])
         for pattern, problem in _COMMON_MISTAKES.items():
             if found := re.search(pattern, read_so_far, re.MULTILINE):
@@ -84,14 +84,14 @@ def _yaml_documents(text: str) -> Iterator[Any]:
 class _Value:
     content: Any
     anchor: str | None
-    # Both with its aliases written out.
+    # Size and depth are counted with aliases expanded.
     size: int = 1
     depth: int = 0
     key: str | None = None  # in a mapping that is still open, the key whose value comes next
 
 
 class _Builder:
-    """Values straight from the parser's events.
+    """Builds values directly from the parser's events.
 
     `yaml.load` would be several times slower, would crash on deep nesting, and would silently keep the last of two
     equal keys, which drops the first half of two outputs that were appended to one file.
@@ -121,7 +121,7 @@ class _Builder:
         if isinstance(event, yaml.ScalarEvent):
             is_key = self._open and isinstance(self._open[-1].content, dict) and self._open[-1].key is None
             content = _plain(event.value) if event.implicit[0] and not is_key else event.value
-            # Long text weighs more, or a few aliases of it could fill the memory.
+            # Long text counts as several values. Otherwise a few aliases of it could fill the memory.
             return _Value(content, event.anchor, 1 + len(event.value) // 100)
         if isinstance(event, yaml.CollectionEndEvent):
             value = self._open.pop()
@@ -142,21 +142,21 @@ class _Builder:
             raise _error_at(f"*{alias.anchor} must come after a whole value marked &{alias.anchor}.", alias)
         self._aliased += value.size
         if self._aliased > MAX_ALIASED_VALUES:
-            raise _error_at(f"the aliases stand for more than {MAX_ALIASED_VALUES:,} values.", alias)
+            raise _error_at(f"the aliases expand to more than {MAX_ALIASED_VALUES:,} values.", alias)
         if len(self._open) + value.depth > MAX_DEPTH:
             raise _error_at(_TOO_DEEP, alias)
         return _Value(_expanded(value.content), None, value.size, value.depth)
 
 
 def _expanded(content: Any) -> Any:
-    """A copy that shares nothing, so that a change to one container is never a change to another."""
+    """Return a deep copy, so that editing one container never changes another."""
     if isinstance(content, dict):
         return {key: _expanded(value) for key, value in content.items()}
     return list(map(_expanded, content)) if isinstance(content, list) else content
 
 
 def _starts_again(root: _Value, value: _Value) -> bool:
-    """Whether this is the opening of a second output of kubectl, appended with no `---` before it."""
+    """Return whether this is the start of a second output of kubectl, appended with no `---` before it."""
     is_key = isinstance(root.content, dict) and root.key is None
     return is_key and value.content == "apiVersion" and "apiVersion" in root.content
 
@@ -192,7 +192,7 @@ _SCALARS = yaml.SafeLoader("")
 
 @lru_cache(maxsize=4096)
 def _plain(text: str) -> Any:
-    """Only what JSON can hold, as kubectl reads it: a date stays text."""
+    """Convert a scalar to a JSON type, as kubectl does. A date stays text."""
     tag = _SCALARS.resolve(yaml.ScalarNode, text, (True, False))  # type: ignore[no-untyped-call]
     if (
         tag.removeprefix(_YAML_TAG) not in ("null", "bool", "int", "float")

@@ -1,4 +1,4 @@
-"""The objects in files that kubectl or a person wrote."""
+"""Reads objects from files that kubectl or a person wrote."""
 
 import json
 import sys
@@ -23,7 +23,7 @@ _KINDS_BY_LOWER_CASE = {kind.lower(): kind for kind in KINDS}
 
 
 def read_dump(files: Sequence[str], namespace: str | None) -> list[Json]:
-    """As with `kubectl apply`, the last of two objects of one name counts, and `namespace` is for those with none."""
+    """As with `kubectl apply`, the later of two objects with the same name is used, and `namespace` is the default."""
     found: dict[tuple[str, str, str], Json] = {}
     for file in files:
         try:
@@ -36,7 +36,7 @@ def read_dump(files: Sequence[str], namespace: str | None) -> list[Json]:
             raise SchedlabError(printable(f"{where}: {error}")) from None
     if not any(kind == "Node" for kind, _, _ in found):
         raise SchedlabError(
-            "The dump has no nodes, so there is nowhere to try the pod. Add them with another --from, or save it all:\n"
+            "The dump has no nodes, so the pod cannot be checked. Add them with another --from, or save everything:\n"
             f"  {SAVE_COMMAND} > dump.json"
         )
     return list(found.values())
@@ -61,18 +61,18 @@ def _text_of(file: str) -> str:
 
 def _objects(text: str) -> list[Json]:
     if not (written := [document for document in documents(text) if document is not None]):
-        raise ParseError("it is empty. If a command wrote it, see whether that failed.")
-    # YAML that is cut off is often still YAML. But kubectl ends its output with a line break.
+        raise ParseError("it is empty. If a command wrote it, check whether that command failed.")
+    # Truncated YAML is often still valid. But kubectl ends its output with a line break.
     ends_mid_line = not text.endswith(("\n", "}", "]"))
     try:
         entries = [entry for document in written for entry in _entries(document, None, 0)]
         objects = [_checked(kind, entry) for kind, entry in entries if _affects_scheduling(kind, entry)]
     except ParseError as error:
-        if ends_mid_line and "cut short" not in str(error):
-            raise ParseError(f"{error} The last line is unfinished, so the file may be cut short.") from None
+        if ends_mid_line and "incomplete" not in str(error):
+            raise ParseError(f"{error} The last line is unfinished, so the file may be incomplete.") from None
         raise
     if entries and _is_unfinished(entries, ends_mid_line):
-        raise ParseError(f"it ends halfway through {_title(*entries[-1])}. {TRUNCATED}")
+        raise ParseError(f"it ends in the middle of {_title(*entries[-1])}. {TRUNCATED}")
     return objects
 
 
@@ -87,7 +87,7 @@ def _is_unfinished(entries: list[tuple[str, Json]], ends_mid_line: bool) -> bool
 
 
 def _entries(value: Any, kind_of_items: str | None, depth: int) -> Iterator[tuple[str, Json]]:
-    """Each object with its kind, which the items of a NodeList and the like do not state."""
+    """Yield each object with its kind. The items of a typed list, such as a NodeList, do not state their kind."""
     if depth > _MAX_NESTED_LISTS:
         raise ParseError(f"lists of objects are nested more than {_MAX_NESTED_LISTS} deep.")
     if isinstance(value, list):
@@ -101,7 +101,7 @@ def _entries(value: Any, kind_of_items: str | None, depth: int) -> Iterator[tupl
     if "items" in value and kind in (None, "L", "Li", "Lis"):
         raise ParseError(f"the list of items has no kind: List after it. {TRUNCATED}")
     if not isinstance(kind, str):
-        ending = "Add it, unless the file was cut short." if "apiVersion" in value else _SAVE_AS_DATA
+        ending = "Add it, unless the file is incomplete." if "apiVersion" in value else _SAVE_AS_DATA
         raise ParseError(f"an object with {', '.join(list(value)[:4]) or 'no fields'} has no kind. {ending}")
     if not kind.endswith("List"):
         yield kind, value
@@ -129,7 +129,7 @@ def _checked(kind: str, entry: Json) -> Json:
         if not entry["metadata"].setdefault("name", entry["metadata"].get("generateName")):
             raise InvalidField("is missing.", "metadata", "name")
     except InvalidField as error:
-        ending = " Add it, unless the file was cut short." if str(error) == "is missing." else ""
+        ending = " Add it, unless the file is incomplete." if str(error) == "is missing." else ""
         raise ParseError(f"{_title(kind, entry)}: {error.field} {error}{ending}") from None
     entry["kind"] = kind
     return entry

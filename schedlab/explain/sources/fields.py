@@ -111,7 +111,7 @@ _POD = {
 
 def _count_or_share(value: Any) -> None:
     if not re.fullmatch(r"[0-9]{1,9}%?", str(value) if isinstance(value, int | str) else ""):
-        raise InvalidField("must be a number of pods, or a share such as 25%.")
+        raise InvalidField("must be a number of pods, or a percentage such as 25%.")
 
 
 _WORKLOAD = {
@@ -185,7 +185,7 @@ _FIELDS: dict[str, dict[str, Any]] = {
     "Event": _EVENT,
 }
 KINDS = kinds_for(Use.EXPLAIN)
-# Of a kind that has no entry above, only the metadata is read.
+# For a kind that has no entry above, only the metadata is read.
 SHAPES = {
     name: checker({"apiVersion": str, "kind": str, "metadata!": _METADATA, **_FIELDS.get(name, {})}) for name in KINDS
 }

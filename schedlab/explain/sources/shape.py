@@ -1,4 +1,4 @@
-"""Checks a value against a shape, so that the model meets only what an API server could have given it.
+"""Checks a value against a shape, so that the model receives only what an API server could have returned.
 
 A shape is a mapping of fields (`!` marks one that is required), a list of one shape, a tuple of allowed words, a
 type, or a function. Nulls, and fields that a shape does not name, are removed from the value.
@@ -67,12 +67,12 @@ def _fields(shape: dict[str, Any]) -> Check:
             if field in ignored or inner is None:
                 dropped.append(field)
             elif field not in shapes:
-                # Ignoring a misspelt field would give a verdict on another pod than the one that was meant.
+                # Ignoring a misspelt field would explain a different pod from the one that was intended.
                 if intended := by_normalized.get(_normalized(field)):
                     raise InvalidField(f"is not a field. Write {intended}.", field)
                 ignored.add(field)
                 dropped.append(field)
-            elif type(inner) is not shapes[field]:  # most values need no call, which shows on a large dump
+            elif type(inner) is not shapes[field]:  # most values need no call, which saves time on a large dump
                 try:
                     checks[field](inner)
                 except InvalidField as error:
@@ -104,7 +104,7 @@ def _list_of(check_item: Check) -> Check:
 
 
 def texts(value: Any) -> None:
-    """Labels and the like, where a key with no value has the empty one."""
+    """Check a mapping of strings, such as labels. A key with no value gets the empty string."""
     if type(value) is not dict:
         raise _wrong(value, "a mapping")
     for key, text in value.items():

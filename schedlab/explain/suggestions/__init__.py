@@ -1,1 +1,1 @@
-"""Near misses and suggestions: the part of an explanation that gives the answer away."""
+"""Near misses and suggestions: the part of an explanation that reveals the answer."""

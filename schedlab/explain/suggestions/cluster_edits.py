@@ -1,4 +1,4 @@
-"""Changes around the pod: to a node, a claim, a quota, a rollout or the pods in the way."""
+"""Edits outside the pod's spec: to a node, a claim, a quota, a rollout or the pods that block it."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -45,7 +45,7 @@ def _to_node(name: str, change: Callable[[Json], object]) -> Callable[[ClusterVi
 
 
 def is_set_by_kubernetes(key: str) -> bool:
-    """Such a label or taint states a fact about the node, which rewriting it would not change."""
+    """Such a label or taint reports a fact about the node. Editing it would not change that fact."""
     domain = key.rpartition("/")[0]
     return domain.endswith(("kubernetes.io", "k8s.io")) and not domain.startswith("node-role.")
 
@@ -61,7 +61,7 @@ def uncordon(name: str) -> Edit:
 def untaint(name: str, taint: Json) -> Iterator[Edit]:
     if not taint["key"].startswith("node-role."):
         yield Edit(
-            f"remove the taint {taint_text(taint)} from {name}, which opens it to every pod",
+            f"remove the taint {taint_text(taint)} from {name}, which allows every pod onto it",
             Cost.RELAX + 1,
             to_view=_to_node(name, lambda node: node["spec"]["taints"].remove(taint)),
             arguments=("taint", "node", name, f"{taint_text(taint)}-"),
@@ -72,7 +72,7 @@ def untaint(name: str, taint: Json) -> Iterator[Edit]:
 def label(node: NodeView, key: str, value: str) -> Iterator[Edit]:
     if not is_set_by_kubernetes(key) and key != CONTROL_PLANE:
         yield Edit(
-            f"label {node.name} {key}={value}, if that is true of it",
+            f"label {node.name} {key}={value}, if that label is correct for it",
             Cost.CLUSTER + 2 * (key in node.labels),
             to_view=_to_node(node.name, lambda obj: obj["metadata"].update(labels={**node.labels, key: value})),
             arguments=("label", "node", node.name, f"{key}={value}", *(["--overwrite"] if key in node.labels else [])),
@@ -88,7 +88,7 @@ def ungate(case: Case) -> Edit:
 
 def raise_quotas(case: Case, *, for_a_new_template: bool) -> Iterator[Edit]:
     pods, deployment = case.missing_pods if case.refusals else 0, case.deployment
-    # A rollout makes a new pod before it stops an old one, and the old template's missing pods take room first.
+    # A rollout creates a new pod before it stops an old one, and the old template's missing pods use quota first.
     if for_a_new_template and deployment and dig(deployment, "spec", "strategy", "type") != "Recreate":
         active = sum(map(is_active, pods_of(deployment, case.inventory)))
         pods = max((dig(deployment, "spec", "replicas") or 0) - active, pods, 0) + 1
@@ -111,7 +111,7 @@ def set_storage_class(case: Case) -> Iterator[Edit]:
                     Cost.PERMIT,
                     to_view=partial(_set_class, claim, name),
                     arguments=("patch", *named, "-p", patch),
-                    # The scheduler often retries on the claim as it was, and then not for five minutes.
+                    # The scheduler often retries with the old claim, and then waits for five minutes.
                     follow_up=("annotate", *named, "schedlab/retry=1", "--overwrite"),
                 )
 
@@ -131,16 +131,16 @@ def _remove(pods: list[Json], view: ClusterView) -> None:
 
 
 def evict(case: Case, node: NodeView) -> Iterator[Edit]:
-    """One pod whose going makes room. Not another namespace's, nor one whose replacement would race for the room."""
+    """Suggest deleting one pod to make room. Skip other namespaces, and pods whose replacement could take the room."""
     reasons = {found.reason for found in case.verdict.rejections[node.name]}
-    # The scheduler of 1.34 does not notice that a pod is gone whose anti-affinity alone kept this one out.
+    # If only another pod's anti-affinity rejected this pod, scheduler 1.34 does not retry when that pod is deleted.
     if EXISTING_ANTI_AFFINITY in reasons and ANTI_AFFINITY not in reasons:
         return
     for other in node.pods:
         is_ours = namespace_of(other) == namespace_of(case.pod) and not belongs_to_node(other)
         if is_ours and not controller_of(other) and not is_deleting(other) and _makes_room(case, other):
             yield Edit(
-                f"delete pod {name_of(other)}, if it can go: nothing brings it back",
+                f"delete pod {name_of(other)}, if it is not needed: nothing will create it again",
                 Cost.EVICT,
                 to_view=partial(_remove, [other]),
                 arguments=("delete", "pod", name_of(other), "-n", namespace_of(other)),

@@ -1,4 +1,4 @@
-"""Edits as a line to paste. A pod's spec is changed where it comes from: in its workload's template, if it has one."""
+"""Turns edits into a shell command. If the pod has a workload, its spec is changed in the workload's template."""
 
 import json
 import shlex
@@ -52,14 +52,14 @@ def compact(patch: Json | list[Json]) -> str:
 
 
 def command_line(edits: Sequence[Edit], case: Case, context: str | None) -> Command | None:
-    """None where no command can make these edits, as when a Job's template would have to change."""
+    """Return None if no command can make these edits, for example when a Job's template would have to change."""
     steps = [[call] for edit in edits for call in (edit.arguments, edit.follow_up) if call]
     if changes := [edit.to_spec for edit in edits if edit.to_spec]:
         if not (spec_steps := _steps_to_spec(changes, case)):
             return None
         steps += spec_steps
     calls = [call for pipeline in steps for call in pipeline]
-    # A dump can hold any name. Quoting keeps it from the shell, but kubectl could still take it for a flag.
+    # A dump can contain any name. Quoting makes it safe for the shell, but kubectl could still read it as a flag.
     if not all(word in _FLAGS or (word.isprintable() and word[:1] != "-") for call in calls for word in call):
         return None
     kubectl = ["kubectl", *([f"--context={context}"] if context else [])]
@@ -92,7 +92,7 @@ def _steps_to_spec(changes: Sequence[_Change], case: Case) -> list[_Pipeline] | 
         return [[("patch", *pod, "--type=json", "-p", compact(added))]]
     if controller_of(case.pod):
         return None
-    # The rest of a pod's spec cannot be changed, so the pod is made again.
+    # The rest of a pod's spec cannot be changed, so the pod is deleted and created again.
     _unmerge_label_keys(changed)
     patching = ("patch", "--local", "-f", "-", "-o", "json", "-p", compact({"spec": _difference(spec, changed)}))
     return [[("get", *pod, "-o", "json"), patching, _REPLACE]]
@@ -111,7 +111,7 @@ def _unmerge_label_keys(spec: Json) -> None:
 
 
 def _template(case: Case) -> _Template | None:
-    """The template that made the pod, if a command can still change it."""
+    """Return the template that the pod was created from, if a command can still change it."""
     if case.target.is_next:
         kind, name = dig(case.target.workload, "kind"), name_of(case.pod)
     elif deployment := deployment_name(case.pod):
@@ -128,7 +128,7 @@ def _template(case: Case) -> _Template | None:
 
 
 def _as_written(spec: Json, kind: str) -> Json:
-    """A stand-in for a template that was not read: the pod's spec, less what may have been added on its way."""
+    """Approximate a template that was not read: the pod's spec, without what Kubernetes may have added to it."""
     written = dict(spec)
     written["tolerations"] = [t for t in items(spec, "tolerations") if t.get("key") not in (NOT_READY, UNREACHABLE)]
     for field in ("affinity", "topologySpreadConstraints"):
@@ -142,7 +142,7 @@ def _changed(spec: Json, changes: Sequence[_Change]) -> Json | None:
     for change in changes:
         before = deepcopy(changed)
         change(changed)
-        # What it would change was put into the pod on its way, and is not in the template.
+        # The field to change was added when the pod was created, and is not in the template.
         if changed == before:
             return None
     return changed

@@ -1,4 +1,4 @@
-"""One change towards seating the pod, in a form that the model can try and a command can carry out."""
+"""One change that may help to schedule the pod. The model can try it, and a command can apply it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -9,14 +9,14 @@ from schedlab_clusters.scheduling import ClusterView
 
 
 class Cost(IntEnum):
-    """How much of somebody's intent a change gives up. The cheapest changes are suggested."""
+    """How far a change departs from what the author intended. The cheapest changes are suggested."""
 
-    TYPO = 2  # mends what was mistyped
-    PERMIT = 5  # lets the pod in, and takes nothing away
+    TYPO = 2  # fixes a typing mistake
+    PERMIT = 5  # allows the pod onto a node, and removes nothing
     REDUCE = 7  # asks for less
     CLUSTER = 8  # changes what other pods also depend on
-    RELAX = 9  # drops a rule that the author wrote
-    EVICT = 100  # stops something that runs, and so is a last resort
+    RELAX = 9  # drops or weakens a constraint that the author wrote
+    EVICT = 100  # stops a running pod, so it is tried last
 
 
 @dataclass(frozen=True)
@@ -27,5 +27,5 @@ class Edit:
     to_spec: Callable[[Json], object] | None = field(default=None, compare=False)
     to_view: Callable[[ClusterView], object] | None = field(default=None, compare=False)
     arguments: tuple[str, ...] = ()  # kubectl's, for a change that is not to the pod's spec
-    follow_up: tuple[str, ...] = ()  # those of a second call
-    dedup_key: str = ""  # shared by edits that do the same for different nodes, of which one is suggested
+    follow_up: tuple[str, ...] = ()  # the arguments of a second kubectl call
+    dedup_key: str = ""  # shared by edits that do the same thing for different nodes; only one is suggested

@@ -1,4 +1,4 @@
-"""Things in the pod that are valid, and probably not what its author meant."""
+"""Finds settings of the pod that are valid, but probably not what its author intended."""
 
 from collections.abc import Iterator
 
@@ -35,13 +35,13 @@ def wanted_labels(spec: Json) -> list[tuple[str, str]]:
 
 
 def unmatched_labels(case: Case) -> list[tuple[str, str]]:
-    """The labels that the pod wants and no node has."""
+    """Return the labels that the pod requires and no node has."""
     nodes = case.view.nodes.values()
     return [(k, v) for k, v in wanted_labels(case.probe["spec"]) if all(node.labels.get(k) != v for node in nodes)]
 
 
 def other_namespaces(term: Json, case: Case) -> list[str]:
-    """The namespaces that hold the pods that an affinity term looks for, if it finds none where it looks."""
+    """If an affinity term matches no pod in its namespaces, return the other namespaces that have matching pods."""
     selector = narrowed(term, labels_of(case.probe))
     alike = [other for other, _ in case.view.placed_pods() if selects(selector, labels_of(other))]
     if any(term_matches(term, case.probe, other, case.view) for other in alike):
@@ -67,7 +67,7 @@ def _ored_terms(case: Case) -> Iterator[str]:
     exprs = [expr for term in terms for expr in items(term, "matchExpressions") + items(term, "matchFields")]
     if len(terms) > 1 and exprs and all(expr["operator"] in ("NotIn", "DoesNotExist") for expr in exprs):
         yield (
-            "Each of the nodeSelectorTerms rules some nodes out, but terms are ORed: a node needs to pass only one. "
+            "Each of the nodeSelectorTerms excludes some nodes, but terms are ORed: a node needs to pass only one. "
             "To apply them all, put the expressions in one term."
         )
 
@@ -89,7 +89,7 @@ def _labels(case: Case) -> Iterator[str]:
 def _tolerations(case: Case) -> Iterator[str]:
     for node in case.view.nodes.values():
         for taint in untolerated(case.probe, node.node):
-            # Every pod is given NoExecute tolerations for a node that is down. Those are not its author's.
+            # Every pod is given NoExecute tolerations for a node that is down. Its author did not write those.
             if taint["key"].startswith("node.kubernetes.io/"):
                 continue
             for toleration in items(case.probe, "spec", "tolerations"):
@@ -105,8 +105,8 @@ def _reserved(case: Case) -> Iterator[str]:
             capacity = amount(resource, dig(node.node, "status", "capacity", resource) or 0)
             if capacity >= held + wanted and len(case.verdict.rejections[node.name]) == 1:
                 yield (
-                    f"{node.name} has a capacity of {describe(resource, capacity)} {resource}, which would do. But "
-                    f"pods get only what is allocatable, {describe(resource, allocatable)}: the rest is the system's."
+                    f"{node.name} has a capacity of {describe(resource, capacity)} {resource}, which would be "
+                    f"enough. But only {describe(resource, allocatable)} is allocatable: the system reserves the rest."
                 )
                 return
 
@@ -118,15 +118,15 @@ def _requests(case: Case) -> Iterator[str]:
         for container in items(spec, "initContainers"):
             if not is_sidecar(container) and container_requests(container)[resource] >= requests[resource]:
                 yield (
-                    f"Init container {container.get('name')} sets the pod's {resource} request. A pod holds its "
-                    "largest init request for as long as it lives."
+                    f"Init container {container.get('name')} sets the pod's {resource} request. A pod's largest "
+                    "init request stays reserved for as long as the pod runs."
                 )
         for container in items(spec, "containers") if resource in ("cpu", "memory") else ():
             limit = dig(container, "resources", "limits", resource)
             if limit and amount(resource, limit) == container_requests(container)[resource]:
                 yield (
                     f"Container {container.get('name')} requests as much {resource} as its limit, {limit}. "
-                    "That is also what a limit with no request comes to."
+                    "If you set a limit with no request, the request defaults to the limit."
                 )
 
 
@@ -135,7 +135,7 @@ def _affinity_namespaces(case: Case) -> Iterator[str]:
         if others := other_namespaces(term, case):
             yield (
                 f"The pods that its affinity looks for are in namespace {some_of(others)}. A term looks only in the "
-                "pod's own namespace, or in those that its namespaces or namespaceSelector give."
+                "pod's own namespace, or in those that its namespaces or namespaceSelector field selects."
             )
 
 
@@ -151,8 +151,8 @@ def _spread(case: Case) -> Iterator[str]:
             fewest = min(tally.counts.values())
             if closed := [name for name, held in tally.counts.items() if held == fewest and name not in open_domains]:
                 yield (
-                    f"{some_of(closed)} holds the minimum of {fewest} though the pod cannot go there. Tainted and "
-                    "cordoned nodes count as domains unless nodeTaintsPolicy is Honor."
+                    f"{some_of(closed)} has the fewest matching pods ({fewest}), but the pod cannot go there. "
+                    "Tainted and cordoned nodes count as domains unless nodeTaintsPolicy is Honor."
                 )
 
 

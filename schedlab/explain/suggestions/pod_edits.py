@@ -1,4 +1,4 @@
-"""Changes to the pod that would lift one node's rejections. Each function yields the choices for one obstacle."""
+"""Edits to the pod that would remove one node's rejections. Each function yields the choices for one obstacle."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -33,7 +33,7 @@ def tolerate(pod: Json, taint: Json) -> Edit:
     match = {"operator": "Equal", "value": taint["value"]} if taint.get("value") else {"operator": "Exists"}
     toleration = {"key": taint["key"], **match, "effect": taint["effect"]}
     is_intended = any(toleration_mismatch(other, taint) for other in items(pod, "spec", "tolerations"))
-    # Tolerations can be added to a pod that exists, but not changed, so a mistaken one stays.
+    # Tolerations can be added to a pod that exists, but not changed, so a wrong one stays.
     return Edit(
         f"tolerate {taint_text(taint)}{'' if is_intended else ', if the pod belongs on such nodes'}",
         Cost.TYPO if is_intended else Cost.RELAX + 2 if taint["key"].startswith("node-role.") else Cost.PERMIT,
@@ -146,9 +146,9 @@ def lower_request(pod: Json, shortage: Shortage) -> Iterator[Edit]:
         sizes = {name: exactly(resource, most - most % step) for name, most in max_requests.items()}
         before, after = describe_apart(resource, wanted, free)
         title = f"lower the pod's {'CPU' if resource == 'cpu' else resource} request from {before} to {after}"
-        # The deeper the cut, the less likely that the pod can live with it.
+        # A larger reduction costs more, because the pod is less likely to work with it.
         yield Edit(
-            f"{title}, if it can do with that",
+            f"{title}, if that is enough for it",
             Cost.REDUCE + 4 * (wanted - free) // wanted,
             partial(_request, resource, sizes),
             dedup_key=f"lower {resource}",

@@ -1,4 +1,4 @@
-"""The cheapest sets of edits that seat the pod. Edits are only guesses until the whole model has agreed."""
+"""Finds the cheapest sets of edits that make the pod schedulable. Each set is tested against all the filters."""
 
 import itertools
 import math
@@ -31,7 +31,7 @@ _MAX_SUGGESTIONS = 3
 _MAX_EDITS = 4
 _MAX_EXTRA_COST = 6  # over the cheapest suggestion
 _MAX_NODES_TRIED = 12
-# A proof is a pass over the whole cluster, so a large cluster gets fewer of them.
+# Each trial runs the filters on the whole cluster, so a large cluster gets fewer trials.
 _TRIAL_BUDGET_IN_PODS = 60_000
 _MIN_TRIALS, _MAX_TRIALS = 6, 60
 
@@ -43,7 +43,7 @@ def suggestions(case: Case, context: str | None) -> list[Suggestion]:
         return []
     can_scale = not case.is_blocked and not case.is_pinned
     found = list(_scale_ups(case)) if can_scale else []
-    # Where a new node will do, there is no need to give anything up, though a slip is still worth mending.
+    # If a new node would solve the problem, the only edits worth suggesting are fixes for typos.
     max_cost = Cost.TYPO if found or (can_scale and will_get_a_node(case)) else math.inf
     trials = min(max(_TRIAL_BUDGET_IN_PODS // (len(case.inventory.of_kind("Pod")) + 1), _MIN_TRIALS), _MAX_TRIALS)
     accepted: list[Plan] = []
@@ -56,7 +56,7 @@ def suggestions(case: Case, context: str | None) -> list[Suggestion]:
             trials -= 1
             if nodes := _feasible_nodes_after(plan, case):
                 title = "; and ".join(edit.title for edit in plan)
-                remark = " The command deletes the pod and makes it again." if command.recreates_pod else ""
+                remark = " The command deletes the pod and creates it again." if command.recreates_pod else ""
                 found.append(Suggestion(f"{title[0].upper()}{title[1:]}.{remark}", command.line, nodes))
                 accepted.append(plan)
                 max_cost = min(max_cost, _cost(plan) + _MAX_EXTRA_COST)
@@ -79,7 +79,7 @@ def _is_rejected_by_kubelet(case: Case) -> bool:
 def _scale_ups(case: Case) -> Iterator[Suggestion]:
     for group, size in higher_maximums(case):
         command = ["aws", "autoscaling", "update-auto-scaling-group", "--auto-scaling-group-name", group]
-        title = f"Raise the maximum of {group} to {size}. The autoscaler then adds a node that takes the pod."
+        title = f"Raise the maximum of {group} to {size}. The autoscaler then adds a node that the pod fits."
         yield Suggestion(title, shlex.join([*command, "--max-size", str(size)]), [])
 
 
@@ -97,7 +97,7 @@ def _feasible_nodes_after(plan: Plan, case: Case) -> list[str]:
 
 
 def _admitted_plans(case: Case) -> Iterator[Plan]:
-    """Each plan, after whatever quota its pod would need."""
+    """Yield each plan, preceded by any quota increases that its pod would need."""
     quotas = {new: list(cluster_edits.raise_quotas(case, for_a_new_template=new)) for new in (False, True)}
     return ((*quotas[any(edit.to_spec for edit in plan)], *plan) for plan in _plans(case))
 
@@ -130,7 +130,7 @@ def _plans(case: Case) -> Iterator[Plan]:
 
 
 def _nearest_nodes(case: Case) -> list[NodeView]:
-    """Those closest to fitting, taking turns between the different ways in which nodes fail."""
+    """Return the nodes that are closest to fitting, alternating between the different kinds of failure."""
     requests, unmatched = pod_requests(case.probe), unmatched_labels(case)
 
     def distance(node: NodeView) -> tuple[int, bool, float]:
@@ -147,7 +147,7 @@ def _nearest_nodes(case: Case) -> list[NodeView]:
 
 
 def _choices(case: Case, node: NodeView, widenings: list[Edit]) -> Iterator[list[Edit]]:
-    """For each obstacle on the node, the edits that might lift it. An empty list rules the node out."""
+    """For each obstacle on the node, yield the edits that might remove it. An empty list excludes the node."""
     pod, failed = case.probe, case.verdict.rejections[node.name]
     plugins, reasons = {found.plugin for found in failed}, {found.reason for found in failed}
     if "NodeUnschedulable" in plugins:

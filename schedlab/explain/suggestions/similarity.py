@@ -1,4 +1,4 @@
-"""Telling a slip of the keyboard from a name that is simply another one, as gpu is to cpu and zone-a to zone-b."""
+"""Detects typos. Similar names that are really different, such as gpu and cpu or zone-a and zone-b, are not typos."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -13,13 +13,13 @@ _DEPRECATED_KEYS = {"node-role.kubernetes.io/master": CONTROL_PLANE}
 
 @lru_cache(maxsize=4096)
 def typo_reason(typed: str, actual: str) -> str | None:
-    """How the two differ, if by no more than a slip."""
+    """Say how the two names differ if it looks like a mistake. Otherwise return None."""
     if typed == actual:
         return None
     if typed.lower() == actual.lower():
-        return "letter case counts"
+        return "names are case-sensitive"
     if _DEPRECATED_KEYS.get(typed) == actual:
-        return "that key was retired"
+        return "that key is no longer used"
     ours, theirs = _SEPARATORS.split(typed.lower()), _SEPARATORS.split(actual.lower())
     if "".join(ours) == "".join(theirs):
         return "the punctuation differs"
@@ -46,12 +46,12 @@ def _is_typo(one: str, other: str) -> bool:
 
 
 def intended(typed: str, known: Iterable[str]) -> tuple[str, str] | None:
-    """The known name that was probably meant, and how it differs."""
+    """Return the known name that was probably intended, and how it differs."""
     return next(((name, how) for name in known if (how := typo_reason(typed, name))), None)
 
 
 def intended_label(key: str, value: str, labels: Mapping[str, str]) -> tuple[str, str, str] | None:
-    """The label that was probably meant: its key, its value and how it differs."""
+    """Return the key and value of the label that was probably intended, and how it differs."""
     if key in labels:
         how = "an empty value is not a wildcard" if not value and labels[key] else typo_reason(value, labels[key])
         return (key, labels[key], how) if how else None
@@ -60,7 +60,7 @@ def intended_label(key: str, value: str, labels: Mapping[str, str]) -> tuple[str
 
 
 def toleration_mismatch(toleration: Json, taint: Json) -> str | None:
-    """Why a toleration that seems meant for this taint does not cover it."""
+    """Say why a toleration that seems intended for this taint does not match it."""
     key, value, actual = toleration.get("key") or "", toleration.get("value") or "", taint.get("value") or ""
     if covers(toleration, taint):
         return None
@@ -68,4 +68,8 @@ def toleration_mismatch(toleration: Json, taint: Json) -> str | None:
         return typo_reason(key, taint["key"])
     if toleration.get("operator") == "Exists" or value == actual:
         return "the effect differs"
-    return typo_reason(value, actual) if value else "without operator: Exists, no value means the empty value"
+    return (
+        typo_reason(value, actual)
+        if value
+        else "without operator: Exists, a missing value matches only the empty value"
+    )
