@@ -1,0 +1,295 @@
+"""Audit entries in, steps out."""
+
+import json
+
+from clusters.tests.journal.entries import (
+    START,
+    SUCCESS,
+    assert_fields,
+    binding,
+    entry,
+    eviction,
+    listing,
+    pod,
+    removal,
+    scale,
+    stored,
+    web,
+)
+from grader.tests.tables import table
+from schedlab_clusters.journal.recording import Recording, took_effect
+from schedlab_clusters.journal.steps import MAX_STEPS, Step
+from schedlab_clusters.kube.objects import SCHEDULER
+
+
+def recorded(*entries, staged=(), earlier=(), aliases=None):
+    recording = Recording()
+    recording.begin(staged, earlier, aliases or {})
+    for each in filter(took_effect, entries):
+        recording.read(each)
+    return recording.steps
+
+
+def change(content):
+    return {"do": "change", "content": content}
+
+
+def edit(obj, verb="patch", **fields):
+    return entry(verb, f"{obj['kind'].lower()}s/{obj['metadata']['name']}", obj, **fields)
+
+
+WHERE = {"resource": "deployments", "namespace": "shop", "name": "web"}
+WHOLE = {"metadata": {"labels": {}, "annotations": {}}, "spec": {"replicas": 2}}
+CREATED = {"do": "create", **WHERE, "content": WHOLE}
+THREE = change({"spec": {"replicas": 3}})
+NODE = stored("Node", "node-1", namespace="", spec={})
+WRITES = {
+    "a creation holds the author's part of the object": ([], [entry("create", "deployments/web", web())], [CREATED]),
+    "a server-side apply can create": ([], [edit(web(), code=201)], [CREATED]),
+    "a generated name is taken from the answer": (
+        [],
+        [entry("create", "pods", pod("web-x7"))],
+        [{"do": "create", "name": "web-x7"}],
+    ),
+    "a namespace is not inside itself": (
+        [],
+        [entry("create", "namespaces/shop", stored("Namespace", "shop", namespace=""))],
+        [{"do": "create", "name": "shop", "namespace": None}],
+    ),
+    "a patch holds only what changed": ([web()], [edit(web(3, version=2))], [THREE | WHERE]),
+    "an update gives the same step as a patch": ([web()], [edit(web(3, version=2), "update")], [THREE]),
+    "a removed label is named": (
+        [web(labels={"a": "1"})],
+        [edit(web())],
+        [change({"metadata": {"labels": {"a": None}}})],
+    ),
+    "a cordon is a change to a node": (
+        [NODE],
+        [edit(NODE | {"spec": {"unschedulable": True}}, namespace="")],
+        [change({"spec": {"unschedulable": True}}) | {"name": "node-1", "namespace": None}],
+    ),
+    "each change is measured from the one before": (
+        [web()],
+        [edit(web(3)), edit(web(3, paused=True))],
+        [THREE, change({"spec": {"paused": True}})],
+    ),
+    "a change is measured from the creation": (
+        [],
+        [entry("create", "deployments/web", web()), edit(web(3))],
+        [CREATED, THREE],
+    ),
+    "a write that changes nothing is left out": ([web()], [edit(web(version=2))], []),
+    "an object that was never seen is held whole": ([], [edit(web())], [{"do": "replace", "content": WHOLE}]),
+    "an object is not mistaken for its namesake in another namespace": (
+        [web()],
+        [edit(web(), namespace="other")],
+        [{"do": "replace", "namespace": "other"}],
+    ),
+    "a deleted object is forgotten": (
+        [web()],
+        [entry("delete", "deployments/web", SUCCESS), edit(web())],
+        [{"do": "delete"}, {"do": "replace"}],
+    ),
+    "a ReplicaSet is held whole each time, since its Deployment changes it too": (
+        [web(kind="ReplicaSet")],
+        [edit(web(kind="ReplicaSet")), edit(web(3, kind="ReplicaSet"))],
+        [{"do": "replace", "content": WHOLE}, {"do": "replace"}],
+    ),
+    "a pod is held whole, with its node": (
+        [pod()],
+        [edit(pod(on="node-1"))],
+        [{"do": "replace", "resource": "pods", "name": "web-1", "node": "node-1"}],
+    ),
+    "a resize is a write to the pod": (
+        [],
+        [entry("patch", "pods/web-1/resize", pod())],
+        [{"do": "replace", "resource": "pods"}],
+    ),
+    "a scale changes the replicas": ([web()], [scale(3)], [THREE | WHERE]),
+    "a scale to zero says zero": ([web()], [scale(0)], [change({"spec": {"replicas": 0}})]),
+    "a scale needs no earlier version": ([], [scale(3, "replicasets")], [THREE | {"resource": "replicasets"}]),
+    "an apply that undoes a scale is a change": (
+        [web()],
+        [scale(3), edit(web())],
+        [THREE, change({"spec": {"replicas": 2}})],
+    ),
+    "a dry run is left out": ([web()], [edit(web(3), query="?dryRun=All&fieldManager=kubectl")], []),
+    "a dry run is not what the next change is measured from": (
+        [web()],
+        [edit(web(3), query="?dryRun=All"), edit(web(3))],
+        [THREE],
+    ),
+    "a refused write is left out": ([web()], [entry("patch", "deployments/web", {"kind": "Status"}, code=422)], []),
+    "a write that failed in the server is left out": ([web()], [entry("patch", "deployments/web", code=500)], []),
+}
+
+
+@table("staged, entries, expected", WRITES)
+def test_writes(staged, entries, expected):
+    assert_fields(recorded(*entries, staged=staged), expected)
+
+
+@table("missing", {"it is about no object": "objectRef", "it has no answer": "responseStatus"})
+def test_an_entry_took_no_effect_if(missing):
+    assert not took_effect({key: value for key, value in edit(web()).items() if key != missing})
+
+
+DELETIONS = {
+    "a deletion names its object": (
+        entry("delete", "deployments/web", SUCCESS),
+        [{"do": "delete", **WHERE, "cascade": None, "grace": None}],
+    ),
+    "its cascade is kept": (
+        entry("delete", "deployments/web", web(), sent={"propagationPolicy": "Orphan"}),
+        [{"cascade": "Orphan"}],
+    ),
+    "a forced one keeps its grace of zero and the pod's node": (
+        entry("delete", "pods/web-1", pod(on="node-1"), sent={"gracePeriodSeconds": 0}),
+        [{"do": "delete", "resource": "pods", "name": "web-1", "node": "node-1", "grace": 0}],
+    ),
+    "a collection gives a step for each object": (
+        entry("deletecollection", "pods", listing(pod("a", on="node-1"), pod("b"))),
+        [{"do": "delete", "name": "a", "node": "node-1"}, {"do": "delete", "name": "b", "node": None}],
+    ),
+    "an empty collection gives none": (entry("deletecollection", "pods", listing()), []),
+    "an object that was not found gives none": (entry("delete", "pods/web-1", code=404), []),
+}
+
+
+@table("deletion, expected", DELETIONS)
+def test_deletions(deletion, expected):
+    assert_fields(recorded(deletion), expected)
+
+
+# A step by the learner does not say who made it.
+POD = {"namespace": "shop", "name": "web-1", "node": "node-1", "by": None}
+PLACED = POD | {"do": "placed", "by": "scheduler"}
+PREEMPTION = removal(user=SCHEDULER)
+PODS = {
+    "the scheduler's binding is a placement": ([binding()], [PLACED]),
+    "the learner's binding is a write": ([binding(user="learner")], [POD | {"do": "bind"}]),
+    "so is one sent to the bindings resource": ([binding(user="learner", path="bindings")], [POD | {"do": "bind"}]),
+    "a binding that came too late is left out": ([binding(code=409)], []),
+    "an eviction names the pod's node": ([binding(), eviction()], [PLACED, POD | {"do": "evict", "resource": "pods"}]),
+    "an eviction of a pod that was never placed names none": ([eviction()], [{"do": "evict", "node": None}]),
+    "an eviction that a budget refused is left out": ([eviction(code=429)], []),
+    "a preemption is the scheduler's deletion": (
+        [binding(), PREEMPTION],
+        [PLACED, POD | {"do": "delete", "by": "scheduler", "resource": "pods"}],
+    ),
+    "a controller's choice of pod is kept": (
+        [binding(), removal()],
+        [PLACED, POD | {"do": "removed", "by": "controller"}],
+    ),
+    "a controller's removal of a waiting pod is left out": ([removal()], []),
+    "a pod is removed only once": ([binding(), removal(), removal()], [PLACED, {"do": "removed"}]),
+    "an evicted pod is not also removed": ([binding(), eviction(), removal()], [PLACED, {"do": "evict"}]),
+    "a deleted pod is not also removed": (
+        [binding(), entry("delete", "pods/web-1", pod(on="node-1")), removal()],
+        [PLACED, {"do": "delete"}],
+    ),
+    "a namesake in another namespace is another pod": ([binding(), removal(namespace="other")], [PLACED]),
+}
+
+
+@table("entries, expected", PODS)
+def test_placements_and_removals(entries, expected):
+    assert_fields(recorded(*entries), expected)
+
+
+def test_a_pod_placed_during_staging_is_known_by_its_node_later():
+    recording = Recording()
+    recording.read(binding())
+    recording.begin([], [], {})
+    recording.read(eviction())
+    assert_fields(recording.steps, [POD | {"do": "evict"}])
+
+
+@table(
+    "later",
+    {
+        "an eviction": eviction(),
+        "a deletion": entry("delete", "pods/web-1", pod()),
+        "an edit": edit(pod()),
+        "a preemption": PREEMPTION,
+        "a controller's removal": removal(),
+    },
+)
+def test_a_pod_keeps_the_name_that_earlier_steps_know_it_by_in(later):
+    assert {step["name"] for step in recorded(binding(), later, aliases={"web-1": "web-earlier"})} == {"web-earlier"}
+
+
+def test_an_alias_renames_only_pods():
+    assert_fields(recorded(entry("delete", "deployments/web", SUCCESS), aliases={"web": "other"}), [WHERE])
+
+
+def lost(resource):
+    return [{"do": "not-replayed", "resource": resource, "content": None}]
+
+
+UNREPLAYABLE = {
+    "a grant of rights is only noted": (
+        entry("create", "rolebindings/x", stored("RoleBinding", "x"), group="rbac.authorization.k8s.io"),
+        lost("rolebindings"),
+    ),
+    "a custom resource with a built-in name is only noted": (
+        entry("create", "deployments/web", web(), group="example.com"),
+        lost("deployments"),
+    ),
+    "a status is only noted": (entry("patch", "pods/web-1/status", pod()), lost("pods/status")),
+    "a debug container is only noted": (
+        entry("patch", "pods/web-1/ephemeralcontainers", pod()),
+        lost("pods/ephemeralcontainers"),
+    ),
+    "an event is only noted": (entry("create", "events/x", stored("Event", "x")), lost("events")),
+    "a name that a step cannot hold is only noted": (
+        entry("create", "priorityclasses/A:b", stored("PriorityClass", "A:b"), group="scheduling.k8s.io", namespace=""),
+        lost("priorityclasses"),
+    ),
+    "an exec changes nothing": (entry("create", "pods/web-1/exec", code=200), []),
+    "a token changes nothing": (entry("create", "serviceaccounts/default/token", {"status": {"token": "x"}}), []),
+    "can-i changes nothing": (entry("create", "selfsubjectaccessreviews", group="authorization.k8s.io"), []),
+    "whoami changes nothing": (entry("create", "selfsubjectreviews", group="authentication.k8s.io"), []),
+}
+
+
+@table("write, expected", UNREPLAYABLE)
+def test_what_cannot_be_done_again(write, expected):
+    assert_fields(recorded(write), expected)
+
+
+def secret(**data):
+    built = stored("Secret", "login", data=data)
+    built["metadata"]["annotations"] = {"kubectl.kubernetes.io/last-applied-configuration": json.dumps(data)}
+    return built
+
+
+def test_a_secrets_keys_are_recorded_and_its_values_are_not():
+    first, second = secret(password="aHVudGVy"), secret(password="b3RoZXI=", token="dG9rZW4=")
+    steps = recorded(entry("create", "secrets/login", first, sent=first), edit(second, sent=second))
+    assert [step["content"]["data"] for step in steps] == [{"password": ""}, {"token": ""}]
+    assert not any(value in json.dumps(steps) for value in ("aHVudGVy", "b3RoZXI=", "dG9rZW4="))
+
+
+def test_a_cause_comes_before_its_effect_even_if_it_was_answered_later():
+    cause = entry("create", "pods/web-1", pod(), at=1) | {"stageTimestamp": binding(at=9)["stageTimestamp"]}
+    assert_fields(recorded(binding(at=2), cause), [{"do": "create"}, {"do": "placed"}])
+
+
+def test_earlier_steps_stay_first_and_in_their_order():
+    earlier = [{"do": "fail-node", "node": "node-2"}, {"do": "act", "name": "deploy"}]
+    assert_fields(recorded(binding(), earlier=earlier), [*earlier, PLACED])
+
+
+def test_a_step_from_outside_the_api_takes_its_place_by_time():
+    recording = Recording()
+    recording.read(binding(at=1))
+    recording.read(removal(at=3))
+    recording.add(START + 2, Step(do="fail-node", node="node-1"))
+    assert [step["do"] for step in recording.steps] == ["placed", "fail-node", "removed"]
+
+
+def test_placements_leave_room_for_the_learners_steps():
+    steps = recorded(*(binding(f"web-{number}") for number in range(MAX_STEPS)), scale(3))
+    assert len(steps) < MAX_STEPS
+    assert_fields(steps[-1:], [THREE])
