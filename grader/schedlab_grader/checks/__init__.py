@@ -1,77 +1,23 @@
-"""Every check that a scenario file can name. Each module holds one family of checks."""
+"""Every check that a scenario file can name. Each module here holds one family, and all are found by themselves."""
 
-from typing import Annotated, get_args
+from functools import reduce
+from importlib import import_module
+from inspect import getmembers, isclass
+from operator import or_
+from pkgutil import iter_modules
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from .affinity import Beside, OnePerNode, Prefers, Tolerates
 from .base import BaseCheck
-from .capacity import Movable, NodeGroupBounds, WouldSchedule, WouldShrink
-from .code import MatchesFile, Python, Returns
-from .content import Fields, RunsImage, RunsRevision, Unchanged, Variable
-from .disruption import Budget, Drained, NotDeletedByHand, Played, Undisturbed
-from .events import Event
-from .integrity import NarrowTolerations, OthersUnchanged, WorkloadIntact
-from .nodes import InService, NodeLabels, NodesReady, NodesUnchanged, NoHandmadeNodes, Tainted
-from .placement import CanRunOn, Confined, KeptOff, RunsOn, SchedulerPlaced
-from .readiness import OnEveryNode, Pending, PodState, Ready
-from .resilience import CanRollOut, RecoversFromZoneLoss, SurvivesZoneLoss
-from .resources import Autoscaled, Priority, Requests
-from .spread import SpreadRule, SurvivesNodeLoss
-from .unscheduled import BoundByHand, SchedulerRuns, StaticPod
 
-Check = Annotated[
-    Autoscaled
-    | Beside
-    | BoundByHand
-    | Budget
-    | CanRollOut
-    | CanRunOn
-    | Confined
-    | Drained
-    | Event
-    | Fields
-    | InService
-    | KeptOff
-    | MatchesFile
-    | Movable
-    | NarrowTolerations
-    | NoHandmadeNodes
-    | NodeGroupBounds
-    | NodeLabels
-    | NodesReady
-    | NodesUnchanged
-    | NotDeletedByHand
-    | OnEveryNode
-    | OnePerNode
-    | OthersUnchanged
-    | Pending
-    | Played
-    | PodState
-    | Prefers
-    | Priority
-    | Python
-    | Ready
-    | RecoversFromZoneLoss
-    | Requests
-    | Returns
-    | RunsImage
-    | RunsOn
-    | RunsRevision
-    | SchedulerPlaced
-    | SchedulerRuns
-    | SpreadRule
-    | StaticPod
-    | SurvivesNodeLoss
-    | SurvivesZoneLoss
-    | Tainted
-    | Tolerates
-    | Unchanged
-    | Undisturbed
-    | Variable
-    | WorkloadIntact
-    | WouldSchedule
-    | WouldShrink,
-    Field(discriminator="check"),
-]
-CHECKS: tuple[type[BaseCheck], ...] = get_args(get_args(Check)[0])
+_FAMILIES = [import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__)]
+_CLASSES = {name: found for family in _FAMILIES for name, found in getmembers(family, isclass)}
+CHECKS: tuple[type[BaseCheck], ...] = tuple(
+    found for _, found in sorted(_CLASSES.items()) if issubclass(found, BaseCheck) and "check" in found.model_fields
+)
+
+if TYPE_CHECKING:
+    Check = BaseCheck
+else:
+    Check = Annotated[reduce(or_, CHECKS), Field(discriminator="check")]

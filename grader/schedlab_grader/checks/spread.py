@@ -33,7 +33,7 @@ class SurvivesNodeLoss(WorkloadCheck):
 
 class SpreadRule(WorkloadCheck):
     """A hard or soft placement constraint keeps its replicas from all sharing a node, or one value of `topology-key`.
-    [Grading](grading.md#spread-rules) has the details.
+    [Grading](grading.md#spread-constraints) has the details.
     """
 
     check: Literal["spread-rule"] = "spread-rule"
