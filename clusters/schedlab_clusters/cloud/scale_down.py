@@ -20,7 +20,7 @@ from ..kube.objects import (
 )
 from ..scheduling import ClusterView, NodeView
 from .groups import NodeGroup
-from .scale_up import is_expendable, seat_all
+from .scale_up import is_expendable, place_all
 
 _PREFIX = "cluster-autoscaler.kubernetes.io"
 UTILIZATION_THRESHOLD = 0.5
@@ -82,7 +82,7 @@ def _try_removal(name: str, view: ClusterView, budgets: Sequence[Json], disrupti
     # Evictions are retried as replacements turn ready, so a node needs one disruption of a budget, not one a pod.
     disruptions.subtract(used_budgets)
     unbound = [{**pod, "spec": {**pod["spec"], "nodeName": ""}} for pod in to_move]
-    if stranded := seat_all(unbound, view):
+    if stranded := place_all(unbound, view):
         return f"no other node has a place for {_title(stranded[0])}"
     return None
 

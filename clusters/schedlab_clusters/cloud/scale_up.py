@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from ..kube.objects import Json, controller_of, dig, items, labels_of, name_of, namespace_of, uid_of
 from ..kube.workload import pod_from_template
 from ..layout import MAX_NODES
-from ..scheduling import LASTING_RULES, ClusterView, NodeView, Rejection, first_fit, judge
+from ..scheduling import LASTING_FILTERS, ClusterView, NodeView, Rejection, first_fit, judge
 from ..scheduling.claims import claim_names
 from .groups import NodeGroup
 
@@ -47,7 +47,7 @@ def plan_scale_up(
     waiting: Iterable[Json], view: ClusterView, groups: Sequence[NodeGroup], daemon_sets: Sequence[Json]
 ) -> ScaleUpPlan:
     plan = ScaleUpPlan(_with_upcoming_nodes(view, groups, daemon_sets))
-    plan.unhelped = seat_all((pod for pod in waiting if not is_expendable(pod)), plan.view)
+    plan.unhelped = place_all((pod for pod in waiting if not is_expendable(pod)), plan.view)
     if not plan.unhelped:
         return plan
     spare = MAX_NODES - len(plan.view.nodes)
@@ -75,13 +75,13 @@ def left_without_a_node(
     return left_without_a_node(rest, plan.growth.view, others, daemon_sets)
 
 
-def seat_all(pods: Iterable[Json], view: ClusterView) -> list[Json]:
+def place_all(pods: Iterable[Json], view: ClusterView) -> list[Json]:
     """Place each pod on the first node that takes it, and return those that fit nowhere."""
     unplaced, failed_keys = [], set()
     for pod in pods:
         key = _filter_key(pod)
         if key not in failed_keys and (node := first_fit(pod, view)):
-            view.seat(pod, node)
+            view.assume(pod, node)
         else:
             failed_keys.add(key)
             unplaced.append(pod)
@@ -101,7 +101,7 @@ def _add_new_node(view: ClusterView, group: NodeGroup, zone: str, name: str, dae
     node = group.machine_in(zone, name).node()
     only_node = ClusterView({name: NodeView.of(node)})
     agents = [pod_from_template(d["spec"]["template"], namespace_of(d), name_of(d)) for d in daemon_sets]
-    view.nodes[name] = NodeView.of(node, (pod for pod in agents if judge(pod, only_node, LASTING_RULES).feasible))
+    view.nodes[name] = NodeView.of(node, (pod for pod in agents if judge(pod, only_node, LASTING_FILTERS).feasible))
 
 
 def _with_upcoming_nodes(view: ClusterView, groups: Sequence[NodeGroup], daemon_sets: Sequence[Json]) -> ClusterView:
@@ -113,7 +113,7 @@ def _with_upcoming_nodes(view: ClusterView, groups: Sequence[NodeGroup], daemon_
                 _add_new_node(future, group, instance.zone, instance.node, daemon_sets)
                 for pod in registered.pods if registered else ():
                     if controller_of(pod).get("kind") != "DaemonSet":
-                        future.seat(pod, instance.node)
+                        future.assume(pod, instance.node)
         zones: list[str] = []
         for number in range(group.size - len(group.instances)):
             zones.append(group.next_zone(zones))
@@ -143,7 +143,7 @@ def _pack(plan: ScaleUpPlan, group: NodeGroup, limit: int, daemon_sets: Sequence
         if node is None:
             plan.misfits.setdefault(uid_of(pod), {})[group.name] = refused[key]
         else:
-            view.seat(pod, node)
+            view.assume(pod, node)
             placed.append(pod)
     if not added:
         return None

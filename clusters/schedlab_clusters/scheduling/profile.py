@@ -39,7 +39,7 @@ PROFILE: tuple[Filter, ...] = (
 )
 
 # The filters whose answer does not change as other pods come and go.
-LASTING_RULES: tuple[Filter, ...] = (node_name.prepare, taint_toleration.prepare, node_affinity.prepare)
+LASTING_FILTERS: tuple[Filter, ...] = (node_name.prepare, taint_toleration.prepare, node_affinity.prepare)
 
 # Every other plugin stops at its first objection.
 _GIVE_EVERY_REASON = ("NodeResourcesFit", "VolumeBinding")

@@ -106,7 +106,7 @@ class ClusterView:
         view.nominated = {name: [pod for pod in held if id(pod) not in gone] for name, held in self.nominated.items()}
         return view
 
-    def seat(self, pod: Json, node_name: str) -> None:
+    def assume(self, pod: Json, node_name: str) -> None:
         self.nodes[node_name] = self.nodes[node_name].with_pod(pod)
 
     def placed_pods(self) -> Iterator[tuple[Json, NodeView]]:

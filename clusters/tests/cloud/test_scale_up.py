@@ -2,7 +2,7 @@ import pytest
 
 from clusters.tests.cloud.fleet import group, view_of
 from clusters.tests.scheduling.builders import away_from, node, node_affinity, owned_by, pod, rule, table, term
-from schedlab_clusters.cloud.scale_up import left_without_a_node, plan_scale_up, seat_all
+from schedlab_clusters.cloud.scale_up import left_without_a_node, place_all, plan_scale_up
 from schedlab_clusters.scheduling import ClusterView
 
 WEB = {"app": "web"}
@@ -87,7 +87,7 @@ def test_siblings_bound_for_different_nodes_are_judged_apart():
         affinity = node_affinity([rule("metadata.name", "In", name)], field="matchFields")
         return pod(f"agent-{name}", meta=owned_by("DaemonSet", "agent"), affinity=affinity)
 
-    assert seat_all([agent("gone"), agent("a")], ClusterView.of([node("a")])) == [agent("gone")]
+    assert place_all([agent("gone"), agent("a")], ClusterView.of([node("a")])) == [agent("gone")]
 
 
 def test_planning_leaves_the_view_alone():

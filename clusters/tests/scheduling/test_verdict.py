@@ -147,6 +147,6 @@ def test_a_what_if_leaves_the_view_as_it_was():
     view = ClusterView.of([node("a"), held])
     emptied = view.without_pods([held])
     assert judge(pod(cpu="4"), emptied).feasible == ["a"]
-    emptied.seat(pod("x", cpu="1"), "a")
+    emptied.assume(pod("x", cpu="1"), "a")
     assert judge(pod(cpu="4"), emptied).feasible == []
     assert view.nodes["a"].pods == (held,)

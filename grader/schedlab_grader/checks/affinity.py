@@ -75,7 +75,7 @@ class Beside(WorkloadCheck):
             )
         for node in allowed_nodes(other.next_pod(), view):
             trial = view.copy()
-            trial.seat(other.next_pod(), node)
+            trial.assume(other.next_pod(), node)
             if (allowed := judge(pod, trial, PLACEMENT_FILTERS).feasible) != [node]:
                 return unmet(
                     f"If {name} ran only on {node}, {subject.name} could start on {listed(allowed) or 'no node'}; "
@@ -96,7 +96,7 @@ class OnePerNode(WorkloadCheck):
         nodes = judge(first, view, PLACEMENT_FILTERS).feasible
         # Put one pod on every node first, since a spread constraint allows a second pod only then.
         for node in nodes:
-            view.seat(first, node)
+            view.assume(first, node)
         if shared := [node for node in judge(second, view, PLACEMENT_FILTERS).feasible if node in nodes]:
             return unmet(
                 f"Two {subject.name} pods could share {shared[0]}; wanted a hard constraint on {HOSTNAME} against it.",

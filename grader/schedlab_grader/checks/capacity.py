@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from schedlab_clusters.cloud.scale_down import objection_to_moving, plan_scale_down
-from schedlab_clusters.cloud.scale_up import left_without_a_node, seat_all
+from schedlab_clusters.cloud.scale_up import left_without_a_node, place_all
 from schedlab_clusters.cloud.status import autoscaler_runs
 from schedlab_clusters.kube.objects import belongs_to_node, is_active, name_of, namespace_of
 from schedlab_clusters.layout import Name
@@ -82,7 +82,7 @@ class WouldShrink(BaseCheck):
         while group.size > self.to and (unneeded := plan_scale_down(view, [group], budgets).unneeded):
             node, evicted = next(iter(unneeded.items()))
             del view.nodes[node]
-            seat_all(map(unbound, evicted), view)
+            place_all(map(unbound, evicted), view)
             group = group.model_copy(update={"size": group.size - 1})
         if group.size > self.to:
             return unmet(f"{self.group} would stay at size {group.size}; wanted it able to reach {self.to}.", look_at)

@@ -15,7 +15,7 @@ from schedlab_clusters.kube.objects import (
     node_of,
 )
 from schedlab_clusters.kube.selectors import label_text, satisfies
-from schedlab_clusters.scheduling import LASTING_RULES, NodeView, judge
+from schedlab_clusters.scheduling import LASTING_FILTERS, NodeView, judge
 
 from ..references import Label, Nodes, has_label, label_key, nodes_named
 from ..wording import listed
@@ -109,7 +109,7 @@ class CanRunOn(WorkloadCheck):
         member = next(iter(view.nodes.values()))
         model = subject.baseline.nodes.get(member.name, member.node)
         view.nodes[_NEW_NODE] = NodeView.of(new_node_like(model, _NEW_NODE, {key: labels_of(member.node)[key]}))
-        for name, rejections in judge(subject.now.next_pod(), view, LASTING_RULES).rejections.items():
+        for name, rejections in judge(subject.now.next_pod(), view, LASTING_FILTERS).rejections.items():
             if rejections:
                 where = "a node that joins later" if name == _NEW_NODE else name
                 return unmet(
@@ -135,7 +135,7 @@ class KeptOff(WorkloadCheck):
         view = healthy_view(subject.snapshot)
         view.nodes = {name: node for name, node in view.nodes.items() if name in forbidden}
         for title, pod in template_and_pods(subject.now):
-            if open_to_it := judge(unbound(pod), view, LASTING_RULES).feasible:
+            if open_to_it := judge(unbound(pod), view, LASTING_FILTERS).feasible:
                 return unmet(
                     f"{title} is allowed onto {listed(open_to_it)}; wanted it kept off.",
                     f"kubectl describe node {open_to_it[0]}",

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import Literal
 
-from schedlab_clusters.cloud.scale_up import seat_all
+from schedlab_clusters.cloud.scale_up import place_all
 from schedlab_clusters.kube.objects import UNREACHABLE, ZONE, Json, labels_of, node_of, taints_of
 from schedlab_clusters.kube.workload import TEMPLATE_HASH
 from schedlab_clusters.scheduling import ClusterView, first_fit
@@ -50,7 +50,7 @@ class RecoversFromZoneLoss(WorkloadCheck):
                 node = view.nodes[name].node
                 view.nodes[name] = replace(view.nodes[name], node=node | {"spec": {"taints": taints_of(node) + _LOST}})
             replacements = new_pods(subject.now, min(len(pods), MAX_REPLICAS))
-            unplaced = len(seat_all(replacements, view))
+            unplaced = len(place_all(replacements, view))
             unplaced += sum(pod in replacements for name in lost for pod in view.nodes[name].pods)
             if unplaced:
                 return unmet(
@@ -98,5 +98,5 @@ def _of_next_revision(pod: Json) -> Json:
 
 def _try_to_place(pod: Json, view: ClusterView) -> bool:
     if node := first_fit(pod, view):
-        view.seat(pod, node)
+        view.assume(pod, node)
     return node is not None

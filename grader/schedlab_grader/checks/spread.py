@@ -80,7 +80,7 @@ def _place_evenly(pods: list[Json], view: ClusterView) -> int:
     for pod in pods:
         if feasible := judge(pod, view, PLACEMENT_FILTERS).feasible:
             node = min(feasible, key=held.__getitem__)
-            view.seat(pod, node)
+            view.assume(pod, node)
             held[node] += 1
     return sum(held.values())
 
@@ -90,7 +90,7 @@ def _takes_all(nodes: list[str], pods: list[Json], view: ClusterView) -> bool:
         feasible = [node for node in judge(pod, view, PLACEMENT_FILTERS).feasible if node in nodes]
         if not feasible:
             return False
-        view.seat(pod, feasible[0])
+        view.assume(pod, feasible[0])
     return True
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from schedlab_clusters.kube.objects import HOSTNAME, NOT_READY, UNREACHABLE, UNSCHEDULABLE, Json, labels_of, taints_of
 from schedlab_clusters.kube.workload import Workload
 from schedlab_clusters.scheduling import (
-    LASTING_RULES,
+    LASTING_FILTERS,
     ClusterView,
     inter_pod_affinity,
     judge,
@@ -15,7 +15,7 @@ from schedlab_clusters.scheduling import (
 from schedlab_clusters.state.snapshot import Snapshot
 
 # NodeResourcesFit is left out: a node that is full at the moment is not a placement constraint.
-PLACEMENT_FILTERS = (*LASTING_RULES, node_ports.prepare, pod_topology_spread.prepare, inter_pod_affinity.prepare)
+PLACEMENT_FILTERS = (*LASTING_FILTERS, node_ports.prepare, pod_topology_spread.prepare, inter_pod_affinity.prepare)
 # More replicas than this would show nothing new, and only slow a check down.
 MAX_REPLICAS = 50
 # Controllers add and remove these taints. They report a node's state, not a policy.
@@ -49,7 +49,7 @@ def new_node_like(node: Json, name: str, labels: dict[str, str]) -> Json:
 
 def allowed_nodes(pod: Json, view: ClusterView) -> list[str]:
     """Return the nodes that the pod's selectors and tolerations allow."""
-    return judge(pod, view, LASTING_RULES).feasible
+    return judge(pod, view, LASTING_FILTERS).feasible
 
 
 def new_pods(workload: Workload, count: int) -> list[Json]:
