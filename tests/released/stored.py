@@ -4,7 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
-from schedlab.catalog import find_lab
+from schedlab.scenario.catalog import find_lab
 
 STORED = Path(__file__).resolve().parent / "format-1"
 # Text for people. It may be reworded, so only its type is compared.

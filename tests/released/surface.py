@@ -7,9 +7,9 @@ from types import SimpleNamespace
 
 import yaml
 
-from schedlab.catalog import find_lab
 from schedlab.exam import paper
-from schedlab.scenario import load_scenario
+from schedlab.scenario.catalog import find_lab
+from schedlab.scenario.loading import load_scenario
 
 from ..running import schedlab
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from schedlab.catalog import find_lab
-from schedlab.journal import seed_for
+from schedlab.scenario.catalog import find_lab
+from schedlab.session.spec import seed_for
 
 from . import surface
 from .stored import read

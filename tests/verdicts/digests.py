@@ -5,9 +5,10 @@ import hashlib
 import json
 from dataclasses import replace
 
-from schedlab.cheats import generic_cheats
-from schedlab.scenario import Attempt, Scenario
-from schedlab_clusters.snapshot import Snapshot
+from schedlab.authoring.cheats import generic_cheats
+from schedlab.scenario.attempts import Attempt
+from schedlab.scenario.loading import Scenario
+from schedlab_clusters.state.snapshot import Snapshot
 
 UNTOUCHED = "untouched"
 

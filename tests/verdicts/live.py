@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
-from schedlab.cheats import generic_cheats
+from schedlab.authoring.verify import _fault_of_fix, _fault_of_non_fix, _fault_of_start, cheats_for, run_attempt
 from schedlab.home import Home
-from schedlab.plan import Plan
-from schedlab.scenario import Attempt, Scenario
-from schedlab.scratch import on_scratch_clusters
-from schedlab.session import Session
-from schedlab.verify import _fault_of_fix, _fault_of_non_fix, _fault_of_start, run_attempt
+from schedlab.runner.scratch import on_scratch_clusters
+from schedlab.scenario.attempts import Attempt
+from schedlab.scenario.loading import Scenario
+from schedlab.session.session import Session
+from schedlab.session.spec import LabSpec
 from schedlab_clusters.errors import SchedlabError
-from schedlab_clusters.snapshot import Snapshot
+from schedlab_clusters.state.snapshot import Snapshot
 from schedlab_grader import Report
 
 
@@ -27,24 +27,22 @@ class Reading:
 def run_labs(scenarios: Sequence[Scenario], jobs: int) -> Iterator[list[Reading] | str]:
     """For each lab in turn: the readings of all its answers, or why one of them could not be run."""
 
-    class Watched(Session):
-        def grade(self, snapshot, unsettled):
-            self.graded = snapshot
-            return super().grade(snapshot, unsettled)
-
     def run(home: Home, trial: tuple[Scenario, int, Attempt | None]) -> list[Reading] | str:
         scenario, number, answer = trial
-        session, readings = Watched(home, Plan(scenario.name, "sim", folder=str(scenario.folder))), []
+        session, readings = Session(home, LabSpec(scenario.name, folder=str(scenario.folder))), []
         try:
-            session.restage([])
-            session.desk.lay_out_files(session.cluster, scenario, None, afresh=True)
-            session.desk.keep_current(session.cluster, scenario)
-            attempts = [answer] if answer else list(generic_cheats(scenario, session.baseline()))
+            session.take_over()
+            attempts = [answer] if answer else cheats_for(session)
             for attempt in [None, *attempts] if number == 0 else attempts:
                 if attempt and (fault := run_attempt(session, attempt)):
                     return f"{attempt.path.name}: {fault}"
-                report = session.check()
-                readings.append(Reading(attempt, session.baseline(), session.graded, report))
+                # This waits for late events too, and leaves a cluster that no longer changes.
+                session.check()
+                with session.running() as lab:
+                    snapshot, unsettled = lab.wait_until_settled()
+                    readings.append(
+                        Reading(attempt, lab.baseline, snapshot, session.grade_snapshot(snapshot, unsettled))
+                    )
         except SchedlabError as error:
             return f"{answer.path.name if answer else 'cheats'}: {error}"
         return readings

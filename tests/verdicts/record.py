@@ -8,8 +8,9 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from schedlab.catalog import SCENARIO_FILE, lab_name, labs_folder
-from schedlab.scenario import Scenario, load_scenario
+from schedlab.scenario.catalog import SCENARIO_FILE, labs_folder
+from schedlab.scenario.folder import lab_name
+from schedlab.scenario.loading import Scenario, load_scenario
 
 from .digests import answers_to, title_of
 from .live import Reading, fault_of, run_labs

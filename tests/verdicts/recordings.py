@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from schedlab.scenario import Scenario
-from schedlab_clusters.objects import Json, items, name_of
-from schedlab_clusters.snapshot import Snapshot
+from schedlab.scenario.loading import Scenario
+from schedlab_clusters.kube.objects import Json, items, name_of
+from schedlab_clusters.state.snapshot import Snapshot
 from schedlab_grader import Report, grade
 
 FOLDER = Path(__file__).with_name("recorded")

@@ -2,8 +2,8 @@
 
 import pytest
 
-from schedlab.scenario import load_scenario
-from schedlab_clusters.settling import still_changing
+from schedlab.scenario.loading import load_scenario
+from schedlab_clusters.state.settling import still_changing
 from schedlab_grader import Returns
 
 from .digests import UNTOUCHED, answers_to
