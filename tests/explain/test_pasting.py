@@ -24,8 +24,7 @@ from schedlab.explain.sources.dump import SAVE_COMMAND, read_dump
 from schedlab.runner import waiting
 from schedlab.session.explaining import explain_in_lab
 from schedlab.session.progress import read_progress
-from schedlab.session.session import Session
-from schedlab.session_factory import lab_session
+from schedlab.session_factory import lab_session, playground_session
 from schedlab_clusters.kube.objects import HOSTNAME, ZONE, is_active, name_of, namespace_of, node_of, uid_of
 from tests.running import in_lab_shell
 
@@ -147,7 +146,7 @@ def paste_and_wait(session, suggestion, home, prefix):
 
 @pytest.mark.parametrize("title", [pytest.param(t, marks=() if t in QUICK else pytest.mark.exhaustive) for t in CASES])
 def test_a_pasted_suggestion_gets_the_pod_scheduled(home, tmp_path, title):
-    session = Session.of_playground(home, 2, 2, "sim")
+    session = playground_session(home, 2, 2, "sim")
     session.start()
     for step in CASES[title]:
         if isinstance(step, str):
@@ -185,7 +184,7 @@ def test_in_a_lab_suggestions_cost_a_hint_and_get_the_pod_scheduled(home, lab, t
 
 
 def test_a_placed_pod_has_the_real_schedulers_scores(home):
-    session = Session.of_playground(home, 2, 2, "sim")
+    session = playground_session(home, 2, 2, "sim")
     session.start()
     session.cluster.create([bare("heavy", on="node-01", cpu="3", memory="6Gi"), bare(cpu="500m", memory="1Gi")])
     session.wait_until_settled()

@@ -21,7 +21,7 @@ def engine_that(tmp_path, monkeypatch, script):
 
 
 @pytest.mark.parametrize(
-    ("script", "fix"),
+    ("script", "advice"),
     [
         (
             "echo permission denied while trying to connect to the Docker daemon socket >&2; exit 1",

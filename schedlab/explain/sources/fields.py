@@ -184,7 +184,8 @@ _FIELDS: dict[str, dict[str, Any]] = {
     "RuntimeClass": _RUNTIME_CLASS,
     "Event": _EVENT,
 }
-KINDS = kinds_for(Use.EXPLAIN)
+# Nodes matter most, so they are the first to be read, and to be named if they cannot be.
+KINDS = dict(sorted(kinds_for(Use.EXPLAIN).items(), key=lambda entry: entry[0] != "Node"))
 # For a kind that has no entry above, only the metadata is read.
 SHAPES = {
     name: checker({"apiVersion": str, "kind": str, "metadata!": _METADATA, **_FIELDS.get(name, {})}) for name in KINDS
