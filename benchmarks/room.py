@@ -15,7 +15,7 @@ from statistics import median
 from schedlab.home import Home
 from schedlab.scenario.catalog import find_lab
 from schedlab.scenario.loading import load_scenario
-from schedlab.session import lifecycle
+from schedlab.session import stopping
 from schedlab.session_factory import latest_session
 from schedlab.shell.environment import lab_environment
 from schedlab_clusters.controlplane import programs
@@ -69,4 +69,4 @@ if __name__ == "__main__":
             measure(Path(root), int(sys.argv[1]) if sys.argv[1:] else 30)
         finally:
             for folder in Path(root).glob("home-*"):
-                lifecycle.stop(Home(folder))
+                stopping.stop(Home(folder))

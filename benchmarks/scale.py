@@ -10,7 +10,7 @@ from statistics import median
 
 from schedlab.home import Home
 from schedlab.jupyter.panel import Panel
-from schedlab.session import lifecycle
+from schedlab.session import stopping
 from schedlab.session_factory import lab_session
 from schedlab.shell.environment import lab_environment
 from schedlab_clusters.layout import Machine
@@ -57,6 +57,6 @@ if __name__ == "__main__":
             try:
                 columns.append(measure(Home(Path(root)), size))
             finally:
-                lifecycle.stop(Home(Path(root)))
+                stopping.stop(Home(Path(root)))
     for what in columns[0]:
         print(f"{what:30}", *(f"{column[what]:9.2f}" for column in columns))

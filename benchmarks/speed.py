@@ -13,7 +13,7 @@ from statistics import median
 
 from schedlab.home import Home
 from schedlab.jupyter.panel import Panel
-from schedlab.session import lifecycle
+from schedlab.session import stopping
 from schedlab.session_factory import lab_session, latest_session
 from schedlab.shell.environment import lab_environment
 from schedlab_clusters.client.blocking import Api
@@ -75,7 +75,7 @@ def measure_lab(samples: Samples, home: Home, lab: str, *, at_rest: bool) -> Non
     samples[f"{lab} reset"].append(seconds(running.reset))
     other = lab_session(home, CORE_LABS[CORE_LABS.index(lab) - 1], None, None)
     samples[f"{other.spec.lab} switch"].append(seconds(other.start))
-    lifecycle.stop(home)
+    stopping.stop(home)
 
 
 def measure_panel(samples: Samples, home: Home) -> None:
@@ -140,7 +140,7 @@ def measure(scratch: Path, *, with_kind: bool) -> Samples:
                 measure_kind(samples, scratch)
         measure_panel(samples, home)
     finally:
-        lifecycle.stop(home)
+        stopping.stop(home)
     return samples
 
 

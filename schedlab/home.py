@@ -1,7 +1,10 @@
 """Where schedlab keeps its state, and how it writes files there."""
 
 import json
+import logging
 import os
+import sys
+import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -42,6 +45,24 @@ class Home:
     def running_lab(self) -> Path:
         """Holds the lab's name for prompts and shell scripts, while one runs."""
         return self.tools / "running-lab"
+
+    @property
+    def revisions(self) -> Path:
+        """Holds a copy of each lab as it was when work on it began."""
+        return self.folder / "revisions"
+
+    @property
+    def log(self) -> Path:
+        return self.folder / "schedlab.log"
+
+    @property
+    def running_variant(self) -> Path:
+        return self.tools / "running-variant"
+
+    @property
+    def journal_warning(self) -> Path:
+        """Not empty while the journal cannot be saved, or is near a limit."""
+        return self.tools / "journal-warning"
 
     @property
     def baseline(self) -> Path:
@@ -89,3 +110,18 @@ def read_record(path: Path, format_version: int) -> dict[str, Any] | None:
 
 def damaged(path: Path, why: str) -> SchedlabError:
     return SchedlabError(f"{path} is damaged: {why}. Fix it, or move it away to start again.")
+
+
+class _LogFile(logging.Handler):
+    """Errors that schedlab works around go to the home's log, and not among the learner's output."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        try:
+            Home.default().create()
+            with Home.default().log.open("a", encoding="utf-8", errors="backslashreplace") as file:
+                print(time.strftime("%Y-%m-%d %H:%M:%S"), self.format(record), file=file)
+        except (OSError, SchedlabError):
+            print(self.format(record), file=sys.stderr)
+
+
+logging.getLogger("schedlab").addHandler(_LogFile())

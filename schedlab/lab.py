@@ -1,17 +1,17 @@
 """The learner's Python interface."""
 
-import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .classroom.private_home import is_nbgrader_running
+from .classroom.private_copy import is_nbgrader_running
 from .home import Home
 from .scenario.catalog import list_labs
 from .session.progress import read_progress
 from .session.session import Session
 from .session_factory import HOOKS, lab_session, playground_session
 from .shell import environment
+from .shell.notebook_binding import bind
 from .views import texts
 from .views.lab_list import LabList
 from .views.prediction import Prediction
@@ -57,7 +57,9 @@ class Lab:
 
             if session := autograding.start(str(name), seed, str(student), HOOKS):
                 return cls._enter(session, "")
-        return cls._open(lab_session(Home.default(), str(name), seed, cluster, str(student)))
+        return cls._open(
+            lab_session(Home.default(), str(name), seed, cluster, str(student), for_notebook=_in_notebook())
+        )
 
     @classmethod
     def playground(cls, *, nodes: int = 3, zones: int = 0, cluster: str | None = None) -> "Lab":
@@ -71,7 +73,7 @@ class Lab:
     @classmethod
     def _enter(cls, session: Session, notice: str) -> "Lab":
         environment.enter(session.home, in_notebook=_in_notebook())
-        os.environ[environment.NOTEBOOK_LAB] = session.spec.lab
+        bind(session.spec.lab, session.spec.variant_key)
         _show(texts.brief(session, notice))
         return cls(session)
 
@@ -98,11 +100,22 @@ class Lab:
         return BatchV1Api(self._api_client())
 
     def _api_client(self) -> Any:
-        from kubernetes import config
+        from kubernetes import client, config
 
-        staged = self._session.use().require_current()
+        session = self._session
+
+        class LabClient(client.ApiClient):
+            """A client that is kept in a variable must not reach another lab that runs in this one's place."""
+
+            def call_api(self, *arguments: Any, **options: Any) -> Any:
+                session.require_current()
+                return super().call_api(*arguments, **options)
+
+        staged = session.use().require_current()
         if self._client is None or self._client[0] != staged:
-            self._client = staged, config.new_client_from_config_dict(self._session.cluster.access().kubeconfig)
+            settings = client.Configuration()
+            config.load_kube_config_from_dict(session.cluster.access().kubeconfig, client_configuration=settings)
+            self._client = staged, LabClient(settings)
         return self._client[1]
 
     def check(self) -> CheckResult:
@@ -137,11 +150,12 @@ class Lab:
 
         return ExplanationView.of(explain_in_lab(self._session.use(), pod, namespace))
 
-    def reset(self) -> None:
-        """Discard your work and stage the lab again."""
-        self._session.reset()
+    def reset(self, *, undo: bool = False) -> None:
+        """Discard your work and stage the lab again. With `undo=True`, bring back what the last reset discarded."""
+        notice = self._session.reset(undo=undo)
         environment.enter(self._session.home, in_notebook=_in_notebook())
-        _show(texts.was_reset(self._session))
+        bind(self.name, self._session.spec.variant_key)
+        _show(Text(notice.replace("`schedlab reset --undo`", "`lab.reset(undo=True)`")))
 
     def wait(self) -> None:
         """Return once nothing in the cluster is about to change by itself, or after 45 s."""

@@ -28,14 +28,21 @@ def _open(home: Home, spec: LabSpec) -> Session:
     return Session(home, spec, HOOKS)
 
 
-def lab_session(home: Home, lab: str, seed: int | None, cluster: str | None, student: str = "") -> Session:
-    """Without a seed or a student, reuse the last variant if this lab was started last, or else the default."""
+def lab_session(
+    home: Home, lab: str, seed: int | None, cluster: str | None, student: str = "", *, for_notebook: bool = False
+) -> Session:
+    """Without a seed or a student, use the variant that was started last if this lab was, or else the usual one.
+
+    A lab's notebook is written for the usual variant. An assignment's notebook names nothing that varies.
+    """
     plain, state = load_scenario(find_lab(lab)), SessionState.of(home)
     was_last = state and state.spec.folder == str(plain.folder) and not state.spec.task
-    if seed is None and not student.strip() and state and was_last:
+    keeps_variant = seed is None and not student.strip() and (plain.assignment or not for_notebook)
+    if state and was_last and keeps_variant:
         spec = replace(state.spec, cluster=chosen_cluster(cluster, state.spec.cluster))
     else:
-        spec = spec_for(plain, chosen_cluster(cluster), seed, student)
+        in_use = state.spec.cluster if state and was_last and for_notebook else ""
+        spec = spec_for(plain, chosen_cluster(cluster, in_use), seed, student)
     session = _open(home, spec)
     session.scenario = load_scenario(plain.folder, spec.seed) if spec.seed else plain
     return session

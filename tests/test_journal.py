@@ -12,8 +12,8 @@ from schedlab import SchedlabError
 from schedlab.runner.journal import MAX_BYTES, parse_journal, read_journal
 from schedlab.scenario.catalog import find_lab
 from schedlab.scenario.loading import load_scenario
-from schedlab.session.lifecycle import stop
 from schedlab.session.spec import seed_for
+from schedlab.session.stopping import stop
 from schedlab.session_factory import lab_session
 from schedlab_clusters.journal.steps import Step
 from schedlab_clusters.journal.user_fields import user_fields

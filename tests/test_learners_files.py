@@ -8,7 +8,7 @@ import yaml
 
 from clusters.tests.sim.rig import eventually
 from schedlab.authoring.verify import run_attempt
-from schedlab.classroom.batch import replayed
+from schedlab.classroom.row_grader import RowGrader
 from schedlab.runner.journal import read_journal
 from schedlab.runner.learner_code import answers_for
 from schedlab.session_factory import lab_session, latest_session
@@ -100,7 +100,7 @@ def test_batch_grading_runs_no_students_code_and_says_so(home, tmp_path):
     session = fixed(home, "fix-the-source")
     journal = read_journal(session.work_dir.journal)
     journal.files["preflight.py"] += f"\nopen({str(tmp_path / 'ran')!r}, 'w')"
-    result = replayed(home, session.spec, journal)
+    result = RowGrader(tmp_path).replay(home, session.spec, journal)
     assert result["message"] == "60 of 100 points, and 40 more are not graded here."
     assert [check["id"] for check in result["checks"] if not check["graded"]] == ["preflight"]
     assert not (tmp_path / "ran").exists()

@@ -33,6 +33,15 @@ class Needs:
     say: Callable[[str], None] = print  # prints a line for each slow step
 
 
+@dataclass(frozen=True)
+class Saving:
+    """How writing the journal went."""
+
+    failures: list[str]  # a sentence for each file that could not be written
+    is_saved: bool  # to at least one of them
+    warning: str  # if it is near a limit
+
+
 class Prerequisites(Protocol):
     """What a back end needs of this machine and of the network."""
 
@@ -107,14 +116,21 @@ class Machines(Protocol):
 
 
 class JournalWriter(Protocol):
-    def begin(self, steps: Sequence[Step]) -> None:
-        """Record from here on, after these earlier steps."""
+    """It records from the end of staging, after the steps of any replay."""
 
-    def save_to(self, head: Json, journals: Sequence[Path], files: Mapping[str, Path]) -> None:
+    def take_choices(self) -> list[Step]:
+        """Where pods were placed and which were removed since the last call. It forgets every step so far."""
+
+    def save_to(self, head: Json, journals: Sequence[Path], files: Mapping[str, Path], warning_file: Path) -> None:
         """Keep each journal file current, with the text of the learner's files in it, until the next staging."""
 
-    def flush(self) -> None:
-        """Return once the journal files hold all that has happened."""
+    def update_head(self, fields: Json) -> None: ...
+
+    def note_result(self, seen: Json, as_of: float, texts: Mapping[str, str]) -> None:
+        """The journal holds this as `seen`, until the learner takes a step after that time or edits those files."""
+
+    def flush(self) -> Saving:
+        """Write all that has happened to the journal files."""
 
 
 class Cluster(Prerequisites, Lifecycle, Reader, Protocol):
@@ -124,5 +140,11 @@ class Cluster(Prerequisites, Lifecycle, Reader, Protocol):
     def stage(self, layout: Layout) -> AbstractContextManager[Staging]:
         """Empty the cluster and give it this shape. Inside the block, machines take no time and report no events."""
 
-    def replay(self, steps: Sequence[Step]) -> AbstractContextManager[Replay]:
-        """Inside the block, pods are placed as the steps say, and not by the scheduler."""
+    def replay(
+        self, steps: Sequence[Step], *, is_trusted: bool = False, patience: int = 1
+    ) -> AbstractContextManager[Replay]:
+        """Inside the block, pods are placed as the steps say, and not by the scheduler.
+
+        Trusted steps are the user's own. They have no limits, and one that fails for any reason is only skipped.
+        Otherwise a timeout, a server error or a bug of ours raises. `patience` multiplies every wait.
+        """

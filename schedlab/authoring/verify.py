@@ -21,7 +21,8 @@ from ..scenario.attempts import Attempt
 from ..scenario.loading import Scenario, load_scenario
 from ..session.session import Session
 from ..session.spec import LabSpec, chosen_cluster
-from ..shell.environment import NOTEBOOK_LAB, lab_environment
+from ..shell.environment import lab_environment
+from ..shell.notebook_binding import binding
 from .cheats import generic_cheats
 
 _ATTEMPT_SECONDS = 180
@@ -128,7 +129,11 @@ def _fault_of_replay(session: Session, live: Report) -> str | None:
         session.home, session.scenario, read_journal(session.work_dir.journal), run_learner_code=True
     )
     replayed = graded.report
-    if replayed.score != live.score or [r.passed for r in replayed.results] != [r.passed for r in live.results]:
+    if (
+        graded.doubt
+        or replayed.score != live.score
+        or [r.passed for r in replayed.results] != [r.passed for r in live.results]
+    ):
         return (
             f"it scores {live.score} live and {replayed.score} replayed. Failing live: {_failures(live)} "
             f"Failing replayed: {_failures(replayed)} Skipped steps: {graded.skipped}"
@@ -145,7 +150,7 @@ def run_attempt(session: Session, attempt: Attempt) -> str | None:
     # The attempt is nobody's work, so settings such as a board's link must not reach it.
     inherited = {name: value for name, value in os.environ.items() if name not in _LEARNERS_SETTINGS}
     environment = lab_environment(session.home, inherited)
-    environment |= {NOTEBOOK_LAB: session.spec.lab, "SCHEDLAB_CLUSTER": session.spec.cluster}
+    environment |= binding(session.spec.lab, session.spec.variant_key) | {"SCHEDLAB_CLUSTER": session.spec.cluster}
     try:
         done = subprocess.run(
             command,

@@ -9,13 +9,15 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from IPython.core.getipython import get_ipython
+
 from schedlab_clusters.backends import DEFAULT
 from schedlab_clusters.errors import SchedlabError
 
 from ..authoring.verify import run_attempt
 from ..home import Home
-from ..runner.grading import grade_journal
 from ..runner.journal import SUFFIX, Journal, read_journal
+from ..scenario.archive import Archive
 from ..scenario.catalog import find_lab
 from ..scenario.loading import load_scenario
 from ..session.hooks import Hooks
@@ -23,9 +25,10 @@ from ..session.session import Session
 from ..session.spec import spec_for
 from ..session.state import SessionState
 from ..views.result import CheckResult
-from .folders import ANSWERS, assignment_folder, is_instructors
+from .folders import ANSWERS, archive_of, assignment_folder, is_instructors
 from .marking import not_theirs, skipped_notes
-from .private_home import EXECUTION, use_private_home
+from .private_copy import EXECUTION, use_private_copy
+from .revisions import RevisedLab
 from .session import AssignmentSession
 
 
@@ -43,12 +46,14 @@ _notebooks: dict[str, _Notebook] = {}  # by lab
 
 def start(lab: str, seed: int | None, student: str, hooks: Hooks) -> Session | None:
     """Return the lab's session, or None if the lab is not part of an assignment."""
-    use_private_home()
-    if not (released := load_scenario(find_lab(lab))).assignment:
+    private = use_private_copy()
+    if (shell := get_ipython()) and _redirect not in shell.input_transformers_post:
+        shell.input_transformers_post.append(_redirect)
+    if not (released := load_scenario(find_lab(private.redirect(lab)))).assignment:
         return None
     if released.name not in _notebooks:
         spec = spec_for(released, DEFAULT.name, seed, student)
-        folder, whole_lab = assignment_folder(released.folder), released.folder
+        folder, whole_lab = private.original_of(assignment_folder(released.folder)), released.folder
         if os.environ[EXECUTION] == "autograde":
             # nbgrader names the student nowhere but in the path: COURSE/autograded/STUDENT/ASSIGNMENT.
             spec = spec_for(released, DEFAULT.name, None, folder.parent.name)
@@ -65,6 +70,10 @@ def start(lab: str, seed: int | None, student: str, hooks: Hooks) -> Session | N
     return _notebooks[released.name].session
 
 
+def _redirect(lines: list[str]) -> list[str]:
+    return list(map(use_private_copy().redirect, lines))
+
+
 def _journal(path: Path) -> Journal | SchedlabError | None:
     try:
         return read_journal(path) if path.is_file() else None
@@ -78,6 +87,12 @@ def score(session: Session) -> int:
     # nbgrader gives full marks to a cell that shows no number, and a student's cell can turn off the showing.
     sys.displayhook(points)
     return points
+
+
+def _archive(notebook: _Notebook) -> Archive:
+    """The course's, or under a student's Validate, their own."""
+    is_course = notebook.whole_lab.parents[1].name == ANSWERS
+    return archive_of(notebook.whole_lab) if is_course else Archive(use_private_copy().users_home.revisions)
 
 
 def _score(notebook: _Notebook) -> int:
@@ -100,10 +115,13 @@ def _score(notebook: _Notebook) -> int:
         print("Graded from the journal, on a fresh cluster.")
         # nbgrader is running the student's cells anyway.
         with session.hooks.around_staging():
-            graded = grade_journal(session.home, scenario, journal, run_learner_code=True)
+            lab = RevisedLab(scenario, session.spec.seed, _archive(notebook))
+            scenario, graded, notes = lab.grade(session.home, journal, run_learner_code=True)
         # Any later cell works on the replayed cluster.
         SessionState(session.spec).save_as_staged(session.home)
-        print(*skipped_notes(journal, graded.skipped), sep="\n")
+        print(*notes, *skipped_notes(journal, graded.skipped), sep="\n")
+        if graded.doubt:
+            print(f"NEEDS REVIEW. {graded.doubt}")
         report = graded.report
     print(CheckResult(scenario, report))
     return report.score

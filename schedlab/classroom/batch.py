@@ -1,35 +1,26 @@
-"""Grades many journals: whose each is, which lab it is graded by, and what it scores when replayed."""
+"""Grades many journals: whose each is, and which lab it is graded by."""
 
-import hashlib
-import json
 import sys
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
-from functools import cache, partial
-from importlib.metadata import version
 from pathlib import Path, PurePosixPath
-from typing import Any
 
 from schedlab_clusters.errors import SchedlabError
 
-from ..home import Home, read_record, write_record
-from ..runner.grading import grade_journal
+from ..home import Home
 from ..runner.journal import SUFFIX, Journal
 from ..runner.scratch import on_scratch_clusters
 from ..scenario.catalog import find_labs, lab_folders
 from ..scenario.loading import Scenario, load_scenario
 from ..session.spec import LabSpec, plain_id, seed_for
-from ..views.result import CheckResult
 from .collecting import HandIn, collect, is_course, labs_of
-from .marking import not_theirs, skipped_notes
+from .marking import not_theirs
 from .roster import Student, named_in, read_roster
+from .row_grader import RowGrader
 from .rows import Row, printable
 
-_RESULT_FORMAT = 1
-_MOST_LINES_OF_WORK = 100
-_MOST_FILE_CHARACTERS = 10_000
 Labs = dict[tuple[str, str], Scenario]  # by assignment and name
 
 
@@ -51,6 +42,7 @@ def grade_batch(
     labs: Sequence[str],
     roster: Path | None,
     jobs: int,
+    latest_goals: bool = False,
 ) -> list[Row]:
     students = read_roster(roster) if roster else []
     courses = [course] if course else [path for path in paths if is_course(path)]
@@ -65,7 +57,13 @@ def grade_batch(
             _admit(entry, known)
         due = [entry for entry in entries if entry.spec]
         out.mkdir(parents=True, exist_ok=True)
-        with closing(on_scratch_clusters(partial(_grade, out / ".results"), due, jobs)) as graded:
+        grader = RowGrader(out / ".results", is_course=bool(courses), has_latest_goals=latest_goals)
+
+        def grade_entry(home: Home, entry: _Entry) -> Row:
+            assert entry.spec and entry.hand_in.read
+            return grader.fill(entry.row, home, entry.spec, entry.hand_in.read)
+
+        with closing(on_scratch_clusters(grade_entry, due, jobs)) as graded:
             for number, row in enumerate(graded, 1):
                 print(f"[{number}/{len(due)}] {row.student}, {row.title}: {row.message}", file=sys.stderr, flush=True)
     rows = [entry.row for entry in entries]
@@ -88,7 +86,7 @@ def _open(hand_in: HandIn) -> _Entry:
         row.status, row.message = "missing", "Nothing was handed in."
         return entry
     try:
-        entry.head = hand_in.read().model_copy(update={"steps": [], "files": {}})
+        entry.head = hand_in.read().model_copy(update={"steps": [], "files": {}, "staging": []})
     except SchedlabError as error:
         row.message = printable(f"Could not grade: {error}.")
     return entry
@@ -148,55 +146,6 @@ def _admit(entry: _Entry, known: Labs) -> None:
         row.status, row.score, row.message = "flagged", 0, printable(f"Flagged: {reason}")
     else:
         entry.spec = spec
-
-
-def _grade(results: Path, home: Home, entry: _Entry) -> Row:
-    row, spec = entry.row, entry.spec
-    assert spec and entry.hand_in.read
-    try:
-        journal = entry.hand_in.read()
-        key = hashlib.sha256(f"{_fingerprint(spec.folder)}{journal.model_dump_json()}".encode()).hexdigest()
-        result = None
-        with suppress(SchedlabError):
-            result = read_record(results / f"{key}.json", _RESULT_FORMAT)
-        if result is None:
-            result = replayed(home, spec, journal)
-            write_record(results / f"{key}.json", _RESULT_FORMAT, result)
-    except Exception as error:  # Whatever one journal does to the grader, the others are still graded.
-        reason = error if isinstance(error, SchedlabError) else repr(error)
-        row.message = printable(f"Could not grade: {reason}")[:500]
-        return row
-    row.status, row.score, row.passed, row.message = "graded", result["score"], result["passed"], result["message"]
-    row.checks = [check | {"message": printable(check["message"])} for check in result["checks"]]
-    row.notes += map(printable, result["notes"])
-    row.notes += [f"NOT GRADED, grade it separately: {c['title']}" for c in row.checks if not c["graded"]]
-    if result["is_foreign"]:
-        row.status, row.score, row.passed, row.checks = "flagged", 0, False, []
-        row.message = "Flagged: none of the journal's changes fits this student's variant."
-    own = [step for step in journal.steps if step.by == "learner"][:_MOST_LINES_OF_WORK]
-    row.work = [printable(step.summary)[:400] for step in own]
-    editable = load_scenario(Path(spec.folder)).files
-    row.files = {name: text[:_MOST_FILE_CHARACTERS] for name, text in journal.files.items() if name in editable}
-    return row
-
-
-def replayed(home: Home, spec: LabSpec, journal: Journal) -> dict[str, Any]:
-    scenario = load_scenario(Path(spec.folder), spec.seed)
-    graded = grade_journal(home, scenario, journal, run_learner_code=False)
-    skipped = graded.skipped
-    # These steps need something that the lab staged, and so cannot be done in another variant.
-    bound = [n for n, step in enumerate(journal.steps) if step.by == "learner" and step.do in ("change", "resize")]
-    is_foreign = bool(spec.student and bound) and all("not found" in skipped.get(number, "") for number in bound)
-    result = CheckResult(scenario, graded.report).to_json()
-    return result | {"notes": skipped_notes(journal, skipped), "is_foreign": is_foreign and not result["score"]}
-
-
-@cache
-def _fingerprint(folder: str) -> str:
-    """A result is kept only for the same lab and the same schedlab."""
-    files = {str(file.relative_to(folder)): file for file in sorted(Path(folder).rglob("*")) if file.is_file()}
-    digests = {name: hashlib.sha256(file.read_bytes()).hexdigest() for name, file in files.items()}
-    return json.dumps([version("schedlab"), digests])
 
 
 def _missing(rows: Sequence[Row], roster: Sequence[Student], assigned: Labs) -> list[Row]:

@@ -38,7 +38,7 @@ def is_course(path: Path) -> bool:
 
 
 def labs_of(course: Path, assignment: str | None) -> list[Path]:
-    labs = [lab for lab in sorted((course / ANSWERS).glob("*/*/")) if assignment in (None, lab.parent.name)]
+    labs = [lab for lab in sorted((course / ANSWERS).glob("[!.]*/*/")) if assignment in (None, lab.parent.name)]
     if not labs:
         raise SchedlabError(f"{course} has no assignment {assignment or ''} that was made with `schedlab assign`.")
     return labs

@@ -14,15 +14,14 @@ import yaml
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from schedlab_clusters.errors import SchedlabError
-from schedlab_grader import Python
 
 from ..runner.journal import SUFFIX
 from ..scenario.catalog import find_labs
 from ..scenario.folder import SCENARIO_FILE
-from ..scenario.loading import Scenario, load_scenario, scenario_document
+from ..scenario.loading import Scenario, load_scenario, scenario_document, source_files
 from ..scenario.schema import ScenarioFile
 from ..scenario.variants import Variant
-from .folders import ANSWERS, ASSIGNED_LABS
+from .folders import ANSWERS, ASSIGNED_LABS, archive_of
 
 CAUSE_POINTS = 10
 _CONFIG = "nbgrader_config.py"
@@ -41,7 +40,8 @@ Fix the cluster in a terminal (**File ▸ New ▸ Terminal**), in cells, or both
 go in `{journal}`, beside this notebook, and that file is what is graded. Hand it in with the notebook. If you hand in
 the notebook alone, only your cells count.
 
-Your work is still there after a restart, or after another lab. `lab.reset()` discards it."""
+Your work is still there after a restart, or after another lab. `lab.reset()` discards it, and
+`lab.reset(undo=True)` brings it back."""
 
 
 def assign_labs(course: Path, name: str, labs: Sequence[str], *, hints: int, ask_id: bool) -> str:
@@ -56,7 +56,7 @@ def assign_labs(course: Path, name: str, labs: Sequence[str], *, hints: int, ask
             raise SchedlabError(f"Two of these labs are called {scenario.name}. Leave one out, or rename its folder.")
     lines = _configure(course)
     for scenario in scenarios:
-        _replace_folder(course / ANSWERS / name / scenario.name, scenario.folder)
+        lines += _write_whole(scenario, course / ANSWERS / name / scenario.name)
         _write_released(scenario, source / ASSIGNED_LABS / scenario.name, name, hints)
         notebook = source / f"{scenario.name}.ipynb"
         if notebook.exists():
@@ -78,6 +78,24 @@ def _configure(course: Path) -> list[str]:
     course_id = re.sub(r"[^\w.-]+", "-", course.name)
     config.write_text(f"c = get_config()\nc.CourseDirectory.course_id = {course_id!r}\n{settings}", encoding="utf-8")
     return [f"Wrote {config}"]
+
+
+def _write_whole(scenario: Scenario, folder: Path) -> list[str]:
+    """Returns what the instructor should know about work on the revision that this replaces."""
+    archive, lines = archive_of(folder), []
+    if folder.exists():
+        try:
+            archive.keep(load_scenario(folder))
+        except SchedlabError as error:
+            lines.append(f"Note: the copy that is replaced could not be read, and is not kept. {error}")
+    _replace_folder(folder, scenario.folder)
+    archive.keep(current := load_scenario(folder), renew=True)
+    if any(revision.staging != current.revision.staging for revision in archive.revisions(current)):
+        lines.append(
+            f"Note: {scenario.name} now stages something else. Earlier work is graded on its own staging, with that "
+            "staging's goals. To apply today's goals to it: schedlab grade --latest-goals"
+        )
+    return lines
 
 
 def _replace_folder(target: Path, original: Path) -> None:
@@ -105,11 +123,9 @@ def _write_released(scenario: Scenario, folder: Path, assignment: str, hints: in
             requirement.pop(spelling, None)
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
-    manifests = [step[field] for step in data["stage"] for field in ("apply", "patch") if step.get(field)]
-    calls = [check.call for _, check in ScenarioFile.model_validate(data).checks() if isinstance(check, Python)]
-    for name in manifests + data.get("files", []) + [call.partition(":")[0] for call in calls]:
-        (folder / name.strip()).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(scenario.folder / name.strip(), folder / name.strip())
+    for name in source_files(ScenarioFile.model_validate(data)):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(scenario.folder / name, folder / name)
     (folder / SCENARIO_FILE).write_text(yaml.safe_dump(data, sort_keys=False, allow_unicode=True), encoding="utf-8")
 
 

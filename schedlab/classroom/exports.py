@@ -16,7 +16,19 @@ from ..views.html import render
 from ..views.spreadsheet import as_text
 from .rows import Row
 
-_COLUMNS = ("student", "name", "assignment", "lab", "status", "score", "max_score", "message", "notes", "source")
+_COLUMNS: tuple[str, ...] = (
+    "student",
+    "name",
+    "assignment",
+    "lab",
+    "status",
+    "score",
+    "max_score",
+    "message",
+    "notes",
+    "source",
+)
+_COLUMNS += ("seen_score", "hints", "saw_solution")
 
 
 def as_table(rows: Sequence[Row]) -> str:
@@ -74,9 +86,10 @@ def _write_junit(by_student: dict[str, list[Row]], path: Path) -> None:
                 case = ElementTree.SubElement(suite, "testcase", classname=row.title, name=check["id"])
                 if not check["passed"]:
                     ElementTree.SubElement(case, "failure" if check["graded"] else "skipped", message=check["message"])
-            if not row.passed and all(check["passed"] for check in row.checks):
+            is_open = row.score is None or row.status == "needs-review"
+            if is_open or (not row.passed and all(check["passed"] for check in row.checks)):
                 case = ElementTree.SubElement(suite, "testcase", classname=row.title, name=row.status)
-                ElementTree.SubElement(case, "error" if row.score is None else "failure", message=row.message)
+                ElementTree.SubElement(case, "error" if is_open else "failure", message=row.message)
     for element in (suites, *suites):
         for count, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error")):
             element.set(count, str(len(element.findall(f".//{tag}"))))
@@ -99,6 +112,7 @@ def _for_gradescope(rows: Sequence[Row]) -> dict[str, Any]:
         for title, row in best.items()
     ]
     ungraded = [f"{title} has NOT been graded. {row.message}" for title, row in best.items() if row.score is None]
+    ungraded += [f"{title}: {row.message}" for title, row in best.items() if row.status == "needs-review"]
     return {"score": sum(row.score or 0 for row in best.values()), "output": "\n".join(ungraded), "tests": tests}
 
 

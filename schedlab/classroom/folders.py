@@ -2,10 +2,13 @@
 
 from pathlib import Path
 
+from ..scenario.archive import Archive
+
 # An assignment keeps its labs in a folder of this name, beside its notebooks.
 ASSIGNED_LABS = "labs"
 # In a course, beside source/ and release/. It holds each assignment's complete labs.
 ANSWERS = "schedlab-answers"
+REVISIONS = ".revisions"
 
 
 def is_instructors(assignment_folder: Path) -> bool:
@@ -16,3 +19,8 @@ def is_instructors(assignment_folder: Path) -> bool:
 
 def assignment_folder(lab: Path) -> Path:
     return lab.parent.parent if lab.parent.name == ASSIGNED_LABS else lab
+
+
+def archive_of(whole_lab: Path) -> Archive:
+    """Every revision that an assignment released. It holds answers, so it is kept with them."""
+    return Archive(whole_lab.parents[1] / REVISIONS / whole_lab.parent.name)

@@ -1,5 +1,6 @@
 """The `grade_lab` fixture. pytest loads this in every project of the environment, so it imports late."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -36,7 +37,10 @@ def grade_lab() -> Iterator[Callable[..., "CheckResult"]]:
             pytest.fail(f"Flagged: {reason}", pytrace=False)
         variant = load_scenario(scenario.folder, spec.seed)
         # pytest runs in the student's own repository, where their code runs anyway.
-        return CheckResult(variant, grade_journal(home, variant, work, run_learner_code=True).report)
+        graded = grade_journal(home, variant, work, run_learner_code=True)
+        if graded.doubt:
+            warnings.warn(f"{journal} needs review. {graded.doubt}", stacklevel=2)
+        return CheckResult(variant, graded.report)
 
     with scratch_home() as home:
         yield grade

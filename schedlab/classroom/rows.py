@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-Status = Literal["graded", "flagged", "missing", "could-not-grade"]
+Status = Literal["graded", "needs-review", "flagged", "missing", "could-not-grade"]
 
 
 def printable(text: str) -> str:
@@ -23,6 +23,10 @@ class Row:
     score: int | None = None
     max_score: int | None = None
     passed: bool = False
+    # The journal's own word, if it has it.
+    seen_score: int | None = None
+    hints: int | None = None
+    saw_solution: bool | None = None
     checks: list[dict[str, Any]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     work: list[str] = field(default_factory=list)  # what the student did, a line for each step
@@ -35,4 +39,5 @@ class Row:
     def to_json(self) -> dict[str, Any]:
         outcome = "could-not-check" if self.score is None else "passed" if self.passed else "not-yet"
         keys = "student name status assignment message passed score max_score checks notes source"
+        keys += " seen_score hints saw_solution"
         return {"lab": self.lab or None, "outcome": outcome} | {key: getattr(self, key) for key in keys.split()}

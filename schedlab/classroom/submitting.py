@@ -1,28 +1,59 @@
-"""Writes the file that a student hands in."""
+"""Writes the file that a student hands in, and tells them what it will score."""
 
+import io
+from collections.abc import Iterator
 from pathlib import Path
 
 from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.files import write_file
 
-from ..runner.journal import parse_journal
+from ..runner.grading import grade_journal
+from ..runner.journal import Journal, parse_journal
+from ..runner.run import Stalled
+from ..runner.scratch import scratch_home
 from ..session.session import Session
+from ..session.stopping import require_saved
 
 
-def write_submission(session: Session, output: Path | None) -> str:
+def submit_work(session: Session, output: Path | None) -> Iterator[str]:
     lab, saved = session.graded_scenario.name, session.work_dir.journal
     if session.is_current():
-        # So that the journal has the placements that follow from the last command.
-        session.wait_until_settled()
-        session.cluster.journal.flush()
+        try:
+            # The journal then has all that follows from the last command, and the result.
+            session.grade_and_record()
+        except Stalled as error:
+            yield str(error)
+            require_saved(session.home, session.cluster)
     if not saved.exists():
-        raise SchedlabError(f"No work on {lab} has been saved. Start it with: schedlab start {session.spec.folder}")
+        raise SchedlabError(f"No work on {lab} has been saved. Start it with: {session.spec.start_command(None)}")
+    data = saved.read_bytes()
     try:
-        with saved.open("rb") as stream:
-            journal = parse_journal(stream)
+        journal = parse_journal(io.BytesIO(data))
     except SchedlabError as error:
-        raise SchedlabError(f"This journal could not be graded: {error}. Reset the lab, and redo your fix.") from None
+        raise SchedlabError(
+            f"This journal cannot be handed in: {error}. Your work is kept. Deleting large ConfigMaps and Jobs that "
+            "you do not need makes the journal smaller."
+        ) from None
     target = output / saved.name if output and output.is_dir() else output or Path(saved.name)
-    write_file(target, saved.read_text(encoding="utf-8"), mode=0o644)
+    write_file(target, data.decode("utf-8"), mode=0o644)
     own = sum(step.by == "learner" for step in journal.steps)
-    return f"Wrote {target}: {lab}, with {own} step{'s' * (own != 1)} of yours. Hand that file in."
+    yield f"Wrote {target}: {session.spec.shown_name}, with {own} step{'s' * (own != 1)} of yours. Hand that file in."
+    if session.gives_feedback:
+        yield "Replaying it as your instructor will, on a separate cluster."
+        yield from _preview(session, journal)
+
+
+def _preview(session: Session, journal: Journal) -> Iterator[str]:
+    try:
+        with session.hooks.around_staging(), scratch_home() as home:
+            graded = grade_journal(home, session.scenario, journal, run_learner_code=True)
+    except SchedlabError as error:
+        yield f"It could not be replayed here, so its score is not known: {error}"
+        return
+    report = graded.report
+    yield f"It will get {report.score} of {report.max_score} points."
+    if graded.doubt:
+        yield f"It will be marked as needing review. {graded.doubt}"
+        yield "Tell your instructor, or run `schedlab reset` and do your fix again. A reset can be undone."
+    if session.spec.assignment:
+        yield "Your instructor's copy of the lab may test the same goals more strictly."

@@ -1,6 +1,7 @@
 """The `schedlab` command. Each command imports what it needs, so that `--help` and `list` are instant."""
 
 import io
+import logging
 import signal
 import sys
 
@@ -23,6 +24,11 @@ def main() -> None:
         shared.app(prog_name="schedlab")
     except (SchedlabError, OSError) as error:
         print(error, file=sys.stderr)
+        sys.exit(_COULD_NOT)
+    except Exception as error:
+        # Python's own exit status would be 1, which means "not yet".
+        logging.getLogger(__name__).exception("schedlab %s", " ".join(sys.argv[1:2]))
+        print(shared.message_for(error), file=sys.stderr)
         sys.exit(_COULD_NOT)
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)

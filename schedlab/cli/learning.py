@@ -6,12 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from schedlab_clusters.errors import SchedlabError
-
 from ..home import Home
 from ..views import texts
 from ..views.text import Text
-from .shared import NOT_YET, AsJson, ClusterKind, app, get_programs, lab_names, latest_session, show
+from .shared import NOT_YET, AsJson, ClusterKind, app, get_programs, lab_names, latest_session, message_for, show
 
 if TYPE_CHECKING:
     from ..session.session import Session
@@ -38,7 +36,7 @@ def open_labs(
     from schedlab_clusters.backends import every_cluster
 
     from ..jupyter.launch import run_jupyterlab
-    from ..session import lifecycle
+    from ..session import stopping
 
     get_programs()
     home = Home.default()
@@ -50,7 +48,7 @@ def open_labs(
     finally:
         # A cluster that was started from a terminal is left to that terminal.
         if not was_running:
-            lifecycle.stop(home)
+            stopping.stop(home)
     raise typer.Exit(status)
 
 
@@ -116,9 +114,9 @@ def check(as_json: AsJson = False) -> None:
         session = latest_session().use()
         lab = session.spec.shown_name
         result = CheckResult(session.scenario, session.check())
-    except (SchedlabError, OSError) as error:
+    except Exception as error:
         if as_json:
-            outcome = {"lab": lab, "outcome": "could-not-check", "message": str(error), "passed": False}
+            outcome = {"lab": lab, "outcome": "could-not-check", "message": message_for(error), "passed": False}
             print(json.dumps(outcome | {"score": None, "max_score": None, "checks": []}, indent=2))
         raise
     if as_json:
@@ -162,11 +160,11 @@ def explain(
 
 
 @app.command()
-def reset() -> None:
+def reset(
+    undo: Annotated[bool, typer.Option("--undo", help="Bring back what the last reset discarded.")] = False,
+) -> None:
     """Discard your work and stage the lab again."""
-    session = latest_session()
-    session.reset()
-    show(texts.was_reset(session))
+    show(Text(latest_session().reset(undo=undo)))
 
 
 @app.command()
@@ -199,11 +197,11 @@ def status() -> None:
 
 
 @app.command()
-def stop() -> None:
+def stop(force: Annotated[bool, typer.Option("--force", help="Even if your work cannot be saved.")] = False) -> None:
     """Stop the cluster. Your progress and notebooks are kept."""
-    from ..session import lifecycle
+    from ..session import stopping
 
-    print("The cluster is stopped." if lifecycle.stop(Home.default()) else "No cluster was running.")
+    print("The cluster is stopped." if stopping.stop(Home.default(), force=force) else "No cluster was running.")
 
 
 @app.command()

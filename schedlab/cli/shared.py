@@ -8,6 +8,7 @@ import typer
 from schedlab_clusters.errors import SchedlabError
 
 from ..home import Home
+from ..shell.notebook_binding import require_bound_to
 
 if TYPE_CHECKING:
     from ..session.session import Session
@@ -52,4 +53,12 @@ def get_programs() -> None:
 def latest_session() -> "Session":
     from .. import session_factory
 
-    return session_factory.latest_session(Home.default())
+    session = session_factory.latest_session(Home.default())
+    require_bound_to(session.spec.shown_name, session.spec.variant_key)
+    return session
+
+
+def message_for(error: Exception) -> str:
+    if isinstance(error, SchedlabError | OSError):
+        return str(error)
+    return f"schedlab failed with {error!r}. This is not your mistake. The details are in {Home.default().log}"

@@ -65,9 +65,10 @@ def assign(
 @app.command()
 def submit(output: Annotated[Path | None, typer.Option("--output", "-o", help="The file to write.")] = None) -> None:
     """Write your work on the last lab as one file, to hand in."""
-    from ..classroom.submitting import write_submission
+    from ..classroom.submitting import submit_work
 
-    print(write_submission(latest_session(), output))
+    for line in submit_work(latest_session(), output):
+        print(line, flush=True)
 
 
 @app.command()
@@ -78,6 +79,9 @@ def grade(
     assignment: Annotated[str | None, typer.Option(help="Only this assignment of the course.")] = None,
     labs: Annotated[list[str] | None, typer.Option("--lab", help="A lab's folder, if it is in no course.")] = None,
     roster: Annotated[Path | None, typer.Option(help="A CSV file with an id column, and names.")] = None,
+    latest_goals: Annotated[
+        bool, typer.Option("--latest-goals", help="Apply the course's present goals to work on any earlier staging.")
+    ] = False,
     jobs: Jobs = JOBS,
     as_json: AsJson = False,
 ) -> None:
@@ -86,6 +90,15 @@ def grade(
     from ..classroom.exports import as_table, export
 
     get_programs()
-    rows = grade_batch(paths, out, course=course, assignment=assignment, labs=labs or [], roster=roster, jobs=jobs)
+    rows = grade_batch(
+        paths,
+        out,
+        course=course,
+        assignment=assignment,
+        labs=labs or [],
+        roster=roster,
+        jobs=jobs,
+        latest_goals=latest_goals,
+    )
     export(rows, out)
     print(json.dumps([row.to_json() for row in rows], indent=2) if as_json else f"{as_table(rows)}\nWritten to {out}")

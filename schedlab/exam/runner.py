@@ -12,14 +12,16 @@ from filelock import FileLock
 from schedlab_clusters.backends import DEFAULT, backend_named
 from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.files import write_file
+from schedlab_grader import Report
 
 from ..home import Home
+from ..runner.run import Stalled
 from ..scenario.catalog import entry_of, find_labs, lab_folders
 from ..scenario.folder import lab_name
 from ..scenario.loading import load_scenario
 from ..session.hooks import Hooks
-from ..session.lifecycle import stop
 from ..session.spec import LabSpec, chosen_cluster
+from ..session.stopping import stop
 from .paper import Form, draw, is_exam_material
 from .session import TaskSession
 from .state import Exam
@@ -101,10 +103,22 @@ class ExamRunner:
         task, now = exam.tasks[exam.current - 1], min(int(time.time()), exam.ends)
         session = self.session_of(exam, exam.current)
         session.start()
-        report = session.grade_and_record()
+        try:
+            report = session.grade_and_record()
+        except Stalled:
+            report = self._grade_on_a_new_cluster(session)
         task.score, task.max_score = report.score, report.max_score
         task.missed = [f"{'Broken rule. ' * r.is_guard}{r.message}" for r in report.results if not r.passed]
         task.missed += [f"The cluster had not settled: {report.unsettled}."] * bool(report.unsettled)
         task.seconds += max(now - exam.since, 0)
         exam.since = now
         exam.save(self.home)
+
+    def _grade_on_a_new_cluster(self, session: TaskSession) -> Report:
+        """If that stalls too, the work is the cause. An error would then keep the candidate from ever moving on."""
+        stop(self.home)
+        session.start()
+        try:
+            return session.grade_and_record()
+        except Stalled as stalled:
+            return stalled.report

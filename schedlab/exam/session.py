@@ -1,10 +1,13 @@
 """A lab while it is an exam's task: it has no name, gives no help, and leaves the learner's progress alone."""
 
+from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import NoReturn
 
 from schedlab_clusters.errors import SchedlabError
+from schedlab_clusters.kube.objects import Json
+from schedlab_grader import Report
 
 from ..runner.journal import SUFFIX
 from ..session.progress import LabProgress
@@ -19,7 +22,6 @@ def _refuse(what: str) -> NoReturn:
 class TaskSession(Session):
     gives_feedback = False
     title = "Exam"
-    _resume_advice = "type: schedlab exam"
 
     def _work_dir(self, beside: Path | None) -> WorkDir:
         folder = self.home.exams / self.spec.task
@@ -27,6 +29,12 @@ class TaskSession(Session):
 
     def _updating_progress(self) -> AbstractContextManager[LabProgress]:
         return nullcontext(LabProgress())
+
+    def help_used(self) -> Json:
+        return {}
+
+    def note_result(self, report: Report, as_of: float, texts: Mapping[str, str]) -> None:
+        """A candidate could read it in the journal."""
 
     def check(self) -> NoReturn:
         _refuse("checks")

@@ -102,7 +102,11 @@ class Panel:
 
     def _draw(self) -> None:
         with self._drawing:
-            picture = self._picture = take_picture(self._session)
+            session, began = self._session, time.time()
+            texts_of_files = session.work_dir.read_files(session.scenario)
+            picture = self._picture = take_picture(session)
+            if picture.report and not picture.motion and not picture.report.early:
+                session.note_result(picture.report, began, texts_of_files)
             self._board.value = render("panel.html", picture=picture, live=True)
             if self._node.options != tuple(picture.workers):
                 chosen = self._node.value
@@ -154,11 +158,13 @@ class Panel:
 
     def _ask_to_reset(self) -> Text:
         self._confirm.layout.display = None
-        return Text("A reset discards all that you changed in the cluster. Confirm it above, or keep working.")
+        return Text(
+            "A reset discards your changes to the cluster and to the lab's files. Confirm it above, or keep working. "
+            "`lab.reset(undo=True)` undoes a reset."
+        )
 
     def _really_reset(self) -> Text:
-        self._session.reset()
-        return texts.was_reset(self._session)
+        return Text(self._session.reset().replace("`schedlab reset --undo`", "`lab.reset(undo=True)`"))
 
     def _toggle_node(self) -> Text:
         node = self._node.value or ""

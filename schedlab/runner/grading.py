@@ -1,32 +1,106 @@
-"""Grades a journal. `grade`, nbgrader, the pytest fixture and `verify --replay` all come through here."""
+"""Grades a journal. `grade`, `submit`, nbgrader, the pytest fixture and `verify --replay` all come through here.
 
-from dataclasses import dataclass
+A replay is a second run of the work, and a second run can go differently. So its result is compared with what the
+learner saw. If the two differ, or if there is nothing to compare and a step could not be done, the journal is
+replayed again with longer waits. If the doubt remains, a person must look at it.
+"""
+
+import logging
+from dataclasses import dataclass, replace
 
 from schedlab_clusters.backends import DEFAULT
+from schedlab_clusters.errors import ClusterUnavailable
 from schedlab_grader import Report
 
 from ..home import Home
 from ..scenario.loading import Scenario
 from ..shell import files
-from .journal import Journal
+from .journal import Journal, Seen
 from .run import Run
+
+_PATIENT = 3
 
 
 @dataclass(frozen=True)
 class JournalGrade:
     report: Report
     skipped: dict[int, str]  # why each step that could not be done was skipped, by its number
+    doubt: str = ""  # why it needs review, if it does
 
 
-def grade_journal(home: Home, scenario: Scenario, journal: Journal, *, run_learner_code: bool) -> JournalGrade:
+def grade_journal(
+    home: Home, scenario: Scenario, journal: Journal, *, run_learner_code: bool, as_given: Scenario | None = None
+) -> JournalGrade:
     """Stage the lab on the cluster of a scratch home, replay the journal, and grade the settled cluster.
 
     `run_learner_code` says whether the Python in the journal's files may be run, for the checks that test it.
+    `as_given` has the goals that the learner was given, if those have been corrected since.
+    It raises if the cluster fails, since that is never the learner's score.
     """
+
+    def attempt(patience: int) -> JournalGrade:
+        return _replay_and_grade(home, scenario, as_given or scenario, journal, run_learner_code, patience)
+
+    try:
+        if not (first := attempt(1)).doubt:
+            return first
+    except ClusterUnavailable as error:
+        logging.getLogger(__name__).warning("Grading failed, and is tried once more on a new cluster: %s", error)
+        DEFAULT.open(home.folder).stop()
+    return attempt(_PATIENT)
+
+
+def _replay_and_grade(
+    home: Home, scenario: Scenario, as_given: Scenario, journal: Journal, run_learner_code: bool, patience: int
+) -> JournalGrade:
     run = Run(home, DEFAULT.open(home.folder), scenario)
     files.install(home)
     with run.stopped_on_failure():
-        run.stage()
-        skipped = run.replay(journal.steps)
-        files.connect(home, run.cluster.access(), scenario.name)
-    return JournalGrade(run.settle_and_grade(journal.files, run_learner_code=run_learner_code), skipped)
+        run.stage(journal.staging)
+        skipped = run.replay(journal.steps, patience=patience)
+        files.connect(home, run.cluster.access(), files.RunningLab(scenario.name))
+    report, snapshot = run.settle_and_grade(journal.files, run_learner_code=run_learner_code)
+    if report.unsettled and (not journal.seen or journal.seen.is_settled):
+        raise ClusterUnavailable(f"the replayed cluster did not settle in time: {report.unsettled}.")
+    if not journal.seen:
+        is_explained = report.passed or (not skipped and journal.is_of(scenario))
+        problem = "" if is_explained else f"The replay gives {report.score}, and the journal has no result to compare."
+    else:
+        given = Run(home, run.cluster, _without_hidden_checks(as_given) if journal.assignment else as_given)
+        given.baseline = run.baseline
+        shown = given.grade_snapshot(snapshot, report.unsettled, journal.files, run_learner_code=run_learner_code)
+        problem = difference(journal.seen, shown)
+    return JournalGrade(report, skipped, problem and f"{problem} {_cause(journal, scenario, skipped)}")
+
+
+def _without_hidden_checks(scenario: Scenario) -> Scenario:
+    shown: dict[str, list[object]] = {"hidden_checks": []}
+    goals, guards = (
+        [g.model_copy(update=shown) for g in scenario.goals],
+        [g.model_copy(update=shown) for g in scenario.guards],
+    )
+    return replace(scenario, goals=goals, guards=guards)
+
+
+def difference(seen: Seen, report: Report) -> str:
+    """How a replay's score differs from what the learner saw. It is empty if they agree."""
+    # What was not graded here is taken as the learner saw it, for this comparison only.
+    passed = {r.id: r.passed if r.graded else seen.checks.get(r.id, False) for r in report.results}
+    counts = not report.unsettled and all(passed[result.id] for result in report.results if result.is_guard)
+    score = sum(result.points for result in report.results if passed[result.id]) if counts else 0
+    if score == seen.score:
+        return ""
+    changed = [result.title for result in report.results if passed[result.id] != seen.checks.get(result.id)]
+    detail = f" They differ on: {'; '.join(changed[:3])}." if changed else ""
+    return f"The last check showed {seen.score}, and the replay gives {score}.{detail}"
+
+
+def _cause(journal: Journal, scenario: Scenario, skipped: dict[int, str]) -> str:
+    cause = "Every step was replayed."
+    if skipped:
+        first = min(skipped)
+        title, why = journal.steps[first].title, skipped[first][:300].rstrip(".")
+        cause = f"The first step that went differently is step {first + 1} ({title}): {why}."
+    if not journal.is_of(scenario):
+        cause += f" The work was done on revision {journal.revision} of the lab, which is not available here."
+    return cause

@@ -2,35 +2,75 @@
 
 import json
 from pathlib import Path
-from typing import IO, Annotated, Literal
+from typing import IO, Annotated, Any, Literal
 
-from pydantic import Field, ValidationError
+from pydantic import AfterValidator, Field, ValidationError
 
 from schedlab_clusters.errors import SchedlabError
-from schedlab_clusters.journal.steps import MAX_STEPS, Step
+from schedlab_clusters.journal.steps import MAX_BYTES, MAX_STEPS, Count, Step
 from schedlab_clusters.strict import Strict
+from schedlab_grader import Report
 
-FORMAT = 1
+from ..scenario.loading import Scenario
+from ..scenario.revision import PATTERN, Revision
+
+FORMAT = 2
 SUFFIX = ".journal.json"
-MAX_BYTES = 2 * 2**20
 
 Line = Annotated[str, Field(pattern=r"^[^\x00-\x1f\x7f-\x9f]*$", max_length=200)]
 
 
+def _is_a_choice(step: Step) -> Step:
+    if not step.is_a_choice:
+        raise ValueError("staging records only where pods were placed and which were removed")
+    return step
+
+
+class Seen(Strict):
+    """The result that the learner saw after their last step. It is their claim, and never earns a point."""
+
+    score: Count
+    checks: Annotated[dict[Line, bool], Field(max_length=1000)]
+    is_settled: bool = True
+
+    @classmethod
+    def of(cls, report: Report) -> "Seen":
+        checks = {result.id: result.passed for result in report.results}
+        return cls(score=report.score, checks=checks, is_settled=not report.unsettled)
+
+
+class Help(Strict):
+    hints: Count = 0
+    solution: bool = False
+
+
 class Journal(Strict):
-    format: Literal[1] = 1
+    """Format 1 has only the first five fields and the last two."""
+
+    format: Literal[1, 2] = 2
     lab: Line
     seed: Annotated[int, Field(ge=0, lt=2**63, strict=True)]
     student: Line = ""
     assignment: Line = ""
+    revision: Annotated[str, Field(pattern=PATTERN)] = ""
+    schedlab: Line = ""
+    kubernetes: Line = ""
+    help: Help | None = None
+    seen: Seen | None = None
+    # For each staging step, what the scheduler chose, if chance had a part in it.
+    staging: list[list[Annotated[Step, AfterValidator(_is_a_choice)]]] = Field(default_factory=list)
     files: dict[Line, str] = Field(default_factory=dict)
-    steps: Annotated[list[Step], Field(max_length=MAX_STEPS)]
+    steps: list[Step]
+
+    def is_of(self, scenario: Scenario) -> bool:
+        """Whether the scenario stages what the learner worked on, as far as the journal tells."""
+        return not self.revision or scenario.revision.stages_like(Revision.parse(self.revision))
 
 
-def parse_journal(stream: IO[bytes]) -> Journal:
-    """Parse a journal. An error says what is wrong, and the caller adds the file's name."""
-    data = stream.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
+def parse_journal(stream: IO[bytes], *, is_own: bool = False) -> Journal:
+    """An error says what is wrong, and the caller adds the file's name. The user's own journal has no limit of size."""
+    data = stream.read(-1 if is_own else MAX_BYTES + 1)
+    if len(data) > MAX_BYTES and not is_own:
         raise SchedlabError(f"it is larger than {MAX_BYTES // 2**20} MiB")
     try:
         content = json.loads(data)
@@ -38,6 +78,8 @@ def parse_journal(stream: IO[bytes]) -> Journal:
             raise SchedlabError("it is JSON, but not a schedlab journal")
         if content["format"] > FORMAT:
             raise SchedlabError(f"it is in format {content['format']}, from a newer schedlab. Upgrade schedlab")
+        if not is_own and _count_steps(content) > MAX_STEPS:
+            raise SchedlabError(f"it has more than {MAX_STEPS} steps")
         # Read as JSON, pydantic also bounds the nesting and refuses text that no file could hold.
         return Journal.model_validate_json(json.dumps(content))
     except ValidationError as error:
@@ -50,9 +92,15 @@ def parse_journal(stream: IO[bytes]) -> Journal:
         raise SchedlabError(f"it is not JSON, or is incomplete ({error})") from None
 
 
-def read_journal(path: Path) -> Journal:
+def _count_steps(content: dict[str, Any]) -> int:
+    staging = content.get("staging")
+    lists = [content.get("steps"), *(staging if isinstance(staging, list) else [])]
+    return sum(len(steps) for steps in lists if isinstance(steps, list))
+
+
+def read_journal(path: Path, *, is_own: bool = False) -> Journal:
     try:
         with path.open("rb") as stream:
-            return parse_journal(stream)
+            return parse_journal(stream, is_own=is_own)
     except SchedlabError as error:
-        raise SchedlabError(f"{path} cannot be read: {error}. Move it away to start the lab again.") from None
+        raise SchedlabError(f"{path} cannot be read: {error}.") from None

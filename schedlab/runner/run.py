@@ -1,14 +1,18 @@
 """One staging of a lab on a cluster, and all that can be done with it: replay, settle and grade."""
 
 import json
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 
+from pydantic import ValidationError
+
 from schedlab_clusters.cluster import Cluster
+from schedlab_clusters.errors import ClusterUnavailable
 from schedlab_clusters.files import write_file
 from schedlab_clusters.journal.steps import Step
-from schedlab_clusters.kube.objects import name_of, uid_of
+from schedlab_clusters.kube.objects import name_of, uid_of, version_of
 from schedlab_clusters.state.settling import still_changing
 from schedlab_clusters.state.snapshot import Snapshot
 from schedlab_grader import Report, first_failure, grade
@@ -18,12 +22,24 @@ from ..home import Home
 from ..scenario.loading import Scenario
 from ..shell import files
 from .learner_code import answers_for
-from .staging import stage
+from .staging import Choices, stage
 from .waiting import wait_for
 
 # Long enough for the scheduler to retry a pod that no change woke.
 SETTLE_SECONDS = 45
 _LATE_EVENT_SECONDS = 5
+_STALLED_SECONDS = 30
+
+
+class Stalled(ClusterUnavailable):
+    """Kubernetes or a kubelet had work to do, and did nothing. That is no fault of the learner's."""
+
+    def __init__(self, report: Report) -> None:
+        super().__init__(
+            f"Could not check: {report.unsettled}, but nothing has changed for {_STALLED_SECONDS} s. Try again. "
+            "If it stays so, run `schedlab stop` and start the lab again. Your work is kept."
+        )
+        self.report = report
 
 
 class Run:
@@ -33,7 +49,12 @@ class Run:
     @cached_property
     def baseline(self) -> Snapshot:
         """Read the baseline from its file, if another process did the staging."""
-        return Snapshot.model_validate_json(self.home.baseline.read_bytes())
+        try:
+            return Snapshot.model_validate_json(self.home.baseline.read_bytes())
+        except (OSError, ValidationError) as error:
+            raise ClusterUnavailable(
+                f"{self.home.baseline} is missing or damaged. Start the lab again to restore it. Your work is kept."
+            ) from error
 
     @contextmanager
     def stopped_on_failure(self) -> Iterator[None]:
@@ -45,20 +66,22 @@ class Run:
             files.disconnect(self.home)
             raise
 
-    def stage(self) -> None:
+    def stage(self, earlier: Choices | None = None) -> Choices:
         """Start the cluster unless it is running, stage the lab on it, and save the baseline."""
         with download_bar() as bar:
             self.cluster.start(bar, self.scenario.needs(say))
-        baseline = self.baseline = stage(self.cluster, self.scenario)
+        baseline, choices = stage(self.cluster, self.scenario, earlier)
+        self.baseline = baseline
         content = {"time": baseline.time, "objects": baseline.objects, "machines": baseline.machines}
         write_file(self.home.baseline, json.dumps(content))
+        return choices
 
-    def replay(self, steps: Sequence[Step]) -> dict[int, str]:
+    def replay(self, steps: Sequence[Step], *, is_trusted: bool = False, patience: int = 1) -> dict[int, str]:
         """Do a journal's steps on the staged lab. Returns why each skipped one was skipped, by its number."""
         if not steps:
             return {}
         refused = {}
-        with self.cluster.replay(steps) as replay:
+        with self.cluster.replay(steps, is_trusted=is_trusted, patience=patience) as replay:
             for number, step in enumerate(steps):
                 if step.do == "act":
                     replay.run_to(number)
@@ -102,14 +125,23 @@ class Run:
             snapshot.answers = answers_for(scenario.graded_checks, texts, self.home)
         return grade(scenario.goals, scenario.guards, self.baseline, snapshot, unsettled)
 
-    def settle_and_grade(self, texts: Mapping[str, str], *, run_learner_code: bool) -> Report:
+    def settle_and_grade(self, texts: Mapping[str, str], *, run_learner_code: bool) -> tuple[Report, Snapshot]:
         """Wait for the cluster to settle, then grade it. An event that is late gets a little more time."""
+        last_change: tuple[object, float] = None, 0
 
-        def graded(snapshot: Snapshot, unsettled: str | None = None) -> Report:
-            return self.grade_snapshot(snapshot, unsettled, texts, run_learner_code=run_learner_code)
+        def obstacle(snapshot: Snapshot) -> str | None:
+            nonlocal last_change
+            versions = {(uid_of(obj), version_of(obj)) for obj in snapshot.objects if obj["kind"] != "Event"}
+            last_change = last_change if versions == last_change[0] else (versions, time.monotonic())
+            return self.still_changing(snapshot)
 
-        report = graded(*self.wait_until_settled())
-        if report.early:
-            wait_for(self.cluster, lambda now: "" if graded(now).early else None, _LATE_EVENT_SECONDS)
-            report = graded(*self.wait_until_settled())
-        return report
+        def graded(snapshot: Snapshot, unsettled: str | None = None) -> tuple[Report, Snapshot]:
+            return self.grade_snapshot(snapshot, unsettled, texts, run_learner_code=run_learner_code), snapshot
+
+        report, snapshot = graded(*wait_for(self.cluster, obstacle, SETTLE_SECONDS))
+        if report.early and not report.unsettled:
+            wait_for(self.cluster, lambda now: "" if graded(now)[0].early else None, _LATE_EVENT_SECONDS)
+            report, snapshot = graded(*wait_for(self.cluster, obstacle, SETTLE_SECONDS))
+        if report.unsettled and time.monotonic() - last_change[1] > _STALLED_SECONDS:
+            raise Stalled(report)
+        return report, snapshot

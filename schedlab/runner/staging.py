@@ -1,9 +1,11 @@
 """Takes a cluster from whatever it holds to a lab's starting state."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from schedlab_clusters.cluster import Cluster
 from schedlab_clusters.errors import SchedlabError
+from schedlab_clusters.journal.steps import Step
 from schedlab_clusters.state.settling import still_changing
 from schedlab_clusters.state.snapshot import Snapshot
 from schedlab_grader import Check, first_failure
@@ -12,10 +14,16 @@ from ..scenario.loading import Scenario
 from .waiting import wait_for
 
 _STEP_SECONDS = 90
+_FEW_PODS = 6
+
+Choices = list[list[Step]]  # for each staging step
 
 
-def stage(cluster: Cluster, scenario: Scenario) -> Snapshot:
-    """Create the lab's objects, and wait until its symptom shows. Returns that state, which is the baseline."""
+def stage(cluster: Cluster, scenario: Scenario, earlier: Choices | None) -> tuple[Snapshot, Choices]:
+    """Create the lab's objects, and wait until its symptom shows. Returns that state, and the scheduler's choices.
+
+    The choices of an earlier staging are repeated, so that a replay starts from the placements that the learner had.
+    """
 
     def wait(checks: Sequence[Check], *, is_exact: bool = False) -> Snapshot:
         def obstacle(now: Snapshot) -> str | None:
@@ -26,19 +34,49 @@ def stage(cluster: Cluster, scenario: Scenario) -> Snapshot:
             raise SchedlabError(f"The lab could not be staged. After {_STEP_SECONDS} s: {found}")
         return snapshot
 
+    choices: Choices = []
     with cluster.stage(scenario.layout) as staging:
         # Otherwise the lab's pods would race the system's for room.
         wait([])
-        for step in scenario.stage:
-            if step.objects:
-                staging.create(step.objects)
-            if step.patches:
-                staging.patch(step.patches)
-            if step.join:
-                staging.join(step.join)
-            if step.fail:
-                cluster.machines.fail_node(step.fail)
-            if step.stops_scheduler:
-                staging.stop_scheduler()
+        cluster.journal.take_choices()
+        for number, step in enumerate(scenario.stage):
+            with _repeating(cluster, earlier[number] if earlier and number < len(earlier) else []):
+                if step.objects:
+                    staging.create(step.objects)
+                if step.patches:
+                    staging.patch(step.patches)
+                if step.join:
+                    staging.join(step.join)
+                if step.fail:
+                    cluster.machines.fail_node(step.fail)
+                if step.stops_scheduler:
+                    staging.stop_scheduler()
             wait(step.wait)
-    return wait(scenario.symptom, is_exact=True)
+            if earlier is None:
+                made = cluster.journal.take_choices()
+                choices.append(made if _depend_on_chance(cluster, made) else [])
+    baseline = wait(scenario.symptom, is_exact=True)
+    # The journal starts at the baseline.
+    cluster.journal.take_choices()
+    return baseline, earlier or (choices if any(choices) else [])
+
+
+@contextmanager
+def _repeating(cluster: Cluster, choices: Sequence[Step]) -> Iterator[None]:
+    if not choices:
+        yield
+        return
+    with cluster.replay(choices) as replay:
+        yield
+        replay.run_to(len(choices))
+
+
+def _depend_on_chance(cluster: Cluster, choices: Sequence[Step]) -> bool:
+    """Where they do not, the real scheduler makes them again, and `explain` then has its scores to show."""
+    if len(choices) > _FEW_PODS or any(step.do != "placed" for step in choices):
+        return True
+    pods = ({"metadata": {"namespace": step.namespace, "name": step.name}} for step in choices)
+    totals = (sorted(sum(plugins.values()) for plugins in cluster.scores(pod).values()) for pod in pods)
+    # A pod that fits only one node is not scored. Of two that are, either may be taken first.
+    contested = [each for each in totals if len(each) > 1]
+    return len(contested) > 1 or any(each[-1] == each[-2] for each in contested)

@@ -9,7 +9,7 @@ from schedlab_clusters.cluster import Needs
 from schedlab_clusters.kube.objects import Json, dig, items, name_of, namespace_of
 from schedlab_clusters.kube.workload import KINDS
 from schedlab_clusters.layout import Layout
-from schedlab_grader import Check, Goal, Guard
+from schedlab_grader import Check, Goal, Guard, Python
 
 from .attempts import Attempt, read_fixes, read_non_fixes
 from .cross_checks import check_names
@@ -17,6 +17,7 @@ from .custom_checks import bind_custom_checks
 from .files import Document, fault, read_documents, read_text
 from .folder import SCENARIO_FILE, lab_name
 from .manifests import path_inside_lab, read_manifest
+from .revision import Revision
 from .schema import FORMAT, Action, Cheat, Question, ScenarioFile
 from .validation import validated
 from .variants import Variant
@@ -59,6 +60,8 @@ class Scenario:
     fair_play: list[Cheat] = field(default_factory=list)
     questions: dict[str, Question] = field(default_factory=dict)
     variant: Variant = field(default_factory=lambda: Variant({}))
+    revision: Revision = field(default_factory=lambda: Revision(*["0" * 8] * 3))
+    sources: list[str] = field(default_factory=list)  # the other files that it is loaded from, within its folder
 
     @property
     def max_score(self) -> int:
@@ -84,13 +87,15 @@ class Scenario:
         return read_non_fixes(self.folder / "non-fixes", self.variant, ids, self.max_score)
 
 
-def load_scenario(folder: Path, seed: int = 0) -> Scenario:
+def load_scenario(folder: Path, seed: int = 0, variant: Variant | None = None) -> Scenario:
+    """A variant, if one is given, is used in place of the seed's."""
     folder = folder.resolve()
     document = scenario_document(folder / SCENARIO_FILE)
     literal = validated(document, document.data)
-    variant = Variant.pick(literal.variants, seed)
+    variant = variant or Variant.pick(literal.variants, seed)
     file = validated(document, _varied(document.data, variant)) if variant.swaps else literal
-    stage = _steps(document, literal, file, variant)
+    plain_stage, plain_files = _steps(document, literal, literal, Variant({})), _learners_files(document, literal)
+    stage = _steps(document, literal, file, variant) if variant.swaps else plain_stage
     objects = [obj for step in stage for obj in step.objects]
     check_names(document, file, objects)
     bind_custom_checks(document, literal, file)
@@ -110,12 +115,14 @@ def load_scenario(folder: Path, seed: int = 0) -> Scenario:
         hints=file.hints,
         debrief=file.debrief,
         actions=file.actions,
-        files=_learners_files(document, literal, variant),
+        files={name: variant.text(text) for name, text in plain_files.items()},
         assignment=literal.assignment,
         simulator_only=file.simulator_only,
         fair_play=file.fair_play,
         questions=file.questions,
         variant=variant,
+        revision=Revision.of(document.data, [step.objects + step.patches for step in plain_stage], plain_files),
+        sources=source_files(literal),
     )
 
 
@@ -151,14 +158,20 @@ def _steps(document: Document, literal: ScenarioFile, file: ScenarioFile, varian
     return steps
 
 
-def _learners_files(document: Document, literal: ScenarioFile, variant: Variant) -> dict[str, str]:
+def _learners_files(document: Document, literal: ScenarioFile) -> dict[str, str]:
     texts = {}
     for index, name in enumerate(literal.files):
         path = path_inside_lab(document, ["files", index], name)
         if path.name in texts:
             raise document.fault(["files", index], f"two files are called {path.name}. Rename one.")
-        texts[path.name] = variant.text(read_text(path))
+        texts[path.name] = read_text(path)
     return texts
+
+
+def source_files(literal: ScenarioFile) -> list[str]:
+    manifests = [name for step in literal.stage for name in (step.apply, step.patch) if name]
+    calls = [check.call.partition(":")[0] for _, check in literal.checks() if isinstance(check, Python)]
+    return list(dict.fromkeys(name.strip() for name in manifests + literal.files + calls))
 
 
 def _namespaces(objects: list[Json]) -> set[str]:

@@ -2,7 +2,8 @@
 
 import os
 import subprocess
-from collections.abc import Iterator
+import time
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -10,6 +11,8 @@ from schedlab_clusters.errors import ClusterUnavailable, SchedlabError
 from schedlab_clusters.state.snapshot import Snapshot
 from schedlab_grader import Report
 
+from ..console import say
+from ..runner.journal import Seen
 from ..runner.run import Run
 from ..scenario.loading import Scenario
 from ..shell.environment import lab_environment
@@ -62,12 +65,27 @@ class Session(Lifecycle):
         """Wait for the cluster to settle, grade it, and save the journal and the learner's progress."""
         scenario = self.graded_scenario
         with self.running() as run:
-            report = run.settle_and_grade(self.work_dir.read_files(scenario), run_learner_code=True)
-            self.cluster.journal.flush()
+            began, texts = time.time(), self.work_dir.read_files(scenario)
+            report, _ = run.settle_and_grade(texts, run_learner_code=True)
+            self.note_result(report, began, texts)
+            saving = self.cluster.journal.flush()
+        if saving.failures:
+            raise SchedlabError("\n".join(saving.failures))
+        if saving.warning:
+            say(saving.warning)
         with self._updating_progress() as progress:
             progress.passed |= report.passed
             progress.best_score = max(progress.best_score, report.score)
         return report
+
+    def note_result(self, report: Report, as_of: float, texts: Mapping[str, str]) -> None:
+        """Put into the journal what the learner is shown of the cluster as it was at that time."""
+        self.cluster.journal.update_head({"revision": str(self.scenario.revision)})
+        self.cluster.journal.note_result(Seen.of(report).model_dump(), as_of, texts)
+
+    def _note_help(self) -> None:
+        if self.is_current():
+            self.cluster.journal.update_head({"help": self.help_used()})
 
     def check(self) -> Report:
         """The learner's own request for a grade."""
@@ -89,6 +107,7 @@ class Session(Lifecycle):
     def count_hint(self) -> None:
         with self._updating_progress() as progress:
             progress.hints += 1
+        self._note_help()
 
     def solution(self) -> str:
         """Return one fix and the debrief, as Markdown."""
@@ -97,6 +116,7 @@ class Session(Lifecycle):
         fix = fixes[0]
         with self._updating_progress() as progress:
             progress.saw_solution = True
+        self._note_help()
         language = "python" if fix.path.suffix == ".py" else "sh"
         return f"**One fix**\n\n````{language}\n{fix.text.strip()}\n````\n\n{self.scenario.debrief}"
 

@@ -4,13 +4,16 @@ import getpass
 import hashlib
 import json
 import os
+import shlex
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, replace
+from pathlib import Path
 
 from schedlab_clusters.backends import DEFAULT
 from schedlab_clusters.errors import SchedlabError
 
 from ..runner.journal import Journal
+from ..scenario.catalog import lab_folders
 from ..scenario.loading import Scenario
 
 
@@ -32,6 +35,27 @@ class LabSpec:
     def shown_name(self) -> str:
         """A lab's name reveals its cause, so an exam task is shown by its number."""
         return self.task.rpartition("/")[2] or self.lab
+
+    @property
+    def variant_key(self) -> str:
+        """The same for the same work on any back end."""
+        return hashlib.sha256(json.dumps(astuple(replace(self, cluster=""))).encode()).hexdigest()[:12]
+
+    def start_command(self, last: "LabSpec | None") -> str:
+        """What opens this very work again, after the lab that was started last."""
+        if self.task:
+            return "schedlab exam"
+        if not self.folder:
+            words = ["playground", "--nodes", str(self.nodes), *(["--zones", str(self.zones)] if self.zones else [])]
+        else:
+            words = ["start", self.lab if Path(self.folder) in lab_folders() else self.folder]
+            # With neither option, `start` keeps the variant that was started last.
+            is_ambiguous = last and last.folder == self.folder and last.seed != self.seed
+            if self.student:
+                words += ["--student", self.student]
+            elif self.seed or is_ambiguous or os.environ.get("SCHEDLAB_STUDENT"):
+                words += ["--seed", str(self.seed)]
+        return shlex.join(["schedlab", *words, *(["--cluster", self.cluster] if self.cluster != DEFAULT.name else [])])
 
     def owns(self, journal: Journal) -> bool:
         theirs = (journal.lab, journal.seed, plain_id(journal.student), journal.assignment)

@@ -12,7 +12,6 @@ from collections.abc import Mapping
 
 from ..home import Home
 
-NOTEBOOK_LAB = "SCHEDLAB_NOTEBOOK_LAB"
 # Each of these could name other credentials or another endpoint, or run a script that does.
 _DROPPED_PREFIXES = ("AWS_", "KUBERNETES_", "BASH_ENV")
 _LOOPBACK = "127.0.0.1"

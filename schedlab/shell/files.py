@@ -5,7 +5,7 @@ import shlex
 import site
 import sys
 from importlib.resources import files
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from schedlab_clusters.files import write_file
 
@@ -34,6 +34,12 @@ _NO_CLUSTER = {
 }
 
 
+class RunningLab(NamedTuple):
+    name: str
+    variant: str = ""  # tells it from every other variant of any lab
+    start_command: str = ""
+
+
 def install(home: Home) -> None:
     home.create()
     values = {"@TOOLS@": str(home.tools), "@PYTHON@": sys.executable, "@USER_BASE@": site.getuserbase()}
@@ -47,20 +53,24 @@ def install(home: Home) -> None:
         disconnect(home)
 
 
-def connect(home: Home, access: "Access", lab: str, *, keep_kubeconfig: bool = False) -> None:
+def connect(home: Home, access: "Access", lab: RunningLab, *, keep_kubeconfig: bool = False) -> None:
     """Point the tools at the lab. `keep_kubeconfig` preserves a default namespace that the learner has set."""
-    if not keep_kubeconfig or access.kubeconfig["clusters"][0]["cluster"]["server"] not in home.kubeconfig.read_text():
+    server = access.kubeconfig["clusters"][0]["cluster"]["server"]
+    if not keep_kubeconfig or server not in home.kubeconfig.read_text(errors="replace"):
         write_file(home.kubeconfig, json.dumps(access.kubeconfig, indent=1))
     _write_aws_config(home, access.cloud_url, access.cloud_key)
     write_file(home.tools / "kubectl-path", f"{access.kubectl}\n")
     write_file(home.tools / "process-group", f"{access.process_group}\n")
-    write_file(home.running_lab, f"{lab}\n")
+    write_file(home.tools / "start-command", f"{lab.start_command}\n")
+    write_file(home.running_variant, f"{lab.variant}\n")
+    write_file(home.running_lab, f"{lab.name}\n")
     home.last_use.touch()
     home.idle_marker.unlink(missing_ok=True)
 
 
 def disconnect(home: Home) -> None:
     home.running_lab.unlink(missing_ok=True)
+    home.journal_warning.unlink(missing_ok=True)
     write_file(home.kubeconfig, json.dumps(_NO_CLUSTER, indent=1))
     _write_aws_config(home, f"http://{_NOWHERE}", "NOLAB")
 

@@ -9,7 +9,8 @@ from schedlab_clusters.errors import SchedlabError
 
 from ..home import Home
 from . import files
-from .environment import NOTEBOOK_LAB, lab_environment
+from .environment import lab_environment
+from .notebook_binding import NOTEBOOK_LAB
 
 
 def become_lab_shell(home: Home) -> NoReturn:

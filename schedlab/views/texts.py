@@ -33,10 +33,6 @@ def hints(shown: list[str], session: "Session") -> Text:
     return Text("\n\n".join(f"**Hint {number} of {total}.** {hint.strip()}" for number, hint in enumerate(shown, 1)))
 
 
-def was_reset(session: "Session") -> Text:
-    return Text(f"`{session.spec.shown_name}` is back at its start.")
-
-
 def node_failed(node: str) -> Text:
     return Text(
         f"`{node}` is down and NotReady. Unless they tolerate that longer, its pods are evicted in about 5 s; "

@@ -8,6 +8,7 @@ from schedlab_clusters.errors import SchedlabError
 
 from ..session.session import Session
 from ..session.state import session_lock
+from ..session.stopping import require_saved
 from ..shell import files
 
 IDLE_MINUTES = "SCHEDLAB_IDLE_MINUTES"
@@ -32,10 +33,10 @@ def stop_if_idle(session: Session) -> None:
         last_use = max(path.stat().st_mtime for path in (session.home.last_use, session.work_dir.journal))
         return time.time() - last_use > idle_seconds()
 
-    if session.is_saved and is_idle():
+    if session.is_graded and session.is_saved and is_idle():
         with session_lock(session.home):
             if session.is_current() and is_idle():
-                session.cluster.journal.flush()
+                require_saved(session.home, session.cluster)
                 session.home.idle_marker.touch()
                 files.disconnect(session.home)
                 session.cluster.stop()

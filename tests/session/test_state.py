@@ -5,9 +5,9 @@ import json
 import pytest
 
 from grader.tests.tables import table
-from schedlab.session.lifecycle import stop
 from schedlab.session.spec import LabSpec
 from schedlab.session.state import FORMAT, SessionState
+from schedlab.session.stopping import stop
 from schedlab_clusters.errors import SchedlabError
 
 SPEC = LabSpec("a-lab", "kind", "/labs/a-lab", 2**63 - 1, "Zoë", "week1", nodes=3, zones=2, task="1/task-2")

@@ -67,6 +67,16 @@ class Informer:
                 raise ClusterUnavailable(f"Timed out after {timeout:g} s waiting for {what}. Look at: schedlab doctor")
             await self.wait_for_change(self.changes, 0.5)
 
+    async def until_newer_than(self, before: Json) -> None:
+        """Wait until the informer no longer holds this version of the object, or an older one."""
+
+        def is_behind() -> bool:
+            held = self._by_uid[before["kind"]].get(uid_of(before))
+            return bool(held and version_of(held) <= version_of(before))
+
+        if self.holds_all(before["kind"]):
+            await self.until(lambda: not is_behind(), "a replayed write")
+
     async def _list_and_watch(self, kind: str) -> None:
         while True:
             listing = await self._api.request("GET", COLLECTIONS[kind])

@@ -62,7 +62,7 @@ def _entries(lines: Iterable[bytes]) -> Iterator[Json]:
 def _pods_removed(entry: Json) -> list[str]:
     """Return the pods removed other than by eviction. OWNER-* means all pods of a deleted or zero-replica owner."""
     target, answer = entry["objectRef"], entry.get("responseObject") or {}
-    names = [name_of(obj) for obj in items(answer, "items")] or [target.get("name", "")]
+    names = [name_of(obj) for obj in items(answer, "items")] or list(filter(None, [target.get("name")]))
     is_deletion = entry["verb"].startswith("delete")
     if target["resource"] == "pods":
         return names if is_deletion else []

@@ -35,6 +35,18 @@ AUDIT_POLICY: Json = {
             "verbs": ["delete"],
             "resources": [{"resources": ["pods"]}],
         },
+        {
+            "level": "RequestResponse",
+            "users": [CONTROLLER_MANAGER],
+            "verbs": ["update"],
+            "resources": [{"group": "apps", "resources": ["*/scale"]}],
+        },
+        {
+            "level": "RequestResponse",
+            "users": [CONTROLLER_MANAGER],
+            "verbs": ["create", "delete"],
+            "resources": [{"group": "batch", "resources": ["jobs"]}],
+        },
         {"level": "None", "users": [SIMULATOR, SCHEDULER, CONTROLLER_MANAGER, "system:apiserver"]},
         {"level": "RequestResponse", "verbs": _WRITES},
     ],

@@ -18,7 +18,7 @@ from ..cloud.scale_up import ScaleUpPlan, plan_scale_up
 from ..cloud.status import AUTOSCALER, STATUS_CONFIG_MAP, autoscaler_runs, status_report
 from ..controlplane.audit import Audit
 from ..journal.steps import Step
-from ..kube.objects import Json, is_unschedulable, name_of, namespace_of, taints_of, uid_of
+from ..kube.objects import TO_BE_DELETED, Json, is_unschedulable, name_of, namespace_of, taints_of, uid_of
 from ..scheduling import ClusterView
 from .node_groups import Cloud
 
@@ -29,7 +29,6 @@ _DRAIN_SECONDS = 120
 # An unchanged finding is repeated as often as in production, not at every shortened scan.
 _REPORT_SECONDS = 10
 _EVENT_REPEAT_SECONDS = 300
-_TO_BE_DELETED = "ToBeDeletedByClusterAutoscaler"
 _VIEWED_KINDS = ("Node", "Pod", "Namespace", "PersistentVolume", "PersistentVolumeClaim", "StorageClass")
 
 
@@ -81,15 +80,18 @@ class Autoscaler:
             return {}
         return plan_scale_down(self._view(), self._cloud.groups, self._informer.of_kind("PodDisruptionBudget")).unneeded
 
-    async def remove_if_unneeded(self, node: str) -> bool:
-        """Remove the node at once if it is unneeded. Return whether it is gone."""
-        if (pods := self.removable().get(node)) is not None:
+    def begin_removing(self, node: str) -> bool:
+        """Without the usual wait, and only if the node is unneeded. The drain goes on in the background."""
+        if node not in self._removing and (pods := self.removable().get(node)) is not None:
             for group in self._cloud.groups:
                 for instance in [instance for instance in group.instances if instance.node == node]:
                     self._removing[node] = bool(pods)
-                    await self._remove(group, instance, pods)
-                    return instance not in group.instances
-        return False
+                    self._tasks.start(partial(self._remove, group, instance, pods))
+        return node in self._removing
+
+    @property
+    def is_removing(self) -> bool:
+        return bool(self._removing)
 
     def _view(self) -> ClusterView:
         return ClusterView.of(obj for kind in _VIEWED_KINDS for obj in self._informer.of_kind(kind))
@@ -181,8 +183,8 @@ class Autoscaler:
         node = await self._api.request("GET", f"/api/v1/nodes/{name}", tolerate=(404,))
         if node is None:
             return None
-        taints = [taint for taint in taints_of(node) if taint["key"] != _TO_BE_DELETED]
-        taints += [{"key": _TO_BE_DELETED, "value": str(int(time.time())), "effect": "NoSchedule"}] if marked else []
+        taints = [taint for taint in taints_of(node) if taint["key"] != TO_BE_DELETED]
+        taints += [{"key": TO_BE_DELETED, "value": str(int(time.time())), "effect": "NoSchedule"}] if marked else []
         node["spec"]["taints"] = taints
         return dict(await self._api.request("PUT", f"/api/v1/nodes/{name}", node))
 
@@ -200,7 +202,7 @@ class Autoscaler:
                 }
                 path = f"/api/v1/namespaces/{namespace_of(pod)}/pods/{name_of(pod)}/eviction"
                 await self._api.request("POST", path, eviction, tolerate=(404, 409, 429, 500))
-            await asyncio.sleep(0.5)
+            await asyncio.sleep(0.05 if self.is_paused else 0.5)
             present = {uid_of(pod) for pod in self._informer.of_kind("Pod")}
             pods = [pod for pod in pods if uid_of(pod) in present]
         return not pods

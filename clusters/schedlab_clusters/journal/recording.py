@@ -5,11 +5,13 @@ same for edit, apply, patch, replace, restart and undo.
 """
 
 from bisect import insort
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import accumulate
 
 from pydantic import ValidationError
 
-from ..kube.objects import CONTROLLER_MANAGER, SCHEDULER, Json, dig, items, name_of, node_of, parse_time
+from ..kube.objects import CONTROLLER_MANAGER, SCHEDULER, Json, dig, items, name_of, namespace_of, node_of, parse_time
+from .compaction import compact
 from .steps import MAX_STEPS, RESOURCES, Step
 from .user_fields import difference, patched, user_fields
 
@@ -17,12 +19,17 @@ _CHANGES_NOTHING = ("exec", "attach", "portforward", "token")
 _QUESTIONS = ("authentication.k8s.io", "authorization.k8s.io")
 # Controllers change these too, so the last version that the journal knows may be out of date.
 _NEVER_KNOWN = ("Pod", "ReplicaSet")
+_MOST_WITH_PODS = MAX_STEPS * 7 // 10
+
 _Key = tuple[str, str, str]  # kind, namespace, name
 
 
 def took_effect(entry: Json) -> bool:
     code = dig(entry, "responseStatus", "code") or 500
-    return "objectRef" in entry and 200 <= code < 300 and "dryRun=" not in entry["requestURI"]
+    # A deletion or an eviction asks for a dry run in its body.
+    body = entry.get("requestObject")
+    in_body = isinstance(body, dict) and (body.get("dryRun") or dig(body, "deleteOptions", "dryRun"))
+    return "objectRef" in entry and 200 <= code < 300 and "dryRun=" not in entry["requestURI"] and not in_body
 
 
 class Recording:
@@ -31,12 +38,24 @@ class Recording:
         self._known: dict[_Key, Json] = {}
         self._placements: dict[tuple[str, str], str] = {}
         self._aliases: Mapping[str, str] = {}
+        self.last_learner_step = 0.0  # its time, if there was one since `begin`
 
     @property
     def steps(self) -> list[Json]:
         return [step for _, step in self._timed]
 
-    def begin(self, objects: Iterable[Json], earlier: Iterable[Json], aliases: Mapping[str, str]) -> None:
+    def take(self) -> list[Json]:
+        """Returns the steps so far, and forgets them."""
+        steps, self._timed = self.steps, []
+        return steps
+
+    def compact(self) -> None:
+        # A step that is read late is put in its place by time, so the times must stay in order.
+        steps = compact(self.steps)
+        times = accumulate((step.get("time", 0) for step in reversed(steps)), min, initial=self._timed[-1][0])
+        self._timed = list(zip(reversed(list(times)[1:]), steps, strict=True))
+
+    def begin(self, objects: Collection[Json], earlier: Iterable[Json], aliases: Mapping[str, str]) -> None:
         """Continue from the earlier steps. `aliases` gives the names by which those steps know today's pods."""
         self._timed, self._aliases = [(0, step) for step in earlier], aliases
         self._known = {
@@ -44,18 +63,29 @@ class Recording:
             for obj in objects
             if obj["kind"] not in (*_NEVER_KNOWN, "Event")
         }
+        self._placements = {(namespace_of(o), name_of(o)): node_of(o) for o in objects if o["kind"] == "Pod"}
+        self.last_learner_step = 0
 
     def add(self, time: float, step: Step) -> None:
+        if step.by == "learner":
+            self.last_learner_step = max(self.last_learner_step, time)
         # Thousands of replicas must not use up the room that the learner's own steps need.
-        if step.do not in ("placed", "removed") or len(self._timed) < MAX_STEPS // 2:
-            insort(self._timed, (time, step.to_json()), key=lambda timed: timed[0])
+        if step.do not in ("placed", "removed", "ready", "finished") or len(self._timed) < _MOST_WITH_PODS:
+            insort(self._timed, (time, step.to_json() | {"time": round(time, 3)}), key=lambda timed: timed[0])
+
+    def add_outcome(self, time: float, pod: Json, do: str) -> None:
+        # A pod that names its node has no binding, so this is the first that is heard of it.
+        self._placements[namespace_of(pod), name_of(pod)] = node_of(pod)
+        self.add(time, self._about_pod(namespace_of(pod), name_of(pod), do=do, by="kubelet", node=node_of(pod)))
 
     def read(self, entry: Json) -> None:
         # A cause is received before its effect, but may be answered after it.
         time = parse_time(entry["requestReceivedTimestamp"])
         try:
             for step in self._steps_of(entry):
-                self.add(time, step)
+                # What an autoscaler or a CronJob writes on its timer is replayed as if a user had written it.
+                is_controllers = entry["user"]["username"] == CONTROLLER_MANAGER
+                self.add(time, step.model_copy(update={"by": "controller"}) if is_controllers else step)
         except ValidationError:
             self.add(time, Step(do="not-replayed", resource=entry["objectRef"]["resource"]))
 
@@ -71,11 +101,12 @@ class Recording:
                 yield self._about_pod(namespace, name, do="placed", by="scheduler", node=node)
             else:
                 yield self._about_pod(namespace, name, do="bind", node=node)
-        elif user == CONTROLLER_MANAGER:
-            if node := self._placements.pop((namespace, name), ""):
+        elif user == CONTROLLER_MANAGER and resource == "pods":
+            # It may remove a pod twice: gracefully, and then by force once the node is gone.
+            if node := self._placements.get((namespace, name)):
                 yield self._about_pod(namespace, name, do="removed", by="controller", node=node)
         elif user == SCHEDULER or part == "eviction":
-            node, by = self._placements.pop((namespace, name), ""), "scheduler" if user == SCHEDULER else "learner"
+            node, by = self._placements.get((namespace, name), ""), "scheduler" if user == SCHEDULER else "learner"
             do = "evict" if part == "eviction" else "delete"
             yield self._about_pod(namespace, name, do=do, resource="pods", by=by, node=node)
         elif part in _CHANGES_NOTHING or target.get("apiGroup") in _QUESTIONS:
@@ -98,7 +129,6 @@ class Recording:
         options = entry.get("requestObject") or {}
         fields = {"cascade": options.get("propagationPolicy"), "grace": options.get("gracePeriodSeconds")}
         if resource == "pods":
-            self._placements.pop((namespace, name), None)
             return self._about_pod(namespace, name, do="delete", resource=resource, node=node_of(obj), **fields)
         return Step(do="delete", resource=resource, namespace=namespace, name=name, **fields)
 

@@ -1,7 +1,7 @@
 """A journal's steps. They are untrusted input, so a name can never be more than one segment of a path."""
 
 import json
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
@@ -10,9 +10,9 @@ from ..kube.objects import Json
 from ..strict import Strict
 from .user_fields import patched
 
-MAX_STEPS = 3000
+MAX_BYTES = 8 * 2**20
+MAX_STEPS = 10_000
 MAX_PODS = 3000
-REPLAY_SECONDS = 120
 
 
 RESOURCES = {kind.plural: kind for kind in kinds_for(Use.JOURNAL).values()}
@@ -22,16 +22,19 @@ Count = Annotated[int, Field(ge=0, lt=10**9, strict=True)]
 Write = Literal["create", "change", "replace", "delete", "evict", "bind"]
 # What Kubernetes chose by chance. A replay follows these only where Kubernetes could choose the same again.
 Choice = Literal["placed", "removed"]
+# What became true in its own time. A replay brings these about, and only where time alone could have.
+Outcome = Literal["ready", "finished", "bound"]
 Other = Literal["resize", "scale-down", "fail-node", "restore-node", "static-pod", "act", "not-replayed"]
 
 
 class Step(Strict):
-    do: Literal[Write, Choice, Other]
-    by: Literal["learner", "scheduler", "controller", "autoscaler"] = "learner"
+    do: Literal[Write, Choice, Outcome, Other]
+    by: Literal["learner", "scheduler", "controller", "autoscaler", "kubelet"] = "learner"
     resource: Annotated[str, Field(max_length=200)] = ""
     namespace: Segment = ""
     name: Segment = ""
     node: Segment = ""
+    volume: Segment = ""
     # An object for create, replace and static-pod, and a JSON merge patch for change.
     content: Json = Field(default_factory=dict)
     cascade: Literal["Background", "Foreground", "Orphan"] | None = None
@@ -39,9 +42,16 @@ class Step(Strict):
     min: Count | None = None
     max: Count | None = None
     size: Count | None = None
+    # In seconds since 1970. A step of format 1 has none, and such a journal has no outcomes either.
+    time: Annotated[float, Field(ge=0, lt=10**11)] | None = None
 
     def to_json(self) -> Json:
         return self.model_dump(exclude_defaults=True)
+
+    @property
+    def is_a_choice(self) -> bool:
+        """Whether it only says which way Kubernetes went, and so writes nothing of its author's."""
+        return self.do in get_args(Choice) or (self.do, self.by, self.resource) == ("delete", "scheduler", "pods")
 
     @property
     def title(self) -> str:

@@ -70,6 +70,7 @@ class KindRuntime(LabRuntime):
         self,
         api: AsyncApi,
         layout: Layout,
+        release: str,
         retired_uids: Collection[str],
         log: Path,
         containers: Containers,
@@ -78,7 +79,7 @@ class KindRuntime(LabRuntime):
     ) -> None:
         self._containers, self._kubeconfig, self._system = containers, kubeconfig, system
         self._measured: dict[str, dict[str, dict[str, int]]] = {}
-        super().__init__(api, layout, "", retired_uids, log)
+        super().__init__(api, layout, release, retired_uids, log)
 
     def _kubelets(self) -> tuple[Nodes, Pods]:
         nodes = RealNodes(self._api, self.informer, self.events, self._tasks, self._containers, self._kubeconfig)

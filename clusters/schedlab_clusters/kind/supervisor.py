@@ -67,7 +67,9 @@ class KindSupervisor(Supervisor):
         if not has_real_nodes(layout):
             return await super()._new_runtime(layout)
         kubeconfig, log = inside_kubeconfig(self._shape, self._state), self._folder / AUDIT_LOG
-        return KindRuntime(self._api, layout, self._retired_uids, log, self._containers, kubeconfig, self._system)
+        return KindRuntime(
+            self._api, layout, self._release, self._retired_uids, log, self._containers, kubeconfig, self._system
+        )
 
     def _log_of(self, component: str) -> str:
         return component_log(self._shape, component)

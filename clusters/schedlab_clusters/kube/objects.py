@@ -11,6 +11,7 @@ CONTROL_PLANE = "node-role.kubernetes.io/control-plane"
 NOT_READY = "node.kubernetes.io/not-ready"
 UNREACHABLE = "node.kubernetes.io/unreachable"
 UNSCHEDULABLE = "node.kubernetes.io/unschedulable"
+TO_BE_DELETED = "ToBeDeletedByClusterAutoscaler"  # the taint of a node that it is removing
 MIRROR_POD = "kubernetes.io/config.mirror"
 DEFAULT_SCHEDULER = "default-scheduler"
 # User names.

@@ -9,12 +9,14 @@ from ..cloud.status import autoscaler_runs
 from ..kube import budgets
 from ..kube.objects import (
     NOT_READY,
+    TO_BE_DELETED,
     UNREACHABLE,
     UNSCHEDULABLE,
     Json,
     condition,
     controller_of,
     dig,
+    is_active,
     is_deleting,
     is_finished,
     is_ready,
@@ -45,10 +47,11 @@ def still_changing(snapshot: Snapshot, namespaces: Collection[str]) -> str | Non
     return next(_changes(snapshot, namespaces), None)
 
 
-def controllers_at_work(snapshot: Snapshot) -> bool:
-    """Whether anything would still change if the scheduler and the autoscaler were paused."""
+def controllers_at_work(snapshot: Snapshot, held: Collection[str] = ()) -> bool:
+    """Whether anything would still change with the scheduler, the autoscaler, timers and the held pods paused."""
     return any(_node_changes(snapshot)) or any(
-        _controller_has_work(workload, snapshot) or any(_changes_on_nodes(workload, snapshot))
+        _controller_has_work(workload, snapshot)
+        or any(_kubelet_work(pod, snapshot) for pod in workload.pods if is_deleting(pod) or uid_of(pod) not in held)
         for workload in snapshot.workloads
         if not _is_always_rejected(workload)
     )
@@ -83,6 +86,8 @@ def _node_changes(snapshot: Snapshot) -> Iterator[str]:
         is_up, taints = snapshot.machines[name], {taint["key"] for taint in taints_of(node)}
         if is_up != is_ready(node) or is_up == bool(taints & {NOT_READY, UNREACHABLE}):
             yield f"{name} is becoming {'Ready' if is_up else 'NotReady'}"
+        elif TO_BE_DELETED in taints and snapshot.node_groups:
+            yield f"the autoscaler is removing {name}"
         elif bool(dig(node, "spec", "unschedulable")) != (UNSCHEDULABLE in taints):
             yield f"{name} is being cordoned or uncordoned"
 
@@ -113,9 +118,12 @@ def _controller_has_work(workload: Workload, snapshot: Snapshot) -> bool:
     if workload.kind == "Pod":
         return False
     if is_deleting(obj):
-        return True
+        # No controller removes a finalizer that someone added by hand.
+        return set(items(obj, "metadata", "finalizers")) <= {"foregroundDeletion", "orphan"}
     if workload.kind == "Job":
-        if obj["spec"].get("suspend") or snapshot.events_about(obj, "FailedCreate"):
+        if obj["spec"].get("suspend"):
+            return bool(active)
+        if snapshot.events_about(obj, "FailedCreate"):
             return False
         if "True" in (condition(obj, "Complete").get("status"), condition(obj, "Failed").get("status")):
             return False
@@ -125,8 +133,11 @@ def _controller_has_work(workload: Workload, snapshot: Snapshot) -> bool:
         return True
     if workload.kind == "Deployment":
         return _replica_sets_have_work(workload, snapshot) or _rollout_can_advance(workload)
-    if workload.kind == "StatefulSet" and not all(map(is_ready, active)):
+    if workload.kind == "StatefulSet" and not all(is_ready(pod) and is_active(pod) for pod in workload.pods):
+        # It goes in order, and never replaces a pod that is still terminating, as on a node that is down.
         return False
+    if workload.kind == "StatefulSet" and len(active) > workload.size:
+        return True
     if _updates_its_next_pod(workload):
         return True
     return len(active) < workload.size and not snapshot.events_about(obj, "FailedCreate")
@@ -174,7 +185,9 @@ def _placements_due(workload: Workload, snapshot: Snapshot) -> Iterator[str]:
     for pod in workload.pods:
         if not is_finished(pod) and not node_of(pod) and is_the_schedulers(pod):
             # Thousands of replicas may be waiting, and one of them tells as much as all.
-            sibling = (controller_of(pod).get("uid") or uid_of(pod), len(items(pod, "spec", "tolerations")))
+            # Those of a DaemonSet differ by their node, and those of a StatefulSet by their claims.
+            owner = controller_of(pod).get("uid") if workload.kind in ("Deployment", "Job") else uid_of(pod)
+            sibling = (owner, len(items(pod, "spec", "tolerations")))
             if not is_unschedulable(pod) or dig(pod, "status", "nominatedNodeName"):
                 yield f"{name_of(pod)} is waiting for the scheduler"
             elif sibling not in judged_templates and (first_fit(pod, snapshot.view) or _can_preempt(pod, snapshot)):
@@ -190,16 +203,17 @@ def _can_preempt(pod: Json, snapshot: Snapshot) -> bool:
 
 def _changes_on_nodes(workload: Workload, snapshot: Snapshot) -> Iterator[str]:
     for pod in workload.pods:
-        name, node = name_of(pod), snapshot.nodes.get(node_of(pod))
-        if is_finished(pod) or not node:
-            continue
-        if not is_deleting(pod) and _eviction_is_imminent(pod, node):
-            yield f"{name} is about to be evicted from {node_of(pod)}"
-        elif snapshot.machines.get(node_of(pod)):
-            if is_deleting(pod):
-                yield f"{name} is terminating"
-            elif _is_starting(pod, snapshot):
-                yield f"{name} is starting"
+        node = snapshot.nodes.get(node_of(pod))
+        if node and is_active(pod) and _eviction_is_imminent(pod, node):
+            yield f"{name_of(pod)} is about to be evicted from {node_of(pod)}"
+        elif work := _kubelet_work(pod, snapshot):
+            yield f"{name_of(pod)} is {work}"
+
+
+def _kubelet_work(pod: Json, snapshot: Snapshot) -> str | None:
+    if is_finished(pod) or node_of(pod) not in snapshot.nodes or not snapshot.machines.get(node_of(pod)):
+        return None
+    return "terminating" if is_deleting(pod) else "starting" if _is_starting(pod, snapshot) else None
 
 
 def _is_starting(pod: Json, snapshot: Snapshot) -> bool:

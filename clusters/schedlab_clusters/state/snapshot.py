@@ -23,12 +23,27 @@ class HandWrite(Strict):
     labels: dict[str, str] = Field(default_factory=dict)  # after a "pods/edit"
 
 
+class ReadinessChange(Strict):
+    """A pod began or ceased to serve, or its labels changed while it served."""
+
+    uid: str
+    namespace: str
+    name: str
+    labels: dict[str, str]
+    images: list[str]
+    is_ready: bool
+    # False if its machine failed, its container exited, or the cluster autoscaler removed its node.
+    by_learner: bool
+    time: float
+
+
 class Snapshot(Strict):
     time: float
     objects: list[Json]
     # A Node that is not named here was made by hand, and nothing can run on it.
     machines: dict[str, bool] = Field(default_factory=dict)  # name -> whether it is up
     hand_writes: list[HandWrite] = Field(default_factory=list)
+    readiness: list[ReadinessChange] = Field(default_factory=list)  # since the lab was staged, oldest first
     # Older events may have expired or been deleted, so their absence proves nothing.
     events_since: float = 0
     scheduler_runs: bool = True

@@ -8,18 +8,19 @@ from pathlib import Path
 from typing import Any
 
 from ..client.blocking import Api, JsonClient
-from ..cluster import Access, JournalWriter, Machines, Needs, Replay, Staging
+from ..cluster import Access, JournalWriter, Machines, Needs, Replay, Saving, Staging
 from ..controlplane.credentials import kubeconfig_of
 from ..controlplane.run_state import AUTHORITY, LEARNER, SIMULATOR, RunState
 from ..errors import ClusterUnavailable
 from ..files import MEGABYTES_AFTER_RUNNING_OUT, require_room
-from ..journal.steps import REPLAY_SECONDS, Step
+from ..journal.steps import Step
 from ..kube.objects import Json
 from ..layout import Layout
-from ..state.snapshot import HandWrite, Snapshot
+from ..state.snapshot import HandWrite, ReadinessChange, Snapshot
 from .process import SupervisorProcess
 
 _NOT_RUNNING = "No cluster is running. Start one with: schedlab start LAB"
+_COMMAND_SECONDS = 240
 
 
 class _Remote:
@@ -48,7 +49,18 @@ class _Staging(_Remote):
 
 class _Replay(_Remote):
     def run_to(self, end: int) -> dict[int, str]:
-        return {int(number): why for number, why in self._send("replay.run_to", end).items()}
+        while not (progress := self.run_towards(end))["is_done"]:
+            pass
+        return {int(number): why for number, why in progress["skipped"].items()}
+
+
+class _JournalWriter(_Remote):
+    def take_choices(self) -> list[Step]:
+        steps = (Step(**step | {"time": None}) for step in self._send("journal.take_choices"))
+        return [step for step in steps if step.is_a_choice]
+
+    def flush(self) -> Saving:
+        return Saving(**self._send("journal.flush"))
 
 
 class SupervisedCluster(SupervisorProcess):
@@ -56,7 +68,7 @@ class SupervisedCluster(SupervisorProcess):
         super().__init__(folder)
         self._clients: tuple[RunState, JsonClient, Api] | None = None
         self.machines: Machines = _Remote(self._send, "runtime")
-        self.journal: JournalWriter = _Remote(self._send, "journal")
+        self.journal: JournalWriter = _JournalWriter(self._send, "journal")
 
     def examine(self) -> Iterator[tuple[bool, str]]:
         return iter(())
@@ -83,8 +95,8 @@ class SupervisedCluster(SupervisorProcess):
         self._send("supervisor.rebuild", layout)
 
     @contextmanager
-    def replay(self, steps: Sequence[Step]) -> Iterator[Replay]:
-        self._send("supervisor.begin_replay", steps)
+    def replay(self, steps: Sequence[Step], *, is_trusted: bool = False, patience: int = 1) -> Iterator[Replay]:
+        self._send("supervisor.begin_replay", steps, is_trusted=is_trusted, patience=patience)
         yield _Replay(self._send, "replay")
         self._send("supervisor.end_replay")
 
@@ -98,6 +110,7 @@ class SupervisedCluster(SupervisorProcess):
     def _snapshot_of(self, objects: list[Json]) -> Snapshot:
         rest = self._send("runtime.state_outside_the_api")
         rest["hand_writes"] = [HandWrite(**write) for write in rest["hand_writes"]]
+        rest["readiness"] = [ReadinessChange.model_construct(**change) for change in rest["readiness"]]
         # Without validation, which would copy every object.
         return Snapshot.model_construct(time=time.time(), objects=objects, **rest)
 
@@ -106,7 +119,7 @@ class SupervisedCluster(SupervisorProcess):
 
     def _send(self, command: str, *arguments: Any, **keywords: Any) -> Any:
         with self._reporting_full_disk():
-            return self._connect()[1].request("POST", f"/control/{command}", [arguments, keywords], REPLAY_SECONDS + 90)
+            return self._connect()[1].request("POST", f"/control/{command}", [arguments, keywords], _COMMAND_SECONDS)
 
     @contextmanager
     def _reporting_full_disk(self) -> Iterator[None]:

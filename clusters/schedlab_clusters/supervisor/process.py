@@ -19,7 +19,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from ..client.blocking import JsonClient
-from ..controlplane.config import log_of
+from ..controlplane.config import AUDIT_LOG, log_of
 from ..controlplane.run_state import OWNER_LOCK, RunState, is_held
 from ..errors import ClusterUnavailable, SchedlabError
 from ..files import require_room
@@ -54,6 +54,7 @@ class SupervisorProcess:
         return FileLock(self._folder / "start.lock")
 
     def _clear_run_folder(self) -> None:
+        self._keep_logs()
         shutil.rmtree(self._run, ignore_errors=True)
         require_room(self._folder, _START_MEGABYTES)
         self._run.mkdir(mode=0o700)
@@ -88,12 +89,24 @@ class SupervisorProcess:
             )
         except ClusterUnavailable as error:
             lines = log_of("supervisor", self._run).read_text(errors="replace").splitlines()[-4:]
-            raise SchedlabError("\n".join(["The cluster did not start.", *lines, f"Logs: {self._run}"])) from error
+            # The folder of an ephemeral cluster is deleted with it.
+            where = [] if is_held(self._folder / OWNER_LOCK) else [f"Logs: {self._keep_logs()}"]
+            raise SchedlabError("\n".join(["The cluster did not start.", *lines, *where])) from error
+
+    def _keep_logs(self) -> Path:
+        """Those of the last run outlast it. The audit log does not, since it holds the values of Secrets."""
+        kept = self._folder / "logs"
+        for log in self._run.glob("*.log"):
+            if log.name != AUDIT_LOG:
+                kept.mkdir(mode=0o700, exist_ok=True)
+                log.replace(kept / log.name)
+        return kept
 
     def stop(self) -> None:
         if self._folder.exists():
             with self._starting_or_stopping():
                 self._end_processes()
+                self._keep_logs()
                 shutil.rmtree(self._run, ignore_errors=True)
 
     def _end_processes(self) -> None:

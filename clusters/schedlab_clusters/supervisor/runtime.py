@@ -2,10 +2,10 @@
 
 import asyncio
 import difflib
+import logging
 import time
 from collections import Counter
-from collections.abc import Collection, Mapping
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -31,6 +31,7 @@ from ..layout import Layout, Machine
 from ..layout.system_pods import system_workloads
 from ..state.snapshot import Snapshot
 from .journal_writer import JournalWriter
+from .outcomes import Outcomes
 
 _SYSTEM_USAGE = {"cpu": 35, "memory": 410 * 2**20}
 
@@ -44,7 +45,9 @@ class LabRuntime:
         self.events, self._autoscaler_events = Recorder(api), Recorder(api)
         self.nodes, self.pods = self._kubelets()
         self.static_pods = StaticPods(api, self.informer, self._tasks, self.nodes, self.audit)
-        self.journal = JournalWriter(self.audit, self.static_pods, self.cached_objects)
+        self.journal = JournalWriter(self.audit, self.static_pods, release)
+        self.outcomes = Outcomes(self.informer, self.nodes, self.pods, self.audit.recording)
+        self._is_staged = False
         self._played: list[str] = []
         self.cloud = Cloud(api, self.informer, self.nodes, layout, release)
         self.autoscaler = Autoscaler(api, self.informer, self._autoscaler_events, self._tasks, self.cloud, self.audit)
@@ -87,7 +90,8 @@ class LabRuntime:
         await self._until_ready([name])
 
     async def finish_staging(self) -> None:
-        self.pods.at_once = False
+        self._is_staged, self.pods.at_once = True, False
+        self.outcomes.begin()
         if self.cloud.groups:
             self._tasks.start(self._autoscaler_events.run)
             await self.autoscaler.scan()
@@ -97,7 +101,13 @@ class LabRuntime:
 
     def replay_mode(self, is_replay: bool) -> None:
         """In a replay, machines and pods take no time, and the autoscaler decides nothing."""
-        self.pods.at_once = self.cloud.boots_at_once = self.autoscaler.is_paused = is_replay
+        self.cloud.boots_at_once = self.autoscaler.is_paused = is_replay
+        self.pods.at_once = is_replay or not self._is_staged
+
+    def begin_journal(self, earlier: Iterable[Step], aliases: Mapping[str, str]) -> None:
+        """Record from here on, after these steps."""
+        self.audit.catch_up()
+        self.audit.recording.begin(self.cached_objects(), [step.to_json() for step in earlier], aliases)
 
     async def stop_scheduler(self) -> None:
         await self.static_pods.stop_scheduler()
@@ -117,11 +127,13 @@ class LabRuntime:
     async def state_outside_the_api(self) -> Json:
         """The fields of a snapshot that no Kubernetes object holds."""
         require_room(self._folder, LAST_MEGABYTES)
+        self._tasks.require_no_crash()
         await self.static_pods.catch_up()
         self.audit.catch_up()
         return {
             "machines": self.machines(),
             "hand_writes": self.audit.hand_writes,
+            "readiness": self.outcomes.readiness,
             "events_since": self.audit.events_since,
             "scheduler_runs": self.static_pods.scheduler_runs,
             "played": self._played,
@@ -131,8 +143,10 @@ class LabRuntime:
         return {name: host.is_up for name, host in self.nodes.hosts.items()}
 
     async def end(self) -> None:
-        with suppress(SchedlabError):
+        try:
             self.journal.write()
+        except OSError:
+            logging.exception("The journal's last steps were not written")
         await self._tasks.end()
         self.informer.note_change()
 
@@ -142,6 +156,7 @@ class LabRuntime:
             raise SchedlabError(f"{name} runs the control plane: without it there is nothing to watch. Fail a worker.")
         self.audit.note(Step(do="fail-node", node=name))
         await self.nodes.cut_off(host)
+        self.outcomes.review(name, by_learner=False)
         self.informer.note_change()
         await self.informer.until(
             lambda: host.is_up or name not in self.informer.nodes or not is_ready(self.informer.nodes[name]),
@@ -154,6 +169,7 @@ class LabRuntime:
             self.audit.note(Step(do="restore-node", node=name))
             await self.nodes.boot(host)
             self.pods.wake(name)
+            self.outcomes.review(name, by_learner=False)
             self.informer.note_change()
         await self.informer.until(lambda: not host.is_up or self.nodes.accept_pods([name]), f"{name} to be Ready")
 

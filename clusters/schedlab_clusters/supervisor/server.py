@@ -9,6 +9,7 @@ import shutil
 import socket
 from abc import ABC, abstractmethod
 from pathlib import Path
+from typing import Any
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -24,7 +25,8 @@ from ..journal.steps import Step
 from ..kube.objects import Json, condition
 from ..layout import Layout
 from .egress import serve_egress
-from .replay import Replay
+from .replay.engine import Replay
+from .replay.pod_names import PodNames
 from .routes import metrics_api
 from .routes.authz_webhook import authz_route
 from .routes.cloud_api import cloud_route
@@ -40,9 +42,16 @@ async def _errors_as_statuses(request: web.Request, handler: Handler) -> web.Str
         code = error.status if isinstance(error, ApiError) else 503 if isinstance(error, ClusterUnavailable) else 400
         status = {"kind": "Status", "apiVersion": "v1", "status": "Failure", "code": code, "message": str(error)}
         return web.json_response(status, status=code)
+    except web.HTTPException:
+        raise
+    except Exception as error:
+        logging.exception("%s failed", request.path)
+        return web.json_response({"message": f"schedlab failed: {error!r}. This is not your mistake."}, status=503)
 
 
 class Supervisor(ABC):
+    _pod_names: PodNames  # of the present staging
+
     def __init__(self, folder: Path, state: RunState, release: str) -> None:
         logging.basicConfig(format="%(asctime)s %(message)s")
         self._folder, self._state, self._release = folder, state, release
@@ -90,7 +99,7 @@ class Supervisor(ABC):
         egress = asyncio.create_task(serve_egress(inside, self._is_simulated))
         await self._finish_control_plane()
 
-        outside = web.Application(middlewares=[_errors_as_statuses], client_max_size=2**23)
+        outside = web.Application(middlewares=[_errors_as_statuses], client_max_size=2**30)
         outside.add_routes(
             [web.post("/control/{command}", self._control), cloud_route(self.runtime, self._state.cloud_key)]
         )
@@ -151,22 +160,26 @@ class Supervisor(ABC):
             await self._empty()
             os.truncate(self._folder / AUDIT_LOG, 0)
             self._replay, self._runtime = None, await self._new_runtime(shape)
+            self._pod_names = PodNames(self._runtime.informer)
             self._runtime.static_pods.on_change = self._follow_scheduler
             await self._runtime.build()
 
     async def finish_staging(self) -> None:
         await self.runtime().finish_staging()
+        self.runtime().begin_journal([], self._pod_names.aliases)
         await self._wait_for_metrics()
 
-    async def begin_replay(self, steps: list[Json]) -> None:
-        self._replay = Replay(self.runtime(), self._api, self._learner, [Step(**step) for step in steps])
-        self.runtime().journal.aliases = self._replay.aliases
+    async def begin_replay(self, steps: list[Json], **options: Any) -> None:
+        clients, parsed = (self._api, self._learner), [Step(**step) for step in steps]
+        self._replay = Replay(self.runtime(), clients, self._pod_names, parsed, **options)
         await self._follow_scheduler()
         self.runtime().replay_mode(True)
 
     async def end_replay(self) -> None:
-        self._replay = None
+        replay, self._replay = self._replay, None
+        self.runtime().begin_journal(replay.steps if replay else [], self._pod_names.aliases)
         self.runtime().replay_mode(False)
+        self.runtime().pods.stop_time(False)
         await self._follow_scheduler()
 
     async def _follow_scheduler(self) -> None:

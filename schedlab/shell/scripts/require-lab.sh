@@ -7,22 +7,20 @@ if [ ! -f @TOOLS@/running-lab ]; then
     exit 1
 fi
 read -r running < @TOOLS@/running-lab
-if [ "${SCHEDLAB_NOTEBOOK_LAB:-$running}" != "$running" ]; then
-    echo "This notebook's lab is $SCHEDLAB_NOTEBOOK_LAB, but the cluster now runs $running." >&2
-    echo "To come back to $SCHEDLAB_NOTEBOOK_LAB, run the notebook's first cell again." >&2
+read -r variant < @TOOLS@/running-variant
+if [ -n "${SCHEDLAB_NOTEBOOK_LAB-}" ] && [ "${SCHEDLAB_NOTEBOOK_VARIANT-}" != "$variant" ]; then
+    # It refuses, and says why.
+    @TOOLS@/bin/schedlab wake < /dev/null >&2
     exit 1
 fi
 read -r group < @TOOLS@/process-group
 if ! kill -s 0 -- "-$group" 2> /dev/null; then
     echo "The cluster has stopped. To start it again:" >&2
-    case $running in
-        task-*) echo "    schedlab exam" >&2 ;;
-        playground) echo "    schedlab playground" >&2 ;;
-        *) echo "    schedlab start $running    (or the notebook's first cell; your work is kept)" >&2 ;;
-    esac
+    echo "    $(cat @TOOLS@/start-command)" >&2
     exit 1
 fi
 if [ "${running#task-}" != "$running" ] && [ -f @TOOLS@/exam-end ] && [ "$(date +%s)" -ge "$(cat @TOOLS@/exam-end)" ]; then
     echo "The exam's time is up. For your result: schedlab exam finish" >&2
     exit 1
 fi
+[ ! -s @TOOLS@/journal-warning ] || cat @TOOLS@/journal-warning >&2

@@ -104,12 +104,17 @@ class StaticPods:
                     write_file(folder.parent / _LOG, "".join(f"{line}\n" for line in errors), mode=0o644)
                     self._errors[node] = errors
 
-    async def replay(self, step: Step) -> None:
+    async def replay(self, step: Step) -> str | None:
+        """Returns why it cannot be done, if it cannot."""
         host = self._nodes.hosts.get(step.node)
         if not host or not host.machine.manifest_folder or step.node not in self._informer.nodes:
-            raise ApiError(400, "that node has no manifest folder")
+            return "that node has no manifest folder"
+        if step.content and not all(isinstance(step.content.get(key, {}), dict) for key in ("metadata", "spec")):
+            return "its content does not have the structure of a Pod"
         async with self._busy:
-            await self._apply(step)
+            # The folder's steps have no time, and would otherwise seem to differ from this one.
+            await self._apply(step.model_copy(update={"time": None}))
+        return None
 
     async def _apply(self, step: Step) -> None:
         """A step without content means that the manifest was removed."""
@@ -126,7 +131,7 @@ class StaticPods:
     async def _create(self, step: Step) -> None:
         manifest = {
             "metadata": (dig(step.content, "metadata") or {}) | {"name": step.name},
-            "spec": step.content["spec"],
+            "spec": step.content.get("spec", {}),
         }
         try:
             pod = mirror_of(manifest, self._informer.nodes[step.node], _identity(step))

@@ -29,6 +29,23 @@ class PodRun:
     def containers(self) -> list[Container]:
         return self._inits + self._mains
 
+    @property
+    def is_serving(self) -> bool:
+        return all(main.is_running for main in self._mains)
+
+    @property
+    def has_another_image(self) -> bool:
+        """Whether a running container's image was changed in the pod."""
+        latest = zip(self._mains, self.pod["spec"]["containers"], strict=True)
+        return any(main.is_running and main.spec["image"] != spec["image"] for main, spec in latest)
+
+    def postpone(self, seconds: float) -> None:
+        """For a pod whose clock stood still for this long."""
+        self._sandbox_due += seconds
+        self._stop_due += seconds
+        for container in self.containers:
+            container.due += seconds
+
     def advance(self, now: float, unmet: Unmet, node_images: set[str]) -> float:
         """Do what is due, and return when something next will be."""
         if self.final_phase:

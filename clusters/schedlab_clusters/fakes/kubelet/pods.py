@@ -28,10 +28,13 @@ from ...kube.pod_config import Unmet, needs_of, unmet_needs
 from .admission import refusal
 from .host import Host
 from .pod_run import PodRun
+from .replay_clock import Goal, ReplayClock, has_ended
 
 # A Deployment pinned to a node that rejects its pods makes new ones forever, and would overload a laptop.
 _REJECTED_KEPT = 6
 _REJECTION_PAUSE_SECONDS = 2
+# The longest that a Job waits after a failed pod.
+_BACKDATING_SECONDS = 600
 
 
 @dataclass
@@ -41,6 +44,9 @@ class _Worker:
     task: asyncio.Task[None] | None = None
     run: PodRun | None = None
     rejected: Json | None = None  # the status that says so
+    clock: ReplayClock | None = None
+    # When it began to report that the pod is ready or has finished, which is before anything could react to that.
+    outcome_time: float | None = None
 
     def take(self, pod: Json) -> None:
         if int(pod["metadata"]["resourceVersion"]) > int(self.pod["metadata"]["resourceVersion"]):
@@ -60,6 +66,7 @@ class Pods:
         self._by_node: dict[str, dict[str, _Worker]] = defaultdict(dict)
         self._rejected: dict[str, list[Json]] = defaultdict(list)  # by their controller's uid
         self.at_once = True
+        self._is_time_stopped = False
         informer.listen("Pod", self._on_pod_event)
         informer.listen("Node", lambda node, gone: self.wake(name_of(node)))
 
@@ -74,13 +81,47 @@ class Pods:
         for worker in self._by_node[node].values():
             worker.signal.set()
 
+    def stop_time(self, is_stopped: bool) -> None:
+        """While time is stopped, no pod starts or ends except by `fast_forward`, or by being deleted."""
+        if is_stopped == self._is_time_stopped:
+            return
+        self._is_time_stopped, now = is_stopped, time.time()
+        for worker in self._workers():
+            if worker.run and worker.clock:
+                worker.run.postpone(now - worker.clock.now)
+                worker.signal.set()
+            worker.clock = ReplayClock(now) if is_stopped else None
+
+    def fast_forward(self, pod: Json, goal: Goal) -> None:
+        if (worker := self._by_node[node_of(pod)].get(uid_of(pod))) and worker.clock:
+            worker.clock.goal = goal
+            worker.signal.set()
+
+    def held(self) -> set[str]:
+        """The UIDs of the pods for which time is stopped."""
+        return {uid_of(worker.pod) for worker in self._workers() if worker.clock}
+
+    def outcome_time(self, pod: Json) -> float | None:
+        worker = self._by_node[node_of(pod)].get(uid_of(pod))
+        return worker.outcome_time if worker else None
+
+    def _clock_for(self, pod: Json) -> ReplayClock:
+        """It is set back where a controller counts from a pod's times, so that a replay need not wait as long."""
+        owner = controller_of(pod)
+        owners = self._informer.of_kind(owner["kind"]) if self._informer.holds_all(owner.get("kind", "")) else []
+        waits = owner.get("kind") == "Job" or any(
+            uid_of(each) == owner["uid"] and dig(each, "spec", "minReadySeconds") for each in owners
+        )
+        return ReplayClock(time.time() - _BACKDATING_SECONDS * waits)
+
     def finish(self, uids: Collection[str]) -> set[str]:
         """Make these pods' containers succeed. Return the UIDs of the pods that will end as a result."""
         ending = set()
         for worker in self._workers():
             if worker.run and uid_of(worker.pod) in uids:
-                if worker.run.finish(time.time()):
+                if worker.run.finish(worker.clock.now if worker.clock else time.time()):
                     ending.add(uid_of(worker.pod))
+                    self.fast_forward(worker.pod, has_ended)
                 worker.signal.set()
         return ending
 
@@ -106,7 +147,7 @@ class Pods:
         elif worker := workers.get(uid_of(pod)):
             worker.take(pod)
         else:
-            worker = workers[uid_of(pod)] = _Worker(pod)
+            worker = workers[uid_of(pod)] = _Worker(pod, clock=self._clock_for(pod) if self._is_time_stopped else None)
             worker.task = self._tasks.start(partial(self._work, worker))
 
     async def _work(self, worker: _Worker) -> None:
@@ -122,8 +163,14 @@ class Pods:
         if run := worker.run:
             unmet = await self._unmet_needs(run)
             run.pod, now = worker.pod, time.time()
-            due = run.advance(now, unmet, host.images)
-            status = run.status(now)
+            before = (run.is_serving, run.final_phase)
+            if worker.clock:
+                worker.clock.advance(run, unmet, host.images)
+            else:
+                due = run.advance(now, unmet, host.images)
+            if (run.is_serving, run.final_phase) != before:
+                worker.outcome_time = now
+            status = run.status(worker.clock.now if worker.clock else now)
             for notice in run.notices:
                 self._recorder.record(run.pod, notice, "kubelet", host.name)
             run.notices.clear()
@@ -163,7 +210,8 @@ class Pods:
                 return
         taken = {run.address for run in self.runs(host.name) if not run.final_phase}
         address = host.address if dig(pod, "spec", "hostNetwork") else host.pod_address(taken)
-        worker.run = PodRun(pod, host.address, address, time.time(), at_once=self.at_once)
+        now = worker.clock.now if worker.clock else time.time()
+        worker.run = PodRun(pod, host.address, address, now, at_once=self.at_once)
 
     def _refusal(self, pod: Json, node: Json, existing: Collection[str] | None = None) -> Notice | None:
         running = [run.pod for run in self.runs(name_of(node)) if not run.final_phase]

@@ -1,0 +1,42 @@
+"""Stops a home's cluster, but not before its work is saved."""
+
+from schedlab_clusters.backends import every_cluster
+from schedlab_clusters.cluster import Cluster
+from schedlab_clusters.errors import SchedlabError
+
+from ..console import say
+from ..home import Home
+from ..shell import files
+from .state import session_lock
+
+
+def stop(home: Home, *, force: bool = False) -> bool:
+    """Returns whether a cluster was running. It reads no state file, so a damaged one cannot keep a cluster up."""
+    with session_lock(home):
+        clusters = every_cluster(home.folder)
+        was_running = any(cluster.is_running() for cluster in clusters)
+        for cluster in clusters:
+            require_saved(home, cluster, force=force)
+        home.idle_marker.unlink(missing_ok=True)
+        for cluster in clusters:
+            cluster.stop()
+        files.disconnect(home)
+    return was_running
+
+
+def require_saved(home: Home, cluster: Cluster, *, force: bool = False) -> bool:
+    """Call it before anything replaces what the cluster holds. Returns whether the cluster is up and answers."""
+    if not cluster.is_running():
+        return False
+    try:
+        saving = cluster.journal.flush()
+    except SchedlabError as error:
+        if home.running_lab.exists():
+            say(f"The cluster could not confirm that your last steps are saved. {error}")
+        return False
+    if not saving.is_saved and not force:
+        advice = "The lab is left running, so nothing is lost yet. Fix that, and try again."
+        raise SchedlabError("\n".join([*saving.failures, advice, "To stop and lose that work: schedlab stop --force"]))
+    for failure in saving.failures:
+        say(failure)
+    return True
