@@ -77,7 +77,7 @@ def state_of(session):
 def assert_replays_the_same(session):
     live = state_of(session)
     journal = read_journal(session.work_dir.journal)
-    assert replay(session, journal.steps) == {}
+    assert replay(session, journal.steps, journal.staging) == {}
     assert state_of(session) == live
 
 
@@ -151,7 +151,7 @@ def test_a_forged_status_is_noted_and_not_replayed(home):
     forge = """--subresource=status -p '{"status": {"phase": "Running"}}'"""
     in_lab_shell(f"kubectl patch -n payments-prod $(kubectl get pods -n payments-prod -o name | head -1) {forge}")
     session.check()
-    assert read_journal(session.work_dir.journal).steps == [Step(do="not-replayed", resource="pods/status")]
+    assert [step.title for step in read_journal(session.work_dir.journal).steps] == ["not-replayed pods/status"]
 
 
 def test_a_learners_file_is_laid_out_recorded_restored_and_reset(home, tmp_path):
@@ -182,11 +182,13 @@ def journal_with(*steps, **head):
         (b"", "not JSON, or is incomplete"),
         (journal_with()[:-9], "not JSON, or is incomplete"),
         (b"[]", "not a schedlab journal"),
-        (journal_with(format=2), "newer schedlab"),
-        (journal_with() + b" " * MAX_BYTES, "larger than 2 MiB"),
+        (journal_with(format=3), "newer schedlab"),
+        (journal_with() + b" " * MAX_BYTES, "larger than 8 MiB"),
         (b"[" * 100_000, "nested"),
         (journal_with({"do": "create", "content": json.loads('{"a":' * 300 + "1" + "}" * 300)}), "recursion limit"),
-        (journal_with(*[{"do": "act"}] * 3001), "at most 3000"),
+        (journal_with(*[{"do": "act"}] * 10_001), "more than 10000 steps"),
+        (journal_with(staging=[[{"do": "delete", "resource": "nodes", "name": "a"}]]), "staging records only"),
+        (journal_with(revision="../../elsewhere"), "revision"),
         (journal_with({"do": "exec"}), "steps.0.do"),
         (journal_with({"do": "delete", "resource": "nodes", "name": "node-01/proxy"}), "steps.0.name"),
         (journal_with({"do": "delete", "resource": "pods", "namespace": ".."}), "steps.0.namespace"),

@@ -1,6 +1,7 @@
 """Proves labs: each starts at 0, every fix earns full marks, and no non-fix or generic cheat passes."""
 
 import os
+import signal
 import subprocess
 import sys
 from collections.abc import Generator, Sequence
@@ -141,7 +142,7 @@ def _fault_of_replay(session: Session, live: Report) -> str | None:
     return None
 
 
-def run_attempt(session: Session, attempt: Attempt) -> str | None:
+def run_attempt(session: Session, attempt: Attempt, *, seconds: float = _ATTEMPT_SECONDS) -> str | None:
     """Run the attempt. Return why it failed, or None if it ran to its end."""
     if attempt.path.suffix == ".py":
         command = [sys.executable, "-P", "-c", _AS_A_CELL, session.spec.folder, attempt.text]
@@ -151,20 +152,26 @@ def run_attempt(session: Session, attempt: Attempt) -> str | None:
     inherited = {name: value for name, value in os.environ.items() if name not in _LEARNERS_SETTINGS}
     environment = lab_environment(session.home, inherited)
     environment |= binding(session.spec.lab, session.spec.variant_key) | {"SCHEDLAB_CLUSTER": session.spec.cluster}
-    try:
-        done = subprocess.run(
-            command,
-            cwd=session.work_dir.folder,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            errors="replace",
-            timeout=_ATTEMPT_SECONDS,
-        )
-    except subprocess.TimeoutExpired:
-        return f"it timed out after {_ATTEMPT_SECONDS} s"
-    return f"it exited with {done.returncode}: {done.stderr.strip()[-600:]}" if done.returncode else None
+    with subprocess.Popen(
+        command,
+        cwd=session.work_dir.folder,
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
+        errors="replace",
+        start_new_session=True,
+    ) as process:
+        try:
+            errors = process.communicate(timeout=seconds)[1]
+        except subprocess.TimeoutExpired:
+            return f"it timed out after {seconds:g} s"
+        finally:
+            # With its children: a drain that is left running would go on in the next lab.
+            if process.poll() is None:
+                os.killpg(process.pid, signal.SIGKILL)
+    return f"it exited with {process.returncode}: {errors.strip()[-600:]}" if process.returncode else None
 
 
 def _failures(report: Report) -> str:

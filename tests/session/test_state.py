@@ -43,7 +43,7 @@ UNREADABLE = {
     "it has no format": ('{"plan": {"lab": "a"}}', "damaged"),
     "it names no lab": ('{"format": 1}', "damaged"),
     "its lab is null": ('{"format": 1, "plan": null}', "damaged"),
-    "it has an unknown field": ('{"format": 1, "plan": {"lab": "a", "colour": "red"}}', "damaged"),
+    "a field has another type": ('{"format": 1, "plan": {"lab": "a", "nodes": "many"}}', "damaged"),
     "it is from a newer release": (json.dumps({"format": FORMAT + 1}), "newer"),
 }
 

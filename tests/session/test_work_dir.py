@@ -10,7 +10,7 @@ from schedlab.runner.journal import Journal
 from schedlab.session.spec import LabSpec
 from schedlab.session.state import SessionState
 from schedlab.session.work_dir import WorkDir
-from schedlab.session_factory import lab_session, playground_session
+from schedlab.session_factory import lab_session
 from schedlab_clusters.errors import SchedlabError
 from tests.session.labs import LAB, assigned, exam_task
 
@@ -53,12 +53,11 @@ def test_an_exams_task_is_kept_with_its_exam_and_does_not_name_its_lab(home):
     assert (work.journal, work.files_folder) == (folder / "work.journal.json", folder / "task-2-files")
 
 
-def test_nothing_is_saved_in_the_playground_or_while_nbgrader_runs(home, tmp_path, monkeypatch):
+def test_nothing_is_saved_while_nbgrader_runs(home, tmp_path, monkeypatch):
     assignment = lab_session(home, assigned(tmp_path), None, None, "ada")
     assert assignment.is_saved
     monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
     assert not assignment.is_saved
-    assert not playground_session(home, 3, 0, None).is_saved
 
 
 @pytest.fixture
@@ -116,11 +115,38 @@ def test_work_that_would_be_overwritten_is_refused(work, fields):
     assert str(path) in str(raised.value)
 
 
-def test_a_damaged_journal_is_not_passed_over(work):
+def test_a_damaged_journal_gives_way_to_a_whole_one_and_is_kept(work, capsys):
     save(work, "home", time=2)
     save(work, "notebook").write_text("{")
+    assert work.saved_work().steps[0].name == "home"
+    [kept] = work.folder.iterdir()
+    assert kept.read_text() == "{" and kept.name in capsys.readouterr().err
+
+
+def test_the_only_journal_is_left_as_it_is_if_it_is_damaged(work):
+    (path := save(work, "notebook")).write_text("{")
     with pytest.raises(SchedlabError, match=JOURNAL):
         work.saved_work()
+    assert path.read_text() == "{"
+
+
+def test_other_work_in_the_older_journal_is_set_aside_and_an_earlier_copy_is_not(work):
+    older = save(work, "home")
+    save(work, "notebook", time=2, steps=[{"do": "act", "name": "home"}, {"do": "act", "name": "more"}])
+    assert len(work.saved_work().steps) == 2 and older.exists()
+    older.write_text(older.read_text().replace('"home"', '"elsewhere"'))
+    os.utime(older, (1, 1))
+    work.saved_work()
+    assert ["elsewhere" in path.read_text() for path in older.parent.glob("*.bak")] == [True]
+
+
+def test_files_of_older_work_do_not_replace_the_newest_journals(work):
+    save(work, "notebook", files={"a.yaml": "old"})
+    save(work, "home", time=2, files={"a.yaml": "new"})
+    work.files_folder.mkdir()
+    (work.files_folder / "a.yaml").write_text("old")
+    assert work.saved_work().files == {"a.yaml": "new"} and not work.files_folder.exists()
+    assert [path.read_text() for path in work.folder.glob("*.bak/a.yaml")] == ["old"]
 
 
 def test_the_learners_files_are_laid_out_kept_restored_and_discarded(home):

@@ -133,8 +133,11 @@ def _controller_has_work(workload: Workload, snapshot: Snapshot) -> bool:
         return True
     if workload.kind == "Deployment":
         return _replica_sets_have_work(workload, snapshot) or _rollout_can_advance(workload)
-    if workload.kind == "StatefulSet" and not all(is_ready(pod) and is_active(pod) for pod in workload.pods):
-        # It goes in order, and never replaces a pod that is still terminating, as on a node that is down.
+    # A StatefulSet goes in order, and does not replace a pod that is stuck terminating on a node that is down.
+    stuck = (
+        pod for pod in workload.pods if is_deleting(pod) and not snapshot.machines.get(node_of(pod), not node_of(pod))
+    )
+    if workload.kind == "StatefulSet" and (not all(map(is_ready, active)) or any(stuck)):
         return False
     if workload.kind == "StatefulSet" and len(active) > workload.size:
         return True

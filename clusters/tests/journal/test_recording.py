@@ -19,7 +19,7 @@ from clusters.tests.journal.entries import (
 from grader.tests.tables import table
 from schedlab_clusters.journal.recording import Recording, took_effect
 from schedlab_clusters.journal.steps import MAX_STEPS, Step
-from schedlab_clusters.kube.objects import SCHEDULER
+from schedlab_clusters.kube.objects import CONTROLLER_MANAGER, SCHEDULER
 
 
 def recorded(*entries, staged=(), earlier=(), aliases=None):
@@ -182,11 +182,13 @@ PODS = {
         [PLACED, POD | {"do": "removed", "by": "controller"}],
     ),
     "a controller's removal of a waiting pod is left out": ([removal()], []),
-    "a pod is removed only once": ([binding(), removal(), removal()], [PLACED, {"do": "removed"}]),
-    "an evicted pod is not also removed": ([binding(), eviction(), removal()], [PLACED, {"do": "evict"}]),
-    "a deleted pod is not also removed": (
-        [binding(), entry("delete", "pods/web-1", pod(on="node-1")), removal()],
-        [PLACED, {"do": "delete"}],
+    "an evicted pod is removed by force once its node is gone": (
+        [binding(), eviction(), removal()],
+        [PLACED, {"do": "evict"}, {"do": "removed", "node": "node-1"}],
+    ),
+    "an autoscaler's scaling is a write by a controller": (
+        [scale(3) | {"user": {"username": CONTROLLER_MANAGER}}],
+        [{"do": "change", "by": "controller", "content": {"spec": {"replicas": 3}}}],
     ),
     "a namesake in another namespace is another pod": ([binding(), removal(namespace="other")], [PLACED]),
 }
@@ -199,8 +201,7 @@ def test_placements_and_removals(entries, expected):
 
 def test_a_pod_placed_during_staging_is_known_by_its_node_later():
     recording = Recording()
-    recording.read(binding())
-    recording.begin([], [], {})
+    recording.begin([pod(on="node-1")], [], {})
     recording.read(eviction())
     assert_fields(recording.steps, [POD | {"do": "evict"}])
 
@@ -293,3 +294,15 @@ def test_placements_leave_room_for_the_learners_steps():
     steps = recorded(*(binding(f"web-{number}") for number in range(MAX_STEPS)), scale(3))
     assert len(steps) < MAX_STEPS
     assert_fields(steps[-1:], [THREE])
+
+
+@table(
+    "dry_run",
+    {
+        "of a deletion": entry("delete", "deployments/web", SUCCESS, sent={"dryRun": ["All"]}),
+        "of a drain": eviction() | {"requestObject": {"deleteOptions": {"dryRun": ["All"]}}},
+    },
+)
+def test_a_dry_run_that_is_asked_for_in_the_body_has_no_effect(dry_run):
+    assert not took_effect(dry_run)
+    assert took_effect(dry_run | {"requestObject": {"deleteOptions": {}}})

@@ -202,6 +202,7 @@ JOBS = {
     ),
     "it has failed": (job([], completions=1, status={"conditions": conditions(Failed=True)}), SETTLED),
     "it is suspended": (job([], completions=1, suspend=True), SETTLED),
+    "it was suspended while its pod ran": (job([UP], completions=1, suspend=True), "etl"),
     "its pods are refused": ([job([], completions=1), event("FailedCreate", "etl")], SETTLED),
     "another Job's pods are refused": ([job([], completions=1), event("FailedCreate", "other")], "etl"),
 }
@@ -216,6 +217,7 @@ STATEFUL_SETS = {
     "all replicas are ready": (stateful_set(2, [UP, UP]), SETTLED),
     "its controller has not seen the latest edit": (stateful_set(1, [BROKEN], seen=False), "db"),
     "the next pod follows a ready one": (stateful_set(2, [UP]), "db"),
+    "it was scaled down": (stateful_set(1, [UP, UP]), "db"),
     "no pod follows a broken one": (stateful_set(2, [BROKEN]), SETTLED),
     "the next pod is refused": ([stateful_set(2, [UP]), event("FailedCreate", "db")], SETTLED),
     "an update goes on while all pods are ready": (stateful_set(2, [UP, UP], updated=1), "db"),
@@ -354,7 +356,9 @@ EVICTIONS = {
 
 @table("effect, subject, expected", EVICTIONS)
 def test_evictions_by_a_taint(effect, subject, expected):
-    assert_controllers_change(cluster(node(taints=[f"repair:{effect}"]), subject), expected)
+    assert_change(snapshot := cluster(node(taints=[f"repair:{effect}"]), subject), expected)
+    # An eviction runs on a timer, which a replay does not wait for.
+    assert not controllers_at_work(snapshot)
 
 
 @table(
@@ -366,7 +370,13 @@ def test_evictions_by_a_taint(effect, subject, expected):
 )
 def test_a_machine_that_is_down(subject, expected):
     lost = node(ready="Unknown", taints=[f"{UNREACHABLE}:NoSchedule", f"{UNREACHABLE}:NoExecute"])
-    assert_controllers_change(cluster(lost, subject, down=["node-1"]), expected)
+    assert_change(cluster(lost, subject, down=["node-1"]), expected)
+
+
+def test_a_stateful_set_does_not_replace_a_pod_that_is_stuck_on_a_machine_that_is_down():
+    lost = node(ready="Unknown", taints=[f"{UNREACHABLE}:NoSchedule", f"{UNREACHABLE}:NoExecute"])
+    assert_change(cluster(lost, stateful_set(1, [ready(meta=DELETED)]), down=["node-1"]), SETTLED)
+    assert_change(cluster(stateful_set(1, [ready(meta=DELETED)])), "db")
 
 
 DOWN, HANDMADE = {"down": ["node-1"]}, {"handmade": ["node-1"]}
