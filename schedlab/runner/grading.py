@@ -7,9 +7,10 @@ replayed again with longer waits. If the doubt remains, a person must look at it
 
 import logging
 from dataclasses import dataclass, replace
+from http import HTTPStatus
 
 from schedlab_clusters.backends import DEFAULT
-from schedlab_clusters.errors import ClusterUnavailable
+from schedlab_clusters.errors import ApiError, ClusterUnavailable, SchedlabError
 from schedlab_grader import Report
 
 from ..home import Home
@@ -44,7 +45,10 @@ def grade_journal(
     try:
         if not (first := attempt(1)).doubt:
             return first
-    except ClusterUnavailable as error:
+    except SchedlabError as error:
+        # The supervisor refuses a journal that is past a limit, and would do so again.
+        if isinstance(error, ApiError) and error.status == HTTPStatus.BAD_REQUEST:
+            raise
         logging.getLogger(__name__).warning("Grading failed, and is tried once more on a new cluster: %s", error)
         DEFAULT.open(home.folder).stop()
     return attempt(_PATIENT)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ...client.asynchronous import AsyncApi
 from ...cloud import aws_api
 from ...cloud.groups import CloudError
-from ...errors import ApiError, SchedlabError
+from ...errors import ApiError, ClusterUnavailable, SchedlabError
 from ...journal.steps import MAX_PODS, RESOURCES, Step
 from ...kube.objects import Json
 from ...layout import MAX_NODES
@@ -123,7 +123,7 @@ class Replay:
         if self._is_trusted:
             return
         if time.monotonic() > self._deadline:
-            raise SchedlabError(f"The replay timed out at step {self._done + 1} of {len(self.steps)}.")
+            raise ClusterUnavailable(f"The replay timed out at step {self._done + 1} of {len(self.steps)}.")
         informer = self._runtime.informer
         if len(informer.of_kind("Pod")) > MAX_PODS or len(informer.nodes) > 2 * MAX_NODES:
             raise SchedlabError(f"The journal makes more than {MAX_PODS} pods or {2 * MAX_NODES} nodes.")

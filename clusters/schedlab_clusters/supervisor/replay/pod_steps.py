@@ -1,5 +1,6 @@
 """Replays what Kubernetes did to pods and claims: placing, preempting, removing, starting, finishing and binding."""
 
+import time
 from collections.abc import Awaitable, Callable, Sequence
 
 from ...client.asynchronous import AsyncApi
@@ -23,6 +24,7 @@ from ...kube.objects import (
     uid_of,
 )
 from ...scheduling import first_fit
+from ...scheduling.claims import claim_names
 from ...scheduling.preemption import may_preempt
 from ...scheduling.requests import priority_of
 from ...scheduling.taint_toleration import covers
@@ -97,7 +99,14 @@ class PodSteps:
             allowed = (pod for pod in waiting if is_the_schedulers(pod) and step.node in view.nodes)
             return next((pod for pod in allowed if first_fit(pod, view, [step.node])), None)
 
-        pod = await self._until(waiting_pod, f"a pod for {step.node}", f"no such pod could go to {step.node}")
+        async def when_idle() -> None:
+            await self._when_idle()
+            # A journal may not say when the pod's claims were bound.
+            for claim in {name for each in self._names.candidates(step) for name, _ in claim_names(each)}:
+                await self._sync_claim(step.namespace, claim)
+
+        if not (pod := await self._waiter.until(waiting_pod, f"a pod for {step.node}", when_idle)):
+            raise Impossible(f"no such pod could go to {step.node}")
         binding = {"metadata": {"name": name_of(pod), "annotations": self._cost(step)}, "target": {"name": step.node}}
         path = f"{path_of('pods', step.namespace, name_of(pod))}/binding"
         # A binding by hand is made in the learner's name, so that the grader sees it as it did live.
@@ -211,9 +220,11 @@ class PodSteps:
                 "spec": {"claimRef": reference | {"uid": uid_of(claim)}},
             }
             await self._api.request("PATCH", path_of("persistentvolumes", "", step.volume), patch, tolerate=(404, 409))
-        # Without a change to the claim, the controller would look at it again only after 15 s.
         if not is_bound():
-            nudge = {"metadata": {"annotations": {"sim.schedlab.test/replayed": "true"}}}
-            path = path_of("persistentvolumeclaims", step.namespace, step.name)
-            await self._api.request("PATCH", path, nudge, tolerate=(404,))
+            await self._sync_claim(step.namespace, step.name)
         await self._until(is_bound, f"the claim {step.name}", f"the claim cannot be bound to {step.volume}")
+
+    async def _sync_claim(self, namespace: str, name: str) -> None:
+        """Without a change to an unbound claim, the controller would look at it again only after 15 s."""
+        patch = {"metadata": {"annotations": {"sim.schedlab.test/replayed": str(time.time())}}}
+        await self._api.request("PATCH", path_of("persistentvolumeclaims", namespace, name), patch, tolerate=(404,))
