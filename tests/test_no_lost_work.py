@@ -11,6 +11,7 @@ import pytest
 from clusters.tests.sim.rig import eventually, processes_in
 from schedlab.runner.journal import read_journal
 from schedlab.session.stopping import stop
+from schedlab.session_factory import lab_session
 from schedlab_clusters.controlplane import programs
 
 from .jupyter import run_cells
@@ -152,6 +153,39 @@ def test_a_manifest_folder_and_a_playground_come_back_too(home, opening):
     assert "mine" not in in_lab_shell("kubectl get pods").stdout
     schedlab("reset", "--undo")
     assert "mine" in in_lab_shell("kubectl get pods").stdout
+
+
+@pytest.mark.slow
+def test_files_follow_the_work_between_a_terminal_a_notebook_and_another_variant(home, tmp_path):
+    def text(session):
+        return session.work_dir.read_files(session.scenario)["preflight.py"]
+
+    session = started(home, "fix-the-source", seed=7)
+    session.start(tmp_path)
+    (tmp_path / "fix-the-source-files/preflight.py").write_text("# Mine")
+    usual = lab_session(home, "fix-the-source", 0, "sim")
+    usual.start(tmp_path)
+    assert text(usual) != "# Mine"
+    session.start()
+    assert session.work_dir.folder != tmp_path and text(session) == "# Mine"
+    session.start(tmp_path)
+    assert text(session) == "# Mine"
+
+
+def test_a_journal_that_is_brought_in_while_the_lab_runs_is_taken_up_or_kept(home, tmp_path):
+    session, copy = lab_session(home, LAB, 0, "sim"), tmp_path / f"{LAB}.journal.json"
+    session.start(tmp_path)
+    in_lab_shell(FIX)
+    assert session.check().passed
+    from_elsewhere = copy.read_text()
+    session.reset()
+    copy.write_text(from_elsewhere)
+    in_lab_shell("kubectl cordon node-01")
+    assert session.check().score == 0 and [kept.read_text() for kept in tmp_path.glob("*.bak")] == [from_elsewhere]
+    copy.write_text(from_elsewhere)
+    session.start(tmp_path)
+    assert session.check().passed
+    assert ["unschedulable" in kept.read_text() for kept in session.work_dir.journal.parent.glob("*.bak")] == [True]
 
 
 def refused(call):

@@ -244,8 +244,10 @@ def test_a_course_grades_each_journal_on_its_own_revision_with_the_corrected_poi
     text = (lab / "scenario.yaml").read_text().replace("points: 40", "points: 60")
     (lab / "scenario.yaml").write_text(text.replace("[billing-api, ledger-api, orders-api]", "[carts-api]"))
     schedlab("assign", lab, "--name", "ps1", "--course", course)
-    graded = schedlab("grade", "ann.json", "old.json", "--course", course, "--json", cwd=tmp_path)
-    rows = json.loads(graded.stdout)
+    rows = [
+        json.loads(schedlab("grade", journal, "--course", course, "--json", cwd=tmp_path).stdout)[0]
+        for journal in ("ann.json", "old.json")
+    ]
     assert [(row["status"], row["score"], row["max_score"]) for row in rows] == [("graded", 120, 120)] * 2
     assert all(any("earlier revision" in note for note in row["notes"]) for row in rows)
 

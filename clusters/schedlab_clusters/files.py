@@ -2,6 +2,7 @@
 
 import secrets
 import shutil
+from datetime import datetime
 from pathlib import Path
 
 from .errors import ClusterUnavailable
@@ -29,3 +30,8 @@ def write_file(path: Path, text: str, *, mode: int = 0o600) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def set_aside(path: Path) -> Path:
+    """Rename it, so that what is written in its place does not destroy it."""
+    return path.rename(path.with_name(f"{path.name}.{datetime.now():%Y%m%d-%H%M%S-%f}.bak"))

@@ -1,6 +1,6 @@
 """Grades a journal on the revision of the lab that its student worked on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..home import Home
 from ..runner.grading import JournalGrade, grade_journal
@@ -26,9 +26,15 @@ class RevisedLab:
         for scenario, as_given in self._candidates(journal):
             graded = grade_journal(home, scenario, journal, run_learner_code=run_learner_code, as_given=as_given)
             tried.append((scenario, graded, self._notes(journal, scenario)))
-            if not graded.skipped:
-                break
-        return min(tried, key=lambda each: len(each[1].skipped))
+            if graded.report.passed:
+                return tried[-1]
+        scenario, graded, notes = min(tried, key=lambda each: (len(each[1].skipped), -each[1].report.score))
+        # Unless its steps fit only one of the stagings, nothing tells which of them the student had.
+        scores = {other.report.score for _, other, _ in tried if len(other.skipped) == len(graded.skipped)}
+        if len(scores) > 1:
+            doubt = f"The journal names no revision of the lab, and scores from {min(scores)} to {max(scores)} on them."
+            graded = replace(graded, doubt=doubt)
+        return scenario, graded, notes
 
     def _candidates(self, journal: Journal) -> list[tuple[Scenario, Scenario | None]]:
         """A journal of format 1 does not name its revision, so each staging is tried, the newest first."""

@@ -60,21 +60,21 @@ def _replay_and_grade(
     run = Run(home, DEFAULT.open(home.folder), scenario)
     files.install(home)
     with run.stopped_on_failure():
-        run.stage(journal.staging)
+        is_as_earlier = run.stage(journal.staging).is_as_earlier
         skipped = run.replay(journal.steps, patience=patience)
         files.connect(home, run.cluster.access(), files.RunningLab(scenario.name))
     report, snapshot = run.settle_and_grade(journal.files, run_learner_code=run_learner_code)
     if report.unsettled and (not journal.seen or journal.seen.is_settled):
         raise ClusterUnavailable(f"the replayed cluster did not settle in time: {report.unsettled}.")
     if not journal.seen:
-        is_explained = report.passed or (not skipped and journal.is_of(scenario))
+        is_explained = report.passed or (not skipped and is_as_earlier and journal.is_of(scenario))
         problem = "" if is_explained else f"The replay gives {report.score}, and the journal has no result to compare."
     else:
         given = Run(home, run.cluster, _without_hidden_checks(as_given) if journal.assignment else as_given)
         given.baseline = run.baseline
         shown = given.grade_snapshot(snapshot, report.unsettled, journal.files, run_learner_code=run_learner_code)
         problem = difference(journal.seen, shown)
-    return JournalGrade(report, skipped, problem and f"{problem} {_cause(journal, scenario, skipped)}")
+    return JournalGrade(report, skipped, problem and f"{problem} {_cause(journal, scenario, skipped, is_as_earlier)}")
 
 
 def _without_hidden_checks(scenario: Scenario) -> Scenario:
@@ -99,12 +99,14 @@ def difference(seen: Seen, report: Report) -> str:
     return f"The last check showed {seen.score}, and the replay gives {score}.{detail}"
 
 
-def _cause(journal: Journal, scenario: Scenario, skipped: dict[int, str]) -> str:
+def _cause(journal: Journal, scenario: Scenario, skipped: dict[int, str], is_as_earlier: bool) -> str:
     cause = "Every step was replayed."
     if skipped:
         first = min(skipped)
         title, why = journal.steps[first].title, skipped[first][:300].rstrip(".")
         cause = f"The first step that went differently is step {first + 1} ({title}): {why}."
+    if not is_as_earlier:
+        cause += " The staged pods could not all be placed as they were for the student."
     if not journal.is_of(scenario):
         cause += f" The work was done on revision {journal.revision} of the lab, which is not available here."
     return cause

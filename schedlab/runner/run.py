@@ -22,7 +22,7 @@ from ..home import Home
 from ..scenario.loading import Scenario
 from ..shell import files
 from .learner_code import answers_for
-from .staging import Choices, stage
+from .staging import Choices, Staged, stage
 from .waiting import wait_for
 
 # Long enough for the scheduler to retry a pod that no change woke.
@@ -66,15 +66,15 @@ class Run:
             files.disconnect(self.home)
             raise
 
-    def stage(self, earlier: Choices | None = None) -> Choices:
+    def stage(self, earlier: Choices | None = None) -> Staged:
         """Start the cluster unless it is running, stage the lab on it, and save the baseline."""
         with download_bar() as bar:
             self.cluster.start(bar, self.scenario.needs(say))
-        baseline, choices = stage(self.cluster, self.scenario, earlier)
-        self.baseline = baseline
+        staged = stage(self.cluster, self.scenario, earlier)
+        baseline = self.baseline = staged.baseline
         content = {"time": baseline.time, "objects": baseline.objects, "machines": baseline.machines}
         write_file(self.home.baseline, json.dumps(content))
-        return choices
+        return staged
 
     def replay(self, steps: Sequence[Step], *, is_trusted: bool = False, patience: int = 1) -> dict[int, str]:
         """Do a journal's steps on the staged lab. Returns why each skipped one was skipped, by its number."""

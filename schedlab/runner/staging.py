@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from schedlab_clusters.cluster import Cluster
 from schedlab_clusters.errors import SchedlabError
@@ -19,8 +20,14 @@ _FEW_PODS = 6
 Choices = list[list[Step]]  # for each staging step
 
 
-def stage(cluster: Cluster, scenario: Scenario, earlier: Choices | None) -> tuple[Snapshot, Choices]:
-    """Create the lab's objects, and wait until its symptom shows. Returns that state, and the scheduler's choices.
+class Staged(NamedTuple):
+    baseline: Snapshot
+    choices: Choices
+    is_as_earlier: bool  # whether every earlier choice could be repeated
+
+
+def stage(cluster: Cluster, scenario: Scenario, earlier: Choices | None) -> Staged:
+    """Create the lab's objects, and wait until its symptom shows. That state is the baseline.
 
     The choices of an earlier staging are repeated, so that a replay starts from the placements that the learner had.
     """
@@ -35,12 +42,13 @@ def stage(cluster: Cluster, scenario: Scenario, earlier: Choices | None) -> tupl
         return snapshot
 
     choices: Choices = []
+    skipped: list[str] = []
     with cluster.stage(scenario.layout) as staging:
         # Otherwise the lab's pods would race the system's for room.
         wait([])
         cluster.journal.take_choices()
         for number, step in enumerate(scenario.stage):
-            with _repeating(cluster, earlier[number] if earlier and number < len(earlier) else []):
+            with _repeating(cluster, earlier[number] if earlier and number < len(earlier) else [], skipped):
                 if step.objects:
                     staging.create(step.objects)
                 if step.patches:
@@ -58,17 +66,17 @@ def stage(cluster: Cluster, scenario: Scenario, earlier: Choices | None) -> tupl
     baseline = wait(scenario.symptom, is_exact=True)
     # The journal starts at the baseline.
     cluster.journal.take_choices()
-    return baseline, earlier or (choices if any(choices) else [])
+    return Staged(baseline, earlier or (choices if any(choices) else []), not skipped)
 
 
 @contextmanager
-def _repeating(cluster: Cluster, choices: Sequence[Step]) -> Iterator[None]:
+def _repeating(cluster: Cluster, choices: Sequence[Step], skipped: list[str]) -> Iterator[None]:
     if not choices:
         yield
         return
     with cluster.replay(choices) as replay:
         yield
-        replay.run_to(len(choices))
+        skipped += replay.run_to(len(choices)).values()
 
 
 def _depend_on_chance(cluster: Cluster, choices: Sequence[Step]) -> bool:

@@ -51,7 +51,7 @@ class Archive:
         if current.revision.stages_like(wanted):
             return current
         revisions = self.revisions(current).items()
-        table = next((folder for revision, folder in revisions if revision.variants == wanted.variants), None)
+        table = next((folder for revision, folder in revisions if revision.stages_like(wanted)), None)
         lab = next((folder for revision, folder in revisions if revision.staging == wanted.staging), None)
         if not table or not lab:
             return None

@@ -13,7 +13,7 @@ from schedlab_clusters.kube.objects import Json
 
 from ..console import say
 from ..home import Home
-from ..runner.journal import SUFFIX, Journal, read_journal
+from ..runner.journal import SUFFIX, Journal
 from ..runner.run import Run
 from ..scenario.archive import Archive
 from ..scenario.loading import Scenario, load_scenario
@@ -25,7 +25,7 @@ from .hooks import Hooks
 from .resuming import resumed_notice
 from .spec import LabSpec
 from .state import SessionState, session_lock
-from .stopping import require_saved
+from .stopping import report_saving, require_saved
 from .undo import UndoHistory
 from .work_dir import WorkDir
 
@@ -137,9 +137,12 @@ class Lifecycle:
                 beside = beside or Path(own.beside)
             work_dir, is_up = self._work_dir(beside), self._save_what_runs(state)
             if own and is_up and self.is_current() and self._can_continue(work_dir):
+                saved = self._saved_work(work_dir)
+                if self.is_saved and work_dir.folder != self.work_dir.folder:
+                    work_dir.set_aside_others(saved)
                 self._connect(keep_kubeconfig=True)
                 replace(own, beside=str(beside or "")).save(self.home)
-                self._save_work(work_dir, self.scenario, self._saved_work(work_dir), {}, discard=False)
+                self._save_work(work_dir, self.scenario, saved, {}, discard=False)
                 notice = "Resumed: your work is as you left it. Only a reset discards it."
             else:
                 if not self.is_graded:
@@ -167,18 +170,13 @@ class Lifecycle:
         return is_up
 
     def _can_continue(self, work_dir: WorkDir) -> bool:
-        """Not if the baseline is damaged, or if the lab is opened in a new folder that holds newer work."""
+        """Not if the baseline is damaged, or if newer work has been brought from another computer."""
         try:
             _ = Run(self.home, self.cluster, self.scenario).baseline
         except ClusterUnavailable as error:
             logging.getLogger(__name__).warning("%s", error)
             return False
-        if work_dir.folder == self.work_dir.folder or not (saved := self._saved_work(work_dir)):
-            return True
-        return (
-            work_dir.journal.exists()
-            and read_journal(work_dir.journal, is_own=True).steps[: len(saved.steps)] == saved.steps
-        )
+        return not (self.is_saved and work_dir.has_work_from_elsewhere())
 
     def _saved_work(self, work_dir: WorkDir) -> Journal | None:
         return work_dir.saved_work() if self.is_saved else None
@@ -200,6 +198,8 @@ class Lifecycle:
             )
             self._save_what_runs(state)
             history, present = UndoHistory(work_dir), self._saved_work(work_dir)
+            if self.is_saved and not self.is_current():
+                work_dir.set_aside_others(present)
             if undo:
                 # A running cluster would go on writing the present work over the restored journal.
                 history.require_entry()
@@ -232,8 +232,7 @@ class Lifecycle:
         if self.is_saved:
             work_dir.lay_out_files(self.cluster, scenario, saved, discard=discard)
             work_dir.start_saving(self.cluster, scenario, {"help": self.help_used()} | head, self.home.journal_warning)
-            if failures := self.cluster.journal.flush().failures:
-                raise SchedlabError("\n".join(failures))
+            report_saving(self.cluster.journal.flush())
 
     def _require_usable(self, scenario: Scenario) -> None:
         """Raises before anything is changed, so that a start that cannot work costs nothing."""
@@ -244,8 +243,7 @@ class Lifecycle:
 
     def _stage(self, state: SessionState, work_dir: WorkDir, saved: Journal | None, *, discard: bool = False) -> str:
         """Returns what the learner should know about their earlier work."""
-        work = saved if saved and (saved.steps or saved.files) else None
-        scenario = self._staged_as(work.revision if work else "")
+        scenario = self._staged_as(saved.revision if saved and (saved.steps or saved.files) else "")
         self._require_usable(scenario)
         if self.is_graded:
             try:
@@ -253,15 +251,15 @@ class Lifecycle:
             except OSError as error:
                 say(f"No copy of this version of the lab could be kept, so an edit to it may change your work: {error}")
             with self._updating_progress() as entry:
-                entry.attempts += not (work and work.steps)
+                entry.attempts += not (saved and saved.steps)
         with self.hooks.around_staging():
             if self.cluster.is_running():
                 # Whatever was done to a used cluster, a new one is free of it. A fault in the lab shows again there.
                 try:
-                    return self._stage_once(state, work_dir, scenario, work, discard=discard)
+                    return self._stage_once(state, work_dir, scenario, saved, discard=discard)
                 except SchedlabError as error:
                     logging.getLogger(__name__).warning("The used cluster is replaced: %s", error)
-            return self._stage_once(state, work_dir, scenario, work, discard=discard)
+            return self._stage_once(state, work_dir, scenario, saved, discard=discard)
 
     def _stage_once(
         self, state: SessionState, work_dir: WorkDir, scenario: Scenario, work: Journal | None, *, discard: bool
@@ -272,11 +270,14 @@ class Lifecycle:
         self.home.journal_warning.unlink(missing_ok=True)
         run, steps = Run(self.home, self.cluster, scenario), work.steps if work else []
         with run.stopped_on_failure():
-            choices = run.stage(work.staging if work and steps else None)
+            choices = run.stage(work.staging if work and steps else None).choices
             skipped = run.replay(steps, is_trusted=True)
             if work and work.seen and work.revision == state.revision:
                 self.cluster.journal.note_result(work.seen.model_dump(), 0, work.files)
             head = {"staging": [[step.to_json() for step in each] for each in choices]} if choices else {}
+            if self.is_saved and self.is_graded and not discard:
+                # Only now, when the last lab's writer has ended.
+                work_dir.set_aside_others(work)
             self._save_work(work_dir, scenario, work, head, discard=discard)
             self._connect()
             state.save_as_staged(self.home)

@@ -11,13 +11,13 @@ from schedlab_clusters.errors import ClusterUnavailable, SchedlabError
 from schedlab_clusters.state.snapshot import Snapshot
 from schedlab_grader import Report
 
-from ..console import say
 from ..runner.journal import Seen
 from ..runner.run import Run
 from ..scenario.loading import Scenario
 from ..shell.environment import lab_environment
 from .lifecycle import Lifecycle
 from .state import SessionState, session_lock
+from .stopping import report_saving
 
 
 class Session(Lifecycle):
@@ -69,10 +69,7 @@ class Session(Lifecycle):
             report, _ = run.settle_and_grade(texts, run_learner_code=True)
             self.note_result(report, began, texts)
             saving = self.cluster.journal.flush()
-        if saving.failures:
-            raise SchedlabError("\n".join(saving.failures))
-        if saving.warning:
-            say(saving.warning)
+        report_saving(saving)
         with self._updating_progress() as progress:
             progress.passed |= report.passed
             progress.best_score = max(progress.best_score, report.score)

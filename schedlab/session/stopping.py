@@ -1,7 +1,7 @@
 """Stops a home's cluster, but not before its work is saved."""
 
 from schedlab_clusters.backends import every_cluster
-from schedlab_clusters.cluster import Cluster
+from schedlab_clusters.cluster import Cluster, Saving
 from schedlab_clusters.errors import SchedlabError
 
 from ..console import say
@@ -22,6 +22,14 @@ def stop(home: Home, *, force: bool = False) -> bool:
             cluster.stop()
         files.disconnect(home)
     return was_running
+
+
+def report_saving(saving: Saving) -> None:
+    """Raises if the journal could be written nowhere."""
+    if not saving.is_saved:
+        raise SchedlabError("\n".join(saving.failures))
+    for line in filter(None, [*saving.failures, saving.warning]):
+        say(line)
 
 
 def require_saved(home: Home, cluster: Cluster, *, force: bool = False) -> bool:

@@ -2,13 +2,12 @@
 
 import shutil
 from dataclasses import dataclass
-from datetime import datetime
 from importlib.metadata import version
 from pathlib import Path
 
 from schedlab_clusters.cluster import Cluster
 from schedlab_clusters.errors import SchedlabError
-from schedlab_clusters.files import write_file
+from schedlab_clusters.files import set_aside, write_file
 from schedlab_clusters.kube.objects import Json
 
 from ..console import say
@@ -31,10 +30,7 @@ class WorkDir:
         return list(dict.fromkeys([self.journal, self.folder / self.journal.name]))
 
     def saved_work(self) -> Journal | None:
-        """The newest of this learner's journals. One beside the notebook may have come from another computer.
-
-        Whatever it is about to replace, and does not include, is set aside.
-        """
+        """The newest of this learner's journals. One beside the notebook may have come from another computer."""
         found, damaged = self._read_journals()
         own = {path: journal for path, journal in found.items() if self.spec.owns(journal)}
         if damaged and not own:
@@ -45,17 +41,30 @@ class WorkDir:
                     f"{path} holds the work of {journal.student} on another variant of this lab, and would be "
                     "overwritten. If it is yours, start the lab under that student id. Otherwise move it away."
                 )
-        newest = own[max(own, key=lambda path: path.stat().st_mtime_ns)] if own else None
+        return own[max(own, key=lambda path: path.stat().st_mtime_ns)] if own else None
+
+    def has_work_from_elsewhere(self) -> bool:
+        """Whether the newest journal has steps that the home's lacks."""
+        saved = self.saved_work()
+        # It is read last, since the running cluster writes it first.
+        in_home = self._read_journals()[0].get(self.journal)
+        return bool(saved and saved.steps) and not _includes(in_home, saved)
+
+    def set_aside_others(self, taken_up: Journal | None) -> None:
+        """Keep whatever the work that is taken up would overwrite and does not include."""
+        found, damaged = self._read_journals()
         for path in damaged:
             _set_aside(path, "cannot be read")
-        for path, journal in own.items():
-            if newest and journal.steps and journal.steps[-1] not in newest.steps:
-                _set_aside(path, "holds other work than your newest journal")
+        for path, journal in found.items():
+            # Work on another variant usually has its own copy in the home.
+            twin = self.journal.parents[1] / f"{journal.lab}-{journal.seed}" / path.name
+            has_twin = twin not in found and twin.is_file() and twin.read_bytes() == path.read_bytes()
+            if journal.steps and not has_twin and not _includes(taken_up, journal):
+                _set_aside(path, "holds other work than the journal that is resumed")
         # The files in a folder go with the journal that is beside them.
         beside = found.get(self.folder / self.journal.name)
-        if beside and self.files_folder.exists() and not _have_the_same_files(beside, newest):
+        if beside and self.files_folder.exists() and not _have_the_same_files(beside, taken_up):
             _set_aside(self.files_folder, "belongs to older work or to another variant")
-        return newest
 
     def _read_journals(self) -> tuple[dict[Path, Journal], dict[Path, SchedlabError]]:
         found, damaged = {}, {}
@@ -99,6 +108,13 @@ class WorkDir:
         head = {"format": FORMAT, "lab": spec.lab, "seed": spec.seed} | whose | versions | head
         files = {name: self.files_folder / name for name in scenario.files}
         cluster.journal.save_to(head, self._journals(), files, warning_file)
+        # The home's journal now follows this folder. Its own files would be stale when a terminal next starts the lab.
+        if self.folder != self.journal.parent and (stale := self.journal.with_name(self.files_folder.name)).exists():
+            set_aside(stale)
+
+
+def _includes(whole: Journal | None, part: Journal | None) -> bool:
+    return bool(whole and part and whole.seed == part.seed and part.steps[-1] in whole.steps)
 
 
 def _have_the_same_files(one: Journal, other: Journal | None) -> bool:
@@ -109,5 +125,4 @@ def _have_the_same_files(one: Journal, other: Journal | None) -> bool:
 
 
 def _set_aside(path: Path, why: str) -> None:
-    kept = path.rename(path.with_name(f"{path.name}.{datetime.now():%Y%m%d-%H%M%S-%f}.bak"))
-    say(f"{path} {why}. It is kept as {kept.name}")
+    say(f"{path} {why}. It is kept as {set_aside(path).name}")

@@ -119,6 +119,7 @@ def test_a_damaged_journal_gives_way_to_a_whole_one_and_is_kept(work, capsys):
     save(work, "home", time=2)
     save(work, "notebook").write_text("{")
     assert work.saved_work().steps[0].name == "home"
+    work.set_aside_others(work.saved_work())
     [kept] = work.folder.iterdir()
     assert kept.read_text() == "{" and kept.name in capsys.readouterr().err
 
@@ -133,11 +134,18 @@ def test_the_only_journal_is_left_as_it_is_if_it_is_damaged(work):
 def test_other_work_in_the_older_journal_is_set_aside_and_an_earlier_copy_is_not(work):
     older = save(work, "home")
     save(work, "notebook", time=2, steps=[{"do": "act", "name": "home"}, {"do": "act", "name": "more"}])
-    assert len(work.saved_work().steps) == 2 and older.exists()
+    work.set_aside_others(work.saved_work())
+    assert older.exists() and work.has_work_from_elsewhere()
     older.write_text(older.read_text().replace('"home"', '"elsewhere"'))
     os.utime(older, (1, 1))
-    work.saved_work()
+    work.set_aside_others(work.saved_work())
     assert ["elsewhere" in path.read_text() for path in older.parent.glob("*.bak")] == [True]
+
+
+def test_the_only_copy_of_work_on_another_variant_is_set_aside(work):
+    save(work, "notebook", student="", seed=8)
+    work.set_aside_others(work.saved_work())
+    assert [path.suffix for path in work.folder.iterdir()] == [".bak"]
 
 
 def test_files_of_older_work_do_not_replace_the_newest_journals(work):
@@ -145,7 +153,8 @@ def test_files_of_older_work_do_not_replace_the_newest_journals(work):
     save(work, "home", time=2, files={"a.yaml": "new"})
     work.files_folder.mkdir()
     (work.files_folder / "a.yaml").write_text("old")
-    assert work.saved_work().files == {"a.yaml": "new"} and not work.files_folder.exists()
+    work.set_aside_others(saved := work.saved_work())
+    assert saved.files == {"a.yaml": "new"} and not work.files_folder.exists()
     assert [path.read_text() for path in work.folder.glob("*.bak/a.yaml")] == ["old"]
 
 

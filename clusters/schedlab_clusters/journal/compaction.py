@@ -13,6 +13,7 @@ _PASSIVE = (
 )
 _VALUE_MAPS = (("data",), ("binaryData",), ("metadata", "annotations"))
 _LONGEST_OLD_VALUE = 200
+_SUFFIX_LENGTH = 5
 
 _Key = tuple[str, str, str]
 
@@ -29,6 +30,7 @@ def _without_deleted_jobs(steps: list[Json]) -> list[Json]:
     """A Job that was created and deleted again, with its pods, leaves nothing unless it displaced another pod."""
     lives: dict[tuple[str, str], list[int]] = {}  # of each Job that may be dropped, the numbers of its steps
     deleted: dict[tuple[str, str], list[int]] = {}
+    by_hand: set[tuple[str, str]] = set()  # pods whose names only look like those of a Job's
     dropped: set[int] = set()
     for number, step in enumerate(steps):
         (resource, namespace, name), do = _key(step), step["do"]
@@ -44,6 +46,10 @@ def _without_deleted_jobs(steps: list[Json]) -> list[Json]:
                 life = lives.pop(job)
                 if step.get("cascade") in ("Background", "Foreground"):
                     dropped.update(deleted.setdefault(job, life))
+        elif (do, resource) == ("create", "pods"):
+            by_hand.add(job)
+        elif job in by_hand or len(name.rpartition("-")[2]) != _SUFFIX_LENGTH:
+            continue
         elif resource in ("", "pods") and do in ("placed", "ready", "finished", "removed", "delete", "evict"):
             lives.get(owner, []).append(number)
             dropped.update([number] if owner in deleted else [])

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..controlplane.audit import Audit
 from ..fakes.kubelet.manifest_folders import StaticPods
-from ..files import write_file
+from ..files import set_aside, write_file
 from ..journal.steps import MAX_BYTES, MAX_STEPS, journal_text
 from ..kube.objects import Json
 
@@ -25,6 +25,8 @@ class JournalWriter:
         self._journals: list[Path] = []
         self._files: dict[str, Path] = {}
         self._warning_file: Path | None = None
+        self._texts: dict[str, str] = {}
+        self._on_disk: dict[Path, str] = {}
         self._written: object = None
         self._state: Json = {"failures": [], "is_saved": True, "warning": ""}
         # What the learner saw, when, and with which texts of their files.
@@ -37,6 +39,7 @@ class JournalWriter:
     def save_to(self, head: Json, journals: Iterable[str], files: Mapping[str, str], warning_file: str) -> None:
         self._journals, self._warning_file = [Path(path) for path in journals], Path(warning_file)
         self._files, self._written = {name: Path(path) for name, path in files.items()}, None
+        self._on_disk = {path: text for path, text in self._on_disk.items() if path in self._journals}
         self.update_head(head | {"kubernetes": self._release})
 
     def update_head(self, fields: Json) -> None:
@@ -47,21 +50,43 @@ class JournalWriter:
             self._seen = seen, as_of, texts
 
     async def flush(self) -> Json:
-        await self._static_pods.catch_up()
+        try:
+            await self._static_pods.catch_up()
+        except OSError:
+            logging.exception("A manifest folder could not be read")
         self.write()
         return self._state
 
+    def _read_files(self) -> list[str]:
+        """A file that cannot be read keeps its last text. Returns a sentence about each such file."""
+        failures = []
+        for name, path in self._files.items():
+            try:
+                self._texts[name] = path.read_text(encoding="utf-8-sig", errors="replace")
+            except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+                self._texts.pop(name, None)
+            except OSError as error:
+                failures.append(f"Your changes to {path} cannot be saved: {error.strerror}.")
+        return failures
+
     def _content(self) -> tuple[Json, list[Json]]:
-        recording, paths = self._audit.recording, self._files.items()
-        texts = {name: path.read_text(encoding="utf-8-sig", errors="replace") for name, path in paths if path.is_file()}
-        head = self._head | ({"files": texts} if texts else {})
-        if self._seen and self._seen[1] >= recording.last_learner_step and self._seen[2] == texts:
+        recording = self._audit.recording
+        head = self._head | ({"files": dict(self._texts)} if self._texts else {})
+        if self._seen and self._seen[1] >= recording.last_learner_step and self._seen[2] == self._texts:
             head["seen"] = self._seen[0]
         return head, recording.steps
 
+    def _write_copy(self, path: Path, text: str) -> None:
+        # Someone has put another journal there, as from another computer.
+        if path in self._on_disk and path.is_file() and path.read_bytes() != self._on_disk[path].encode():
+            logging.warning("%s was replaced, and is kept as %s", path, set_aside(path).name)
+        write_file(path, text, mode=0o644)
+        self._on_disk[path] = text
+
     def write(self) -> None:
         self._audit.catch_up()
-        if not self._journals or (content := self._content()) == self._written:
+        unread = self._read_files()
+        if not self._journals or ((content := self._content()) == self._written and not unread):
             return
         text = journal_text(*content)
         if content[1] and _share_of_limit(text, content[1]) > _COMPACTING_SHARE:
@@ -70,12 +95,14 @@ class JournalWriter:
         failures = []
         for path in self._journals:
             try:
-                write_file(path, text, mode=0o644)
+                self._write_copy(path, text)
             except OSError as error:
                 failures.append(f"Your work cannot be saved to {path}: {error.strerror}.")
-        self._written = None if failures else content
+        self._written = None if failures or unread else content
         warning = _size_warning(text, content[1])
-        self._publish({"failures": failures, "is_saved": len(failures) < len(self._journals), "warning": warning})
+        self._publish(
+            {"failures": failures + unread, "is_saved": len(failures) < len(self._journals), "warning": warning}
+        )
 
     def _publish(self, state: Json) -> None:
         """The lab's kubectl prints the warning file before each command."""

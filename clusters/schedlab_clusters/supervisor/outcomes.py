@@ -61,11 +61,12 @@ class Outcomes:
         if gone:
             self.review(name_of(node), by_learner=not _is_being_removed(node))
 
-    def _serves(self, pod: Json) -> bool:
+    def _has_kubelet(self, pod: Json) -> bool:
         host = self._nodes.hosts.get(node_of(pod))
-        return (
-            bool(host and host.is_up and host.name in self._informer.nodes) and is_ready(pod) and not is_deleting(pod)
-        )
+        return bool(host and host.is_up and host.name in self._informer.nodes)
+
+    def _serves(self, pod: Json) -> bool:
+        return self._has_kubelet(pod) and is_ready(pod) and not is_deleting(pod)
 
     def _on_pod(self, pod: Json, gone: bool) -> None:
         before = self._serving.get(uid_of(pod))
@@ -74,8 +75,8 @@ class Outcomes:
         is_removed = (gone or is_deleting(pod)) and not _is_being_removed(self._informer.nodes.get(node_of(pod), {}))
         is_edited = uid_of(pod) in self._changed_in_place or bool(before and labels_of(before) != labels_of(pod))
         self._note_readiness(pod, not gone and self._serves(pod), by_learner=is_removed or is_edited)
-        # Only its kubelet's word counts, so a pod that no kubelet has admitted is left out.
-        if not gone and not is_deleting(pod) and dig(pod, "status", "containerStatuses"):
+        # Only a kubelet's word counts. Kubernetes itself marks the pods of a deleted node as Failed.
+        if not gone and not is_deleting(pod) and self._has_kubelet(pod) and dig(pod, "status", "containerStatuses"):
             do = "finished" if is_finished(pod) else "ready" if is_ready(pod) else None
             if do and self._is_new(pod, do):
                 self._recording.add_outcome(self._pods.outcome_time(pod) or time.time(), pod, do)

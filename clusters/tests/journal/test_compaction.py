@@ -51,6 +51,10 @@ SHORTENED = {
         [write("create", data(n=BIG)), PLACED, write("delete")],
         [write("create", data(n="")), PLACED, write("delete")],
     ),
+    "a pod that is only named like a deleted Job's stays": (
+        [*job_with_pod("j"), DELETE_JOB, *(write(do, resource="pods", name="j-other") for do in ("create", "delete"))],
+        [write(do, resource="pods", name="j-other") for do in ("create", "delete")],
+    ),
     "a deleted Job goes with its pods": ([*job_with_pod("j"), PLACED, DELETE_JOB], [PLACED]),
     "a write that is not replayed is noted once": (
         [{"do": "not-replayed", "resource": "events"}] * 3,

@@ -5,7 +5,7 @@ import threading
 from schedlab_clusters.journal.steps import Step
 from schedlab_clusters.kube.objects import name_of, node_of, uid_of
 
-from .rig import deployment, processes_in
+from .rig import deployment, pod, processes_in
 
 
 def test_an_action_returns_only_when_its_pods_are_seen_to_have_ended(rig):
@@ -13,9 +13,9 @@ def test_an_action_returns_only_when_its_pods_are_seen_to_have_ended(rig):
     spec = {"parallelism": 30, "completions": 30, "template": template}
     rig.apply({"apiVersion": "batch/v1", "kind": "Job", "metadata": {"name": "batch"}, "spec": spec})
     rig.settle()
-    uids = [uid_of(pod) for pod in rig.pods("batch")]
+    uids = [uid_of(each) for each in rig.pods("batch")]
     rig.cluster.machines.run_action("finish", uids)
-    seen = [pod["status"]["phase"] for pod in rig.cluster.cached_snapshot().of_kind("Pod") if uid_of(pod) in uids]
+    seen = [each["status"]["phase"] for each in rig.cluster.cached_snapshot().of_kind("Pod") if uid_of(each) in uids]
     assert seen == ["Succeeded"] * 30
 
 
@@ -37,4 +37,20 @@ def test_a_placement_waits_for_a_controller_whose_work_shows_nowhere_yet(rig, ho
             # Longer than an idle cluster is watched, and far shorter than a late controller is waited for.
             threading.Timer(0.3, manager.resume).start()
         assert replay.run_to(2) == {}
-    assert [(name_of(pod)[:6], node_of(pod)) for pod in rig.pods("agent")] == [("agent-", "node-02")]
+    assert [(name_of(each)[:6], node_of(each)) for each in rig.pods("agent")] == [("agent-", "node-02")]
+
+
+def test_a_placement_that_raced_a_taint_is_repeated_and_a_later_one_is_not(rig):
+    def placed(name, time):
+        return Step(do="placed", by="scheduler", namespace="default", name=name, node="node-01", time=time)
+
+    taint = {"spec": {"taints": [{"key": "late", "effect": "NoSchedule"}]}}
+    steps = [Step(do="create", resource="pods", namespace="default", name=n, content=pod(n), time=1) for n in "ab"]
+    steps += [
+        Step(do="change", resource="nodes", name="node-01", content=taint, time=2),
+        placed("a", 2.1),
+        placed("b", 9),
+    ]
+    with rig.cluster.replay(steps) as replay:
+        assert list(replay.run_to(len(steps))) == [4]
+        assert {name_of(each): node_of(each) for each in rig.pods()} == {"a": "node-01", "b": ""}

@@ -116,6 +116,12 @@ class StaticPods:
             await self._apply(step.model_copy(update={"time": None}))
         return None
 
+    async def retry_refused(self) -> None:
+        """For a replay, which follows no folder. What a manifest lacked, such as its namespace, may be there now."""
+        async with self._busy:
+            for key in list(self._refusals):
+                await self._create(self._wanted[key])
+
     async def _apply(self, step: Step) -> None:
         """A step without content means that the manifest was removed."""
         key = _key(step)
@@ -137,6 +143,9 @@ class StaticPods:
             pod = mirror_of(manifest, self._informer.nodes[step.node], _identity(step))
             made = await self._api.request("POST", f"/api/v1/namespaces/{step.namespace or 'default'}/pods", pod)
         except (ApiError, TypeError) as error:
+            # The server's own failure is no verdict on the manifest.
+            if isinstance(error, ApiError) and error.status >= 500:
+                raise
             self._refusals[_key(step)] = str(error)
             return
         self._refusals.pop(_key(step), None)

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ...client.asynchronous import AsyncApi
 from ...cloud import aws_api
@@ -25,7 +25,7 @@ _SECONDS_FOR_EACH_STEP = 0.2
 _CALL_SECONDS = 20
 # Writes that came closer together than this gave the controllers no time in between.
 _BURST_SECONDS = 0.05
-# A real kubelet's report is noticed a moment after the controllers have reacted to it.
+# A component, or the journal, may learn of a change this long after it.
 _NOTICING_SECONDS = 1
 
 
@@ -47,6 +47,7 @@ class Replay:
         self._writes = Writes(clients[1], runtime.informer, self._waiter)
         self._pod_steps = PodSteps(runtime, clients, names, self._waiter, steps, self._begin_late_outcomes)
         self._done = 0
+        self._done_early: set[int] = set()
         self._skipped: dict[int, str] = {}
         self._follow_clock_of(steps[0] if steps else None)
 
@@ -62,10 +63,12 @@ class Replay:
         while self._done < end:
             if time.monotonic() > pause:
                 return {"is_done": False}
-            await self._try(self.steps[self._done])
+            if self._done not in self._done_early:
+                await self._try(self.steps[self._done])
             self._done += 1
         await self._waiter.until_idle()
         await self._waiter.probe()
+        await self._runtime.static_pods.retry_refused()
         await self._waiter.until_idle()
         return {"is_done": True, "skipped": self._skipped}
 
@@ -91,6 +94,8 @@ class Replay:
         is_burst = before and before.time and step.time and step.time - before.time < _BURST_SECONDS
         if step.by == "learner" and step.do != "not-replayed" and not is_burst:
             await self._waiter.until_idle()
+        if step.resource == "nodes" or step.do == "fail-node":
+            await self._place_what_was_decided(step.name or step.node)
         match step.do:
             case "delete" if step.is_a_choice:
                 await self._pod_steps.preempt(step)
@@ -128,14 +133,26 @@ class Replay:
         if len(informer.of_kind("Pod")) > MAX_PODS or len(informer.nodes) > 2 * MAX_NODES:
             raise SchedlabError(f"The journal makes more than {MAX_PODS} pods or {2 * MAX_NODES} nodes.")
 
+    def _steps_just_after(self) -> Iterator[tuple[int, Step]]:
+        began = self.steps[self._done].time
+        for number in range(self._done + 1, len(self.steps)):
+            if not began or (self.steps[number].time or 0) > began + _NOTICING_SECONDS:
+                return
+            yield number, self.steps[number]
+
     async def _begin_late_outcomes(self) -> None:
         """The present step may depend on an outcome that was noticed, and so recorded, just after it."""
-        began = self.steps[self._done].time
-        for step in self.steps[self._done + 1 :] if began else ():
-            if began and step.time and step.time > began + _NOTICING_SECONDS:
-                break
+        for _, step in self._steps_just_after():
             if step.do in ("ready", "finished"):
                 self._pod_steps.begin_outcome(step)
+
+    async def _place_what_was_decided(self, node: str) -> None:
+        """The scheduler can bind a pod just after a change to its node, having chosen that node just before."""
+        for number, step in self._steps_just_after():
+            is_due = (step.do, step.node) == ("placed", node) and number not in self._done_early
+            if is_due and self._pod_steps.waiting_pod(step) and self._runtime.static_pods.scheduler_runs:
+                await self._pod_steps.place(step)
+                self._done_early.add(number)
 
     async def _write(self, step: Step) -> None:
         if step.resource not in RESOURCES or not step.name:
@@ -147,6 +164,7 @@ class Replay:
         is_about_a_pod = step.resource == "pods" and step.do != "create"
         name = (await self._pod_steps.find(step))["metadata"]["name"] if is_about_a_pod else step.name
         await self._writes.write(step, name)
+        await self._runtime.static_pods.retry_refused()
 
     async def _resize(self, step: Step) -> None:
         cloud, sizes = self._runtime.cloud, {"MinSize": step.min, "MaxSize": step.max, "DesiredCapacity": step.size}

@@ -23,7 +23,7 @@ from ...kube.objects import (
     taints_of,
     uid_of,
 )
-from ...scheduling import first_fit
+from ...scheduling import ClusterView, first_fit
 from ...scheduling.claims import claim_names
 from ...scheduling.preemption import may_preempt
 from ...scheduling.requests import priority_of
@@ -85,19 +85,19 @@ class PodSteps:
         self._names.match(step, pod)
         return pod
 
+    def waiting_pod(self, step: Step) -> Json | None:
+        """A pod that really waits and, unless it was bound by hand, that the filters allow on the step's node."""
+        waiting = [pod for pod in self._names.candidates(step) if not node_of(pod) and is_active(pod)]
+        if step.do == "bind" or not waiting:
+            return next(iter(waiting), None)
+        view = self._runtime.cached_snapshot().view
+        allowed = (pod for pod in waiting if is_the_schedulers(pod) and step.node in view.nodes)
+        return next((pod for pod in allowed if first_fit(pod, view, [step.node])), None)
+
     async def place(self, step: Step) -> None:
-        """Only a pod that really waits, and unless it was bound by hand, on a node that the filters allow."""
         by_hand = step.do == "bind"
         if not by_hand and not self._runtime.static_pods.scheduler_runs:
             raise Impossible("no scheduler was running")
-
-        def waiting_pod() -> Json | None:
-            waiting = [pod for pod in self._names.candidates(step) if not node_of(pod) and is_active(pod)]
-            if by_hand or not waiting:
-                return next(iter(waiting), None)
-            view = self._runtime.cached_snapshot().view
-            allowed = (pod for pod in waiting if is_the_schedulers(pod) and step.node in view.nodes)
-            return next((pod for pod in allowed if first_fit(pod, view, [step.node])), None)
 
         async def when_idle() -> None:
             await self._when_idle()
@@ -105,7 +105,7 @@ class PodSteps:
             for claim in {name for each in self._names.candidates(step) for name, _ in claim_names(each)}:
                 await self._sync_claim(step.namespace, claim)
 
-        if not (pod := await self._waiter.until(waiting_pod, f"a pod for {step.node}", when_idle)):
+        if not (pod := await self._waiter.until(lambda: self.waiting_pod(step), f"a pod for {step.node}", when_idle)):
             raise Impossible(f"no such pod could go to {step.node}")
         binding = {"metadata": {"name": name_of(pod), "annotations": self._cost(step)}, "target": {"name": step.node}}
         path = f"{path_of('pods', step.namespace, name_of(pod))}/binding"
@@ -121,11 +121,20 @@ class PodSteps:
     async def preempt(self, step: Step) -> None:
         victim = await self.find(step)
 
-        def has_preemptor() -> bool:
-            waiting = (pod for pod in self._pods() if not node_of(pod) and is_active(pod) and may_preempt(pod))
-            return any(priority_of(pod) > priority_of(victim) for pod in waiting)
+        def fits_in_its_place(pod: Json) -> bool:
+            def stays(obj: Json) -> bool:
+                return obj["kind"] != "Pod" or node_of(obj) != node_of(victim) or priority_of(obj) >= priority_of(pod)
 
-        await self._until(has_preemptor, "a pod that preempts", "no waiting pod has a higher priority")
+            view = ClusterView.of(filter(stays, self._runtime.cached_objects()))
+            return node_of(victim) in view.nodes and bool(first_fit(pod, view, [node_of(victim)]))
+
+        def has_preemptor() -> bool:
+            waiting = [pod for pod in self._pods() if not node_of(pod) and is_active(pod) and may_preempt(pod)]
+            return any(priority_of(pod) > priority_of(victim) and fits_in_its_place(pod) for pod in waiting)
+
+        await self._until(
+            has_preemptor, "a pod that preempts", "no waiting pod of a higher priority would fit in its place"
+        )
         await self._delete(victim, {})
 
     async def _delete(self, pod: Json, options: Json) -> None:

@@ -43,7 +43,7 @@ class Writes:
     def _raise_unless_transient(self, step: Step, error: ApiError, count: int) -> None:
         if error.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
             if count > self._waiter.idle_rounds:
-                raise ClusterUnavailable(f"The API server failed at the step `{step.title}`: {error}") from error
+                raise TimedOut(f"The API server failed at the step `{step.title}`: {error}") from error
         elif "being deleted" in str(error) or "being terminated" in str(error):
             if count > _TERMINATION_ROUNDS:
                 raise TimedOut(f"Timed out waiting to do the step `{step.title}`: {error}") from error
