@@ -4,12 +4,13 @@ import pytest
 
 from schedlab.scenario.loading import load_scenario
 from schedlab_clusters.state.settling import still_changing
+from schedlab_clusters.state.snapshot import ReadinessChange, Snapshot
 from schedlab_grader import Returns
 
 from .digests import UNTOUCHED, answers_to
 from .live import fault_of
 from .record import LABS
-from .recordings import FOLDER, SUFFIX, expected_lines, path_of, unpacked, verdict_line
+from .recordings import FOLDER, SUFFIX, Recording, expected_lines, packed, path_of, trimmed, unpacked, verdict_line
 
 
 # One test to a lab, so that only one test process reads each recording.
@@ -45,6 +46,9 @@ def _outdated(scenario, answers, recordings):
     found = [f"{title} no longer exists" for title in recordings if title not in answers]
     # The learner's code is not run here, so a case with new arguments has no answer to grade.
     calls = {check.key(case) for check in scenario.graded_checks if isinstance(check, Returns) for case in check.cases}
+    needs_readiness = any(check.check == "stays-ready" for check in scenario.graded_checks)
+    if needs_readiness and not any(recording.snapshot.readiness for recording in recordings.values()):
+        found.append("it has no changes in readiness")
     for title, (_, digest) in answers.items():
         if title not in recordings:
             found.append(f"{title} is missing")
@@ -56,3 +60,15 @@ def _outdated(scenario, answers, recordings):
 def test_nothing_is_kept_of_a_lab_that_is_gone():
     recorded = {path.name.removesuffix(SUFFIX) for path in FOLDER.glob(f"*{SUFFIX}")}
     assert not (recorded | set(expected_lines())) - set(LABS), "delete their recordings and their lines in expected.txt"
+
+
+def test_a_recording_keeps_readiness_under_the_uids_of_its_pods():
+    uids = [f"{digit * 8}-0000-0000-0000-000000000000" for digit in "ab"]
+    baseline = Snapshot(time=0, objects=[{"kind": "Pod", "metadata": {"name": "web", "uid": uid}} for uid in uids])
+    change = ReadinessChange(
+        uid=uids[1], namespace="shop", name="web", labels={}, images=[], is_ready=False, by_learner=True, time=1
+    )
+    recording = Recording("", *trimmed(baseline, Snapshot(time=2, objects=[], readiness=[change])), None)
+    stored = unpacked(packed({"answer": recording}))["answer"]
+    assert stored.baseline.objects[1]["metadata"]["uid"] == "uid-1"
+    assert stored.snapshot.readiness == [change.model_copy(update={"uid": "uid-1"})]
