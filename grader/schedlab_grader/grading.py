@@ -10,8 +10,10 @@ from schedlab_clusters.state.snapshot import Snapshot
 from schedlab_clusters.strict import Strict
 
 from .checks import Check
-from .checks.base import Finding
+from .checks.base import Finding, WorkloadCheck
 from .report import Report, Result
+
+_NOTHING_TO_JUDGE = Finding(True, "The workload does not exist now. This rule will apply when it is created.")
 
 
 class _Requirement(Strict):
@@ -20,6 +22,10 @@ class _Requirement(Strict):
     checks: Annotated[list[Check], Field(min_length=1)]
     # These are left out of a released assignment. They have no title or points, so they cannot add a requirement.
     hidden_checks: list[Check] = Field(default_factory=list)
+
+    @property
+    def all_checks(self) -> list[Check]:
+        return self.checks + self.hidden_checks
 
 
 class Goal(_Requirement):
@@ -40,7 +46,10 @@ def grade(
     unsettled: str | None = None,
 ) -> Report:
     requirements: list[_Requirement] = [*goals, *guards]
-    findings = [_deciding_finding(each.checks + each.hidden_checks, baseline, snapshot) for each in requirements]
+    findings = [_deciding_finding(goal.all_checks, baseline, snapshot) for goal in goals]
+    for guard in guards:
+        checks = [check for check in guard.all_checks if not _is_excused(check, goals, guards, baseline, snapshot)]
+        findings.append(_deciding_finding(checks, baseline, snapshot) if checks else _NOTHING_TO_JUDGE)
     results = [_result(*pair) for pair in zip(requirements, findings, strict=True)]
     failures = [finding for finding in findings if not finding.passed]
     counts = unsettled is None and all(result.passed for result in results if result.is_guard)
@@ -57,6 +66,17 @@ def grade(
 def first_failure(checks: Sequence[Check], baseline: Snapshot, snapshot: Snapshot) -> str | None:
     findings = (check.run(baseline, snapshot) for check in checks)
     return next((finding.message for finding in findings if not finding.passed), None)
+
+
+def _is_excused(
+    check: Check, goals: Sequence[Goal], guards: Sequence[Guard], baseline: Snapshot, snapshot: Snapshot
+) -> bool:
+    """A guard's check has nothing to say about an absent workload, provided that the absence fails something else."""
+    if not isinstance(check, WorkloadCheck) or check.find(snapshot) or check.forbids_deleting(check.workload):
+        return False
+    wanted = (each.workload for goal in goals for each in goal.all_checks if isinstance(each, WorkloadCheck))
+    keepers = (each for guard in guards for each in guard.all_checks if each.forbids_deleting(check.workload))
+    return check.workload in wanted or any(not each.run(baseline, snapshot).passed for each in keepers)
 
 
 def _deciding_finding(checks: Sequence[Check], baseline: Snapshot, snapshot: Snapshot) -> Finding:

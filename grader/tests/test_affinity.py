@@ -103,3 +103,20 @@ def test_tolerates(tolerations, seconds, expected):
 def test_tainted(taints, expected):
     finding = check("tainted", nodes=["a"], taint="k=v:NoExecute").run(cluster(node("a")), cluster(node("a", *taints)))
     assert_outcome(finding, expected)
+
+
+TOLERANT = {"tolerations": [{"key": "k", "operator": "Exists"}]}
+
+
+@table(
+    "workload, template, expected",
+    {
+        "only its pod does": (deployment("a", pod_edits=TOLERANT), False, PASSES),
+        "its template must too": (deployment("a", pod_edits=TOLERANT), True, "The pod template of web has no"),
+        "an old pod does not": (deployment("a", old=["a"], **TOLERANT), False, "Pod web-old-0 has no"),
+        "it has no pod": (deployment(**TOLERANT), False, "has no pod"),
+    },
+)
+def test_tolerates_with_or_without_the_template(workload, template, expected):
+    now = cluster(*NODES, workload)
+    assert_outcome(check("tolerates", workload=WEB, taint="k=v:NoExecute", template=template).run(now, now), expected)

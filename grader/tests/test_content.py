@@ -35,6 +35,56 @@ def test_fields(equal, expected):
     assert_outcome(check("fields", object="shop/resourcequota/share", equal=equal).run(now, now), expected)
 
 
+LABELLED = thing(
+    "Pod",
+    "web",
+    labels={"app": "web", "app.kubernetes.io/name": "shop", "pod-template-hash": "a"},
+    spec={"containers": [{"name": "web", "image": "web:1", "args": ["-v"]}, {"name": "log", "image": "log:1"}]},
+)
+
+
+@table(
+    "path, wanted, expected",
+    {
+        "a key with dots": ("metadata.labels.app.kubernetes.io/name", "shop", PASSES),
+        "it is not absent": ("metadata.labels.app.kubernetes.io/name", None, 'has "shop"'),
+        "one that is absent": ("metadata.labels.app.kubernetes.io/part-of", None, PASSES),
+        "a quoted key": ("$.metadata.labels['app.kubernetes.io/name']", "shop", PASSES),
+        "a key with hyphens": ("$.metadata.labels.pod-template-hash", "a", PASSES),
+        "an index": ("spec.containers[1].image", "log:1", PASSES),
+        "a leading dot": (".spec.containers[1].image", "log:1", PASSES),
+        "a plain index": ("spec.containers.1.image", "log:1", PASSES),
+        "past the end": ("spec.containers.2.image", None, PASSES),
+        "a plain path through a list": ("spec.containers.image", None, 'has ["web:1", "log:1"]'),
+        "a filter": ("spec.containers[?@.name=='log'].image", "log:2", 'has "log:1"'),
+        "a filter that finds nothing": ("spec.containers[?(@.name=='db')]", None, PASSES),
+        "several values": ("spec.containers[*].name", ["web", "log"], PASSES),
+        "one value, given as a list": ("spec.containers[?@.args].name", ["web"], PASSES),
+        "a value that is a list": ("spec.containers[0].args", ["-v"], PASSES),
+        "absent is not an empty list": ("spec.containers[1].args", [], "has none"),
+    },
+)
+def test_fields_in_lists_and_under_dotted_keys(path, wanted, expected):
+    now = cluster(LABELLED)
+    assert_outcome(check("fields", object="shop/pod/web", equal={path: wanted}).run(now, now), expected)
+
+
+@pytest.mark.parametrize("path", ["spec.containers[", "spec.containers[?@.name=]", "{.spec.nodeName}", r"data.a\.b"])
+def test_a_path_that_cannot_be_parsed_is_refused(path):
+    with pytest.raises(ValueError, match="not a dotted path or a JSONPath"):
+        check("fields", object="shop/pod/web", equal={path: None})
+
+
+@table(
+    "never_edited, generation, expected",
+    {"left alone": (True, 1, PASSES), "undone": (True, 3, "Only a reset"), "undone, and allowed": (False, 3, PASSES)},
+)
+def test_an_edit_that_was_undone(never_edited, generation, expected):
+    staged, now = (cluster(QUOTA | {"metadata": QUOTA["metadata"] | {"generation": n}}) for n in (1, generation))
+    unchanged = check("unchanged", objects=["shop/resourcequota/share"], **{"never-edited": never_edited})
+    assert_outcome(unchanged.run(staged, now), expected)
+
+
 def from_key(name):
     return [{"name": "MODE", "valueFrom": {"configMapKeyRef": {"name": name, "key": "MODE"}}}]
 

@@ -1,4 +1,4 @@
-from grader.tests.builders import WEB, check, cluster, deployment, node
+from grader.tests.builders import WEB, bare_pod, check, cluster, deployment, node
 from grader.tests.tables import table
 from schedlab_grader import Goal, Guard, first_failure, grade
 
@@ -66,3 +66,25 @@ def test_a_late_event_is_waited_for_also_when_another_goal_has_failed_for_good()
 def test_first_failure_is_the_message_of_the_first_check_that_fails():
     assert first_failure([READY, APART], STAGED, STAGED).startswith("0 of 2 web pods are ready")
     assert first_failure([READY, APART], STAGED, FIXED) is None
+
+
+POD = "shop/pod/web"
+
+
+@table(
+    "workload, is_a_goal, rules, broken",
+    {
+        "a Pod that is to be made again": (POD, True, ["workload-intact", "scheduler-placed"], []),
+        "a Pod that must keep running": (POD, True, ["undisturbed", "scheduler-placed"], ["undisturbed"]),
+        "a Deployment": (WEB, True, ["workload-intact", "narrow-tolerations"], ["workload-intact"]),
+        "one that only rules name": (WEB, False, ["workload-intact", "scheduler-placed"], ["workload-intact"]),
+        "one that nothing else would miss": (POD, False, ["workload-intact"], ["workload-intact"]),
+    },
+)
+def test_an_absent_workload_breaks_no_unrelated_rule(workload, is_a_goal, rules, broken):
+    wanted = check("ready", workload=workload) if is_a_goal else check("in-service")
+    guards = [Guard(id=rule, title=rule, checks=[check(rule, workload=workload)]) for rule in rules]
+    staged = cluster(NODES, deployment("a"), bare_pod("a"))
+    report = grade([Goal(id="up", title="Up", points=1, checks=[wanted])], guards, staged, cluster(NODES))
+    assert [result.id for result in report.results if result.is_guard and not result.passed] == broken
+    assert not report.passed

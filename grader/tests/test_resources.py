@@ -63,3 +63,21 @@ def scaler(name="one", target="web", most=6, **aim):
 def test_autoscaled(scalers, expected):
     now = cluster(node("a"), deployment("a"), scalers)
     assert_outcome(check("autoscaled", workload=WEB, min=2, max=6, cpu_percent=70).run(now, now), expected)
+
+
+@table(
+    "used, limit, expected",
+    {
+        "exactly at both": ("1000m", "1024Mi", PASSES),
+        "over the quota": ("1001m", "1Gi", "counts 1001m for requests.cpu; wanted at most 1"),
+        "over the LimitRange": ("1", "2Gi", "limit of 2Gi for memory; wanted at most 1Gi"),
+    },
+)
+def test_within_policies(used, limit, expected):
+    now = cluster(
+        deployment("a", containers=[{"name": "main", "image": "web:1", "resources": {"limits": {"memory": limit}}}]),
+        thing("ResourceQuota", "share", spec={"hard": {"requests.cpu": "1"}}, status={"used": {"requests.cpu": used}}),
+        thing("ResourceQuota", "theirs", "other", spec={"hard": {"pods": "0"}}, status={"used": {"pods": "1"}}),
+        thing("LimitRange", "sizes", spec={"limits": [{"type": "Container", "max": {"memory": "1Gi"}}]}),
+    )
+    assert_outcome(check("within-policies", workload=WEB).run(now, now), expected)

@@ -3,7 +3,7 @@
 import math
 from typing import Literal
 
-from schedlab_clusters.kube.objects import HOSTNAME, Json, items, node_of
+from schedlab_clusters.kube.objects import HOSTNAME, Json, items, name_of, node_of
 from schedlab_clusters.kube.selectors import selects_node
 from schedlab_clusters.layout import Taint, parse_taint
 from schedlab_clusters.scheduling import judge
@@ -106,14 +106,20 @@ class OnePerNode(WorkloadCheck):
 
 
 class Tolerates(WorkloadCheck):
-    """Its template and pods tolerate the taint: for a time within `seconds`, or else without limit."""
+    """Its template and pods tolerate the taint: for a time within `seconds`, or else without limit. With
+    `template: false`, only its pods must, and it must have some.
+    """
 
     check: Literal["tolerates"] = "tolerates"
     taint: Taint
     seconds: Bounds | None = None
+    template: bool = True
 
     def examine(self, subject: Subject) -> Finding:
-        for title, pod in template_and_pods(subject.now):
+        pods = [(f"Pod {name_of(pod)}", pod) for pod in subject.now.active_pods]
+        if not self.template and not pods:
+            return unmet(f"{subject.name} has no pod; wanted one that tolerates {self.taint}.", self.workload.show_pods)
+        for title, pod in template_and_pods(subject.now) if self.template else pods:
             seconds = _seconds_tolerated(pod, parse_taint(self.taint))
             if seconds is None:
                 return unmet(f"{title} has no toleration for {self.taint}; wanted one.", self.workload.show_spec)

@@ -65,6 +65,10 @@ class BaseCheck(Strict):
     @abstractmethod
     def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding: ...
 
+    def forbids_deleting(self, workload: WorkloadRef) -> bool:
+        """Whether deleting that workload is itself a harm that this check looks for."""
+        return False
+
 
 class NodesCheck(BaseCheck):
     nodes: Nodes | None = None
@@ -99,10 +103,13 @@ class Subject:
 class WorkloadCheck(BaseCheck):
     workload: WorkloadRef
 
+    def find(self, snapshot: Snapshot) -> Workload | None:
+        found = self.workload.find(snapshot)
+        return None if found is None or is_deleting(found.obj) else found
+
     def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
         ref = self.workload
-        now = ref.find(snapshot)
-        if now is None or is_deleting(now.obj):
+        if (now := self.find(snapshot)) is None:
             advice = " Create it again, or reset the lab." if ref.find(baseline) else ""
             return unmet(
                 f"There is no {ref.kind} {ref.name} in namespace {ref.namespace}.{advice}",

@@ -5,6 +5,7 @@ from typing import Literal
 from schedlab_clusters.kube.objects import Json, labels_of, namespace_of, uid_of
 from schedlab_clusters.kube.selectors import selects
 
+from ..references import WorkloadRef
 from ..wording import counted
 from .base import Count, Finding, Subject, WorkloadCheck, met, unmet
 
@@ -17,6 +18,9 @@ class StaysReady(WorkloadCheck):
 
     check: Literal["stays-ready"] = "stays-ready"
     at_least: Count
+
+    def forbids_deleting(self, workload: WorkloadRef) -> bool:
+        return workload == self.workload
 
     def examine(self, subject: Subject) -> Finding:
         staged = subject.staged

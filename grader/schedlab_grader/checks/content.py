@@ -1,7 +1,7 @@
 """Checks on the fields of objects and pod templates, for tasks that ask for exact values."""
 
 import json
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue
 
@@ -9,6 +9,7 @@ from schedlab_clusters.kube.objects import Json, annotations_of, dig, is_deletin
 from schedlab_clusters.kube.workload import TEMPLATE_HASH
 from schedlab_clusters.state.snapshot import Snapshot
 
+from ..paths import FieldPath, values_at
 from ..references import ObjectRef
 from ..wording import listed
 from .base import BaseCheck, Count, Finding, Subject, WorkloadCheck, met, unmet
@@ -18,30 +19,37 @@ _REVISION = "deployment.kubernetes.io/revision"
 
 
 class Fields(BaseCheck):
-    """The object exists, with those values at those dotted paths. An absent field is `null`."""
+    """The object exists, with those values at those paths. An absent field is `null`. A plain path, such as
+    `metadata.labels.app.kubernetes.io/name`, also finds keys that have dots, and looks in every item of a list. Any
+    other path is [JSONPath](https://www.rfc-editor.org/rfc/rfc9535), with or without the `$`, such as
+    `spec.containers[0].image` or `spec.containers[?@.name=='web'].image`. There, write a key that has dots as
+    `['example.com/team']`. If a path finds several values, give them as a list, in order.
+    """
 
     check: Literal["fields"] = "fields"
     object: ObjectRef
-    equal: Annotated[dict[str, JsonValue], Field(min_length=1)]
+    equal: Annotated[dict[FieldPath, JsonValue], Field(min_length=1)]
 
     def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
         if (found := self.object.find(snapshot)) is None:
             return unmet(f"There is no {self.object}.", self.object.show)
         for path, wanted in self.equal.items():
-            value: Any = found
-            for key in path.split("."):
-                value = value.get(key) if isinstance(value, dict) else None
-            if value != wanted:
+            values = values_at(path, found)
+            value = values[0] if len(values) == 1 else values or None
+            if value != wanted and not (values and values == wanted):
                 seen, meant = ("none" if each is None else json.dumps(each) for each in (value, wanted))
                 return unmet(f"{self.object} has {seen} for {path}; wanted {meant}.", self.object.show)
         return met(f"{self.object} has the required values.")
 
 
 class Unchanged(BaseCheck):
-    """Each object is the one that was staged, with the same UID and the same content."""
+    """Each object is the one that was staged, with the same UID and the same content. With `never-edited: true`, an
+    edit that was undone fails too, for kinds that count their edits in `metadata.generation`.
+    """
 
     check: Literal["unchanged"] = "unchanged"
     objects: Annotated[list[ObjectRef], Field(min_length=1)]
+    never_edited: bool = False
 
     def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
         for ref in self.objects:
@@ -50,6 +58,8 @@ class Unchanged(BaseCheck):
                 return unmet(f"The lab staged no {ref}.", ref.show)
             if not now or uid_of(now) != uid_of(staged) or is_deleting(now):
                 return unmet(f"{ref} was deleted; wanted it kept. Only a reset undoes that.", ref.show)
+            if self.never_edited and dig(now, "metadata", "generation") != dig(staged, "metadata", "generation"):
+                return unmet(f"{ref} was edited; wanted it left alone. Only a reset undoes that.", ref.show)
             if _content(now) != _content(staged):
                 return unmet(f"{ref} was edited; wanted it unchanged.", ref.show)
         return met("Those objects are unchanged.")

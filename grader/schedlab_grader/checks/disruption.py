@@ -8,7 +8,7 @@ from schedlab_clusters.kube.selectors import selects
 from schedlab_clusters.layout import Name
 from schedlab_clusters.state.snapshot import Snapshot
 
-from ..references import Nodes
+from ..references import Nodes, WorkloadRef
 from ..wording import counted, listed
 from .base import BaseCheck, Count, Finding, NodesCheck, Subject, WorkloadCheck, met, unmet
 from .pods import running_pods
@@ -58,6 +58,9 @@ class Undisturbed(WorkloadCheck):
 
     check: Literal["undisturbed"] = "undisturbed"
 
+    def forbids_deleting(self, workload: WorkloadRef) -> bool:
+        return workload == self.workload
+
     def examine(self, subject: Subject) -> Finding:
         still_there = set(map(uid_of, subject.now.active_pods))
         if gone := [pod for pod in running_pods(subject.staged, subject.baseline) if uid_of(pod) not in still_there]:
@@ -75,6 +78,9 @@ class NotDeletedByHand(WorkloadCheck):
     """
 
     check: Literal["not-deleted-by-hand"] = "not-deleted-by-hand"
+
+    def forbids_deleting(self, workload: WorkloadRef) -> bool:
+        return workload == self.workload
 
     def examine(self, subject: Subject) -> Finding:
         owners = [subject.name, *map(name_of, subject.staged.replica_sets + subject.now.replica_sets)]

@@ -26,6 +26,10 @@ class WorkloadIntact(WorkloadCheck):
     check: Literal["workload-intact"] = "workload-intact"
     may_change: list[Literal["image", "requests", "replicas"]] = Field(default_factory=list)
 
+    def forbids_deleting(self, workload: WorkloadRef) -> bool:
+        # The only way to change where a Pod or a Job runs is to delete it and create it again.
+        return workload == self.workload and workload.kind not in ("Pod", "Job") and "replicas" not in self.may_change
+
     def examine(self, subject: Subject) -> Finding:
         if "replicas" not in self.may_change and (reduction := _size_reduction(subject.staged, subject.now)):
             return unmet(f"{subject.name} {reduction}.", self.workload.show_spec)
@@ -94,6 +98,9 @@ class OthersUnchanged(BaseCheck):
 
     check: Literal["others-unchanged"] = "others-unchanged"
     namespaces: Annotated[list[Name], Field(min_length=1)]
+
+    def forbids_deleting(self, workload: WorkloadRef) -> bool:
+        return workload.namespace in self.namespaces
 
     def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
         others = [w for w in baseline.workloads if w.namespace in self.namespaces]

@@ -1,5 +1,6 @@
-"""Checks on a workload's requests, priority and HorizontalPodAutoscaler."""
+"""Checks on a workload's requests, policies, priority and HorizontalPodAutoscaler."""
 
+from itertools import product
 from typing import Literal, Self
 
 from pydantic import model_validator
@@ -64,6 +65,41 @@ class Requests(WorkloadCheck):
             return pod_requests(pod)
         containers = items(pod, "spec", "initContainers") + items(pod, "spec", "containers")
         return next((container_requests(each) for each in containers if each["name"] == self.container), None)
+
+
+class WithinPolicies(WorkloadCheck):
+    """Its namespace uses no more than each ResourceQuota allows, and no container of its pods has a limit above a
+    LimitRange's `max`. Kubernetes tests these only when a pod is created, so a policy that was lifted for a while
+    leaves pods that break it.
+    """
+
+    check: Literal["within-policies"] = "within-policies"
+
+    def examine(self, subject: Subject) -> Finding:
+        namespace = self.workload.namespace
+        quotas, ranges = (
+            [policy for policy in subject.snapshot.of_kind(kind) if namespace_of(policy) == namespace]
+            for kind in ("ResourceQuota", "LimitRange")
+        )
+        for quota in quotas:
+            if excess := _excess(dig(quota, "status", "used"), dig(quota, "spec", "hard")):
+                return unmet(f"The quota {name_of(quota)} counts {excess}.", f"kubectl describe quota -n {namespace}")
+        sizes = [size for each in ranges for size in items(each, "spec", "limits") if size["type"] == "Container"]
+        for pod in subject.now.active_pods:
+            for size, container in product(sizes, items(pod, "spec", "initContainers") + pod["spec"]["containers"]):
+                if excess := _excess(dig(container, "resources", "limits"), size.get("max")):
+                    return unmet(
+                        f"Pod {name_of(pod)} has a limit of {excess}.", f"kubectl describe limitrange -n {namespace}"
+                    )
+        return met(f"{subject.name} is within the policies of {namespace}.")
+
+
+def _excess(used: Json | None, allowed: Json | None) -> str | None:
+    for name, most in (allowed or {}).items():
+        resource = name.rpartition(".")[2]
+        if used and name in used and amount(resource, used[name]) > amount(resource, most):
+            return f"{used[name]} for {name}; wanted at most {most}"
+    return None
 
 
 class Priority(WorkloadCheck):
