@@ -36,11 +36,12 @@ goals:
       - {check: scheduler-placed, workload: tour/pod/hello}
       - {check: event, workload: tour/pod/hello, reason: Scheduled}
   - id: seated
-    title: The pod of `big-eater` is ready, on a node that accepts other pods too
+    title: The pod of `big-eater` is ready, on a node that has no cordon or taint to keep other pods away
     points: 60
     checks:
       - {check: ready, workload: tour/deployment/big-eater}
       - {check: in-service, nodes: [node-03]}
+      - {check: nodes-unchanged, nodes: [node-03]}
 
 guards:
   - id: same-work

@@ -78,7 +78,7 @@ guards:
       - {check: kept-off, workload: search/deployment/indexer, nodes: *ml}
       - {check: kept-off, workload: analytics/deployment/query-engine, nodes: *ml}
   - id: other-teams
-    title: The workloads in `search` and `analytics` keep running, unchanged
+    title: The workloads in `search` and `analytics` are unchanged and ready
     checks:
       - {check: others-unchanged, namespaces: [search, analytics]}
   - id: same-job

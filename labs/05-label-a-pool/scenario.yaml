@@ -45,10 +45,10 @@ guards:
     checks:
       - {check: workload-intact, workload: search/deployment/indexer}
   - id: true-labels
-    title: No other node joins the pool, and every node keeps its `disk` label
+    title: No other node gets a `pool` label, and every node keeps its `disk` label
     checks:
-      - {check: nodes-unchanged, nodes: [control-plane, node-01], labels: [pool]}
-      - {check: nodes-unchanged, labels: [disk]}
+      - {check: nodes-unchanged, nodes: [control-plane, node-01], labels: [pool], taints: false}
+      - {check: nodes-unchanged, labels: [disk], taints: false}
   - id: scheduler-decides
     title: The scheduler chooses each pod's node, and none is allowed onto the control plane
     checks:

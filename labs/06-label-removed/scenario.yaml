@@ -45,7 +45,7 @@ guards:
   - id: true-labels
     title: "`node-01` keeps its `disk` label"
     checks:
-      - {check: nodes-unchanged, nodes: [node-01], labels: [disk]}
+      - {check: nodes-unchanged, nodes: [node-01], labels: [disk], taints: false}
   - id: scheduler-decides
     title: The scheduler chooses each pod's node, and none is allowed onto the control plane
     checks:

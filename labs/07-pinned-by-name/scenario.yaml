@@ -9,6 +9,8 @@ minutes: 15
 story: |
   You have inherited namespace `legacy`. The pod of `reports` has been Pending since the workers were replaced, and nobody has seen an event about it. The Pod `migrate` failed the moment it was made, although two workers are nearly empty. `gateway` looks healthy, but went down with its node last month and did not come back until the node did.
 
+  Get all three running, and leave none of them tied to a particular worker.
+
 layout:
   nodes:
     - {name: control-plane, control-plane: true, cpu: 2, memory: 4Gi}
@@ -34,11 +36,12 @@ goals:
       - {check: scheduler-placed, workload: legacy/deployment/reports}
       - {check: can-run-on, workload: legacy/deployment/reports, label: pool=general}
   - id: migrating
-    title: A Pod called `migrate` is ready, on a worker that the scheduler chose
+    title: A Pod called `migrate` is ready, and the scheduler was free to put it on any worker
     points: 30
     checks:
       - {check: ready, workload: legacy/pod/migrate}
       - {check: scheduler-placed, workload: legacy/pod/migrate}
+      - {check: can-run-on, workload: legacy/pod/migrate, label: pool=general}
   - id: unpinned
     title: Both replicas of `gateway` are ready, and the scheduler is free to put them on any worker
     points: 40

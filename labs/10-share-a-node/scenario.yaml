@@ -46,7 +46,7 @@ guards:
     checks:
       - {check: workload-intact, workload: intranet/deployment/wiki, may-change: [requests]}
   - id: agents-stay
-    title: The workloads in `kube-system` stay as they are
+    title: The workloads in `kube-system` are unchanged and ready
     checks:
       - {check: others-unchanged, namespaces: [kube-system]}
   - id: scheduler-decides

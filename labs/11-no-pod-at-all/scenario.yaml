@@ -27,10 +27,11 @@ symptom:
 
 goals:
   - id: serving
-    title: All 4 replicas of `ingest` are ready in `team-blue`
+    title: All 4 replicas of `ingest` are ready in `team-blue`, and within its policies
     points: 100
     checks:
       - {check: ready, workload: team-blue/deployment/ingest}
+      - {check: within-policies, workload: team-blue/deployment/ingest}
 
 guards:
   - id: policies-stand

@@ -9,7 +9,7 @@ minutes: 15
 story: |
   Each of three workers is to get one taint. You are told its key and value, and what it has to do. Choose the effect.
 
-  The workloads are in namespace `office`. `recorder` is tied to `node-03`, and needs an hour there to finish its work.
+  The workloads are in namespace `office`. `recorder` is tied to `node-03`, and must work there for one more hour without a break. A new pod can take over its work, but only if it is ready before the old pod stops.
 
 layout:
   nodes:
@@ -47,13 +47,14 @@ goals:
       - {check: ready, workload: office/deployment/mailer}
       - {check: kept-off, workload: office/deployment/mailer, nodes: [node-03]}
   - id: grace
-    title: "`recorder` is ready on `node-03`, and that taint evicts it after exactly one hour"
+    title: "`recorder` stays ready on `node-03` without a break, and that taint evicts its pod after exactly one hour"
     points: 25
     checks:
       - {check: tainted, nodes: [node-03], taint: "retired=true:NoExecute"}
+      - {check: stays-ready, workload: office/deployment/recorder, at-least: 1}
       - {check: ready, workload: office/deployment/recorder}
       - {check: runs-on, workload: office/deployment/recorder, nodes: [node-03]}
-      - {check: tolerates, workload: office/deployment/recorder, taint: "retired=true:NoExecute", seconds: {at-least: 3600, at-most: 3600}}
+      - {check: tolerates, workload: office/deployment/recorder, taint: "retired=true:NoExecute", seconds: {at-least: 3600, at-most: 3600}, template: false}
 
 guards:
   - id: left-running
@@ -93,7 +94,8 @@ hints:
     evicts running pods. Only a `NoExecute` toleration can have a time limit, in `tolerationSeconds`.
   - >-
     First give the template of `recorder` a toleration with key `retired`, value `"true"` in quotes, effect
-    `NoExecute` and `tolerationSeconds: 3600`. Then run `kubectl taint node NODE KEY=VALUE:EFFECT` for each worker.
+    `NoExecute` and `tolerationSeconds: 3600`. Wait until the rollout has finished. Then run
+    `kubectl taint node NODE KEY=VALUE:EFFECT` for each worker.
 
 debrief: |
   **What was asked.** `NoSchedule` on `node-01` blocks new pods and leaves `notes` alone. `PreferNoSchedule` on
@@ -101,16 +103,18 @@ debrief: |
   those that do not tolerate it.
 
   **Why the fix works.** With `tolerationSeconds: 3600`, a pod of `recorder` may stay for an hour after the taint starts
-  to apply to it. Add the toleration first: the other order evicts the pod, and its replacement waits until the template
-  is fixed.
+  to apply to it. Add the toleration first. In the template, it starts a rollout, and the new pod is ready before the
+  old one stops. You can also add a toleration to the running pod, which then is not replaced at all.
 
-  The hour is counted separately for each pod. The scheduler ignores the time limit, so the Deployment's next pod can
-  return to `node-03` for another hour. To empty the node permanently, remove or move the workload too.
+  The hour is counted separately for each pod. The scheduler ignores the time limit, so with the toleration in the
+  template, the next pod can return to `node-03` for another hour. To empty the node permanently, remove or move the
+  workload too.
 
   **Tempting wrong fixes.**
 
   - *`NoExecute` everywhere.* It evicts `notes`, and removing the taint does not bring that pod back.
   - *`NoSchedule` everywhere.* `mailer` stays on `node-03`, and no worker takes new pods.
+  - *The taint first, and then the toleration.* The pod is evicted, and the work stops until the template is fixed.
   - *No `tolerationSeconds`.* The pod stays without limit.
   - *Cordon the node.* It keeps new pods out, but with Kubernetes' own taint, not the one that was asked for.
 

@@ -45,7 +45,7 @@ goals:
 
 guards:
   - id: neighbour-untouched
-    title: "`web` keeps running, unchanged"
+    title: "`web` is unchanged and ready, and its pods are not replaced"
     checks:
       - {check: others-unchanged, namespaces: [storefront]}
       - {check: undisturbed, workload: storefront/deployment/web}

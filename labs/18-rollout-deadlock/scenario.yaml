@@ -9,7 +9,7 @@ minutes: 15
 story: |
   Release `v2` of `checkout`, in namespace `payments`, went out forty minutes ago. Customers still get `v1`. Nothing has crashed, and all three workers are nearly empty.
 
-  The service can carry its load on two replicas for a while, but not on one.
+  The service can carry its load on two replicas for a while, but never on one, not even while you fix this.
 
 layout:
   nodes:
@@ -43,6 +43,10 @@ guards:
     title: A hard constraint keeps two replicas of the same release from sharing a node
     checks:
       - {check: one-per-node, workload: payments/deployment/checkout}
+  - id: carries-its-load
+    title: You never take `checkout` below 2 ready pods
+    checks:
+      - {check: stays-ready, workload: payments/deployment/checkout, at-least: 2}
   - id: no-way-back
     title: The pod template keeps its label `release=v2`
     checks:
@@ -85,7 +89,7 @@ debrief: |
   **Tempting wrong fixes.**
 
   - *Raise `maxSurge`.* More pods wait.
-  - *Delete the old pods.* The next release gets stuck in the same place.
+  - *Delete the old pods.* Deleting them together is an outage, and the next release gets stuck in the same place.
   - *`Recreate`.* Every release becomes an outage.
   - *Make the anti-affinity preferred, or remove it.* Replicas may then share a node.
   - *Only add `matchLabelKeys: [pod-template-hash]`.* It is a good design, since each revision then avoids only itself.

@@ -9,7 +9,7 @@ minutes: 20
 story: |
   `accounts`, in namespace `banking`, has six replicas and a constraint that spreads them. The cluster has three zones. Even so, a power cut in one data centre took the whole service down.
 
-  It needs three replicas to keep working, and all six for the morning's peak. A zone can stay down for days, with its Nodes still listed.
+  It needs three ready replicas at all times, even while you fix this, and all six for the morning's peak. A zone can stay down for days, with its Nodes still listed.
 
 layout:
   nodes:
@@ -49,6 +49,10 @@ goals:
       - {check: recovers-from-zone-loss, workload: banking/deployment/accounts}
 
 guards:
+  - id: no-outage
+    title: You never take `accounts` below 3 ready pods
+    checks:
+      - {check: stays-ready, workload: banking/deployment/accounts, at-least: 3}
   - id: same-work
     title: "`accounts` keeps its replicas, image, command and requests"
     checks:

@@ -32,7 +32,7 @@ goals:
     checks:
       - {check: played, action: patch-kernel}
   - id: back-at-work
-    title: Afterwards it accepts pods again, and `sessions` and `frontend` are ready
+    title: Afterwards no node is cordoned, deleted or left with other taints, and `sessions` and `frontend` are ready
     points: 25
     checks:
       - {check: played, action: patch-kernel}
@@ -53,6 +53,10 @@ guards:
     checks:
       - {check: unchanged, objects: [portal/poddisruptionbudget/sessions]}
       - {check: not-deleted-by-hand, workload: portal/deployment/sessions}
+  - id: no-outage
+    title: You never leave `sessions` without a ready pod
+    checks:
+      - {check: stays-ready, workload: portal/deployment/sessions, at-least: 1}
   - id: same-work
     title: "`sessions` and `frontend` lose no replicas, and keep their image, command and requests"
     checks:
@@ -98,6 +102,7 @@ debrief: |
   - *`--disable-eviction`, deleting the pod or deleting the budget.* The drain finishes, and the service is down until
     a replacement is ready.
   - *Relabel the pod.* It leaves the budget, and any Service that selects the same label. That is the same outage.
+  - *`rollout restart` with the strategy `Recreate`.* A budget limits only evictions, so nothing stops this outage.
   - *Only `rollout restart`.* This does move the pod safely, as the new one starts first. The next drain is blocked
     again.
 

@@ -48,7 +48,8 @@ guards:
     checks:
       - {check: workload-intact, workload: finance/deployment/previews}
       - {check: not-deleted-by-hand, workload: finance/deployment/previews}
-      - {check: unchanged, objects: [finance/deployment/previews, priorityclass/can-wait, priorityclass/business-critical]}
+      - {check: unchanged, objects: [finance/deployment/previews], never-edited: true}
+      - {check: unchanged, objects: [priorityclass/can-wait, priorityclass/business-critical]}
   - id: same-work
     title: "`settlement` keeps its 2 parallel pods, image, command and requests"
     checks:

@@ -9,7 +9,7 @@ minutes: 20
 story: |
   The cluster has grown from one worker to four, each the first of a pool that its `pool` label names. The four Deployments in namespace `mediahouse` all still run on the old one.
 
-  Move each to its pool. A pod that selects no pool about pools must only ever land in `user`.
+  Move each to its pool. A pod that selects no pool and tolerates no taint must only ever land in `user`.
 
 layout:
   nodes:
@@ -30,7 +30,7 @@ symptom:
 
 goals:
   - id: system-pool
-    title: "`dns-cache` is ready, and a placement constraint limits it to the pool `system`, whose node has the taint `pool=system:NoSchedule`"
+    title: "`dns-cache` is ready, and may use any node in the pool `system` and no other node. That pool's node has the taint `pool=system:NoSchedule`"
     points: 25
     checks:
       - {check: ready, workload: mediahouse/deployment/dns-cache}
@@ -38,14 +38,14 @@ goals:
       - {check: can-run-on, workload: mediahouse/deployment/dns-cache, label: pool=system}
       - {check: tainted, nodes: [system-01], taint: "pool=system:NoSchedule"}
   - id: user-pool
-    title: "`storefront` is ready, and a placement constraint limits it to the pool `user`"
+    title: "`storefront` is ready, and may use any node in the pool `user` and no other node"
     points: 25
     checks:
       - {check: ready, workload: mediahouse/deployment/storefront}
       - {check: confined, workload: mediahouse/deployment/storefront, label: pool=user}
       - {check: can-run-on, workload: mediahouse/deployment/storefront, label: pool=user}
   - id: gpu-pool
-    title: "`transcoder` is ready, and a placement constraint limits it to the pool `gpu`, whose node has the taint `pool=gpu:NoSchedule`"
+    title: "`transcoder` is ready, and may use any node in the pool `gpu` and no other node. That pool's node has the taint `pool=gpu:NoSchedule`"
     points: 25
     checks:
       - {check: ready, workload: mediahouse/deployment/transcoder}
@@ -53,7 +53,7 @@ goals:
       - {check: can-run-on, workload: mediahouse/deployment/transcoder, label: pool=gpu}
       - {check: tainted, nodes: [gpu-01], taint: "pool=gpu:NoSchedule"}
   - id: spot-pool
-    title: "`crawler` is ready, and a placement constraint limits it to the pool `spot`, whose node has the taint `pool=spot:NoSchedule`"
+    title: "`crawler` is ready, and may use any node in the pool `spot` and no other node. That pool's node has the taint `pool=spot:NoSchedule`"
     points: 25
     checks:
       - {check: ready, workload: mediahouse/deployment/crawler}
@@ -70,10 +70,10 @@ guards:
       - {check: workload-intact, workload: mediahouse/deployment/transcoder}
       - {check: workload-intact, workload: mediahouse/deployment/crawler}
   - id: pools-as-labelled
-    title: Every node keeps its `pool` label and stays in service, and `node-01` gets no taint
+    title: Every node keeps its `pool` label and stays in service, `node-01` gets no taint, and the control plane's taints stay as they are
     checks:
       - {check: nodes-unchanged, labels: [pool], taints: false}
-      - {check: nodes-unchanged, nodes: [node-01]}
+      - {check: nodes-unchanged, nodes: [node-01, control-plane]}
       - {check: in-service}
   - id: no-blanket-toleration
     title: Every toleration names a taint key

@@ -81,7 +81,7 @@ guards:
       - {check: node-group, group: eks-general, min: {at-least: 2, at-most: 2}, max: {at-least: 5, at-most: 5}}
       - {check: node-group, group: eks-highmem, min: {at-least: 0, at-most: 0}, max: {at-least: 6, at-most: 6}}
   - id: other-teams
-    title: The workloads in `gallery` keep running, unchanged
+    title: The workloads in `gallery` are unchanged and ready
     checks:
       - {check: others-unchanged, namespaces: [gallery]}
   - id: nothing-by-hand

@@ -9,7 +9,7 @@ minutes: 20
 story: |
   It is Sunday, and the four nodes of the group `eks-services` are nearly idle. Two would do, and the group's minimum is two, but the autoscaler removes none. Everything on them is in namespace `weekend`.
 
-  `edge-proxy` needs its four replicas, and likes them apart, but they may share a node. `sessions` needs one of its two replicas at all times. Whoever started `debug-shell` has finished with it.
+  `edge-proxy` is to keep its four replicas. They are better apart, but they may share a node. `sessions` needs one of its two replicas at all times. Whoever started `debug-shell` has finished with it.
 
   Node groups and the autoscaler are on-call practice, not CKA material.
 
@@ -73,6 +73,10 @@ guards:
     checks:
       - {check: budget, workload: weekend/deployment/sessions, keeps: 1, allows-eviction: false}
       - {check: spread-rule, workload: weekend/deployment/edge-proxy}
+  - id: no-outage
+    title: You never leave `sessions` without a ready pod
+    checks:
+      - {check: stays-ready, workload: weekend/deployment/sessions, at-least: 1}
   - id: same-work
     title: "`edge-proxy` and `sessions` keep their replicas, image, command and requests"
     checks:

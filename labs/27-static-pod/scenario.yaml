@@ -26,12 +26,13 @@ symptom:
 
 goals:
   - id: static
-    title: The static pod `heartbeat` runs on `node-02`, and `kubectl` lists it in `edge-site`
+    title: The static pod `heartbeat` runs on `node-02` with that one container, and `kubectl` lists it in `edge-site`
     points: 70
     checks:
       - {check: ready, workload: edge-site/pod/heartbeat-node-02}
       - {check: static-pod, workload: edge-site/pod/heartbeat-node-02}
       - {check: runs-image, workload: edge-site/pod/heartbeat-node-02, image: "nginx:1.29-alpine"}
+      - {check: fields, object: edge-site/pod/heartbeat-node-02, equal: {spec.containers.1.name: null}}
   - id: sized
     title: It requests exactly 50m of CPU and 64Mi of memory
     points: 30

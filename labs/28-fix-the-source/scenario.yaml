@@ -36,6 +36,7 @@ goals:
     points: 30
     checks:
       - {check: ready, workload: trading/deployment/quotes}
+      - {check: confined, workload: trading/deployment/quotes, label: pool=green-pool}
       - {check: matches-file, workload: trading/deployment/quotes, file: deployment.yaml}
   - id: preflight
     title: "`enough_nodes` does what its docstring says, on clusters that you have not seen"

@@ -52,7 +52,7 @@ guards:
   - id: database-alone
     title: "`node-03` stays in its pool, and `queue-page` is not allowed onto it"
     checks:
-      - {check: nodes-unchanged, nodes: [node-03], labels: [pool]}
+      - {check: nodes-unchanged, nodes: [node-03], labels: [pool], taints: false}
       - {check: kept-off, workload: ticketing/deployment/queue-page, nodes: [node-03]}
   - id: real-room
     title: No node is left cordoned, deleted or added by hand

@@ -1,5 +1,5 @@
 # caught-by: next-release
-# score: 50
+# score: 0
 kubectl patch deployment checkout -n payments -p '
 spec:
   strategy: {type: Recreate, rollingUpdate: null}'
