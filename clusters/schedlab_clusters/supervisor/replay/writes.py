@@ -4,7 +4,7 @@ from http import HTTPStatus
 
 from ...client.asynchronous import AsyncApi
 from ...client.informer import Informer
-from ...errors import ApiError, ClusterUnavailable
+from ...errors import ApiError
 from ...journal.steps import RESOURCES, Step
 from ...journal.user_fields import patched, user_fields, with_user_fields
 from ...kube.objects import Json, is_deleting, items, uid_of, version_of
