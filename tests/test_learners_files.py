@@ -69,7 +69,7 @@ def test_a_journal_cannot_place_pods_for_a_scheduler_that_is_down(home):
     steps = read_journal(fixed(home, "scheduler-down").work_dir.journal).steps
     session = latest_session(home)
     elsewhere = Step(do="static-pod", node="node-01", name="a", content=POD)
-    skipped = replay(session, [elsewhere, *(step for step in steps if step.do != "static-pod")])
+    skipped = replay(session, [elsewhere, *(step for step in steps if step.do not in ("static-pod", "ready"))])
     assert set(skipped.values()) == {"that node has no manifest folder", "no scheduler was running"}
     assert session.check().score == 30
 

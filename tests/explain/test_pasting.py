@@ -26,6 +26,7 @@ from schedlab.session.explaining import explain_in_lab
 from schedlab.session.progress import read_progress
 from schedlab.session_factory import lab_session, playground_session
 from schedlab_clusters.kube.objects import HOSTNAME, ZONE, is_active, name_of, namespace_of, node_of, uid_of
+from schedlab_clusters.supervisor.client import _Staging
 from tests.running import in_lab_shell
 
 WEB = {"app": "web"}
@@ -115,11 +116,16 @@ def wait_for(session, holds):
     assert obstacle is None
 
 
+def create(session, *objects):
+    """As a lab is staged: without kubectl's start-up time, and with a service account in each new namespace."""
+    _Staging(session.cluster._send, session.cluster._connect()[2]).create(objects)
+
+
 def wait_until_the_scheduler_knows_the_nodes(session):
     """The scheduler watches nodes and pods separately, each in order. A probe pod shows when it has caught up."""
     in_lab_shell("kubectl label node control-plane probe=yes")
     probe = pod("probe", namespace="kube-system", nodeSelector={"probe": "yes"}, tolerations=[{"operator": "Exists"}])
-    session.cluster.create([probe])
+    create(session, probe)
     wait_for(session, lambda snapshot: any(name_of(p) == "probe" and node_of(p) for p in snapshot.of_kind("Pod")))
     in_lab_shell("kubectl delete pod probe -n kube-system --now; kubectl label node control-plane probe-")
 
@@ -154,7 +160,7 @@ def test_a_pasted_suggestion_gets_the_pod_scheduled(home, tmp_path, title):
             if step in (SPOT, CORDON):
                 wait_until_the_scheduler_knows_the_nodes(session)
         else:
-            session.cluster.create([deepcopy(step)])
+            create(session, deepcopy(step))
             session.wait_until_settled()
     last = [step for step in CASES[title] if isinstance(step, dict)][-1]
     target = f"{last['kind']}/{name_of(last)}"
@@ -186,7 +192,7 @@ def test_in_a_lab_suggestions_cost_a_hint_and_get_the_pod_scheduled(home, lab, t
 def test_a_placed_pod_has_the_real_schedulers_scores(home):
     session = playground_session(home, 2, 2, "sim")
     session.start()
-    session.cluster.create([bare("heavy", on="node-01", cpu="3", memory="6Gi"), bare(cpu="500m", memory="1Gi")])
+    create(session, bare("heavy", on="node-01", cpu="3", memory="6Gi"), bare(cpu="500m", memory="1Gi"))
     session.wait_until_settled()
     answer = explain_in_lab(session, "subject", None)
     assert (answer.node, list(answer.chart().totals)) == ("node-02", ["node-02", "node-01"])

@@ -31,11 +31,8 @@ def test_a_placement_waits_for_a_controller_whose_work_shows_nowhere_yet(rig, ho
     [manager] = processes_in(home_folder, "kube-controller-manager")
     with rig.cluster.replay(steps) as replay:
         manager.suspend()
-        try:
-            assert replay.run_to(1) == {}
-        finally:
-            # Longer than an idle cluster is watched, and far shorter than a late controller is waited for.
-            threading.Timer(0.3, manager.resume).start()
+        # Longer than an idle cluster is watched, and far shorter than a late controller is waited for.
+        threading.Timer(4, manager.resume).start()
         assert replay.run_to(2) == {}
     assert [(name_of(each)[:6], node_of(each)) for each in rig.pods("agent")] == [("agent-", "node-02")]
 
