@@ -93,7 +93,7 @@ def test_an_lms_zip_with_every_kind_of_trouble(own_home, tmp_path):
         "x": ("missing", None),
     }
     messages = {row["student"]: row["message"] for row in rows}
-    assert "larger than 2 MiB" in messages["cy"]
+    assert "larger than 8 MiB" in messages["cy"]
     assert "more than 3000 pods" in next(row["notes"][0] for row in rows if row["student"] == "ed")
 
     out = tmp_path / "grades"
