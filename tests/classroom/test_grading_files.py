@@ -88,7 +88,7 @@ def test_an_lms_zip_with_every_kind_of_trouble(own_home, tmp_path):
         "bob": ("flagged", 0),
         "dee": ("flagged", 0),
         "cy": ("could-not-grade", None),
-        "ed": ("graded", 0),
+        "ed": ("needs-review", 0),
         "../../ <b>escape": ("could-not-grade", None),
         "x": ("missing", None),
     }
@@ -103,7 +103,7 @@ def test_an_lms_zip_with_every_kind_of_trouble(own_home, tmp_path):
     pages = [page.read_text() for page in out.rglob("*.html")]
     assert len(pages) == len(rows) + 1 and not any("<script>" in page or "<b>escape" in page for page in pages)
     assert "<code>serving</code>" in (out / "summary.html").read_text()
-    assert ElementTree.parse(out / "junit.xml").getroot().get("errors") == "3"
+    assert ElementTree.parse(out / "junit.xml").getroot().get("errors") == "4"
     assert "NOT been graded" in json.loads((out / "gradescope/cy/results.json").read_text())["output"]
     assert sorted(path.name for path in tmp_path.iterdir()) == ["grades", "lms.zip", "roster.csv"]
 
