@@ -1,13 +1,19 @@
-"""Prints the labs whose every answer CI runs live: those that the change touches, and a share of the others in turn.
+"""Prints the labs that CI verifies at one depth. Each lab has exactly one.
+
+replay   every answer, live and from its journal: a share of the labs in turn, and those that the change touches
+live     every answer, live: the touched labs instead, if they are so many that replaying them would take too long
+quick    the start and one fix: all the others
 
 The change is what came after CI_BASE, a commit. Without it, it is the commits of the day before the last one.
 """
 
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 TURNS = 4
+MOST_TOUCHED_TO_REPLAY = 8
 _DAY_SECONDS = 24 * 3600
 
 
@@ -22,12 +28,18 @@ def changed_files() -> list[str]:
     return _git("log", f"--since=@{since}", "--name-only", "--format=") + _git("diff", "--name-only", "HEAD")
 
 
-def chosen(labs: list[str], changed: list[str], commit_number: int) -> list[str]:
+def by_depth(labs: list[str], changed: list[str], commit_number: int) -> dict[str, list[str]]:
     # Every notebook is run in any case, and verify does not read it.
     touched = {Path(file).parts[1] for file in changed if file.startswith("labs/") and not file.endswith(".ipynb")}
-    return [lab for number, lab in enumerate(labs) if lab in touched or number % TURNS == commit_number % TURNS]
+    depths: dict[str, list[str]] = {"replay": [], "live": [], "quick": []}
+    for number, lab in enumerate(labs):
+        if number % TURNS == commit_number % TURNS or (lab in touched and len(touched) <= MOST_TOUCHED_TO_REPLAY):
+            depths["replay"].append(lab)
+        else:
+            depths["live" if lab in touched else "quick"].append(lab)
+    return depths
 
 
 if __name__ == "__main__":
     folders = sorted(path.parent.name for path in Path("labs").glob("*/scenario.yaml"))
-    print(*chosen(folders, changed_files(), int(_git("rev-list", "--count", "HEAD")[0])))
+    print(*by_depth(folders, changed_files(), int(_git("rev-list", "--count", "HEAD")[0]))[sys.argv[1]])
