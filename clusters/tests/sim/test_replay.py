@@ -51,3 +51,26 @@ def test_a_placement_that_raced_a_taint_is_repeated_and_a_later_one_is_not(rig):
     with rig.cluster.replay(steps) as replay:
         assert list(replay.run_to(len(steps))) == [4]
         assert {name_of(each): node_of(each) for each in rig.pods()} == {"a": "node-01", "b": ""}
+
+
+def test_a_pod_that_started_before_its_controller_saw_a_write_does_so_again(rig):
+    web = deployment("web", 1, nodeSelector={"disk": "ssd"})
+    web["spec"]["strategy"] = {"type": "RollingUpdate", "rollingUpdate": {"maxSurge": 1, "maxUnavailable": 0}}
+    rig.apply(web)
+    rig.settle()
+    [old] = map(name_of, rig.pods("web"))
+    label = {"metadata": {"labels": {"disk": "ssd"}}}
+    # Had the controller seen this while the old pod was not ready, it would have removed that pod.
+    release = {"spec": {"replicas": 1, "strategy": {"rollingUpdate": {"maxUnavailable": 1}}}}
+    release["spec"]["template"] = {"spec": {"nodeSelector": {"disk": "none"}}}
+    about = {"namespace": "default", "name": old, "node": "node-01"}
+    steps = [
+        Step(do="change", resource="nodes", name="node-01", content=label, time=1),
+        Step(do="change", resource="deployments", namespace="default", name="web", content=release, time=9),
+        Step(do="placed", by="scheduler", time=9.5, **about),
+        Step(do="ready", by="kubelet", time=10.5, **about),
+        Step(do="removed", by="controller", time=11, **about),
+    ]
+    with rig.cluster.replay(steps) as replay:
+        assert replay.run_to(len(steps)) == {}
+    assert [change.is_ready for change in rig.cluster.snapshot().readiness] == [True, False]

@@ -27,6 +27,9 @@ _CALL_SECONDS = 20
 _BURST_SECONDS = 0.05
 # A component, or the journal, may learn of a change this long after it.
 _NOTICING_SECONDS = 1
+# On a busy machine, a controller may begin to act on a write this long after it.
+_REACTING_SECONDS = 5
+_ROLLED_OUT = ("deployments", "statefulsets", "daemonsets")
 
 
 class Replay:
@@ -96,6 +99,8 @@ class Replay:
             await self._waiter.until_idle()
         if step.resource == "nodes" or step.do == "fail-node":
             await self._place_what_was_decided(step.name or step.node)
+        elif step.resource in _ROLLED_OUT and step.do in ("change", "replace"):
+            await self._do_what_the_controller_saw_first()
         match step.do:
             case "delete" if step.is_a_choice:
                 await self._pod_steps.preempt(step)
@@ -133,10 +138,10 @@ class Replay:
         if len(informer.of_kind("Pod")) > MAX_PODS or len(informer.nodes) > 2 * MAX_NODES:
             raise SchedlabError(f"The journal makes more than {MAX_PODS} pods or {2 * MAX_NODES} nodes.")
 
-    def _steps_just_after(self) -> Iterator[tuple[int, Step]]:
+    def _steps_just_after(self, seconds: float = _NOTICING_SECONDS) -> Iterator[tuple[int, Step]]:
         began = self.steps[self._done].time
         for number in range(self._done + 1, len(self.steps)):
-            if not began or (self.steps[number].time or 0) > began + _NOTICING_SECONDS:
+            if not began or (self.steps[number].time or 0) > began + seconds:
                 return
             yield number, self.steps[number]
 
@@ -153,6 +158,26 @@ class Replay:
             if is_due and self._pod_steps.waiting_pod(step) and self._runtime.static_pods.scheduler_runs:
                 await self._pod_steps.place(step)
                 self._done_early.add(number)
+
+    async def _do_what_the_controller_saw_first(self) -> None:
+        """A pod that starts after a write, and before its controller reacts, changes how the rollout goes on.
+
+        Here the controller may react at once. So the steps that do not depend on the write are done before it.
+        """
+        for number, step in self._steps_just_after(_REACTING_SECONDS):
+            if number in self._done_early:
+                continue
+            if not self._pod_steps.is_possible_now(step):
+                return
+            try:
+                if step.do == "placed":
+                    await self._pod_steps.place(step)
+                elif step.do == "ready":
+                    await self._pod_steps.start_or_finish(step)
+            except Impossible as error:
+                logging.info("Step %s is left for its turn: %s", number + 1, error)
+                return
+            self._done_early.add(number)
 
     async def _write(self, step: Step) -> None:
         if step.resource not in RESOURCES or not step.name:

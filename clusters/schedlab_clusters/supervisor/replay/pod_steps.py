@@ -94,6 +94,17 @@ class PodSteps:
         allowed = (pod for pod in waiting if is_the_schedulers(pod) and step.node in view.nodes)
         return next((pod for pod in allowed if first_fit(pod, view, [step.node])), None)
 
+    def is_possible_now(self, step: Step) -> bool:
+        """Whether this is a placement, a start or a removal that needs nothing more from a controller."""
+        if step.do == "placed":
+            return self._runtime.static_pods.scheduler_runs and bool(self.waiting_pod(step))
+        if step.do not in ("ready", "removed") or not self._names.is_matched(step):
+            return False
+        pod = self._names.on_its_node(step)
+        if step.do == "ready":
+            return bool(pod and is_active(pod))
+        return not pod or (is_deleting(pod) and step.node in self._informer.nodes)
+
     async def place(self, step: Step) -> None:
         by_hand = step.do == "bind"
         if not by_hand and not self._runtime.static_pods.scheduler_runs:
