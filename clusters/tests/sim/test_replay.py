@@ -72,5 +72,6 @@ def test_a_pod_that_started_before_its_controller_saw_a_write_does_so_again(rig)
         Step(do="removed", by="controller", time=11, **about),
     ]
     with rig.cluster.replay(steps) as replay:
-        assert replay.run_to(len(steps)) == {}
+        # The pause after the write lets the controller react, as it may at any time.
+        assert replay.run_to(2) == replay.run_to(len(steps)) == {}
     assert [change.is_ready for change in rig.cluster.snapshot().readiness] == [True, False]
