@@ -32,7 +32,7 @@ class ReadinessChange(Strict):
     labels: dict[str, str]
     images: list[str]
     is_ready: bool
-    # False if its machine failed, its container exited, or the cluster autoscaler removed its node.
+    # False if its machine failed or ended, its container exited, or the cluster autoscaler removed its node.
     by_learner: bool
     time: float
 

@@ -59,7 +59,9 @@ class Outcomes:
 
     def _on_node(self, node: Json, gone: bool) -> None:
         if gone:
-            self.review(name_of(node), by_learner=not _is_being_removed(node))
+            # A Node also goes when its instance ends, and the cloud chooses which instance that is.
+            host = self._nodes.hosts.get(name_of(node))
+            self.review(name_of(node), by_learner=bool(host and host.is_up) and not _is_being_removed(node))
 
     def _has_kubelet(self, pod: Json) -> bool:
         host = self._nodes.hosts.get(node_of(pod))

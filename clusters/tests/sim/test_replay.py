@@ -2,6 +2,8 @@
 
 import threading
 
+import pytest
+
 from schedlab_clusters.journal.steps import Step
 from schedlab_clusters.kube.objects import name_of, node_of, uid_of
 
@@ -53,7 +55,8 @@ def test_a_placement_that_raced_a_taint_is_repeated_and_a_later_one_is_not(rig):
         assert {name_of(each): node_of(each) for each in rig.pods()} == {"a": "node-01", "b": ""}
 
 
-def test_a_pod_that_started_before_its_controller_saw_a_write_does_so_again(rig):
+@pytest.mark.parametrize("is_removed_next", [False, True])
+def test_a_start_just_after_a_write_is_repeated_unless_the_controller_did_not_see_it(rig, is_removed_next):
     web = deployment("web", 1, nodeSelector={"disk": "ssd"})
     web["spec"]["strategy"] = {"type": "RollingUpdate", "rollingUpdate": {"maxSurge": 1, "maxUnavailable": 0}}
     rig.apply(web)
@@ -69,9 +72,11 @@ def test_a_pod_that_started_before_its_controller_saw_a_write_does_so_again(rig)
         Step(do="change", resource="deployments", namespace="default", name="web", content=release, time=9),
         Step(do="placed", by="scheduler", time=9.5, **about),
         Step(do="ready", by="kubelet", time=10.5, **about),
-        Step(do="removed", by="controller", time=11, **about),
+        *[Step(do="removed", by="controller", time=11, **about)] * is_removed_next,
     ]
     with rig.cluster.replay(steps) as replay:
         # The pause after the write lets the controller react, as it may at any time.
         assert replay.run_to(2) == replay.run_to(len(steps)) == {}
-    assert [change.is_ready for change in rig.cluster.snapshot().readiness] == [True, False]
+    assert [change.is_ready for change in rig.cluster.snapshot().readiness] == (
+        [] if is_removed_next else [True, False]
+    )

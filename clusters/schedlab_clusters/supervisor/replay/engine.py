@@ -172,12 +172,17 @@ class Replay:
             try:
                 if step.do == "placed":
                     await self._pod_steps.place(step)
-                elif step.do == "ready":
+                elif step.do == "ready" and not self._was_removed_as_unready(number):
                     await self._pod_steps.start_or_finish(step)
             except Impossible as error:
                 logging.info("Step %s is left for its turn: %s", number + 1, error)
                 return
             self._done_early.add(number)
+
+    def _was_removed_as_unready(self, number: int) -> bool:
+        """A Deployment removes unready pods first. If this pod went next, its controller had not seen it start."""
+        following = [(each.do, each.name) for each in self.steps[number + 1 : number + 2]]
+        return self.steps[self._done].resource == "deployments" and following == [("removed", self.steps[number].name)]
 
     async def _write(self, step: Step) -> None:
         if step.resource not in RESOURCES or not step.name:
