@@ -120,7 +120,14 @@ def _controller_has_work(workload: Workload, snapshot: Snapshot) -> bool:
     if is_deleting(obj):
         # No controller removes a finalizer that someone added by hand.
         return set(items(obj, "metadata", "finalizers")) <= {"foregroundDeletion", "orphan"}
+    stuck = (
+        pod for pod in workload.pods if is_deleting(pod) and not snapshot.machines.get(node_of(pod), not node_of(pod))
+    )
     if workload.kind == "Job":
+        # A Job ends only after its last pod has, and with this policy it replaces none before that either.
+        is_ending = any(condition(obj, c).get("status") == "True" for c in ("FailureTarget", "SuccessCriteriaMet"))
+        if (is_ending or obj["spec"].get("podReplacementPolicy") == "Failed") and any(stuck):
+            return False
         if obj["spec"].get("suspend"):
             return bool(active)
         if snapshot.events_about(obj, "FailedCreate"):
@@ -133,10 +140,7 @@ def _controller_has_work(workload: Workload, snapshot: Snapshot) -> bool:
         return True
     if workload.kind == "Deployment":
         return _replica_sets_have_work(workload, snapshot) or _rollout_can_advance(workload)
-    # A StatefulSet goes in order, and does not replace a pod that is stuck terminating on a node that is down.
-    stuck = (
-        pod for pod in workload.pods if is_deleting(pod) and not snapshot.machines.get(node_of(pod), not node_of(pod))
-    )
+    # A StatefulSet goes in order, and does not replace a pod that is stuck terminating.
     if workload.kind == "StatefulSet" and (not all(map(is_ready, active)) or any(stuck)):
         return False
     if workload.kind == "StatefulSet" and len(active) > workload.size:

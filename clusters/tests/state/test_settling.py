@@ -379,6 +379,14 @@ def test_a_stateful_set_does_not_replace_a_pod_that_is_stuck_on_a_machine_that_i
     assert_change(cluster(stateful_set(1, [ready(meta=DELETED)])), "db")
 
 
+def test_a_job_waits_for_a_pod_that_is_stuck_on_a_machine_that_is_down():
+    lost = node(ready="Unknown", taints=[f"{UNREACHABLE}:NoSchedule", f"{UNREACHABLE}:NoExecute"])
+    for waits in ({"status": {"conditions": conditions(FailureTarget=True)}}, {"podReplacementPolicy": "Failed"}):
+        assert_change(cluster(lost, job([ready(meta=DELETED)], completions=1, **waits), down=["node-1"]), SETTLED)
+        assert_change(cluster(job([ready(meta=DELETED)], completions=1, **waits)), "etl")
+    assert_change(cluster(lost, job([ready(meta=DELETED)], completions=1), down=["node-1"]), "etl")
+
+
 DOWN, HANDMADE = {"down": ["node-1"]}, {"handmade": ["node-1"]}
 CORDON = [f"{UNSCHEDULABLE}:NoSchedule"]
 NODES = {
