@@ -1,7 +1,6 @@
 """Adds labs to an nbgrader course: a notebook and a lab without answers for students, and the whole lab to grade by."""
 
 import re
-import secrets
 import shutil
 import tempfile
 from collections.abc import Sequence
@@ -27,19 +26,11 @@ from ..scenario.schema import ScenarioFile
 from ..scenario.variants import Variant
 from .drill_pool import POOL_LAB, PoolRequest, write_pool, write_pool_file
 from .folders import ANSWERS, ASSIGNED_LABS, archive_of
+from .nbgrader_settings import configure
 from .notebook import asks_id, write_notebook
 
 _MOST_HINTS_FOR_A_DRILL = 2
 _HIDDEN_NAMES, _NAMES_FORMAT = ".names.json", 1
-_CONFIG = "nbgrader_config.py"
-_SETTINGS = """\
-# Staging a lab and replaying a journal can outlast the default of 30 s on a busy machine.
-c.Execute.timeout = 180
-# A test cell that is skipped gets full marks, and a student can add the usual tag to one.
-c.Execute.skip_cells_with_tag = "{secret}"
-# The usual stub raises an error, and a student who works in a terminal leaves their cell as it is.
-c.ClearSolutions.code_stub = dict(python="# YOUR CODE HERE")
-"""
 
 
 def assign_labs(
@@ -67,7 +58,7 @@ def assign_labs(
             raise SchedlabError(f"Two of these labs are called {scenario.name}. Leave one out, or rename its folder.")
     if pool and hints > _MOST_HINTS_FOR_A_DRILL:
         raise SchedlabError(f"A drill's last hint is its repair. Give at most --hints {_MOST_HINTS_FOR_A_DRILL}.")
-    lines = _configure(course)
+    lines = configure(course)
     if pool:
         lines += _assign_pool(course, name, pool, hints=hints, ask_id=ask_id)
     for original in scenarios:
@@ -115,17 +106,6 @@ def _assign_pool(course: Path, name: str, pool: PoolRequest, *, hints: int, ask_
         f"Wrote a pool of {counted(pool.size, 'drill')} at level {pool.level}. The answers are in {whole}",
         *notebook,
     ]
-
-
-def _configure(course: Path) -> list[str]:
-    config, settings = course / _CONFIG, _SETTINGS.format(secret=secrets.token_hex(8))
-    if config.exists():
-        is_set = all(name in config.read_bytes() for name in (b"skip_cells_with_tag", b"code_stub"))
-        return [] if is_set else [f"Add these lines to {config}:\n\n{settings}"]
-    course.mkdir(parents=True, exist_ok=True)
-    course_id = re.sub(r"[^\w.-]+", "-", course.name)
-    config.write_text(f"c = get_config()\nc.CourseDirectory.course_id = {course_id!r}\n{settings}", encoding="utf-8")
-    return [f"Wrote {config}"]
 
 
 def _write_whole(scenario: Scenario, folder: Path) -> list[str]:

@@ -21,7 +21,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         # Here, so that a Ctrl-C during the imports is caught too. Importing a module registers its commands.
-        from . import assignments, drills, exams, learning, shared, teaching, workshops  # noqa: F401
+        from . import assignments, drills, exams, grading, learning, shared, teaching, workshops  # noqa: F401
 
         shared.app(prog_name="schedlab")
     except (SchedlabError, OSError) as error:
