@@ -5,7 +5,6 @@ import shutil
 import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,6 @@ import yaml
 from schedlab_clusters.errors import SchedlabError
 from schedlab_grader.wording import counted
 
-from ..home import read_record, write_record
 from ..runner.journal import SUFFIX
 from ..scenario.catalog import find_labs, lab_folders
 from ..scenario.encoded import encoded
@@ -26,11 +24,11 @@ from ..scenario.schema import ScenarioFile
 from ..scenario.variants import Variant
 from .drill_pool import POOL_LAB, PoolRequest, write_pool, write_pool_file
 from .folders import ANSWERS, ASSIGNED_LABS, archive_of
+from .names import shown_name
 from .nbgrader_settings import configure
 from .notebook import asks_id, write_notebook
 
 _MOST_HINTS_FOR_A_DRILL = 2
-_HIDDEN_NAMES, _NAMES_FORMAT = ".names.json", 1
 
 
 def assign_labs(
@@ -62,7 +60,7 @@ def assign_labs(
     if pool:
         lines += _assign_pool(course, name, pool, hints=hints, ask_id=ask_id)
     for original in scenarios:
-        shown = _hidden_name(course / ANSWERS / name, original.name, is_wanted=hide_names)
+        shown = shown_name(course / ANSWERS / name, original.name, hide=hide_names)
         scenario = replace(original, name=shown)
         lines += _write_whole(scenario, course / ANSWERS / name / shown)
         lines += write_notebook(scenario, source, ask_id)
@@ -74,18 +72,6 @@ def assign_labs(
         if not any("#" in pick for row in _plain_data(scenario).get("variants", {}).values() for pick in row):
             lines.append(f"Note: no variant of {scenario.name} has a # tag, so some students will get the same lab.")
     return "\n".join([*lines, f"Next, in {course}: nbgrader generate_assignment {name}"])
-
-
-def _hidden_name(answers: Path, lab: str, *, is_wanted: bool) -> str:
-    """A lab keeps the name that it was first assigned under, since journals and variants depend on it."""
-    names = (read_record(answers / _HIDDEN_NAMES, _NAMES_FORMAT) or {}).get("names", {})
-    if is_wanted and lab not in names:
-        if (answers / lab).exists():
-            raise SchedlabError(f"{lab} is in this assignment already, under its own name. Use a new assignment.")
-        taken = {*names.values(), *(folder.name for folder in answers.glob("*"))}
-        names[lab] = next(name for number in count(1) if (name := f"task-{number}") not in taken)
-        write_record(answers / _HIDDEN_NAMES, _NAMES_FORMAT, {"names": names})
-    return str(names.get(lab, lab))
 
 
 def _assign_pool(course: Path, name: str, pool: PoolRequest, *, hints: int, ask_id: bool) -> list[str]:
