@@ -3,16 +3,32 @@
 import base64
 import hashlib
 import io
+import shlex
 import zipfile
 from importlib.metadata import distribution
 from importlib.resources import files
 from pathlib import Path
 
+from schedlab_clusters.files import write_file
+
+from ..runner.learner_code import CODE_ACCOUNT
+from .assignment import Course
 from .collecting import labs_of
+from .deciding import check_aliases
+from .decisions import Decisions, read_decisions
 from .folders import archive_of
+from .lms.sheet import Sheet
+from .lms.system import System
+from .notebook import asks_id
+from .roster import Roster
 
 _PACKAGES = ("schedlab", "schedlab_grader", "schedlab_clusters")
 _WHEEL = "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+_ANY_ID = (
+    "This assignment does not ask students for their id, so a journal has the name of an account on their computer. "
+    "The autograder accepts that name, unless it is a classmate's id in --roster. It sees one upload at a time. "
+    "To find copies, run `schedlab grade` on Gradescope's export. With `assign --ask-id`, a copy is refused at once."
+)
 # Gradescope runs it once, with the network, in /autograder/source.
 _SETUP = """\
 #!/usr/bin/env bash
@@ -30,36 +46,70 @@ fi
 venv/bin/pip install --quiet ./schedlab-*.whl
 SCHEDLAB_CACHE="${SCHEDLAB_CACHE:-$PWD/cache}" venv/bin/schedlab prepare
 """
-# Gradescope runs it for each submission, in /autograder.
+# Gradescope runs it for each submission, as root, in /autograder.
 _RUN = """\
 #!/usr/bin/env bash
 set -euo pipefail
 cd "$(dirname "$0")"
-export SCHEDLAB_CACHE="${SCHEDLAB_CACHE:-$PWD/source/cache}"
+export SCHEDLAB_CACHE="${{SCHEDLAB_CACHE:-$PWD/source/cache}}"
 
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-mkdir -p "$work/in" results
-cp -R submission submission_metadata.json "$work/in"
-decisions=()
-[ ! -f source/decisions.yaml ] || decisions=(--decisions source/decisions.yaml)
-source/venv/bin/schedlab grade "$work/in" --course source/course --out "$work/out" --jobs 1 "${decisions[@]}"
-cp "$work/out/results.json" results/
+# A goal may test the student's own Python. That runs as nobody, who can read the programs and nothing else here.
+export {account}=nobody
+find source -mindepth 1 -maxdepth 1 ! -name venv -exec chmod go-rwx {{}} +
+mkdir -p results
+chmod go-rwx results submission_metadata.json
+exec source/venv/bin/schedlab grade-upload . --assignment {assignment}
 """
+DECISIONS, ROSTER = "decisions.yaml", "roster.csv"
 
 
-def write_autograder(course: Path, assignment: str, output: Path, decisions: Path | None) -> None:
+def labs_without_id(course: Path, assignment: str) -> list[str]:
+    """Those whose students are not asked for an id, so that a journal has the name of their computer's account."""
+    labs = (lab.name for lab in labs_of(course, assignment))
+    return [lab for lab in labs if not asks_id(course / "source" / assignment, lab)]
+
+
+def write_autograder(course: Path, assignment: str, output: Path, decisions: Path | None, roster: Roster | None) -> str:
+    """Returns what the instructor should know."""
     labs = labs_of(course, assignment)
     folders = [labs[0].parent, archive_of(labs[0]).folder]
     contents = {f"course/{name}": data for folder in folders for name, data in _files_in(folder, course).items()}
-    contents |= dict([_wheel()]) | ({"decisions.yaml": decisions.read_bytes()} if decisions else {})
-    with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, script in (("setup.sh", _SETUP), ("run_autograder", _RUN)):
+    for notebook in (course / "source" / assignment).glob("*.ipynb"):
+        contents[f"course/{notebook.relative_to(course).as_posix()}"] = notebook.read_bytes()
+    contents |= dict([_wheel()])
+    if decisions:
+        _require_clear(read_decisions(decisions), Course(course), roster)
+        contents[DECISIONS] = decisions.read_bytes()
+    if roster:
+        contents[ROSTER] = _ids_only(roster).as_bytes()
+    data, run = io.BytesIO(), _RUN.format(account=CODE_ACCOUNT, assignment=shlex.quote(assignment))
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, script in (("setup.sh", _SETUP), ("run_autograder", run)):
             member = zipfile.ZipInfo(name)
             member.external_attr = 0o100755 << 16
             archive.writestr(member, script)
-        for name, data in contents.items():
-            archive.writestr(name, data)
+        for name, content in contents.items():
+            archive.writestr(name, content)
+    takes_any_id = labs_without_id(course, assignment)
+    write_file(output, data.getvalue())
+    lines = [f"Wrote {output}. Upload it in Gradescope, under Configure Autograder. It holds the answers."]
+    return "\n".join([*lines, _ANY_ID] if takes_any_id else lines)
+
+
+def _require_clear(decisions: Decisions, course: Course, roster: Roster | None) -> None:
+    """The autograder keeps no record, so it cannot know which assignment a lab's bare name was written for."""
+    check_aliases(decisions, roster.students if roster else [])
+    names = {name: course.lab_names(name) for name in course.names()}
+    for decision in (*decisions.reviews, *decisions.marks, *decisions.overrides):
+        if len(having := [name for name, labs in names.items() if decision.lab in labs]) > 1:
+            raise decisions.fault(f"{decision.lab} is in {' and '.join(having)}. Write it as ASSIGNMENT/LAB.")
+
+
+def _ids_only(roster: Roster) -> Sheet:
+    """An export has the class's other grades too, and those need not travel."""
+    ids = [[student.id, *student.other_ids] for student in roster.students]
+    columns = [column for column in System.id_columns if column != "student"][: max(map(len, ids), default=1)]
+    return Sheet([columns, *(own[: len(columns)] for own in ids)], [])
 
 
 def _files_in(folder: Path, root: Path) -> dict[str, bytes]:

@@ -25,7 +25,6 @@ class Entry:
     row: Row
     head: Journal | None = None  # without its steps, which are read again when its turn comes
     traces: Traces = field(default_factory=Traces)
-    is_other_file: bool = False
     owner: Student | None = None
     doubt: str = ""  # about its owner
     spec: LabSpec | None = None
@@ -44,7 +43,7 @@ def open_entry(hand_in: HandIn) -> Entry:
     try:
         journal = hand_in.read()
     except SchedlabError as error:
-        entry.is_other_file = isinstance(error, NotAJournal) and ".journal" not in entry.file_name
+        entry.row.is_other_file = isinstance(error, NotAJournal) and ".journal" not in entry.file_name
         row.message = printable(f"Could not grade: {error}.")
         if isinstance(error, UntouchedNotebook):
             row.status, row.message = "missing", f"The lab was not started: {error}."
@@ -62,14 +61,14 @@ def without_companions(entries: Sequence[Entry], labs: Collection[tuple[str, str
     by_student: dict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
         named = [(len(lab), assignment, lab) for assignment, lab in labs if key(lab) in key(entry.file_name)]
-        may_be_the_work = entry.file_name.endswith(".ipynb") or not entry.is_other_file
+        may_be_the_work = entry.file_name.endswith(".ipynb") or not entry.row.is_other_file
         if named and may_be_the_work and not entry.row.lab:
             _, entry.row.assignment, entry.row.lab = max(named)
         by_student[plain_id(entry.row.student)].append(entry)
     kept = []
     for own in by_student.values():
-        rows, left_out = [entry for entry in own if not entry.is_other_file], []
-        for entry in sorted((entry for entry in own if entry.is_other_file), key=lambda entry: not entry.row.lab):
+        rows, left_out = [entry for entry in own if not entry.row.is_other_file], []
+        for entry in sorted((entry for entry in own if entry.row.is_other_file), key=lambda entry: not entry.row.lab):
             if not rows or (entry.row.lab and entry.row.title not in {each.row.title for each in rows}):
                 rows.append(entry)
             elif not entry.file_name.endswith(".ipynb"):

@@ -1,12 +1,12 @@
-"""A batch's outcome, as files for people and for other programs."""
+"""A batch's outcome, as files for people and for other programs. Only their owner can read them."""
 
-import csv
 import hashlib
+import io
 import json
 import re
 import zipfile
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -16,89 +16,147 @@ from schedlab_grader.wording import counted
 
 from ..views.html import render
 from ..views.spreadsheet import as_text
+from .advice import advice
 from .batch import Batch
-from .feedback import as_plain_text, lines_about, standing
-from .lms.system import GradeColumn
-from .roster import Roster
+from .decisions import EMPTY
+from .feedback import as_plain_text, parts_of, standing, total_line
+from .gradescope_results import results_of
+from .lms.sheet import Sheet
+from .request import Request
 from .rows import Row
 from .totals import Total
-from .upload import fill_roster
+from .upload import file_name, uploads
 
 # Spreadsheets name columns by their place, so a new one goes last.
 _COLUMNS = ["student", "name", "assignment", "lab", "status", "score", "max_score", "message", "notes", "source"]
 _COLUMNS += ["seen_score", "hints", "saw_solution", "late", "penalty", "counts", "journal"]
+_WORDING = {"advice": advice, "standing": standing, "total_line": total_line, "parts_of": parts_of}
+_FOLDERS = (".results", "feedback", "gradescope")
 
 
 def as_table(rows: Sequence[Row]) -> str:
-    cells = [(row.student, row.title, row.message + f" It was {row.late}." * bool(row.late)) for row in rows]
+    cells = [(row.student, row.title, row.message + (f" It was {row.late}." if row.late else "")) for row in rows]
     students, labs = (min(max(len(line[column]) for line in cells), 40) for column in (0, 1))
     counts = ", ".join(f"{count} {status}" for status, count in Counter(row.status for row in rows).most_common())
     return "\n".join([*(f"{who:{students}}  {lab:{labs}}  {message}" for who, lab, message in cells), f"{counts}."])
 
 
-def export(batch: Batch, out: Path, roster: Roster | None, column: GradeColumn | None, decisions: Path) -> list[str]:
+def export(batch: Batch, request: Request) -> list[str]:
     """Returns what the instructor should know about the files."""
-    _write_csv(out / "gradebook.csv", _COLUMNS, ([getattr(row, key) for key in _COLUMNS] for row in batch.rows))
+    out, notices = request.out, [*batch.notices, *_what_is_open(batch, request)]
+    sheets, about_uploads = uploads(batch, request, request.roster) if request.roster else ({}, [])
+    notices += about_uploads
+    _prepare(request, batch)
+    for name, sheet in sheets.items():
+        write_file(out / name, sheet.as_bytes())
+    rows = ([row.all_notes if key == "notes" else getattr(row, key) for key in _COLUMNS] for row in batch.rows)
+    _write_csv(out / "gradebook.csv", _COLUMNS, rows)
     _write_students(batch, out / "students.csv")
-    pairs = (
-        [p.first.title, p.first.student, p.second.student, p.evidence, p.first.source, p.second.source]
-        for p in batch.similar
-    )
-    _write_csv(out / "similar.csv", ["lab", "student", "other_student", "evidence", "source", "other_source"], pairs)
+    _write_similar(batch, out / "similar.csv")
     _write_junit({total.student: total.rows for total in batch.totals}, out / "junit.xml")
     _write_feedback(batch.totals, out)
     _write_for_gradescope(batch.totals, out)
-    lines = list(batch.warnings)
-    if undecided := sum(bool(total.open) for total in batch.totals):
-        lines.append(f"No total yet for {counted(undecided, 'student')}. Read summary.html, and decide in {decisions}")
+    page = render("summary.html", batch=batch, labs=_by_lab(batch.rows), notices=notices, **_WORDING)
+    write_file(out / "summary.html", page)
+    return notices
+
+
+def _what_is_open(batch: Batch, request: Request) -> Iterator[str]:
+    for number, assignment in enumerate(batch.scope.due):
+        if waiting := [total.student for total in batch.totals if total.grades[number].is_open]:
+            yield (
+                f"{assignment.title} has no total yet for {counted(len(waiting), 'student')}: {', '.join(waiting)}. "
+                f"summary.html says what to mark, or to decide in {request.decisions_file}"
+            )
     if batch.similar:
-        lines.append(f"Too alike: {counted(len(batch.similar), 'pair')} of journals. No score was changed for that.")
-    (out / "upload.csv").unlink(missing_ok=True)
-    if roster and batch.due:
-        sheet, notice = fill_roster(roster, batch.totals, batch.due, column)
-        (out / "upload.csv").write_bytes(sheet.as_bytes())
-        lines.append(f"upload.csv: {notice}")
-    values = {"batch": batch, "labs": _by_lab(batch.rows), "notices": lines, "standing": standing}
-    write_file(out / "summary.html", render("summary.html", **values), mode=0o644)
-    return lines
+        yield f"Too alike: {counted(len(batch.similar), 'group')} of journals. No score was changed for that."
+
+
+def _prepare(request: Request, batch: Batch) -> None:
+    """The ledger is saved before any grade is written for import, so that it never lacks one."""
+    out = request.out
+    batch.ledger.save(out)
+    if not request.decisions_file.exists():
+        write_file(request.decisions_file, EMPTY)
+    elif not request.named_decisions:
+        request.decisions_file.chmod(0o600)
+    for name in _FOLDERS:
+        (out / name).mkdir(exist_ok=True)
+        (out / name).chmod(0o700)
+    # What an earlier run wrote for another assignment must not be taken for this one's.
+    earlier = [out / "results.json", *(out / file_name(title) for title in ["", *batch.ledger.assignments])]
+    for results in out.glob("gradescope/*/results.json"):
+        earlier += [results, out / "feedback" / f"{results.parent.name}.html"]
+    for path in earlier:
+        path.unlink(missing_ok=True)
 
 
 def _write_students(batch: Batch, path: Path) -> None:
-    def cells(total: Total) -> list[Any]:
-        rows = [total.counted.get(lab) for lab in batch.due]
-        undecided = {row.title for row in total.open}
-        points = [row.points if row and row.title not in undecided else None for row in rows]
-        late = [f"{row.lab}: {row.late}." for row in rows if row and row.late]
-        notes = [f"{row.title}: {row.message}" for row in total.open]
-        notes += [f"{row.title}: {row.message}" for row in rows if row and (row.is_overridden or row.score is None)]
-        sums = [total.points(), sum(batch.due.values())]
-        return [total.student, total.name, total.status, *points, *sums, late, list(dict.fromkeys(notes))]
+    due = batch.scope.due
+    labs = ["/".join(filter(None, lab)) for lab in batch.scope.labs_due]
+    written = [f"{each.title}/{notebook} written" for each in due for notebook in each.written]
+    of_each = [f"{each.title} total" for each in due] if len(due) > 1 else []
+    headings = ["student", "name", "status", *labs, "total", "max_total", "late", "notes", *written, *of_each]
+    _write_csv(path, headings, (_cells_of(total)[: len(headings)] for total in batch.totals))
 
-    labs = ["/".join(filter(None, lab)) for lab in batch.due]
-    _write_csv(
-        path, ["student", "name", "status", *labs, "total", "max_total", "late", "notes"], map(cells, batch.totals)
+
+def _cells_of(total: Total) -> list[Any]:
+    labs, written, late, notes = [], [], [], []
+    for grade in total.grades:
+        undecided = {row.lab for row in grade.open}
+        for lab in grade.assignment.labs:
+            row = grade.counted.get(lab)
+            labs.append(row.points if row and lab not in undecided else None)
+        marks = map(grade.paper.marks.get, grade.assignment.written)
+        written += [mark.score if mark else None for mark in marks]
+        rows = grade.counted.values()
+        late += [f"{row.lab}: {row.late}." for row in rows if row.late]
+        notes += grade.open_matters
+        notes += [f"{row.title}: {row.message}" for row in rows if row.is_overridden or row.score is None]
+    sums = [total.points, sum(grade.out_of for grade in total.grades)]
+    of_each = [grade.points for grade in total.grades]
+    return [total.student, total.name, total.status, *labs, *sums, late, list(dict.fromkeys(notes)), *written, *of_each]
+
+
+def _write_similar(batch: Batch, path: Path) -> None:
+    pairs = (
+        [p.first.title, p.first.student, p.second.student, p.evidence, p.first.source, p.second.source, number]
+        for number, group in enumerate(batch.similar, 1)
+        for p in group.pairs
     )
+    _write_csv(path, ["lab", "student", "other_student", "evidence", "source", "other_source", "group"], pairs)
 
 
 def _write_feedback(totals: Sequence[Total], out: Path) -> None:
-    with zipfile.ZipFile(out / "feedback.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
         for total in totals:
-            page, name = render("feedback.html", total=total, standing=standing), f"{_file_name(total.student)}.html"
-            write_file(out / "feedback" / name, page, mode=0o644)
-            rows = [row for row in [*total.counted.values(), *total.rows] if row.source]
+            page, name = _feedback_page(total, shows_cause=True), f"{_file_name(total.student)}.html"
+            write_file(out / "feedback" / name, page)
+            counted_rows = [row for grade in total.grades for row in grade.counted.values()]
+            rows = [row for row in [*counted_rows, *total.rows] if row.source]
             name = next((row.receipt.feedback_name for row in rows if row.receipt and row.receipt.feedback_name), name)
-            if rows:
-                archive.writestr(name, as_plain_text(total) if name.endswith(".txt") else page)
+            if not rows:
+                continue
+            if name.endswith(".txt"):
+                archive.writestr(name, as_plain_text(total))
+            else:
+                # A student whose grade is open may be asked to hand in again.
+                archive.writestr(name, _feedback_page(total, shows_cause=False) if total.is_open else page)
+    write_file(out / "feedback.zip", data.getvalue())
+
+
+def _feedback_page(total: Total, *, shows_cause: bool) -> str:
+    return render("feedback.html", total=total, shows_cause=shows_cause, **_WORDING)
 
 
 def _write_for_gradescope(totals: Sequence[Total], out: Path) -> None:
-    (out / "results.json").unlink(missing_ok=True)
     for total in totals:
-        results = json.dumps(_for_gradescope(total), indent=1)
-        write_file(out / "gradescope" / _file_name(total.student) / "results.json", results, mode=0o644)
+        results = json.dumps(results_of(total), indent=1)
+        write_file(out / "gradescope" / _file_name(total.student) / "results.json", results)
         # Gradescope runs its autograder for one student at a time.
         if len(totals) == 1:
-            write_file(out / "results.json", results, mode=0o644)
+            write_file(out / "results.json", results)
 
 
 def _file_name(student: str) -> str:
@@ -116,9 +174,8 @@ def _as_text(cell: Any) -> Any:
 
 
 def _write_csv(path: Path, headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    # Excel needs the byte order mark to read accents.
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file).writerows([headings, *(map(_as_text, row) for row in rows)])
+    table = Sheet([list(headings), *(list(map(_as_text, row)) for row in rows)], [])
+    write_file(path, table.as_bytes())
 
 
 def _write_junit(by_student: dict[str, list[Row]], path: Path) -> None:
@@ -138,24 +195,7 @@ def _write_junit(by_student: dict[str, list[Row]], path: Path) -> None:
         for count, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error")):
             element.set(count, str(len(element.findall(f".//{tag}"))))
     ElementTree.indent(suites)
-    ElementTree.ElementTree(suites).write(path, encoding="utf-8", xml_declaration=True)
-
-
-def _for_gradescope(total: Total) -> dict[str, Any]:
-    """Report one test for each lab, since a broken rule cancels the points of its goals."""
-    rows = {row.title: row for row in [*total.rows, *total.counted.values()]}
-    tests = [
-        {
-            "name": title,
-            "status": "passed" if row.passed else "failed",
-            "output": "\n".join(lines_about(row, total)),
-            **({} if row.score is None else {"score": row.points, "max_score": row.max_score}),
-        }
-        for title, row in rows.items()
-    ]
-    ungraded = [f"{title} has NOT been graded. {row.message}" for title, row in rows.items() if row.score is None]
-    ungraded += [f"{title}: {row.message}" for title, row in rows.items() if row.status == "needs-review"]
-    return {"score": sum(row.points or 0 for row in rows.values()), "output": "\n".join(ungraded), "tests": tests}
+    write_file(path, ElementTree.tostring(suites, encoding="utf-8", xml_declaration=True))
 
 
 def _by_lab(rows: Sequence[Row]) -> list[dict[str, Any]]:

@@ -1,7 +1,7 @@
 """Decides whose each file is. A system's word wins over the journal's, which a student can edit or copy."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import PurePosixPath
 
 from ..runner.journal import SUFFIX
@@ -19,11 +19,17 @@ def name_owners(entries: Sequence[Entry], roster: Roster | None, people: ClassLi
     for entry in entries:
         if entry.head and entry.head.student:
             people.find_or_add([entry.head.student])
+    students = people.students
     for entry in guessed:
-        path = entry.row.source.replace(entry.head.lab, "") if entry.head else entry.row.source
-        receipt, students = entry.hand_in.receipt, people.students
-        entry.owner = (named_in(receipt.name, students) if receipt else None) or named_in(path, students)
-    _believe_the_journals(entries, people)
+        if receipt := entry.hand_in.receipt:
+            entry.owner = named_in(receipt.name, students)
+    # Once a system has named a student's account, nothing that another account uploads is theirs.
+    with_account = {entry.owner for entry in entries if entry.owner and entry.hand_in.receipt}
+    for entry in guessed:
+        if not entry.owner:
+            path = entry.row.source.replace(entry.head.lab, "") if entry.head else entry.row.source
+            entry.owner = _unless_anothers(named_in(path, students), entry, with_account)
+    _believe_the_journals(entries, people, with_account)
     _follow_the_journals(entries)
     _doubt_shared_owners(guessed)
     for entry in entries:
@@ -40,23 +46,28 @@ def _on_record(
         return None
     if receipt.ids:
         found = next(filter(None, map(people.with_id, receipt.ids)), None)
-        by_name = named_in(receipt.name, roster.students) if roster else None
-        return found or by_name or people.find_or_add(receipt.ids, receipt.name)
+        # The system's own roster has all its ids, so there a namesake is someone else.
+        if not found and roster and roster.system.name != receipt.system:
+            found = named_in(receipt.name, roster.students)
+        return found or people.find_or_add(receipt.ids, receipt.name)
     if people.unaliased(receipt.account) != receipt.account:
         return people.find_or_add([receipt.account])
     if any(system == receipt.system for system, _ in accounts):
         # A roster that has the system's numbers is not searched by name: a namesake may be in another section.
-        known = accounts.get((receipt.system, receipt.account)) or people.with_id(receipt.name)
-        return known or people.find_or_add([receipt.owner])
+        return accounts.get((receipt.system, receipt.account)) or people.find_or_add([receipt.owner])
     return None
 
 
-def _believe_the_journals(entries: Sequence[Entry], people: ClassList) -> None:
+def _unless_anothers(student: Student | None, entry: Entry, with_account: Collection[Student]) -> Student | None:
+    return None if entry.hand_in.receipt and student in with_account else student
+
+
+def _believe_the_journals(entries: Sequence[Entry], people: ClassList, with_account: Collection[Student]) -> None:
     """Unless the student that it names has handed that lab in under their own name."""
     taken = {(entry.owner, entry.row.title) for entry in entries if entry.head and entry.owner}
     for entry in entries:
         if not entry.owner and entry.head and entry.head.student:
-            named = people.with_id(entry.head.student)
+            named = _unless_anothers(people.with_id(entry.head.student), entry, with_account)
             entry.owner = None if (named, entry.row.title) in taken else named
 
 
@@ -71,7 +82,7 @@ def _follow_the_journals(entries: Sequence[Entry]) -> None:
         if entry.head and _bundle(entry):
             owners[_bundle(entry)].add(entry.owner or Student(_label(entry)))
     for entry in entries:
-        is_surely_theirs = entry.hand_in.receipt or entry.is_other_file
+        is_surely_theirs = entry.hand_in.receipt or entry.row.is_other_file
         if not entry.owner and not entry.head and is_surely_theirs and len(owners[_bundle(entry)]) == 1:
             [entry.owner] = owners[_bundle(entry)]
 
@@ -92,7 +103,7 @@ def _doubt_shared_owners(guessed: Sequence[Entry]) -> None:
 def _label(entry: Entry) -> str:
     """Name an unknown owner: by the folder if the journal has its usual file name, else by the file."""
     source, head = entry.row.source, entry.head
-    if entry.hand_in.receipt or (entry.is_other_file and entry.hand_in.bundle):
+    if entry.hand_in.receipt or (entry.row.is_other_file and entry.hand_in.bundle):
         return _bundle(entry).removesuffix(".zip")
     path = PurePosixPath(source)
     if head and path.name == f"{head.lab}{SUFFIX}" and path.parent.name:

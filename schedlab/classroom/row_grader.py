@@ -16,14 +16,14 @@ from ..home import Home, read_record, write_record
 from ..runner.journal import Journal
 from ..scenario.loading import load_scenario
 from ..session.spec import LabSpec
-from ..views.result import CheckResult
-from .feedback import timeline_of
+from ..views.result import CheckResult, final_headline
 from .folders import archive_of
 from .marking import skipped_notes
 from .revisions import RevisedLab
 from .rows import Row, printable
+from .timeline import timeline_of
 
-_RESULT_FORMAT = 1
+_RESULT_FORMAT = 2
 _MOST_FILE_CHARACTERS = 10_000
 
 
@@ -32,6 +32,7 @@ class RowGrader:
     results: Path
     is_course: bool = False
     has_latest_goals: bool = False
+    runs_code: bool = False
 
     def fill(self, row: Row, home: Home, spec: LabSpec, read: Callable[[], Journal]) -> Row:
         try:
@@ -48,20 +49,20 @@ class RowGrader:
         row.hints, row.saw_solution = (journal.help.hints, journal.help.solution) if journal.help else (None, None)
         row.checks = [check | {"message": printable(check["message"])} for check in result["checks"]]
         row.notes += map(printable, result["notes"])
-        row.notes += [f"NOT GRADED, grade it separately: {c['title']}" for c in row.checks if not c["graded"]]
         if result["is_foreign"]:
             row.status, row.score, row.passed, row.checks = "flagged", 0, False, []
             row.message = "Flagged: none of the journal's changes fits this student's variant."
         elif result["doubt"]:
             row.status, row.message = "needs-review", printable(f"Needs review. {result['doubt']}")
-        row.timeline = timeline_of(journal)
+        row.timeline, row.cause, row.has_hidden_checks = result["timeline"], result["cause"], result["is_hidden"]
         row.files = {name: journal.files[name][:_MOST_FILE_CHARACTERS] for name in result["files"]}
         return row
 
     def _kept_or_new(self, home: Home, spec: LabSpec, journal: Journal) -> dict[str, Any]:
         lab = Path(spec.folder)
         folders = (lab, archive_of(lab).folder / lab.name) if self.is_course else (lab,)
-        inputs = [version("schedlab"), self.has_latest_goals, *map(_digests, folders), journal.model_dump_json()]
+        settings = [version("schedlab"), _RESULT_FORMAT, self.has_latest_goals, self.runs_code]
+        inputs = [*settings, *map(_digests, folders), journal.model_dump_json()]
         path = self.results / f"{hashlib.sha256(json.dumps(inputs).encode()).hexdigest()}.json"
         try:
             if kept := read_record(path, _RESULT_FORMAT):
@@ -78,11 +79,16 @@ class RowGrader:
         folder = Path(spec.folder)
         archive = archive_of(folder) if self.is_course else None
         lab = RevisedLab(load_scenario(folder, spec.seed), spec.seed, archive, self.has_latest_goals)
-        scenario, graded, notes = lab.grade(home, journal, run_learner_code=False)
+        scenario, graded, notes = lab.grade(home, journal, run_learner_code=self.runs_code)
         # These steps need something that the lab staged, and so cannot be done in another variant.
         bound = [n for n, step in enumerate(journal.steps) if step.by == "learner" and step.do in ("change", "resize")]
         fits_nowhere = bool(spec.student and bound) and all("not found" in graded.skipped.get(n, "") for n in bound)
         return CheckResult(scenario, graded.report).to_json() | {
+            "message": final_headline(graded.report),
+            "timeline": timeline_of(journal, graded.staged, graded.node_files),
+            # Every student's drill is another, so the marker of a written answer cannot know its cause.
+            "cause": scenario.debrief if scenario.member else "",
+            "is_hidden": any(each.hidden_checks for each in (*scenario.goals, *scenario.guards)),
             "notes": notes + skipped_notes(journal, graded.skipped),
             # An edit to the lab has the same effect, and is no fault of the student's.
             "is_foreign": fits_nowhere and journal.is_of(scenario) and not graded.report.score,

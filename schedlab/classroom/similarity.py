@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, pairwise
+from itertools import pairwise
 
 from ..runner.journal import Journal
 from .rows import Row
@@ -20,6 +20,7 @@ _SHORTEST_PAUSE_MILLISECONDS = 2000
 _PAUSES_IN_A_ROW = 3
 _FEWEST_TIMES = 3
 _MOST_TRACES = 500
+_MOST_HOLDERS = 5
 
 
 @dataclass(frozen=True)
@@ -48,16 +49,51 @@ class Pair:
     evidence: str
 
 
-def similar_pairs(journals: Sequence[tuple[Row, Traces]]) -> list[Pair]:
+@dataclass(frozen=True)
+class Group:
+    """Journals of one lab that are linked by what they share. It has one pair fewer than it has journals."""
+
+    pairs: list[Pair]
+
+    @property
+    def students(self) -> list[str]:
+        return sorted({row.student for pair in self.pairs for row in (pair.first, pair.second)})
+
+
+def similar_groups(journals: Sequence[tuple[Row, Traces]]) -> list[Group]:
     by_lab = defaultdict(list)
     for row, traces in sorted(journals, key=lambda each: each[0].student):
-        by_lab[row.lab].append((row, traces))
-    pairs = (pair for own in by_lab.values() for pair in combinations(own, 2))
-    return [
-        Pair(first, second, evidence)
-        for (first, ours), (second, theirs) in pairs
-        if first.student != second.student and (evidence := " ".join(_evidence(ours, theirs)))
-    ]
+        by_lab[row.title].append((row, traces))
+    return [group for own in by_lab.values() for group in _groups_in(own)]
+
+
+def _groups_in(journals: Sequence[tuple[Row, Traces]]) -> list[Group]:
+    """A journal is compared only with the first few that have one of its traces, so the work grows with the class."""
+    holders: dict[object, list[int]] = defaultdict(list)
+    leaders = list(range(len(journals)))  # each journal's link towards the first of its group
+    links = []
+
+    def leader_of(number: int) -> int:
+        while leaders[number] != number:
+            leaders[number] = leaders[leaders[number]]
+            number = leaders[number]
+        return number
+
+    for number, (row, traces) in enumerate(journals):
+        marks = [*traces.endings, *traces.times, *traces.rhythms]
+        for earlier in sorted({holder for mark in marks for holder in holders[mark]}):
+            other, theirs = journals[earlier]
+            is_new = other.student != row.student and leader_of(earlier) != leader_of(number)
+            if is_new and (evidence := " ".join(_evidence(theirs, traces))):
+                leaders[leader_of(number)] = leader_of(earlier)
+                links.append((number, Pair(other, row, evidence)))
+        for mark in marks:
+            if len(holders[mark]) < _MOST_HOLDERS:
+                holders[mark].append(number)
+    pairs = defaultdict(list)
+    for number, pair in links:
+        pairs[leader_of(number)].append(pair)
+    return list(map(Group, pairs.values()))
 
 
 def _evidence(ours: Traces, theirs: Traces) -> Iterator[str]:

@@ -1,28 +1,65 @@
-"""From rows to one grade for each student: which journal counts, how late it was, and what the instructor decided."""
+"""From rows and marks to one grade for each student in each assignment. A grade is complete, or there is none."""
 
-import math
-import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from datetime import datetime, timedelta
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
-from schedlab_clusters.errors import SchedlabError
-from schedlab_grader.wording import counted
-
-from .class_list import ClassList
-from .decisions import Decisions, Override, Review
-from .lms.system import Timing, time_in
-from .rows import Row, printable
-
-Due = Mapping[tuple[str, str], int]  # each lab's points, by assignment and name
+from .assignment import Assignment
+from .rows import Row, upload_order
 
 
 @dataclass(frozen=True)
-class Policy:
-    keeps_latest: bool = False  # otherwise the best journal counts
-    due: datetime | None = None
-    late_penalty: float = 0  # in percent of a lab's points, for each day that has begun
+class Mark:
+    """For the questions of one notebook that are not the lab itself, such as its written answer."""
+
+    score: float
+    comment: str = ""
+
+
+@dataclass
+class Paper:
+    """What is known of one student's assignment beside their journals."""
+
+    marks: dict[str, Mark] = field(default_factory=dict)  # by notebook
+    to_mark: dict[str, str] = field(default_factory=dict)  # by notebook: what the instructor has yet to do
+    doubts: list[str] = field(default_factory=list)  # about decisions that may be meant for it
+    counts_written: bool = False  # otherwise the labs are all that must be marked
+
+
+Papers = defaultdict[tuple[str, str], Paper]  # by student, and the assignment's name
+
+
+@dataclass(frozen=True)
+class Grade:
+    assignment: Assignment
+    counted: dict[str, Row]  # by lab
+    open: list[Row]  # those that need a decision
+    paper: Paper
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.open or self.paper.to_mark or self.paper.doubts)
+
+    @property
+    def points(self) -> float | None:
+        """None if nothing was handed in, or if something is still open. A missing lab among others adds 0."""
+        labs = [row.points for row in self.counted.values() if row.points is not None]
+        written = sum(mark.score for mark in self.paper.marks.values())
+        if self.is_open or not (labs or written):
+            return None
+        return round(max(sum(labs) + written, 0), 2)
+
+    @property
+    def out_of(self) -> float:
+        return (
+            self.assignment.all_points if self.paper.counts_written or self.paper.marks else self.assignment.lab_points
+        )
+
+    @property
+    def open_matters(self) -> list[str]:
+        rows = [f"{row.title}: {row.open_matter}" for row in self.open]
+        written = [f"{self.assignment.title}/{name}: {text}" for name, text in self.paper.to_mark.items()]
+        return [*rows, *written, *self.paper.doubts]
 
 
 @dataclass(frozen=True)
@@ -30,126 +67,76 @@ class Total:
     student: str
     name: str
     rows: list[Row]
-    counted: dict[tuple[str, str], Row]  # by assignment and lab
-    open: list[Row]  # those that need a decision
+    grades: list[Grade]  # one for each assignment of the batch
+
+    @property
+    def is_open(self) -> bool:
+        if not self.grades:
+            return any(row.status != "missing" for row in self.rows)
+        return any(grade.is_open for grade in self.grades)
+
+    @property
+    def points(self) -> float | None:
+        """Of all the batch's assignments together."""
+        earned = [grade.points for grade in self.grades if grade.points is not None]
+        return round(sum(earned), 2) if earned and not self.is_open else None
 
     @property
     def status(self) -> str:
-        return "needs-decision" if self.open else "missing" if self.points() is None else "graded"
+        if self.is_open:
+            return "needs-decision"
+        return "missing" if self.points is None else "graded"
 
-    def points(self, assignment: str | None = None) -> float | None:
-        """None if nothing was handed in, or if something needs a decision. A missing lab among others adds 0."""
-        if any(assignment in (None, row.assignment) or not row.lab for row in self.open):
-            return None
-        own = [row.points for row in self.counted.values() if assignment in (None, row.assignment)]
-        return round(sum(each or 0 for each in own), 2) if any(each is not None for each in own) else None
+    def has_open(self, row: Row) -> bool:
+        return any(row is each for grade in self.grades for each in grade.open)
 
 
-def due_time(text: str) -> datetime:
-    """A day or a minute counts to its end."""
-    found = re.fullmatch(r"(\d{4}-\d\d-\d\d)(?:[ T](\d\d:\d\d)(:\d\d)?)? ?(Z|UTC|[+-]\d\d:?\d\d)?", text.strip())
-    if found and (time := time_in(f"{found[1]} {found[2] or '23:59'}{found[3] or ':59'}{found[4] or ''}")):
-        return time
-    raise SchedlabError(f'--due {text!r} is not a time. Write it like "2026-11-20 23:59" or "2026-11-20 23:59 +01:00".')
-
-
-def note_lateness(row: Row, of_roster: Timing, policy: Policy) -> None:
-    own = row.receipt.timing if row.receipt else Timing()
-    row.handed_in = own.time or of_roster.time
-    # A roster knows only of the last submission.
-    is_the_last = not (own.time and of_roster.time) or own.time > of_roster.time - timedelta(minutes=1)
-    timing = of_roster if of_roster.is_late and is_the_last else own
-    if policy.due and row.handed_in:
-        timing = Timing(is_late=row.handed_in > policy.due, late_by=row.handed_in - policy.due)
-    if timing.is_late and row.status != "missing":
-        row.late = f"{_length(timing.late_by)} late" if timing.late_by else "late"
-        days = math.ceil(timing.late_by / timedelta(days=1)) if timing.late_by else 1
-        row.penalty = round(min(days * policy.late_penalty, 100) * (row.max_score or 0) / 100, 2)
-
-
-def _length(time: timedelta) -> str:
-    hours, minutes = divmod(math.ceil(time / timedelta(minutes=1)), 60)
-    parts = [(hours // 24, "day"), (hours % 24, "hour"), (minutes, "minute")]
-    return " ".join([counted(count, unit) for count, unit in parts if count][:2])
-
-
-def apply_decisions(rows: Sequence[Row], decisions: Decisions, people: ClassList, due: Due) -> Iterator[str]:
-    """Yields a line for each decision that could not be applied."""
-
-    def about(decision: Review | Override) -> list[Row]:
-        student = people.with_id(decision.student)
-        own = [row for row in rows if student and row.student == printable(student.id)]
-        labs = [lab for lab in due if decision.lab in (lab[1], "/".join(lab))]
-        if not (found := [row for row in own if (row.assignment, row.lab) in labs]) and len(labs) == 1:
-            # A file that cannot be read does not say which lab it is for.
-            for row in (found := [row for row in own if not row.lab]):
-                (row.assignment, row.lab), row.max_score = labs[0], due[labs[0]]
-        return found
-
-    for review in decisions.reviews:
-        found = [row for row in about(review) if row.status == "needs-review" and review.journal in ("", row.journal)]
-        for row in found:
-            if review.accept == "seen" and row.seen_score is None:
-                yield f"The journal of {review.student} for {review.lab} has no score that was seen. Use an override."
-                continue
-            row.notes.append(row.message)
-            score = min(row.seen_score or 0, row.max_score or 0) if review.accept == "seen" else row.score or 0
-            _settle(row, score, f"The instructor accepted the score that was {review.accept}.")
-        if not found:
-            yield f"The review of {review.student} in {review.lab} was not used: no such journal needs review."
-    for override in decisions.overrides:
-        if len({row.title for row in about(override)}) != 1:
-            yield (
-                f"The override for {override.student} in {override.lab} was not used: no single lab of a student has "
-                "those names. If two assignments have the lab, write ASSIGNMENT/LAB."
-            )
-            continue
-        row = max(about(override), key=_lateness)
-        row.notes.append(f"Before the override: {row.message}")
-        row.max_score, row.penalty, row.is_overridden = due.get((row.assignment, row.lab), row.max_score), 0, True
-        _settle(row, override.score, f"Set by the instructor: {printable(override.reason)}")
-
-
-def _settle(row: Row, score: float, reason: str) -> None:
-    row.status, row.score, row.passed = "graded", int(score) if score == int(score) else score, score == row.max_score
-    row.message = f"{score:g} of {row.max_score} points. {reason}"
-
-
-def _lateness(row: Row) -> tuple[float, int, float, str]:
-    """Of two uploads, the later one sorts last. Without a system's word, the journal with the later step does."""
-    time, order = row.handed_in.timestamp() if row.handed_in else 0, row.receipt.order if row.receipt else 0
-    return time, order, row.last_step_time, row.source
-
-
-def _counted(rows: Sequence[Row], unreadable: Sequence[Row], points: int, policy: Policy) -> tuple[Row, list[Row]]:
+def _counted(rows: Sequence[Row], unreadable: Sequence[Row], points: int, keeps_latest: bool) -> tuple[Row, list[Row]]:
     """Returns the row that counts in a lab, and the rows that a decision could put in its place."""
     if final := next((row for row in rows if row.is_overridden), None):
         return final, []
     handed_in = [row for row in rows if row.status != "missing"] or rows
-    if policy.keeps_latest:
-        chosen = max(handed_in, key=_lateness)
-        rivals = [chosen, *(row for row in unreadable if _lateness(row)[:2] >= _lateness(chosen)[:2])]
+    if keeps_latest:
+        chosen = max(handed_in, key=upload_order)
+        rivals = [chosen, *(row for row in unreadable if upload_order(row)[:2] >= upload_order(chosen)[:2])]
     else:
-        chosen = max(handed_in, key=lambda row: (-1 if row.points is None else row.points, _lateness(row)))
+        chosen = max(handed_in, key=_merit)
         rivals = [] if chosen.points == points and not chosen.needs_decision else [*handed_in, *unreadable]
     return chosen, [row for row in rivals if row.needs_decision]
 
 
-def totals_of(rows: Sequence[Row], due: Due, policy: Policy) -> list[Total]:
+def _merit(row: Row) -> tuple[object, ...]:
+    return -1 if row.points is None else row.points, not row.needs_decision, upload_order(row)
+
+
+def _grade(rows: Sequence[Row], assignment: Assignment, paper: Paper, keeps_latest: bool) -> Grade:
+    unreadable = [row for row in rows if not row.lab and row.status != "missing"]
+    strays = [row for row in rows if row.is_stray]
+    counted, undecided = {}, []
+    for lab, points in assignment.labs.items():
+        if own := [row for row in rows if (row.assignment, row.lab) == (assignment.name, lab)]:
+            counted[lab], rivals = _counted(own, unreadable, points, keeps_latest)
+            counted[lab].counts = True
+            undecided += rivals
+        # Where a lab is absent, another file was probably handed in by mistake.
+        if not own or counted[lab].status == "missing":
+            undecided += unreadable + strays
+    still_open = [row for row in rows if any(row is each for each in undecided)]
+    return Grade(assignment, counted, still_open, paper)
+
+
+def totals_of(
+    rows: Sequence[Row], due: Sequence[Assignment], papers: Mapping[tuple[str, str], Paper], *, keeps_latest: bool
+) -> list[Total]:
     by_student = defaultdict(list)
     for row in rows:
         by_student[row.student].append(row)
-    totals = []
-    for student, own in by_student.items():
-        unknown = [row for row in own if (row.assignment, row.lab) not in due and row.status != "missing"]
-        counted_rows, undecided = {}, []
-        for lab, points in due.items():
-            if for_lab := [row for row in own if (row.assignment, row.lab) == lab]:
-                counted_rows[lab], rivals = _counted(for_lab, unknown, points, policy)
-                counted_rows[lab].counts = True
-                undecided += rivals
-            else:
-                undecided += unknown
-        still_open = [row for row in own if any(row is each for each in (undecided if due else unknown))]
-        totals.append(Total(student, own[0].name, own, counted_rows, still_open))
-    return totals
+    return [
+        Total(
+            student,
+            own[0].name,
+            own,
+            [_grade(own, each, papers.get((student, each.name), Paper()), keeps_latest) for each in due],
+        )
+        for student, own in by_student.items()
+    ]

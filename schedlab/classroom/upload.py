@@ -1,79 +1,177 @@
-"""The instructor's own roster, with the grades filled in."""
+"""The file that the LMS imports. It has ids and final grades, and nothing that could undo another mark."""
 
 import html
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator
 from copy import deepcopy
+from dataclasses import dataclass, field, replace
 
-from schedlab_clusters.errors import SchedlabError
-
-from ..scenario.files import suggestion
+from ..session.spec import plain_id
 from ..views.spreadsheet import as_text
-from .lms.sheet import Sheet, key, number_in
+from .assignment import Assignment
+from .batch import Batch
+from .columns import other_owner, scaled, usual_column
+from .feedback import in_words
+from .lms.sheet import Sheet, number_in, words
 from .lms.system import GradeColumn
+from .request import Request
 from .roster import Roster
 from .rows import printable
-from .totals import Due, Total
+from .totals import Grade
+
+_OUR_COMMENT = "schedlab: "
+_FOREIGN = "Left as they are, since schedlab did not give these marks. To replace one, clear it and export again"
+_LOCKED = "Left out, since the LMS does not let these grades be changed"
 
 
-def named_column(roster: Roster, name: str) -> GradeColumn:
-    """By its whole heading, or by the assignment's title alone."""
-    sheet, columns = roster.sheet, roster.system.grade_columns(roster.sheet)
-    found = [each for each in columns if key(name) in (key(each.title), sheet.keys[each.place])]
-    found = found or [GradeColumn(place, name) for place, each in enumerate(sheet.keys) if each == key(name)]
-    if len(found) > 1:
-        raise SchedlabError(f"The roster has {len(found)} columns called {name!r}. Give --column a whole heading.")
-    if not found:
-        raise SchedlabError(f"The roster has no column {name!r}. {suggestion(name, sheet.headings)}")
-    return found[0]
+@dataclass
+class _Import:
+    """One assignment's part."""
+
+    assignment: Assignment
+    column: GradeColumn
+    is_new: bool
+    grades: dict[int, tuple[Grade, float]] = field(default_factory=dict)  # by the student's place in the sheet
+    unchanged: int = 0
+    left_out: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))  # students, by the reason
 
 
-def _usual_column(roster: Roster, title: str, *, is_alone: bool) -> GradeColumn | None:
-    """A column of another name is used only if no other assignment's grades could be lost in it."""
-    sheet, columns = roster.sheet, roster.system.grade_columns(roster.sheet)
-    if len(named := [each for each in columns if key(each.title) == key(title)]) == 1:
-        return named[0]
-    if len(columns) == 1 and is_alone:
-        cells = (cell for place in roster.by_row for cell in sheet.rows[place][columns[0].place :][:1])
-        if roster.system.has_one_assignment(sheet) or all(number_in(cell) is None for cell in cells):
-            return columns[0]
-    return None
+def file_name(assignment: str) -> str:
+    """An assignment is named only if it needs a second file."""
+    return f"upload-{'-'.join(words(assignment))}.csv" if assignment else "upload.csv"
 
 
-def fill_roster(roster: Roster, totals: Sequence[Total], due: Due, column: GradeColumn | None) -> tuple[Sheet, str]:
-    """Returns the sheet, and what the instructor should know before importing it."""
-    sheet, by_student, lines = deepcopy(roster.sheet), {total.student: total for total in totals}, []
+def uploads(batch: Batch, request: Request, roster: Roster) -> tuple[dict[str, Sheet], list[str]]:
+    """Returns the files by name, and what the instructor should know. It enters their grades in the ledger."""
+    imports, notices = [], []
+    for assignment in batch.scope.due:
+        column, is_new = _column_for(assignment, batch, request, roster)
+        if obstacle := _obstacle(column, is_new, assignment, batch, roster):
+            notices.append(f"There is no file to import for {assignment.title}. {obstacle}")
+        else:
+            imports.append(_fill(_Import(assignment, column, is_new), batch, roster))
+    # An empty cell can erase a mark, so assignments share a file only if they have grades for the same students.
+    together = defaultdict(list)
+    for each in sorted(imports, key=lambda each: -len(each.grades)):
+        together[tuple(each.grades)].append(each)
+    files: dict[str, Sheet] = {}
+    for places, group in together.items():
+        name = file_name(group[0].assignment.title if files else "")
+        if places or not files:
+            files[name] = _sheet(group, roster)
+        notices += [line for each in group for line in _account(each, name if places else "", roster)]
+    return files, list(map(printable, notices))
+
+
+def _column_for(assignment: Assignment, batch: Batch, request: Request, roster: Roster) -> tuple[GradeColumn, bool]:
+    """Also returns whether it is new."""
+    if column := request.column or usual_column(roster, assignment, batch.scope, batch.ledger):
+        return replace(column, points=request.column_points or column.points), False
+    counts_written = request.counts_written or batch.scope.is_from_nbgrader
+    usual_points = assignment.all_points if counts_written else assignment.lab_points
+    # A typed roster has no place for a column's points, so it takes the totals as they are.
+    points = usual_points if roster.system.states_points_of_new_columns else None
+    return GradeColumn(-1, assignment.title, request.column_points or points), True
+
+
+def _obstacle(column: GradeColumn, is_new: bool, assignment: Assignment, batch: Batch, roster: Roster) -> str:
+    system = roster.system
+    if is_new and system.advice_on_new_columns:
+        return f"No column has that name. Name one with --column. {system.advice_on_new_columns}"
+    if system.needs_points and not column.points:
+        return f"This export does not say how many points the column {column.title!r} has. Give them with --points."
+    is_shared = is_new or system.has_one_assignment(roster.sheet) or not assignment.name
+    if not is_shared and (owner := other_owner(column, assignment, batch.scope, batch.ledger)):
+        return f"The column {column.title!r} is for the grades of {owner}. Name another with --column."
+    return ""
+
+
+def _fill(part: _Import, batch: Batch, roster: Roster) -> _Import:
+    assignment, record = part.assignment, batch.ledger.entry(part.assignment.title)
+    if not part.is_new and not roster.system.has_one_assignment(roster.sheet):
+        record.column = part.column.title
+    grades = {
+        total.student: grade for total in batch.totals for grade in total.grades if grade.assignment is assignment
+    }
+    for place, student in roster.by_row.items():
+        if not (grade := grades.get(printable(student.id))) or grade.points is None:
+            continue
+        value, ours = scaled(grade, grade.points, part.column.points), record.given.get(plain_id(student.id), [])
+        mark = "" if part.is_new else roster.mark_in(place, part.column)
+        if value is None:
+            part.left_out[_no_room(assignment)].append(student.id)
+        elif number_in(mark) == value:
+            part.unchanged += 1
+        elif mark and number_in(mark) not in ours:
+            part.left_out[_FOREIGN].append(f"{student.id} has {mark[:20]}, and earned {value:g}")
+        elif roster.system.is_locked(roster.cells(place)):
+            part.left_out[_LOCKED].append(student.id)
+        else:
+            part.grades[place] = grade, value
+            record.given[plain_id(student.id)] = sorted({*ours, value})
+    return part
+
+
+def _no_room(assignment: Assignment) -> str:
+    return (
+        "Left out, since they have a mark for a written answer and the column's points are all the labs'. Give the "
+        f"column {assignment.all_points:g} points, or count everyone's written answers with --written"
+    )
+
+
+def _account(part: _Import, file: str, roster: Roster) -> Iterator[str]:
+    column = f"{'the new' if part.is_new else 'the'} column {part.column.title!r}"
+    if file:
+        scale = f", out of {part.column.points:g}" if part.column.points else ""
+        count = f"{len(part.grades)} of {len(roster.students)}"
+        line = f"{file} has {part.assignment.title} for {count} students, in {column}{scale}."
+    else:
+        line = f"There is nothing to import for {part.assignment.title}, into {column}."
+    if part.unchanged:
+        line += f" The LMS has the right grade already for {part.unchanged}."
+    yield f"{line} To fill in another column, name it with --column." if part.is_new else line
+    for reason, students in part.left_out.items():
+        yield f"{reason}: {'; '.join(students)}."
+
+
+def _sheet(parts: list[_Import], roster: Roster) -> Sheet:
+    system, sheet, filled = roster.system, deepcopy(roster.sheet), []
     for row in sheet.body:
         row[:] = [*row, *[""] * len(sheet.headings)][: len(sheet.headings)]
-    assignments = list(dict.fromkeys(assignment for assignment, _ in due))
-    is_one_column = bool(column) or roster.system.has_one_assignment(sheet) or len(assignments) == 1
-    decimal_comma = any("," in cell and number_in(cell) is not None for row in sheet.body for cell in row)
-    for assignment in [None] if is_one_column else assignments:
-        labs = [lab for lab in due if assignment in (None, lab[0])]
-        title = labs[0][0] or (labs[0][1] if len(labs) == 1 else "schedlab")
-        points = sum(due[lab] for lab in labs)
-        target = column or _usual_column(roster, title, is_alone=is_one_column)
-        is_new = target is None
-        target = target or roster.system.add_column(sheet, title, points)
-        scale, filled = (target.points or points) / points if points else 1, set()
-        for place, student in roster.by_row.items():
-            total = by_student.get(printable(student.id))
-            if total and (earned := total.points(assignment)) is not None:
-                grade = f"{earned * scale:.2f}".rstrip("0").rstrip(".")
-                sheet.rows[place][target.place] = grade.replace(".", ",") if decimal_comma else grade
-                filled.add(student)
-                _comment(sheet, roster.system.comment_column if is_one_column else "", place, total)
-        where = f"{'the new' if is_new else 'the'} column {sheet.headings[target.place].strip()!r}"
-        lines.append(f"{len(filled)} of {len(roster.students)} grades are in {where}")
-        lines[-1] += f", scaled from {points} to {target.points:g} points." if scale != 1 else f", out of {points}."
-        lines += ["To fill in another column, name it with --column."] * is_new
-    for row in sheet.body:
-        # A system matches rows by their ids, which never begin like a formula, and Moodle writes - for no grade.
-        row[:] = [cell if cell.strip() == "-" or number_in(cell) is not None else as_text(cell) for cell in row]
-    return sheet, printable(" ".join(lines))
+    has_decimal_commas = any("," in cell and number_in(cell) is not None for row in sheet.body for cell in row)
+    for part in parts:
+        column = system.add_column(sheet, part.column.title, part.column.points or 0) if part.is_new else part.column
+        filled.append(column.place)
+        for place, (_, value) in part.grades.items():
+            text = f"{value:.2f}".rstrip("0").rstrip(".")
+            sheet.rows[place][column.place] = text.replace(".", ",") if has_decimal_commas else text
+    keys = system.columns_to_keep(sheet, roster.id_column)
+    if system.comment_column in sheet.keys and [part.column.place for part in parts] == _only_grade_column(roster):
+        _comment(sheet, system.comment_column, parts[0])
+        keys |= {system.comment_column, "feedbackformat"}
+    kept = [place for place, each in enumerate(sheet.keys) if each in keys or place in filled]
+    rows = [*system.rows_to_keep(sheet), *(sheet.rows[place] for place in parts[0].grades)]
+    table = [[sheet.headings[place] for place in kept], *([_safe(row[place]) for place in kept] for row in rows)]
+    if system.takes_only_commas:
+        return Sheet(table, [], encoding="utf-8" if sheet.encoding == "utf-8" else "utf-8-sig")
+    return Sheet(table, [], delimiter=sheet.delimiter, encoding=sheet.encoding)
 
 
-def _comment(sheet: Sheet, column: str, place: int, total: Total) -> None:
+def _only_grade_column(roster: Roster) -> list[int]:
+    """A column of comments goes with one column of grades."""
+    columns = roster.system.grade_columns(roster.sheet)
+    return [columns[0].place] if len(columns) == 1 else []
+
+
+def _safe(cell: str) -> str:
+    """A system matches rows by their ids, which never begin like a formula, and Moodle writes - for no time."""
+    return cell if cell.strip() == "-" or number_in(cell) is not None else as_text(cell)
+
+
+def _comment(sheet: Sheet, column: str, part: _Import) -> None:
     """What the instructor has written there is kept. The systems show this cell as HTML."""
-    if column and column in sheet.keys and not sheet.rows[place][cell := sheet.keys.index(column)].strip():
-        lines = (f"{row.lab}: {row.message}{f' It was {row.late}.' * bool(row.late)}" for row in total.counted.values())
-        sheet.rows[place][cell] = html.escape(" ".join(lines), quote=False)
+    cell = sheet.keys.index(column)
+    for place, (grade, _) in part.grades.items():
+        row = sheet.rows[place]
+        if not row[cell].strip() or row[cell].startswith(_OUR_COMMENT):
+            row[cell] = _OUR_COMMENT + html.escape(" ".join(in_words(grade)), quote=False)

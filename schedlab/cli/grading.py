@@ -23,11 +23,19 @@ def grade(
     paths: Annotated[list[Path], typer.Argument(help="Journals, folders, zip files or an nbgrader course.")],
     out: Annotated[Path, typer.Option(help="The folder for the gradebook, feedback and reports.")] = Path("grades"),
     course: Annotated[Path | None, typer.Option(help="The course, if the journals are stored outside it.")] = None,
-    assignment: Annotated[str | None, typer.Option(help="Only this assignment of the course.")] = None,
-    labs: Annotated[list[str] | None, typer.Option("--lab", help="A lab's folder, if it is in no course.")] = None,
+    assignment: Annotated[
+        str | None, typer.Option(help="The assignment to grade. Default: what most students handed in.")
+    ] = None,
+    labs: Annotated[list[str] | None, typer.Option("--lab", help="A lab that was due, if there is no course.")] = None,
     roster: Annotated[Path | None, typer.Option(help="Your LMS's export, or a CSV file with an id column.")] = None,
     id_column: Annotated[str | None, typer.Option(help="The roster's column with the students' ids.")] = None,
     column: Annotated[str | None, typer.Option(help="The roster's column that upload.csv fills in.")] = None,
+    points: Annotated[
+        float | None, typer.Option(min=0.01, max=10**6, help="That column's points, if the roster does not say.")
+    ] = None,
+    written: Annotated[
+        bool, typer.Option("--written", help="Count the written answers of work from an LMS, and wait for their marks.")
+    ] = False,
     keep: Annotated[Keep, typer.Option(help="Which of a student's journals for one lab counts.")] = Keep.best,
     due: Annotated[str | None, typer.Option(help='When the work was due, such as "2026-11-20 23:59".')] = None,
     late_penalty: Annotated[
@@ -42,39 +50,43 @@ def grade(
 ) -> None:
     """Grade journals by replaying them. No student's code is run."""
     from ..classroom.batch import grade_batch
-    from ..classroom.decisions import EMPTY, FILE_NAME, Decisions, read_decisions
+    from ..classroom.columns import named_column
+    from ..classroom.decisions import FILE_NAME, Decisions, read_decisions
     from ..classroom.exports import as_table, export
+    from ..classroom.lateness import LatePolicy, due_time
+    from ..classroom.request import Request
     from ..classroom.roster import read_roster
-    from ..classroom.totals import Policy, due_time
-    from ..classroom.upload import named_column
 
-    if (id_column or column) and not roster:
-        raise SchedlabError("--id-column and --column go with --roster.")
     # Every mistake in these is reported before the first journal is replayed.
-    class_list = read_roster(roster, id_column) if roster else None
-    target = named_column(class_list, column) if class_list and column else None
-    policy = Policy(keep is Keep.latest, due_time(due) if due else None, late_penalty)
-    file = decisions or out / FILE_NAME
-    decided = read_decisions(file) if decisions or file.exists() else Decisions()
-    if roster and roster.resolve() == (out / "upload.csv").resolve():
+    if (id_column or column or points) and not roster:
+        raise SchedlabError("--id-column, --column and --points go with --roster.")
+    if roster and roster.resolve().parent == out.resolve() and roster.match("upload*.csv"):
         raise SchedlabError(f"{roster} is written anew by each run. Give the LMS's export as the roster.")
-    get_programs()
-    batch = grade_batch(
+    try:
+        late_policy = LatePolicy(due_time(due) if due else None, late_penalty)
+    except ValueError as error:
+        raise SchedlabError(f"--due {error}.") from None
+    class_list, file = read_roster(roster, id_column) if roster else None, decisions or out / FILE_NAME
+    request = Request(
         paths,
         out,
         course=course,
         assignment=assignment,
         labs=labs or [],
         roster=class_list,
-        decisions=decided,
-        policy=policy,
-        jobs=jobs,
+        column=named_column(class_list, column) if class_list and column else None,
+        column_points=points,
+        decisions=read_decisions(file) if decisions or file.exists() else Decisions(),
+        named_decisions=None if file.resolve() == (out / FILE_NAME).resolve() else file,
+        keeps_latest=keep is Keep.latest,
+        late_policy=late_policy,
+        counts_written=written,
         latest_goals=latest_goals,
-        own_files=[file, *([roster] if roster else [])],
+        jobs=jobs,
     )
-    if not file.exists():
-        file.write_text(EMPTY, encoding="utf-8")
-    notices = export(batch, out, class_list, target, file)
+    get_programs()
+    batch = grade_batch(request)
+    notices = export(batch, request)
     if as_json:
         print(json.dumps([row.to_json() for row in batch.rows], indent=2))
         sys.stderr.writelines(f"{notice}\n" for notice in notices)
@@ -88,12 +100,19 @@ def autograder(
     assignment: Annotated[str, typer.Option(help="The assignment's name.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The file to write.")] = Path("autograder.zip"),
     decisions: Annotated[Path | None, typer.Option(help="A file of decisions, with aliases for example.")] = None,
+    roster: Annotated[Path | None, typer.Option(help="The class, so that a classmate's id is known as such.")] = None,
 ) -> None:
     """Write an assignment's autograder for Gradescope."""
     from ..classroom.autograder import write_autograder
-    from ..classroom.decisions import read_decisions
+    from ..classroom.roster import read_roster
 
-    if decisions:
-        read_decisions(decisions)
-    write_autograder(course, assignment, output, decisions)
-    print(f"Wrote {output}. Upload it in Gradescope, under Configure Autograder. It holds the answers.")
+    print(write_autograder(course, assignment, output, decisions, read_roster(roster) if roster else None))
+
+
+@app.command(hidden=True)
+def grade_upload(root: Path, assignment: Annotated[str, typer.Option()]) -> None:
+    """What the autograder runs on Gradescope."""
+    from ..classroom import autograder_run
+
+    get_programs()
+    autograder_run.grade_upload(root, assignment)

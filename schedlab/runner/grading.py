@@ -6,11 +6,12 @@ replayed again with longer waits. If the doubt remains, a person must look at it
 """
 
 import logging
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from http import HTTPStatus
 
 from schedlab_clusters.backends import DEFAULT
 from schedlab_clusters.errors import ApiError, ClusterUnavailable, SchedlabError
+from schedlab_clusters.kube.objects import Json
 from schedlab_grader import Report
 
 from ..home import Home
@@ -27,6 +28,9 @@ class JournalGrade:
     report: Report
     skipped: dict[int, str]  # why each step that could not be done was skipped, by its number
     doubt: str = ""  # why it needs review, if it does
+    # What the steps began from: the objects, and by node and path the files of the nodes that they write to.
+    staged: list[Json] = field(default_factory=list)
+    node_files: dict[tuple[str, str], str] = field(default_factory=dict)
 
 
 def grade_journal(
@@ -61,6 +65,7 @@ def _replay_and_grade(
     files.install(home)
     with run.stopped_on_failure():
         is_as_earlier = run.stage(journal.staging).is_as_earlier
+        node_files = _node_files(run, journal)
         skipped = run.replay(journal.steps, patience=patience)
         files.connect(home, run.cluster.access(), files.RunningLab(scenario.name))
     report, snapshot = run.settle_and_grade(journal.files, run_learner_code=run_learner_code)
@@ -74,7 +79,19 @@ def _replay_and_grade(
         given.baseline = run.baseline
         shown = given.grade_snapshot(snapshot, report.unsettled, journal.files, run_learner_code=run_learner_code)
         problem = difference(journal.seen, shown)
-    return JournalGrade(report, skipped, problem and f"{problem} {_cause(journal, scenario, skipped, is_as_earlier)}")
+    doubt = problem and f"{problem} {_cause(journal, scenario, skipped, is_as_earlier)}"
+    return JournalGrade(report, skipped, doubt, run.baseline.objects, node_files)
+
+
+def _node_files(run: Run, journal: Journal) -> dict[tuple[str, str], str]:
+    written_to = {step.node for step in journal.steps if step.do == "node-files"}
+    found: dict[tuple[str, str], str] = {}
+    for node in written_to & run.baseline.machines.keys():
+        try:
+            found |= {(node, path): text for path, text in run.cluster.inspection.machine(node)["files"].items()}
+        except SchedlabError as refusal:
+            logging.getLogger(__name__).warning("The timeline shows whole files for %s: %s", node, refusal)
+    return found
 
 
 def _without_hidden_checks(scenario: Scenario) -> Scenario:

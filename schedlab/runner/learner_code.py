@@ -2,17 +2,22 @@
 
 import json
 import os
+import pwd
 import subprocess
 import sys
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from typing import Any
 
+from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.kube.objects import Json
 from schedlab_grader import Check, Returns
 
 from ..home import Home
 from ..shell.environment import lab_environment
 
+# If this variable names a Unix account, the code runs under it. That needs root.
+CODE_ACCOUNT = "SCHEDLAB_CODE_ACCOUNT"
 _SECONDS = 20
 _CALLER = """
 import json, os, sys
@@ -58,14 +63,29 @@ def _call(request: str, count: int, home: Home) -> list[Json]:
         done = subprocess.run(
             [sys.executable, "-P", "-c", _CALLER],
             input=request,
-            env=lab_environment(home, os.environ),
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             text=True,
             timeout=_SECONDS,
+            **_surroundings(home),
         )
         return list(json.loads(done.stdout))
+    except OSError as error:
+        raise SchedlabError(f"Python could not be started to run the learner's code: {error}") from error
     except subprocess.TimeoutExpired:
         return [{"error": f"it timed out after {_SECONDS} s."}] * count
     except ValueError:
         return [{"error": "it ended the process."}] * count
+
+
+def _surroundings(home: Home) -> dict[str, Any]:
+    if not (name := os.environ.get(CODE_ACCOUNT)):
+        return {"env": lab_environment(home, os.environ)}
+    account = pwd.getpwnam(name)
+    return {
+        "env": {"PATH": os.defpath},
+        "cwd": "/",
+        "user": account.pw_uid,
+        "group": account.pw_gid,
+        "extra_groups": [],
+    }

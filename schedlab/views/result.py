@@ -25,6 +25,12 @@ def headline(report: Report) -> str:
     return f"Not yet: {score}."
 
 
+def final_headline(report: Report) -> str:
+    """For work that was handed in, and so will not get better."""
+    text = headline(report).removeprefix("Not yet: ")
+    return text[0].upper() + text[1:]
+
+
 class CheckResult:
     """True when the lab is passed."""
 

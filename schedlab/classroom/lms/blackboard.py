@@ -20,6 +20,12 @@ class Blackboard(System):
     name = "Blackboard"
     id_columns = ("username", "studentid")
     comment_column = "feedbacktolearner"
+    # It reads tabs only from a file whose name ends in .xls.
+    takes_only_commas = True
+    advice_on_new_columns = (
+        "Blackboard would make a new column one of text, which no total includes. Create it in the Grade Center, "
+        "and download the roster again."
+    )
 
     def wrote(self, sheet: Sheet) -> bool:
         return {"username", "lastaccess"} <= set(sheet.keys) or bool(self.grade_columns(sheet))
@@ -35,6 +41,9 @@ class Blackboard(System):
             # A calculated column has "up to" so many points.
             if found and not (points := found["points"] or "").startswith("up to")
         ]
+
+    def columns_to_keep(self, sheet: Sheet, id_column: str) -> set[str]:
+        return {"lastname", "firstname", *self.id_columns}
 
     def receipts(self, entry: str, beside: Beside) -> list[Receipt]:
         if not (found := _FILE.fullmatch(entry)):

@@ -19,6 +19,7 @@ def _points_row(sheet: Sheet) -> list[str]:
 class Canvas(System):
     name = "Canvas"
     id_columns = ("sisloginid", "sisuserid", "id", "integrationid")
+    states_points_of_new_columns = True
 
     def wrote(self, sheet: Sheet) -> bool:
         return {"id", "sisloginid"} <= set(sheet.keys) or ("id" in sheet.keys and bool(_points_row(sheet)))
@@ -35,6 +36,13 @@ class Canvas(System):
         points = dict(enumerate(_points_row(sheet)))
         titles = ((place, _ASSIGNMENT.fullmatch(heading.strip())) for place, heading in enumerate(sheet.headings))
         return [GradeColumn(place, title[1], number_in(points.get(place, ""))) for place, title in titles if title]
+
+    def columns_to_keep(self, sheet: Sheet, id_column: str) -> set[str]:
+        """The import counts the students' columns, and wants Section as their last."""
+        return {"student", "lastname", "firstname", "rootaccount", "section", *self.id_columns}
+
+    def rows_to_keep(self, sheet: Sheet) -> list[list[str]]:
+        return [row] if (row := _points_row(sheet)) else []
 
     def add_column(self, sheet: Sheet, title: str, points: float) -> GradeColumn:
         column = super().add_column(sheet, title, points)

@@ -64,7 +64,10 @@ class Gradescope(System):
     def timing(self, cells: Cells) -> Timing:
         late = re.fullmatch(r"(\d{1,6}):(\d\d):(\d\d)", cells.get("latenesshms", ""))
         late_by = timedelta(hours=int(late[1]), minutes=int(late[2]), seconds=int(late[3])) if late else None
-        return Timing(time_in(cells.get("submissiontime", "")), bool(late_by), late_by or None)
+        time = time_in(cells.get("submissiontime", ""))
+        # Its lateness allows for an extension, which the file does not state.
+        own_due = time - late_by if time and late_by is not None else None
+        return Timing(time, bool(late_by), late_by or None, own_due=own_due)
 
     def receipts(self, entry: str, beside: Beside) -> list[Receipt]:
         return (beside(_OF_AN_AUTOGRADER, _of_autograder) or beside(_OF_AN_EXPORT, _of_export) or {}).get(entry, [])

@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from schedlab_clusters.errors import SchedlabError
@@ -23,6 +24,7 @@ def words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", bare)
 
 
+@lru_cache(maxsize=4096)
 def key(heading: str) -> str:
     return "".join(words(heading))
 
@@ -38,7 +40,7 @@ class Sheet:
     lines: list[int]  # where each row ends in the file
     top: int = 0  # the headings' row
     delimiter: str = ","
-    encoding: str = "utf-8-sig"
+    encoding: str = "utf-8-sig"  # Excel needs the byte order mark to read accents
 
     @property
     def headings(self) -> list[str]:

@@ -2,7 +2,8 @@
 
 import logging
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Protocol, TypeVar
@@ -10,6 +11,7 @@ from typing import Protocol, TypeVar
 from .sheet import Cells, Sheet
 
 Parsed = TypeVar("Parsed")
+NAME_COLUMNS = ("name", "fullname", "student", "firstname", "lastname", "surname")
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,9 @@ class Timing:
     time: datetime | None = None
     is_late: bool = False
     late_by: timedelta | None = None
+    # A system states an extension as a length, or as the student's own due time.
+    extension: timedelta = timedelta()
+    own_due: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -56,14 +61,28 @@ class System:
     id_columns: tuple[str, ...] = (
         *("sisloginid", "username", "login", "studentid", "id", "student"),
         *("sid", "idnumber", "sisuserid", "emailaddress", "email", "lmsuserid"),
+        *("uniqueuserid", "userid", "uid", "netid", "uin", "orgdefinedid", "studentnumber", "githubusername"),
     )
     comment_column = ""
+    takes_only_commas = False
+    states_points_of_new_columns = False
+    # What to do, where an import cannot make a column that counts.
+    advice_on_new_columns = ""
+    # Whether the import fails, or misleads, unless the column's points are known.
+    needs_points = False
 
     def wrote(self, sheet: Sheet) -> bool:
         return False
 
     def is_student(self, cells: Cells) -> bool:
         return True
+
+    def id_in(self, cell: str) -> str:
+        return cell
+
+    def is_locked(self, cells: Cells) -> bool:
+        """Whether the import would pass over this student's grade."""
+        return False
 
     def account(self, cells: Cells) -> str:
         return ""
@@ -78,6 +97,14 @@ class System:
         """Whether the sheet can take only one assignment's grades, in a column that it has already."""
         return False
 
+    def columns_to_keep(self, sheet: Sheet, id_column: str) -> set[str]:
+        """Those that an import needs beside the grades, by their keys. Any other could undo a later change."""
+        return {id_column, *self.id_columns, *NAME_COLUMNS}
+
+    def rows_to_keep(self, sheet: Sheet) -> list[list[str]]:
+        """Those that an import needs between the headings and the students."""
+        return []
+
     def add_column(self, sheet: Sheet, title: str, points: float) -> GradeColumn:
         sheet.headings.append(title)
         for row in sheet.body:
@@ -90,6 +117,14 @@ class System:
 
     def is_side_file(self, name: str) -> bool:
         return False
+
+
+def time_in_one_of(forms: Iterable[str], text: str) -> datetime | None:
+    """As a system writes it for people, in this computer's time zone."""
+    for form in forms:
+        with suppress(ValueError):
+            return datetime.strptime(text.strip(), form).astimezone()
+    return None
 
 
 def time_in(text: str) -> datetime | None:

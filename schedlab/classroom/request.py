@@ -1,0 +1,41 @@
+"""What the instructor asks `grade` to do."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .decisions import FILE_NAME, Decisions
+from .lateness import LatePolicy
+from .lms.system import GradeColumn
+from .roster import Roster
+
+
+@dataclass(frozen=True)
+class Request:
+    paths: Sequence[Path]
+    out: Path
+    course: Path | None = None
+    assignment: str | None = None
+    labs: Sequence[str] = ()
+    roster: Roster | None = None
+    column: GradeColumn | None = None
+    column_points: float | None = None
+    decisions: Decisions = field(default_factory=Decisions)
+    named_decisions: Path | None = None  # if they are not in the usual file
+    keeps_latest: bool = False  # otherwise the best journal counts
+    late_policy: LatePolicy = field(default_factory=LatePolicy)
+    counts_written: bool = False  # also for work that did not come through nbgrader
+    latest_goals: bool = False
+    jobs: int = 1
+    # Only the Gradescope autograder sets these two.
+    runs_code: bool = False
+    labs_with_any_id: Collection[str] = ()
+
+    @property
+    def decisions_file(self) -> Path:
+        return self.named_decisions or self.out / FILE_NAME
+
+    @property
+    def own_files(self) -> list[Path]:
+        """They may lie among the students' files."""
+        return [self.decisions_file, *([self.roster.path] if self.roster else [])]
