@@ -91,7 +91,7 @@ class _History:
 
 
 def _changes(path: str, old: Any, new: Any) -> Iterator[str]:
-    if old == new or path.endswith(_COPY) or (old in (None, {}, []) and new in (None, {}, [])):
+    if old == new or path.endswith(_COPY) or (_is_empty(old) and _is_empty(new)):
         return
     before, after = _parts(old), _parts(new)
     is_brief = path and (old is None or new is None) and len(json.dumps([old, new])) <= _LONGEST_VALUE
@@ -102,6 +102,10 @@ def _changes(path: str, old: Any, new: Any) -> Iterator[str]:
         yield f"{path}: set to {_brief(new)}"
     else:
         yield f"{path}: {_brief(old)} → {'removed' if new is None else _brief(new)}"
+
+
+def _is_empty(value: Any) -> bool:
+    return all(map(_is_empty, value.values())) if isinstance(value, dict) else value in (None, [])
 
 
 def _parts(value: Any) -> dict[str, Any]:

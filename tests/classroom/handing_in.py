@@ -20,11 +20,11 @@ _API = {"resource": "deployments", "namespace": "payments-prod", "name": "paymen
 SELECTOR_STEP = {"do": "change", **_API, "content": {"spec": {"template": {"spec": {"nodeSelector": _POOL}}}}}
 
 
-def journal(*steps, student="", assignment=""):
-    seed = seed_for(student, assignment, LAB) if student else 0
+def journal(*steps, student="", assignment="", lab=LAB, **more):
+    seed = seed_for(student, assignment, lab) if student else 0
     varied = load_scenario(find_lab(LAB), seed).variant.data(list(steps))
-    head = {"format": 1, "lab": LAB, "seed": seed, "student": student, "assignment": assignment}
-    return json.dumps(head | {"steps": varied})
+    head = {"format": 1, "lab": lab, "seed": seed, "student": student, "assignment": assignment}
+    return json.dumps(head | more | {"steps": varied})
 
 
 def graded(*arguments, cwd):

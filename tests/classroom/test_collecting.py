@@ -8,8 +8,8 @@ import pytest
 from schedlab.classroom.archives import inner_zip
 from schedlab.classroom.batch import grade_batch
 from schedlab.classroom.decisions import Decisions
+from schedlab.classroom.request import Request
 from schedlab.classroom.roster import read_roster
-from schedlab.classroom.totals import Policy
 
 from ..running import SCHEDLAB, run
 from .handing_in import zipped
@@ -22,9 +22,9 @@ def journal(student):
 def rows_of(tmp_path, files, roster="", compression=zipfile.ZIP_DEFLATED, **aliases):
     (tmp_path / "in.zip").write_bytes(zipped(files, compression))
     (tmp_path / "roster.csv").write_text(roster)
-    options = {"course": None, "assignment": None, "labs": [], "policy": Policy(), "jobs": 1}
-    options |= {"roster": read_roster(tmp_path / "roster.csv") if roster else None}
-    return grade_batch([tmp_path / "in.zip"], tmp_path / "out", decisions=Decisions(aliases=aliases), **options).rows
+    listed = read_roster(tmp_path / "roster.csv") if roster else None
+    request = Request([tmp_path / "in.zip"], tmp_path / "out", roster=listed, decisions=Decisions(aliases=aliases))
+    return grade_batch(request).rows
 
 
 ATTEMPT = "Lab_1_{}_attempt_2026-11-20-10-00-00"
@@ -88,6 +88,32 @@ def test_namesakes_are_told_apart_by_their_numbers(tmp_path):
         ("dee", "parkkim_1_8_a.json"),
         ("eve", "parkkim_2_9_a.json"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "time"),
+    [
+        ("41-9 - Ann Lee - Nov 19, 2026 930 AM/a.json", "2026-11-19 09:30"),
+        ("41-9 - Ann Lee - Nov 9, 2026 1224 AM - my - work.json", "2026-11-09 00:24"),
+        ("41-9 - ann Ann Lee - 19 November, 2026 12_24 PM/a.json", "2026-11-19 12:24"),
+        ("41-9 - Lee, Ann - 19 November 2026 2105/a.json", "2026-11-19 21:05"),
+    ],
+)
+def test_a_brightspace_download_gives_the_owner_and_the_time(tmp_path, name, time):
+    roster = "Username,Last Name,First Name,End-of-Line Indicator\n#ann,Lee,Ann,#\n"
+    [row] = rows_of(tmp_path, {name: journal(""), "index.html": "<html>"}, roster)
+    assert (row.student, f"{row.receipt.timing.time:%Y-%m-%d %H:%M}") == ("ann", time)
+
+
+def test_a_clone_is_its_github_users_whatever_the_files_in_it_are_called(tmp_path):
+    roster = "identifier,github_username,github_id,name\nann,inky-m,1,\nbartholomew,b2,2,\n"
+    rows = rows_of(tmp_path, {"lab-2-inky-m/bartholomew.json": journal("")}, roster)
+    assert [(row.student, bool(row.source)) for row in rows] == [("ann", True), ("bartholomew", False)]
+
+
+def test_someone_who_is_not_on_the_roster_takes_nobodys_place(tmp_path):
+    files = {"leeann_1_8_a.json": journal("ann"), "doejo_2_9_ann.json": journal("ann")}
+    assert [row.student for row in rows_of(tmp_path, files, "id,name\nann,Ann Lee\n")] == ["ann", "doejo_2"]
 
 
 @pytest.mark.parametrize("compression", [zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])

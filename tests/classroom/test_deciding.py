@@ -1,17 +1,24 @@
 """Which journal counts, what lateness costs, the instructor's decisions, and journals that are too alike."""
 
 import json
+from collections import defaultdict
 from datetime import timedelta
 
 import pytest
 
 from schedlab import SchedlabError
+from schedlab.classroom.assignment import Assignment
 from schedlab.classroom.class_list import ClassList
+from schedlab.classroom.deciding import Decided, check_aliases
 from schedlab.classroom.decisions import EMPTY, Decisions, read_decisions
+from schedlab.classroom.lateness import Allowance, LatePolicy, due_time, note_lateness
+from schedlab.classroom.ledger import Ledger
+from schedlab.classroom.lms import Gradescope, Moodle
 from schedlab.classroom.lms.system import Receipt, Timing
 from schedlab.classroom.roster import Student
 from schedlab.classroom.rows import Row
-from schedlab.classroom.totals import Policy, apply_decisions, due_time, note_lateness, totals_of
+from schedlab.classroom.similarity import Traces, similar_groups
+from schedlab.classroom.totals import Paper, totals_of
 from schedlab.scenario.catalog import find_lab
 from schedlab.scenario.loading import load_scenario
 from schedlab.session.spec import seed_for
@@ -19,17 +26,30 @@ from schedlab.session.spec import seed_for
 from ..running import FIX, in_lab_shell, schedlab
 from .handing_in import LAB, LABEL_STEP, graded, journal, table
 
-DUE = {("ps1", "a"): 100, ("ps1", "b"): 100}
+PS1 = Assignment("ps1", {"a": 100, "b": 100}, {"a": 10})
+NAMES = {"ps1": {"a": "a", "b": "b", "real-name": "a"}, "ps2": {"a": "a"}}
+CLASS = [Student("007", "", ("bond@uni.example",)), Student("008")]
+DUE = due_time("2026-11-20 23:59")
+DAY = timedelta(days=1)
 
 
-def row(status, score=None, lab="a", order=0, **fields):
+def row(status, score=None, lab="a", order=0, timing=Timing(), **fields):
     known = {"assignment": "ps1", "lab": lab, "max_score": 100} if lab else {}
-    return Row("007", "file", status=status, score=score, receipt=Receipt("", order=order), **known, **fields)
+    return Row(
+        "007", "file", status=status, score=score, receipt=Receipt("", order=order, timing=timing), **known, **fields
+    )
 
 
 def decisions(tmp_path, text):
     (tmp_path / "decisions.yaml").write_text(text)
     return read_decisions(tmp_path / "decisions.yaml")
+
+
+def decide(tmp_path, text, rows, served=("ps1",), ledger=None):
+    """Returns the student's total in ps1, and the notices."""
+    decided = Decided(decisions(tmp_path, text), ClassList(CLASS, {}), [PS1], NAMES, ledger or Ledger(), served=served)
+    decided.apply(rows, papers := defaultdict(Paper))
+    return totals_of(rows, [PS1], papers, keeps_latest=False)[0].points, decided.notices
 
 
 UNGRADED = [{"kind": "goal", "graded": False, "passed": False}]
@@ -45,10 +65,13 @@ UNGRADED = [{"kind": "goal", "graded": False, "passed": False}]
         ([row("needs-review", 30), row("graded", 70, order=1)], None, 70),
         ([row("graded", 70), row("could-not-grade", lab="", order=1), row("missing", lab="b")], None, None),
         ([row("graded", 60, checks=UNGRADED)], None, None),
+        ([row("graded", 100), row("graded", 100, order=1, unknown_penalty="?")], 100, None),
+        ([row("graded", 70), row("graded", 5, "b"), row("graded", 100, "c", is_stray=True)], 75, 75),
+        ([row("graded", 70), row("graded", 100, "c", is_stray=True)], None, None),
     ],
 )
 def test_a_total_stays_blank_while_a_decision_could_change_it(rows, best, latest):
-    assert [totals_of(rows, DUE, Policy(keeps_latest))[0].points() for keeps_latest in (False, True)] == [best, latest]
+    assert [totals_of(rows, [PS1], {}, keeps_latest=each)[0].points for each in (False, True)] == [best, latest]
 
 
 @pytest.mark.parametrize(
@@ -62,26 +85,126 @@ def test_a_total_stays_blank_while_a_decision_could_change_it(rows, best, latest
     ],
 )
 def test_each_late_day_that_has_begun_costs_its_share(after, late, points):
-    due, work = due_time("2026-11-20 23:59 +01:00"), row("graded", 80)
-    note_lateness(work, Timing(due + timedelta(seconds=after)), Policy(due=due, late_penalty=10))
+    work = row("graded", 80)
+    note_lateness(work, Timing(DUE + timedelta(seconds=after)), LatePolicy(DUE, 10), Allowance())
     assert (work.late, work.points) == (late, points)
-    with pytest.raises(SchedlabError, match="is not a time"):
-        due_time("11/20/26")
+
+
+def on_moodle(**cells):
+    return Moodle().timing({"lastmodifiedsubmission": "Monday, 23 November 2026, 9:00 AM"} | cells)
+
+
+@pytest.mark.parametrize(
+    ("own", "of_roster", "allowance", "points"),
+    [
+        (Timing(), on_moodle(), Allowance(), 50),
+        (Timing(), on_moodle(status="Extension granted until: Monday, 23 November 2026, 11:59 PM"), Allowance(), 80),
+        (Timing(), on_moodle(status="Extension granted until: Sunday, 22 November 2026, 23:59"), Allowance(), 70),
+        (Timing(), on_moodle(duedate="Tuesday, 24 November 2026, 12:00 AM"), Allowance(), 80),
+        (Timing(), on_moodle(), Allowance(until=DUE + 2 * DAY), 70),
+        (Timing(), on_moodle(), Allowance(days_late=0), 80),
+        (
+            Timing(),
+            Gradescope().timing({"submissiontime": "2026-11-23 09:00", "latenesshms": "00:00:00"}),
+            Allowance(),
+            80,
+        ),
+        (Timing(DUE + 3 * DAY, extension=2 * DAY), Timing(), Allowance(), 70),
+        (Timing(is_late=True), Timing(), Allowance(days_late=4), 40),
+    ],
+)
+def test_due_keeps_an_extension_wherever_it_was_granted(own, of_roster, allowance, points):
+    note_lateness(work := row("graded", 80, timing=own), of_roster, LatePolicy(DUE, 10), allowance)
+    assert (work.points, work.needs_decision) == (points, False)
+
+
+@pytest.mark.parametrize(
+    ("is_marked", "days_after", "penalty", "late", "points"),
+    [
+        (False, -1, 10, "", 80),
+        (True, -1, 0, "late", 80),
+        (True, -1, 10, "late", None),
+        (True, 3, 10, "at least 3 days late", None),
+        (False, 3, 10, "at least 3 days late", None),
+        (True, 3, 50, "at least 3 days late", 0),
+    ],
+)
+def test_without_a_time_no_penalty_is_guessed(is_marked, days_after, penalty, late, points):
+    work = row("graded", 80, timing=Timing(is_late=is_marked), last_step_time=(DUE + days_after * DAY).timestamp())
+    note_lateness(work, Timing(), LatePolicy(DUE, penalty), Allowance())
+    assert (work.late, totals_of([work], [PS1], {}, keeps_latest=False)[0].points) == (late, points)
 
 
 def test_decisions_settle_rows_and_those_that_fit_nothing_are_reported(tmp_path):
     assert decisions(tmp_path, EMPTY) == Decisions()
-    decided = decisions(
-        tmp_path,
+    examples = decisions(tmp_path, EMPTY.replace("  # ", "  "))
+    assert all(value for _, value in examples)
+    text = (
         "reviews:\n- {student: 007, lab: a, accept: seen, journal: 00112233}\n"
         "- {student: 007, lab: a, accept: replayed, journal: 99999999}\n"
+        "marks:\n- {student: bond, lab: real-name, score: 3}\n"
         "overrides:\n- {student: 007, lab: ps1/b, score: 12.5, reason: Ill}\n"
-        "- {student: nobody, lab: b, score: 1, reason: Ill}\n",
+        "- {student: nobody, lab: b, score: 1, reason: Ill}\n"
+        "- {student: 007, lab: ps2/a, score: 1, reason: Next week}\n"
     )
     rows = [row("needs-review", 30, seen_score=900, journal="00112233"), row("could-not-grade", lab="", penalty=10)]
-    unused = list(apply_decisions(rows, decided, ClassList([Student("007")], {}), DUE))
-    assert [line[:22] for line in unused] == ["The review of 007 in a", "The override for nobod"]
-    assert totals_of(rows, DUE, Policy())[0].points() == 112.5
+    points, notices = decide(tmp_path, text, rows)
+    assert points == 115.5
+    assert [line[:22] for line in notices] == ["The override for nobod", "The review of 007 in p"]
+
+
+def test_a_labs_bare_name_stays_with_the_assignment_that_it_was_first_used_in(tmp_path):
+    text, ledger, both = "overrides: [{student: 007, lab: a, score: 30, reason: x}]", Ledger(), ("ps1", "ps2")
+    points, [notice] = decide(tmp_path, text, [row("graded", 70)], both, ledger)
+    assert points is None and "Write ps1/a or ps2/a" in notice
+    assert decide(tmp_path, text, [row("graded", 70)], ("ps1",), ledger) == (30, [])
+    assert decide(tmp_path, text, [row("graded", 70)], both, ledger) == (30, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("overrides: [{student: 007, lab: ps1/c, score: 1, reason: x}]", "names no lab"),
+        ("late: [{student: 007, assignment: ps11, days: 1}]", "Did you mean ps1"),
+    ],
+)
+def test_a_decision_with_a_slip_holds_its_students_grade_back(tmp_path, text, said):
+    points, [notice] = decide(tmp_path, text, [row("graded", 70)])
+    assert points is None and said in notice
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("overrides: [{student: 007, lab: a, score: 700, reason: x}]", "700 points, and the lab has only 100"),
+        ("marks: [{student: 007, lab: a, score: 11}]", "the written answer has only 10"),
+        ("marks: [{student: 007, lab: b, score: 1}]", "no written answer"),
+        (
+            "overrides: [{student: 007, lab: a, score: 1, reason: x},"
+            " {student: BOND, lab: ps1/real-name, score: 2, reason: y}]",
+            "a second override for 007 in ps1/a",
+        ),
+        ("late: [{student: 007, assignment: ps1, days: 1}, {student: 007, assignment: ps1, days: 2}]", "a second"),
+        ("reviews: [{student: 007, lab: a, accept: seen}, {student: 007, lab: a, accept: replayed}]", "a second"),
+    ],
+)
+def test_a_decision_that_cannot_be_right_is_refused(tmp_path, text, cause):
+    with pytest.raises(SchedlabError, match=cause):
+        decide(tmp_path, text, [row("graded", 70)])
+
+
+@pytest.mark.parametrize("alias", ["007", "Bond@uni.example", "bond"])
+def test_an_alias_cannot_join_two_students(tmp_path, alias):
+    check_aliases(decisions(tmp_path, f"aliases: {{{alias}: 007, laptop: 008}}"), CLASS)
+    with pytest.raises(SchedlabError, match="007 and 008 one student"):
+        check_aliases(decisions(tmp_path, f"aliases: {{{alias}: 008}}"), CLASS)
+
+
+def test_one_journal_that_a_class_has_copied_is_one_group():
+    copied, other = Traces(times=frozenset(range(9))), Traces(times=frozenset(range(20, 29)))
+    journals = [(Row(f"s{n}", lab="a"), copied) for n in range(1200)] + [(Row(s, lab="a"), other) for s in "xy"]
+    groups = similar_groups([*journals, (Row("honest", lab="a"), Traces(times=frozenset([1, 21, 50])))])
+    assert [(len(group.students), len(group.pairs)) for group in groups] == [(1200, 1199), (2, 1)]
 
 
 @pytest.mark.parametrize(
@@ -90,6 +213,8 @@ def test_decisions_settle_rows_and_those_that_fit_nothing_are_reported(tmp_path)
         ("overrides:\n- {student: a, lab: b, score: 1}", "line 2: overrides.0..reason: this field is required"),
         ("alias:\n  a: b", "Did you mean aliases"),
         ("aliases:\n  a: b\naliases:\n  c: d", "line 3: aliases is already set"),
+        ("aliases:\n  ann: b\n  ANN: c", "ANN is given to two students"),
+        ("extensions:\n- {student: a, assignment: b, until: 11/20/26}", "line 2: .*'11/20/26' is not a time"),
         ("format: 2", "newer schedlab"),
     ],
 )
@@ -113,7 +238,7 @@ def test_an_alias_is_needed_once_and_two_accounts_cannot_share_a_student(own_hom
     assert statuses() == [("ann", "flagged"), ("dee", "needs-review"), ("dee", "needs-review"), ("eve", "missing")]
     (tmp_path / "grades/decisions.yaml").write_text("aliases:\n  Ann@home.example: ann\n  3: eve\n")
     assert statuses() == [("ann", "graded"), ("dee", "graded"), ("eve", "flagged")]
-    assert [row[LAB] for row in table(tmp_path / "grades/upload.csv").values()] == ["30", "30", ""]
+    assert [row[LAB] for row in table(tmp_path / "grades/upload.csv").values()] == ["30", "30"]
 
 
 @pytest.mark.slow

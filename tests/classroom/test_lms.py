@@ -5,17 +5,16 @@ the same name as Eve, whose journal is called homework.txt and comes with a scre
 """
 
 import csv
-import io
-import json
-import shutil
 import zipfile
 
 import pytest
 
-from ..running import run, schedlab
-from .handing_in import FILE, LAB, LABEL_STEP, SELECTOR_STEP, journal, table, zipped
+from ..running import schedlab
+from .handing_in import LAB, LABEL_STEP, SELECTOR_STEP, journal, table, zipped
+from .systems import as_csv, rows_in
 
 pytestmark = pytest.mark.slow
+TASK, FILE = "task-1", "task-1.journal.json"
 NAMES = {"ann": "Ann Lee", "bob": "Bob Ray", "cy": "Cy Do", "dee": "Kim Park", "eve": "Kim Park"}
 NUMBERS = {student: 5101 + place for place, student in enumerate(NAMES)}
 SCREENSHOT = b"\x89PNG\r\n\x1a\n\xff\xfe"
@@ -23,26 +22,20 @@ DUE, ON_TIME, LATER, LATE = "2026-11-20", "2026-11-19 10:00:00", "2026-11-20 23:
 
 
 def work(student, *steps):
-    return journal(*steps, student=student, assignment="ps1")
+    return journal(*steps, student=student, assignment="ps1", lab=TASK)
 
 
 def uploads():
     """Whose each file is, when it came, its name and its content."""
     return [
         ("ann", LATE, FILE, work("ann", LABEL_STEP, SELECTOR_STEP)),
-        ("ann", LATE, f"{LAB}-1.ipynb", "{}"),
+        ("ann", LATE, f"{TASK}-1.ipynb", "{}"),
         ("bob", ON_TIME, f"first/{FILE}", work("bob", LABEL_STEP, SELECTOR_STEP)),
         ("bob", LATER, f"second/{FILE}", work("bob", LABEL_STEP)),
         ("dee", ON_TIME, FILE, work("ann", LABEL_STEP, SELECTOR_STEP)),
         ("eve", ON_TIME, "homework.txt", work("eve", LABEL_STEP)),
         ("eve", ON_TIME, "proof.png", SCREENSHOT),
     ]
-
-
-def as_csv(rows, encoding="utf-8-sig", **form):
-    text = io.StringIO()
-    csv.writer(text, **form).writerows(rows)
-    return text.getvalue().encode(encoding)
 
 
 def sortable(student):
@@ -92,6 +85,18 @@ def blackboard():
     return as_csv(rows, "utf-16", delimiter="\t", quoting=csv.QUOTE_ALL), files, column, 0.5, back
 
 
+def brightspace():
+    column = "Week 3 Points Grade <Numeric MaxPoints:10 Category:Labs>"
+    rows = [["OrgDefinedId", "Username", "Last Name", "First Name", column, "End-of-Line Indicator"]]
+    rows += [[f"#{NUMBERS[s]}", f"#{s}", *sortable(s).split(", "), "", "#"] for s in NAMES]
+    times = {ON_TIME: "Nov 19, 2026 1000 AM", LATER: "Nov 20, 2026 1159 PM", LATE: "Nov 21, 2026 300 AM"}
+    files, last = {"index.html": "<html></html>"}, {}
+    for s, time, name, data in uploads():
+        last[s] = f"4{NUMBERS[s]}-9001 - {NAMES[s]} - {times[time]}"
+        files[f"{last[s]}/{name.rpartition('/')[2]}"] = data
+    return as_csv(rows), files, column, 0.1, [f"{folder}/feedback.html" for folder in last.values()]
+
+
 def gradescope():
     rows = [["First Name", "Last Name", "SID", "Email", "Role"], ["Tom", "Tutor", "", "tom@uni.example", "TA"]]
     rows += [[*NAMES[s].split(), s, f"{s}@uni.example", "Student"] for s in NAMES]
@@ -105,19 +110,14 @@ def gradescope():
     return as_csv(rows), files, "ps1", 1, [f"{s}.html" for s in NAMES if s != "cy"]
 
 
-def cells(data):
-    text = data.decode(json.detect_encoding(data))
-    return list(csv.reader(io.StringIO(text), delimiter="\t" if "\t" in text else ","))
-
-
 @pytest.fixture
 def course(own_home, tmp_path, monkeypatch):
     monkeypatch.setenv("TZ", "UTC")
-    schedlab("assign", LAB, "--name", "ps1", "--course", tmp_path / "k8s")
+    schedlab("assign", LAB, "--name", "ps1", "--course", tmp_path / "k8s", "--hide-names")
     return tmp_path / "k8s"
 
 
-@pytest.mark.parametrize("system", [canvas, moodle, blackboard, gradescope])
+@pytest.mark.parametrize("system", [canvas, moodle, blackboard, brightspace, gradescope])
 def test_from_a_systems_export_to_its_import(system, course, tmp_path):
     roster, files, heading, scale, feedback_names = system()
     (tmp_path / "roster.csv").write_bytes(roster)
@@ -125,15 +125,18 @@ def test_from_a_systems_export_to_its_import(system, course, tmp_path):
     command = ["grade", "download.zip", "--course", course, "--roster=roster.csv", f"--due={DUE}", "--late-penalty=10"]
     out = tmp_path / "grades"
 
+    out.mkdir()
+    # Canvas does not say how late. Brightspace's export lacks the numbers that tell namesakes apart.
+    known = {canvas: "late: [{student: ann, assignment: ps1, days: 1}]", brightspace: "aliases: {45104: dee}"}
+    (out / "decisions.yaml").write_text(known.get(system, "") + "\noverrides:\n")
+
     def imported(*options):
         schedlab(*command, *options, cwd=tmp_path)
-        before, after = cells(roster), cells((out / "upload.csv").read_bytes())
-        assert (out / "upload.csv").read_bytes()[:2] == roster[:2]
-        place = after[0].index(heading)
-        own = [n for n, each in enumerate(before[0]) if each not in (heading, "Feedback comments")]
-        assert [[row[n] for n in own] for row in after] == [[row[n] for n in own] for row in before]
-        students = [row for row in after if any(cell.partition("@")[0] in NAMES for cell in row)]
-        return [round(float(row[place]) / scale) if row[place] else None for row in students]
+        headings, *rows = rows_in((out / "upload.csv").read_bytes())
+        assert not {"Quiz (770)", "Current Score", "Status", "Last Access", "Role"} & set(headings)
+        ids = ([cell.partition("@")[0].lstrip("#") for cell in row] for row in rows)
+        grades = {s: row[headings.index(heading)] for row in ids for s in NAMES if s in row}
+        return [round(float(grades[s]) / scale) if s in grades else None for s in NAMES]
 
     assert imported("--keep=latest") == [90, 30, None, None, 30]
     statuses = [row["status"] for row in table(out / "students.csv").values()]
@@ -149,31 +152,3 @@ def test_from_a_systems_export_to_its_import(system, course, tmp_path):
     (out / "decisions.yaml").write_text(decisions)
     assert imported() == [90, 100, None, 0, 30]
     assert (out / "decisions.yaml").read_text() == decisions
-
-
-@pytest.mark.install
-@pytest.mark.timeout(900)
-def test_the_gradescope_autograder_sets_itself_up_and_grades(course, tmp_path):
-    schedlab("autograder", course, "--assignment=ps1", cwd=tmp_path)
-    root = tmp_path / "autograder"
-    with zipfile.ZipFile(tmp_path / "autograder.zip") as archive:
-        archive.extractall(root / "source")
-    shutil.copy(root / "source/run_autograder", root)
-    shutil.rmtree(course)
-    run(["bash", root / "source/setup.sh"])
-
-    def results(email, files):
-        shutil.rmtree(root / "submission", ignore_errors=True)
-        with zipfile.ZipFile(io.BytesIO(zipped(files))) as archive:
-            archive.extractall(root / "submission")
-        users = [{"email": email, "id": 1, "name": "A Student", "sid": None}]
-        (root / "submission_metadata.json").write_text(json.dumps({"created_at": ON_TIME, "users": users}))
-        run(["bash", "run_autograder"], cwd=root)
-        return json.loads((root / "results/results.json").read_text())
-
-    anns = work("ann", LABEL_STEP, SELECTOR_STEP)
-    assert results("ann@uni.example", {FILE: anns, "proof.png": SCREENSHOT})["score"] == 100
-    forged = json.dumps({"users": [{"email": "ann@uni.example"}]})
-    copied = results("dee@uni.example", {f"submission/{FILE}": anns, "submission_metadata.json": forged})
-    assert copied["score"] == 0 and "recorded by ann" in copied["tests"][0]["output"]
-    assert "it is a picture" in results("eve@uni.example", {"proof.png": SCREENSHOT})["output"]

@@ -27,6 +27,10 @@ def roster(tmp_path, data, id_column=None):
         '"Last Name"\t"First Name"\t"Username"\t"Last Access"\n"Ng"\t"Zoë"\t"zng"\t""\n'
         '"Tutor_PreviewUser"\t"Tom"\t"tom_previewuser"\t""\n'.encode("utf-16"),
         "First name,Last name,ID number,Email address,Last downloaded from this course\nZoë,Ng,zng,z@uni.example,1\n",
+        "OrgDefinedId,Username,Last Name,First Name,End-of-Line Indicator\n#7,#zng,Ng,Zoë,#\n#8,#demo,Student,Demo,#\n",
+        '"identifier","github_username","github_id","name"\n"zng","inky","5001","Zoë Ng"\n',
+        "Last Name,First Name,Username,Lab 1\nDate,,,20 Nov\nPoints,,,100\nClass average,,,80%\nNg,Zoë,zng,\n",
+        "UID,UIN,Name,Role,Lab 1\n,,,,100\nzng,17,Zoë Ng,Student,\ntom,18,Tom Tutor,Staff,\n",
         "There are 1 students in the database:\nzng (Ng, Zoë) -- None, None\n",
     ],
 )
@@ -94,3 +98,13 @@ def test_the_id_column_can_be_named(tmp_path):
 def test_a_student_is_known_by_each_id_that_is_only_theirs(typed, student):
     students = [Student("ann", "", ("a.lee@uni.example", "7", "bob")), Student("bob", "", ("7",))]
     assert getattr(ClassList(students, {"Old-Name": "bob"}).with_id(typed), "id", None) == student
+
+
+def test_a_student_whose_name_is_a_label_is_a_student(tmp_path):
+    assert [each.id for each in roster(tmp_path, "id,last name\nkd,Date\ntotal,\n")] == ["kd", "total"]
+
+
+def test_an_id_that_a_stranger_typed_takes_none_from_a_student():
+    people = ClassList([Student("7", "", ("ann@uni.example",))], {})
+    people.find_or_add(["ann@elsewhere.example"])
+    assert people.with_id("ann").id == "7"
