@@ -1,9 +1,14 @@
 """A lab that is part of an assignment: its work is kept where nbgrader collects it."""
 
+import logging
 from dataclasses import replace
 from pathlib import Path
 
+from schedlab_clusters.errors import SchedlabError
+from schedlab_clusters.kube.objects import Json
+
 from ..session.session import Session
+from ..session.state import SessionState
 from ..session.work_dir import WorkDir
 from .folders import assignment_folder, is_instructors
 from .private_copy import is_nbgrader_running
@@ -14,6 +19,17 @@ class AssignmentSession(Session):
     def is_saved(self) -> bool:
         """nbgrader's run of a notebook must never write to the journal that it grades, not even by a reset."""
         return not is_nbgrader_running()
+
+    def help_used(self) -> Json:
+        """Progress is kept by a lab's name, and every assignment has a task-1. So hints are counted in the journal."""
+        try:
+            saved = self.work_dir.saved_work()
+        except SchedlabError as error:
+            logging.getLogger(__name__).warning("The hints that were used earlier are not known: %s", error)
+            saved = None
+        state = SessionState.of(self.home)
+        shown = state.hints if state and state.spec == self.spec else 0
+        return super().help_used() | {"hints": max(shown, saved.help.hints if saved and saved.help else 0)}
 
     def _work_dir(self, beside: Path | None) -> WorkDir:
         in_home, folder = super()._work_dir(None), assignment_folder(Path(self.spec.folder))
