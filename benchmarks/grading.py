@@ -36,7 +36,8 @@ def recorded_fix(home: Home) -> list[object]:
 
 def make_class(course: Path, size: int) -> None:
     """Everyone hands in the first fix, in the words of their own variant."""
-    subprocess.run([*SCHEDLAB, "assign", LAB, "--name=ps1", f"--course={course}"], check=True, capture_output=True)
+    assign = [*SCHEDLAB, "assign", LAB, "--name=ps1", f"--course={course}", "--show-names"]
+    subprocess.run(assign, check=True, capture_output=True)
     subprocess.run([*NBGRADER, "generate_assignment", "ps1"], cwd=course, check=True, capture_output=True)
     with scratch_home() as home:
         # A pod's name holds a hash of its template, which differs by variant, so placements cannot be carried over.

@@ -30,8 +30,8 @@ def test_the_guide_gives_a_lab_that_works_wherever_the_built_in_ones_do(home, tm
     said = run(["bash", "-ec", "".join(blocks("authoring.md"))], cwd=tmp_path).stdout
     assert "ok     wrong-disk: non-fixes/no-owner.sh" in said and "All verified." in said
     assert re.search(r"wrong-disk +started", said) and "Task 1 of 1" in said
-    released = tmp_path / "course/source/week-1/labs/wrong-disk"
-    assert (released / "checks.py").exists() and load_scenario(released).goals[-1].id == "owned"
+    released = tmp_path / "course/source/week-1/labs/task-1"
+    assert not (released / "checks.py").exists() and load_scenario(released).goals[-1].id == "owned"
 
 
 def test_the_references_are_current():

@@ -97,7 +97,7 @@ def test_the_instructors_page(own_home, tmp_path, monkeypatch):
     hands_in = "(mkdir ../student; cd ../student; nbgrader fetch_assignment ps1; nbgrader submit ps1)"
     follow("schedlab new my-lab\n", re.sub("# Students fetch.*", hands_in, course), cwd=tmp_path)
     assert "ps1" in (tmp_path / "k8s-101/grades.csv").read_text()
-    student = student.replace("missing-toleration", "student/ps1/labs/selector-mismatch")
+    student = student.replace("missing-toleration", "student/ps1/labs/task-1")
     follow(student, f"{sys.executable} -m zipfile -c submissions.zip s1234.json\n", batch.split("\n")[0], cwd=tmp_path)
     assert re.search("s1234.*graded.*s5678.*missing", (tmp_path / "grades/gradebook.csv").read_text(), re.DOTALL)
     follow(batch.split("\n")[1], cwd=tmp_path)

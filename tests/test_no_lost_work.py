@@ -243,7 +243,7 @@ def test_a_notebook_has_its_usual_variant_and_reaches_no_other(home, tmp_path):
 def test_a_message_gives_the_command_that_opens_the_same_work(own_home, tmp_path):
     schedlab("assign", LAB, "--name", "ps1", "--course", tmp_path / "k8s")
     fetched = shutil.copytree(tmp_path / "k8s/source/ps1", tmp_path / "my work")
-    schedlab("start", fetched / "labs" / LAB, "--student", "ann")
+    schedlab("start", fetched / "labs/task-1", "--student", "ann")
     in_lab_shell("kubectl cordon control-plane")
     stop(own_home)
     command = re.search("schedlab start .*", schedlab("check", expect=2).stderr)[0]
@@ -254,7 +254,7 @@ def test_a_message_gives_the_command_that_opens_the_same_work(own_home, tmp_path
 @pytest.mark.slow
 def test_validate_runs_the_cells_on_a_copy_of_the_students_files(home, tmp_path, monkeypatch):
     monkeypatch.setenv("JUPYTERHUB_USER", "ann")
-    schedlab("assign", "fix-the-source", "--name", "ps1", "--course", tmp_path / "k8s")
+    schedlab("assign", "fix-the-source", "--name", "ps1", "--course", tmp_path / "k8s", "--show-names")
     fetched = shutil.copytree(tmp_path / "k8s/source/ps1", tmp_path / "ps1")
     schedlab("start", fetched / "labs/fix-the-source")
     files = fetched / "fix-the-source-files"

@@ -233,8 +233,8 @@ def test_a_course_grades_each_journal_on_its_own_revision_with_the_corrected_poi
     lab, course = shutil.copytree(find_lab(LAB), tmp_path / "homework"), tmp_path / "course"
     schedlab("assign", lab, "--name", "ps1", "--course", course)
     fetched = shutil.copytree(course / "source/ps1", tmp_path / "fetched")
-    schedlab("start", fetched / "labs/homework", "--student", "ann")
-    in_lab_shell(load_scenario(lab, seed_for("ann", "ps1", "homework")).variant.text(FIX))
+    schedlab("start", fetched / "labs/task-1", "--student", "ann")
+    in_lab_shell(load_scenario(lab, seed_for("ann", "ps1", "task-1")).variant.text(FIX))
     said = schedlab("submit", "-o", tmp_path / "ann.json").stdout
     assert "It will get 100 of 100 points." in said and "review" not in said
     new = read_journal(tmp_path / "ann.json")
@@ -256,7 +256,7 @@ def test_a_course_grades_each_journal_on_its_own_revision_with_the_corrected_poi
     shutil.copytree(course / "source/ps1/labs", fetched / "labs", dirs_exist_ok=True)
     assert "Passed: 120" in schedlab("check").stdout
     lab_session(home, LAB, 0, "sim").start()
-    assert "Resumed" in schedlab("start", fetched / "labs/homework", "--student", "ann").stdout
+    assert "Resumed" in schedlab("start", fetched / "labs/task-1", "--student", "ann").stdout
     assert "Passed: 120" in schedlab("check").stdout
     schedlab("reset")
     assert "carts-api" in in_lab_shell("kubectl get deployments -A").stdout

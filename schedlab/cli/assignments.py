@@ -23,19 +23,32 @@ def assign(
     hints: Annotated[int, typer.Option(min=0, max=3, help="How many of each lab's hints students get.")] = 0,
     ask_id: Annotated[bool, typer.Option("--ask-id", help="Have students type their id, not use their login.")] = False,
     hide_names: Annotated[
-        bool, typer.Option("--hide-names", help="Call the labs task-1, task-2 and so on: a name may tell the cause.")
-    ] = False,
+        bool,
+        typer.Option(
+            "--hide-names/--show-names", help="Call the labs task-1, task-2 and so on: a name may tell the cause."
+        ),
+    ] = True,
     drills: Annotated[int | None, typer.Option(help="Add a pool of this many drills. Each student gets one.")] = None,
     topic: DrillTopic = None,
     level: DrillLevel = None,
+    roster: Annotated[Path | None, typer.Option(help="The class, so that no two students get the same drill.")] = None,
+    id_column: Annotated[str | None, typer.Option(help="The roster's column with the students' ids.")] = None,
 ) -> None:
     """Add labs or drills to an nbgrader course, as an assignment."""
     from ..classroom.course import assign_labs
     from ..classroom.drill_pool import PoolRequest
+    from ..classroom.roster import read_roster
 
-    if drills is None and (topic or level or not labs):
-        raise SchedlabError("--topic and --level go with --drills N." if labs else "Name a lab, or give --drills N.")
-    pool = None if drills is None else PoolRequest.of(drills, topic, level)
+    if drills is None and not labs:
+        raise SchedlabError("Name a lab, or give --drills N.")
+    if drills is None and (topic or level or roster):
+        raise SchedlabError("--topic, --level and --roster go with --drills N.")
+    if id_column and not roster:
+        raise SchedlabError("--id-column goes with --roster.")
+    students = read_roster(roster.expanduser(), id_column).students if roster else None
+    if students == []:
+        raise SchedlabError(f"{roster} lists no students.")
+    pool = None if drills is None else PoolRequest.of(drills, topic, level, students)
     print(assign_labs(course, name, labs or [], hints=hints, ask_id=ask_id, hide_names=hide_names, pool=pool))
 
 
@@ -57,10 +70,12 @@ def formgrader(
 ) -> None:
     """Open a course in JupyterLab, with nbgrader's Formgrader."""
     from ..classroom.collecting import is_course
+    from ..classroom.folders import make_private
     from ..jupyter.launch import for_nbgrader
 
     if not is_course(course := course.expanduser().resolve()):
         raise SchedlabError(f"{course} is not a course. Name its folder, or make one with `schedlab assign`.")
+    make_private(course)
     with for_nbgrader(course, exchange, is_instructor=True) as site:
         serve_jupyterlab(site, port, browser)
 

@@ -17,7 +17,7 @@ from .injection import Injection
 from .proof import Symptom
 
 TOPIC = "drills"
-_LEVELS = ("beginner", "intermediate", "advanced")
+LEVEL_NAMES = ("beginner", "intermediate", "advanced")
 _MINUTES_FOR_A_FAULT = 8
 _PODS_LEFT_BEHIND = (
     "Correcting a cause does not always replace the pods. Running pods never move, a StatefulSet waits for its stuck "
@@ -28,7 +28,7 @@ _PODS_LEFT_BEHIND = (
 def files_of(drill: Drill) -> Files:
     company, size = drill.company, len(drill.injections)
     story = "\n\n".join([opening_of(company), "**Alerts**", "\n".join(_alerts(drill)), runbook_of(company)])
-    head: Json = {"title": title_of(company), "topics": [TOPIC], "level": _LEVELS[size - 1]}
+    head: Json = {"title": title_of(company), "topics": [TOPIC], "level": LEVEL_NAMES[size - 1]}
     head |= {"minutes": _MINUTES_FOR_A_FAULT * size, "story": story + "\n"}
     rest = {"symptom": list(_starting_state(drill)), "goals": goals_of(company), "guards": guards_of(company)}
     texts = {"hints": [_hint(drill, number) for number in range(3)], "debrief": _debrief(drill)}

@@ -46,6 +46,9 @@ class Archive:
         older = {revision: path for revision, path in self._copies(current).items() if revision != current.revision}
         return {current.revision: current.folder} | older
 
+    def has_other_staging(self, current: Scenario) -> bool:
+        return any(revision.staging != current.revision.staging for revision in self._copies(current))
+
     def staged_as(self, current: Scenario, wanted: Revision, seed: int) -> Scenario | None:
         """The newest version of the lab that stages what the wanted revision staged, in the variant that it had."""
         if current.revision.stages_like(wanted):

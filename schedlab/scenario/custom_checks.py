@@ -5,8 +5,8 @@ from typing import Any
 
 from schedlab_grader import Python
 
-from .files import Document, fault, read_text, suggestion
-from .manifests import path_inside_lab
+from .files import Document, fault, suggestion
+from .manifests import read_lab_file
 from .schema import ScenarioFile
 
 
@@ -18,8 +18,8 @@ def bind_custom_checks(document: Document, literal: ScenarioFile, file: Scenario
             continue
         name, _, function = as_written.call.partition(":")
         if name not in modules:
-            path = path_inside_lab(document, [*location, "call"], name)
-            modules[name], source = {"__name__": path.stem, "__file__": str(path)}, read_text(path)
+            path, source = read_lab_file(document, [*location, "call"], name.strip())
+            modules[name] = {"__name__": path.stem, "__file__": str(path)}
             try:
                 exec(compile(source, path, "exec"), modules[name])
             except Exception as error:

@@ -1,8 +1,8 @@
 """Reading a lab's files within limits, keeping the line that each value came from."""
 
 import difflib
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -30,12 +30,12 @@ def suggestion(typed: object, known: Iterable[str]) -> str:
     return f"Choose from: {', '.join(names)}." if names else "There are none to choose from."
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most_bytes: int = MAX_BYTES) -> str:
     try:
         if not path.is_file():
             raise fault(path, None, "there is no such file.")
-        if path.stat().st_size > MAX_BYTES:
-            raise fault(path, None, f"the file is larger than {MAX_BYTES // 1024} KiB. Shorten it or split it.")
+        if path.stat().st_size > most_bytes:
+            raise fault(path, None, f"the file is larger than {most_bytes // 1024} KiB. Shorten it or split it.")
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
@@ -49,10 +49,12 @@ class Document:
     path: Path
     data: Any
     root: yaml.Node
+    # A released lab's scenario brings the text of its other files, by their names.
+    encoded_files: Mapping[str, str] = field(default_factory=dict, kw_only=True)
 
     def fault(self, location: Location, problem: str) -> SchedlabError:
-        field = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location).removeprefix(".")
-        return fault(self.path, self._line_of(location), f"{field}: {problem}" if field else problem)
+        name = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location).removeprefix(".")
+        return fault(self.path, self._line_of(location), f"{name}: {problem}" if name else problem)
 
     def _line_of(self, location: Location) -> int:
         """The line of the field, or of the nearest thing around it that the file does have."""
@@ -71,8 +73,12 @@ class Document:
 
 
 def read_documents(path: Path) -> list[Document]:
-    """The file's YAML documents, without the empty ones."""
-    text, documents = read_text(path), []
+    return documents_in(path, read_text(path))
+
+
+def documents_in(path: Path, text: str) -> list[Document]:
+    """The YAML documents in the file's text, without the empty ones."""
+    documents = []
     try:
         _enforce_limits(path, text)
         loader = _Loader(text)

@@ -18,11 +18,11 @@ from schedlab_grader import Check, Goal, Guard, Python
 from .attempts import Attempt, read_fixes, read_non_fixes
 from .cross_checks import check_names
 from .custom_checks import bind_custom_checks
-from .encoded import decoded
-from .files import Document, fault, read_documents, read_text
+from .encoded import ENCODED_FILE, RELEASED_FORMAT, released_document, with_parts_decoded
+from .files import Document, fault, read_documents
 from .folder import SCENARIO_FILE, lab_name
 from .guard_presets import with_presets_written_out
-from .manifests import path_inside_lab, read_manifest
+from .manifests import read_lab_file, read_manifest
 from .pool import PoolFile, files_of_members, member_folder
 from .revision import Revision
 from .schema import FORMAT, Action, Cheat, OnNode, Placement, Question, ScenarioFile, Versions
@@ -113,7 +113,7 @@ def load_scenario(folder: Path, seed: int = 0, variant: Variant | None = None) -
     folder = folder.resolve()
     document = scenario_document(folder / SCENARIO_FILE)
     if "pool" in document.data:
-        return _member_of(PoolFile.of(document), folder, variant.member if variant else seed)
+        return _member_of(PoolFile.of(document), folder, seed, variant)
     literal = validated(document, document.data)
     variant = variant or Variant.pick(literal.variants, seed)
     variant = replace(variant, kept=frozenset(literal.layout.extended_resource_names()))
@@ -149,12 +149,12 @@ def load_scenario(folder: Path, seed: int = 0, variant: Variant | None = None) -
         questions=file.questions,
         variant=variant,
         revision=Revision.of(document.data, manifests, plain_files),
-        sources=source_files(literal),
+        sources=[ENCODED_FILE] if document.encoded_files else source_files(literal),
     )
 
 
-def _member_of(file: PoolFile, folder: Path, seed: int) -> Scenario:
-    number = seed % file.pool.size
+def _member_of(file: PoolFile, folder: Path, seed: int, variant: Variant | None) -> Scenario:
+    number = variant.member % file.pool.size if variant else file.pool.member_for(seed)
     return replace(
         load_scenario(folder / member_folder(number)),
         name=lab_name(folder),
@@ -177,10 +177,14 @@ def scenario_document(path: Path) -> Document:
     version = document.data.get("format") if isinstance(document.data, dict) else None
     if type(version) is not int or version < 1:
         raise document.fault(["format"], f"a scenario must say which format it is in. Write `format: {FORMAT}`.")
-    if version > FORMAT:
-        problem = f"this lab is in format {version}, and this schedlab reads only format {FORMAT}. Upgrade schedlab."
-        raise document.fault(["format"], problem)
-    return with_presets_written_out(decoded(document))
+    if version > RELEASED_FORMAT:
+        problem = f"this lab is in format {version}, and this schedlab reads formats up to {RELEASED_FORMAT}."
+        raise document.fault(["format"], f"{problem} Upgrade schedlab.")
+    if "pool" in document.data:
+        return document
+    if version == RELEASED_FORMAT:
+        return released_document(document)
+    return with_presets_written_out(with_parts_decoded(document))
 
 
 def _varied(data: Json, variant: Variant, files: list[Any]) -> dict[str, Any]:
@@ -209,10 +213,10 @@ def _steps(document: Document, literal: ScenarioFile, file: ScenarioFile, varian
 def _learners_files(document: Document, literal: ScenarioFile) -> dict[str, str]:
     texts = {}
     for index, name in enumerate(literal.files):
-        path = path_inside_lab(document, ["files", index], name)
+        path, text = read_lab_file(document, ["files", index], name)
         if path.name in texts:
             raise document.fault(["files", index], f"two files are called {path.name}. Rename one.")
-        texts[path.name] = read_text(path)
+        texts[path.name] = text
     return texts
 
 

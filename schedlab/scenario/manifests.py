@@ -4,13 +4,13 @@ from pathlib import Path
 
 from schedlab_clusters.kube.objects import Json
 
-from .files import Document, Location, fault, read_documents, suggestion
+from .files import Document, Location, documents_in, fault, read_text, suggestion
 from .variants import Variant
 
 
 def read_manifest(scenario: Document, location: Location, name: str, variant: Variant) -> list[Json]:
-    path = path_inside_lab(scenario, location, name)
-    documents = read_documents(path)
+    path, text = read_lab_file(scenario, location, name)
+    documents = documents_in(path, text)
     if not documents:
         raise fault(path, None, "the file holds no object. Add one, or remove the step that applies it.")
     for document in documents:
@@ -18,7 +18,15 @@ def read_manifest(scenario: Document, location: Location, name: str, variant: Va
     return [variant.data(document.data) for document in documents]
 
 
-def path_inside_lab(scenario: Document, location: Location, name: str) -> Path:
+def read_lab_file(scenario: Document, location: Location, name: str) -> tuple[Path, str]:
+    """The path and the text of a file that the scenario names at this location."""
+    if name in scenario.encoded_files:
+        return scenario.path / name, scenario.encoded_files[name]
+    path = _path_inside_lab(scenario, location, name)
+    return path, read_text(path)
+
+
+def _path_inside_lab(scenario: Document, location: Location, name: str) -> Path:
     folder = scenario.path.parent
     try:
         path = (folder / name).resolve()

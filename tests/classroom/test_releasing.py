@@ -1,42 +1,196 @@
-"""What students get from `assign` and `nbgrader generate_assignment`, and what Validate tells them."""
+"""What students get from `assign` and `nbgrader generate_assignment`, and what they and other accounts do not."""
 
+import base64
 import json
+import os
+import re
 import shutil
+import stat
+import sys
+import zlib
 
-import nbformat
 import pytest
 import yaml
 
 from schedlab.authoring.notebooks import fault_of_notebooks
 from schedlab.classroom.course import assign_labs
-from schedlab.classroom.lms.nbgrader import is_untouched
-from schedlab.scenario.catalog import find_lab, lab_folders
+from schedlab.classroom.folders import make_private
+from schedlab.classroom.names import hidden_names
+from schedlab.scenario.catalog import entry_of, find_lab, lab_folders
 from schedlab.scenario.loading import load_scenario
 from schedlab.session.spec import spec_for
+from schedlab_clusters.errors import SchedlabError
 
-from ..running import FIX, schedlab
-from .handing_in import LAB, graded, journal
-from .test_nbgrader import nbgrader
+from ..running import run, schedlab
+
+LAB = "selector-mismatch"
 
 
-def test_every_released_lab_stages_the_same_and_tells_less(tmp_path):
-    assign_labs(tmp_path, "ps1", list(map(str, lab_folders())), hints=0, ask_id=False, hide_names=True)
+def nbgrader(*arguments, cwd):
+    return run([sys.executable, "-m", "nbgrader", *arguments], cwd=cwd)
+
+
+def assign(course, *labs, **options):
+    return assign_labs(course, "ps1", list(map(str, labs)), **{"hints": 0, "ask_id": False} | options)
+
+
+def test_every_released_lab_stages_and_checks_the_same_and_none_of_it_can_be_read(tmp_path):
+    assign(tmp_path, *lab_folders())
+    nbgrader("generate_assignment", "ps1", cwd=tmp_path)
+    release = tmp_path / "release/ps1"
     for number, folder in enumerate(lab_folders(), 1):
-        released = tmp_path / f"source/ps1/labs/task-{number}"
-        lab, copy = load_scenario(folder), load_scenario(released)
-        assert copy.revision == lab.revision
-        learners_own = {name for name in copy.sources if name.rpartition("/")[2] in copy.files}
-        for name in {"scenario.yaml", *(name for name in copy.sources if name.endswith(".yaml"))} - learners_own:
-            text = (released / name).read_text()
-            assert text == yaml.safe_dump_all(yaml.safe_load_all(text), sort_keys=False, allow_unicode=True)
-            assert "check: requests" not in text and "systemctl stop" not in text, (lab.name, name)
-        assert lab.name not in (tmp_path / f"source/ps1/task-{number}.ipynb").read_text().split("What was the cause")[0]
-    again = assign_labs(tmp_path, "ps1", [LAB], hints=0, ask_id=False)
-    assert f"Students know {LAB} as task-2." in again
+        released = release / f"labs/task-{number}"
+        lab, copy = load_scenario(folder, 7), load_scenario(released, 7)
+        assert (copy.revision, copy.stage, copy.files, copy.story) == (lab.revision, lab.stage, lab.files, lab.story)
+        assert [goal.checks for goal in copy.goals] == [goal.checks for goal in lab.goals]
+        assert not copy.hints and not copy.debrief and not copy.questions
+        assert entry_of(released).title == copy.title == f"Task {number}"
+
+        # Whatever is right in this lab, it is not among the few values that can be read.
+        assert sorted(path.name for path in released.iterdir()) == ["lab.encoded", "scenario.yaml"]
+        assert re.fullmatch(r"[A-Za-z0-9+/=\n]+", (released / "lab.encoded").read_text())
+        head = yaml.safe_load((released / "scenario.yaml").read_text())
+        assert head.pop("simulator-only", None) != lab.simulator_only
+        plain = {"format": 2, "title": copy.title, "topics": ["assignment"], "assignment": "ps1"}
+        assert {key: head[key] for key in head.keys() - {"minutes", "style", "level", "cka"}} == plain
+
+        titles = [each.title for each in (*copy.goals, *copy.guards, *copy.actions.values())]
+        seen = "\n".join([(release / f"task-{number}.ipynb").read_text(), copy.story, *titles, *copy.files.values()])
+        assert lab.name not in seen and lab.title not in seen
+        whole = load_scenario(tmp_path / f"schedlab-answers/ps1/task-{number}")
+        assert not any(f"{lab.name}-files" in answer.text for answer in whole.fixes() + whole.non_fixes())
+
+
+def test_a_lab_keeps_the_name_that_it_has_in_an_assignment(tmp_path):
+    answers, namesake = tmp_path / "schedlab-answers/ps1", shutil.copytree(find_lab("roll-back"), tmp_path / "task-1")
+    assign(tmp_path, LAB, hide_names=False)
+    assert "keeps the name" in assign(tmp_path, LAB, "asg-limit")
+    assert "Students know asg-limit as task-1." in assign(tmp_path, "asg-limit", hide_names=False)
+    assign(tmp_path, answers / "task-1")
+    assign(tmp_path, namesake, hide_names=False)
+    assert hidden_names(answers) == {"asg-limit": "task-1", "task-1": "task-2"}
+    titles = {lab.name: load_scenario(lab).title for lab in (tmp_path / "source/ps1/labs").iterdir()}
+    assert titles == {LAB: load_scenario(find_lab(LAB)).title, "task-1": "Task 1", "task-2": "Task 2"}
+    assert load_scenario(answers / "task-1").revision == load_scenario(find_lab("asg-limit")).revision
+
+
+def test_a_story_names_the_folder_that_the_student_has(tmp_path):
+    path = shutil.copytree(find_lab("fix-the-source"), tmp_path / "mine") / "scenario.yaml"
+    path.write_text(path.read_text().replace("story: |\n", "story: |\n  See mine-files/preflight.py.\n"))
+    assign(tmp_path / "k8s", path.parent)
+    assert load_scenario(tmp_path / "k8s/source/ps1/labs/task-1").story.startswith("See task-1-files/preflight.py.")
+
+
+def test_an_authors_own_check_is_encoded_and_still_runs(tmp_path):
+    lab = shutil.copytree(find_lab(LAB), tmp_path / "mine")
+    (lab / "checks.py").write_text("def right(*_):\n    return 8443\n")
+    data = yaml.safe_load((lab / "scenario.yaml").read_text())
+    data["goals"][0]["checks"].append({"check": "python", "call": "checks.py:right"})
+    (lab / "scenario.yaml").write_text(yaml.safe_dump(data))
+    assign(tmp_path / "k8s", lab)
+    released = tmp_path / "k8s/source/ps1/labs/task-1"
+    assert not list(released.rglob("*.py"))
+    assert load_scenario(released).goals[0].checks[-1]._function() == 8443
+
+
+def test_a_copy_in_which_only_single_checks_are_encoded_opens(tmp_path):
+    lab = shutil.copytree(find_lab(LAB), tmp_path / LAB)
+    data = yaml.safe_load((lab / "scenario.yaml").read_text()) | {"assignment": "ps1"}
+    checks = data["goals"][0]["checks"]
+    checks[0] = {"encoded": base64.b64encode(json.dumps(checks[0]).encode()).decode()}
+    (lab / "scenario.yaml").write_text(yaml.safe_dump(data))
+    assert load_scenario(lab).revision == load_scenario(find_lab(LAB)).revision
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda path: path.unlink(),
+        lambda path: path.write_bytes(path.read_bytes()[:770]),
+        lambda path: path.write_text("not encoded"),
+        lambda path: path.write_bytes(base64.b64encode(zlib.compress(b'{"scenario.yaml": 1}'))),
+        lambda path: path.write_bytes(base64.b64encode(zlib.compress(b" " * 2**26 + b"{}"))),
+    ],
+    ids=["missing", "cut short", "other text", "no lab", "too large"],
+)
+def test_a_damaged_copy_is_to_be_fetched_again(tmp_path, damage):
+    assign(tmp_path, LAB)
+    damage(tmp_path / "source/ps1/labs/task-1/lab.encoded")
+    with pytest.raises(SchedlabError, match=r"lab\.encoded: .* Fetch the assignment again"):
+        load_scenario(tmp_path / "source/ps1/labs/task-1")
+
+
+@pytest.mark.slow
+def test_a_student_sees_no_name_and_each_task_1_counts_its_own_hints(home, tmp_path):
+    lab = "scheduler-down"
+    for name in ("ps1", "ps2"):
+        assign_labs(tmp_path / "k8s", name, [lab], hints=1, ask_id=False)
+        shutil.copytree(tmp_path / "k8s/source" / name, tmp_path / name, ignore=shutil.ignore_patterns("*.ipynb"))
+    said = schedlab("start", tmp_path / "ps1/labs/task-1", "--student", "ann").stdout + schedlab("hint").stdout
+    said += schedlab("check", "--json", expect=1).stdout + schedlab("reset").stdout + home.running_lab.read_text()
+    said += "".join(f"{path} {path.read_text()}" for path in (tmp_path / "ps1").rglob("*") if path.is_file())
+    assert "Task 1" in said and lab not in said and load_scenario(find_lab(lab)).title not in said
+    schedlab("start", tmp_path / "ps2/labs/task-1", "--student", "ann")
+    schedlab("check", expect=1)
+    journals = [json.loads((tmp_path / name / "task-1.journal.json").read_text()) for name in ("ps1", "ps2")]
+    assert [journal["help"]["hints"] for journal in journals] == [1, 0]
+
+
+@pytest.fixture
+def usual_umask():
+    before = os.umask(0o022)
+    yield
+    os.umask(before)
+
+
+def open_to(others, folder):
+    """The files in it that an account with these bits of a mode can reach and read."""
+    if not folder.stat().st_mode & others:
+        return []
+    return [folder] if folder.is_file() else [file for path in folder.iterdir() for file in open_to(others, path)]
+
+
+def test_a_new_course_is_private_and_one_from_an_earlier_release_becomes_so(tmp_path, usual_umask):
+    assign(course := tmp_path / "k8s", LAB)
+    assert stat.S_IMODE(course.stat().st_mode) == 0o700
+    for name in ("gradebook.db", "gradebook.db.2026-01-01", "grades.csv", "feedback/ann/ps1/task-1.html", "notes.txt"):
+        (course / name).parent.mkdir(parents=True, exist_ok=True)
+        (course / name).touch()
+    run(["chmod", "-R", "go+rX", course])
+    make_private(course)
+    assert open_to(0o077, course) == [course / "notes.txt"]
+
+
+def test_a_course_that_nbgrader_shares_with_a_group_stays_open_to_it(tmp_path, usual_umask):
+    (course := tmp_path / "k8s").mkdir()
+    (course / "nbgrader_config.py").write_text("c.CourseDirectory.groupshared = True\n")
+    assign(course, LAB)
+    assert course / "schedlab-answers/ps1/task-1/scenario.yaml" in open_to(0o070, course)
+    assert open_to(0o007, course) == []
+
+
+@pytest.mark.slow
+def test_in_an_open_folder_nbgrader_writes_nothing_readable_but_the_release(tmp_path, usual_umask, monkeypatch):
+    course, exchange = tmp_path / "home", tmp_path / "exchange"
+    for folder in (course, exchange):
+        folder.mkdir()
+    monkeypatch.setenv("HOME", str(tmp_path))
+    schedlab("assign", LAB, "--name", "ps1", cwd=course)
+    nbgrader("generate_assignment", "ps1", cwd=course)
+    nbgrader("release_assignment", "ps1", f"--Exchange.root={exchange}", cwd=course)
+    shutil.copytree(course / "release/ps1", course / "submitted/ann/ps1")
+    nbgrader("autograde", "ps1", "--no-execute", cwd=course)
+    nbgrader("generate_feedback", "ps1", cwd=course)
+    nbgrader("export", cwd=course)
+    assert (course / "feedback/ann/ps1/task-1.html").is_file() and "ann" in (course / "grades.csv").read_text()
+    assert stat.S_IMODE(course.stat().st_mode) == 0o755
+    assert {path.relative_to(course).parts[0] for path in open_to(0o077, course)} == {"release"}
+    readable = {path.name for path in open_to(0o004, exchange / "home/outbound")}
+    assert readable == {"task-1.ipynb", "scenario.yaml", "lab.encoded"}
 
 
 def test_the_test_cell_follows_the_labs_points_and_the_instructors_text_stays(tmp_path):
-    lab, path = shutil.copytree(find_lab(LAB), tmp_path / "mine"), tmp_path / "k8s/source/ps1/mine.ipynb"
+    lab, path = shutil.copytree(find_lab(LAB), tmp_path / "mine"), tmp_path / "k8s/source/ps1/task-1.ipynb"
     assign_labs(tmp_path / "k8s", "ps1", [str(lab)], hints=0, ask_id=False)
     path.write_text(path.read_text().replace("Run the cells in order.", "Good luck."))
     (lab / "scenario.yaml").write_text((lab / "scenario.yaml").read_text().replace("points: 40", "points: 60"))
@@ -44,54 +198,14 @@ def test_the_test_cell_follows_the_labs_points_and_the_instructors_text_stays(tm
     assert '"points": 120' in path.read_text() and "Good luck." in path.read_text()
 
 
-@pytest.mark.slow
-def test_a_tried_fix_is_not_released_and_validate_names_what_is_wrong(home, tmp_path):
-    course = tmp_path / "k8s"
-    schedlab("assign", LAB, "--name", "ps1", "--course", course, "--ask-id")
-    notebook = nbformat.read(course / f"source/ps1/{LAB}.ipynb", 4)
-    next(cell for cell in notebook.cells if "your-fix" in cell.metadata.get("tags", [])).source = f"%%bash\n{FIX}"
-    nbformat.write(notebook, course / f"source/ps1/{LAB}.ipynb")
-    nbgrader("generate_assignment", "ps1", cwd=course)
-    fetched = shutil.copytree(course / "release/ps1", tmp_path / "ps1")
-    path = fetched / f"{LAB}.ipynb"
-    assert "kubectl" not in path.read_text() and "NotImplemented" not in path.read_text()
-    assert is_untouched(path.read_bytes()) and not is_untouched(json.dumps(notebook).encode())
-    assert [(row["lab"], row["status"]) for row in graded(path, "--course", course, cwd=tmp_path)] == [(LAB, "missing")]
-
-    assert "needs your student id" in nbgrader("validate", path, cwd=fetched).stdout
-    assert "needs your student id" in schedlab("start", fetched / "labs" / LAB, expect=2).stderr
-    path.write_text(path.read_text().replace('student = \\"\\"', 'student = \\"bob\\"'))
-    (fetched / f"{LAB}.journal.json").write_text(journal(student="ann", assignment="ps1"))
-    assert "FLAGGED, and scored 0" in nbgrader("validate", path, cwd=fetched).stdout
-
-
 @pytest.mark.parametrize("hints", [0, 3])
 def test_explain_suggests_a_fix_only_where_the_last_hint_is_given(home, tmp_path, hints):
     schedlab("assign", LAB, "--name", "ps1", "--course", tmp_path, "--hints", hints)
-    lab = tmp_path / "source/ps1/labs" / LAB
+    lab = tmp_path / "source/ps1/labs/task-1"
     schedlab("start", lab, "--student", "ann")
     varied = load_scenario(lab, spec_for(load_scenario(lab), "sim", None, "ann").seed).variant.text
     shown = schedlab("explain", varied("deployment/payments-api"), "-n", varied("payments-prod")).stdout
     assert "platform.test/node-pool" in shown and ("kubectl patch" in shown) == bool(hints)
-
-
-@pytest.mark.parametrize(
-    ("environment", "saved", "student"),
-    [
-        ({"LOGNAME": "u1001", "JUPYTERHUB_USER": "ana"}, "", "u1001"),
-        ({"LOGNAME": "u1001", "JUPYTERHUB_USER": "ana"}, "ana", "ana"),
-        ({"LOGNAME": "u1001", "JUPYTERHUB_USER": "ana"}, "bob", "u1001"),
-        ({"LOGNAME": "jovyan", "JUPYTERHUB_USER": "ana"}, "", "ana"),
-        ({"LOGNAME": "user", "JUPYTERHUB_USER": "ana", "JUPYTER_IMAGE_SPEC": "lab:1"}, "", "ana"),
-    ],
-)
-def test_a_students_id_is_the_one_that_nbgrader_collects_under(tmp_path, monkeypatch, environment, saved, student):
-    assign_labs(tmp_path, "ps1", [LAB], hints=0, ask_id=False)
-    for name, value in environment.items():
-        monkeypatch.setenv(name, value)
-    if saved:
-        (tmp_path / f"source/ps1/{LAB}.journal.json").write_text(journal(student=saved, assignment="ps1"))
-    assert spec_for(load_scenario(tmp_path / "source/ps1/labs" / LAB), "sim", None, "").student == student
 
 
 def test_a_notebook_names_only_questions_and_actions_that_its_lab_has(tmp_path):

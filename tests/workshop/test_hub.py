@@ -240,9 +240,9 @@ def test_an_assignment_on_a_hub_whose_accounts_are_not_named_like_the_logins(ins
         shell = student.terminal()
         shell.run("cd ~/labs && nbgrader fetch_assignment ps1")
         if login == "ann":
-            fix = load_scenario(find_lab(LABS[0]), seed_for(f"{group}-ann", "ps1", LABS[0])).variant.text(FIX)
+            fix = load_scenario(find_lab(LABS[0]), seed_for(f"{group}-ann", "ps1", "task-1")).variant.text(FIX)
             student.ask("PUT", "api/contents/fix.sh", json={"type": "file", "format": "text", "content": fix})
-            shell.run(f"schedlab start ps1/labs/{LABS[0]} && bash -e fix.sh && schedlab check && schedlab stop")
+            shell.run("schedlab start ps1/labs/task-1 && bash -e fix.sh && schedlab check && schedlab stop")
         shell.run("nbgrader submit ps1")
 
     as_instructor(f"schedlab assign {LABS[0]} --name ps1 --course k8s; cd k8s; nbgrader generate_assignment ps1")
