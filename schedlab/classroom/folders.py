@@ -43,13 +43,16 @@ def archive_of(whole_lab: Path) -> "Archive":
     return Archive(whole_lab.parents[1] / REVISIONS / whole_lab.parent.name)
 
 
-def make_private(course: Path) -> None:
-    """Keeps answers, work and grades from other accounts. The folder itself is left as it is: it may be a home."""
+def make_private(course: Path, *, may_add: bool = True) -> None:
+    """Keeps answers, work and grades from other accounts. The folder itself is left as it is: it may be a home.
+
+    With `may_add`, what nbgrader would create later is created now, so that it is private too.
+    """
     config = course / _CONFIG
     try:
         is_shared = config.is_file() and _SHARED_WITH_GROUP.search(config.read_bytes())
         others = stat.S_IRWXO if is_shared else stat.S_IRWXO | stat.S_IRWXG
-        if config.is_file() and course.stat().st_mode & others:
+        if may_add and config.is_file() and course.stat().st_mode & others:
             _create_ahead_of_nbgrader(course)
     except OSError as error:
         _warn(course, error)

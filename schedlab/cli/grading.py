@@ -53,6 +53,7 @@ def grade(
     from ..classroom.columns import named_column
     from ..classroom.decisions import FILE_NAME, Decisions, read_decisions
     from ..classroom.exports import as_table, export
+    from ..classroom.folders import make_private
     from ..classroom.lateness import LatePolicy, due_time
     from ..classroom.request import Request
     from ..classroom.roster import read_roster
@@ -87,6 +88,8 @@ def grade(
     get_programs()
     batch = grade_batch(request)
     notices = export(batch, request)
+    if batch.scope.course:
+        make_private(batch.scope.course.folder, may_add=False)
     if as_json:
         print(json.dumps([row.to_json() for row in batch.rows], indent=2))
         sys.stderr.writelines(f"{notice}\n" for notice in notices)

@@ -30,10 +30,10 @@ PS1 = Assignment("ps1", {"a": 100, "b": 100}, {"a": 10})
 NAMES = {"ps1": {"a": "a", "b": "b", "real-name": "a"}, "ps2": {"a": "a"}}
 CLASS = [Student("007", "", ("bond@uni.example",)), Student("008")]
 DUE = due_time("2026-11-20 23:59")
-DAY = timedelta(days=1)
+DAY, UNTIMED = timedelta(days=1), Timing()
 
 
-def row(status, score=None, lab="a", order=0, timing=Timing(), **fields):
+def row(status, score=None, lab="a", order=0, timing=UNTIMED, **fields):
     known = {"assignment": "ps1", "lab": lab, "max_score": 100} if lab else {}
     return Row(
         "007", "file", status=status, score=score, receipt=Receipt("", order=order, timing=timing), **known, **fields

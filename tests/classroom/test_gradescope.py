@@ -70,8 +70,8 @@ def test_the_autograder_gives_the_whole_score_or_none(own_home, root, tmp_path):
     scenario = yaml.safe_load((stricter / "scenario.yaml").read_text())
     scenario["goals"][1]["hidden-checks"] = [{"check": "node-labels", "nodes": ["node-02"], "label": "unreleased"}]
     (stricter / "scenario.yaml").write_text(yaml.safe_dump(scenario))
-    schedlab("assign", "fix-the-source", "--name=ps1", "--course", course, "--hide-names")
-    schedlab("assign", stricter, "--name=ps2", "--course", course, "--ask-id", "--hide-names")
+    schedlab("assign", "fix-the-source", "--name=ps1", "--course", course)
+    schedlab("assign", stricter, "--name=ps2", "--course", course, "--ask-id")
     (tmp_path / "roster.csv").write_text("SID,Email\n1,ann@uni.example\n2,dee@uni.example\n")
 
     assert "does not ask students for their id" in pack(course, "ps1", root, "--roster", tmp_path / "roster.csv")
@@ -80,7 +80,7 @@ def test_the_autograder_gives_the_whole_score_or_none(own_home, root, tmp_path):
     fetched = shutil.copytree(course / "source/ps1", tmp_path / "ps1")
     schedlab("start", fetched / "labs/task-1", "--student", "macbook")
     whole = load_scenario(course / "schedlab-answers/ps1/task-1", seed_for("macbook", "ps1", "task-1"))
-    in_lab_shell(whole.fixes()[0].text.replace("fix-the-source-files", "task-1-files"), cwd=fetched)
+    in_lab_shell(whole.fixes()[0].text, cwd=fetched)
     schedlab("check")
     schedlab("stop")
     work = json.loads((fetched / "task-1.journal.json").read_text())

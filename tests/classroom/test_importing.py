@@ -35,7 +35,7 @@ MARK = "marks: [{student: ann, lab: ps1/task-1, score: 5}]\n"
 def assigned(tmp_path_factory):
     course = tmp_path_factory.mktemp("assigned")
     for name in ("ps1", "ps2"):
-        schedlab("assign", LAB, "--name", name, "--course", course, "--hide-names")
+        schedlab("assign", LAB, "--name", name, "--course", course)
     return course
 
 

@@ -113,7 +113,7 @@ def gradescope():
 @pytest.fixture
 def course(own_home, tmp_path, monkeypatch):
     monkeypatch.setenv("TZ", "UTC")
-    schedlab("assign", LAB, "--name", "ps1", "--course", tmp_path / "k8s", "--hide-names")
+    schedlab("assign", LAB, "--name", "ps1", "--course", tmp_path / "k8s")
     return tmp_path / "k8s"
 
 

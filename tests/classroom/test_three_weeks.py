@@ -51,7 +51,7 @@ def term(tmp_path_factory):
     """The course, and the replays that the tests share, so that each journal is replayed once."""
     folder = tmp_path_factory.mktemp("term")
     for assignment in DUE:
-        schedlab("assign", LAB, "--name", assignment, "--course", folder / "k8s", "--hide-names")
+        schedlab("assign", LAB, "--name", assignment, "--course", folder / "k8s")
     nbgrader("generate_assignment", "ps3", cwd=folder / "k8s")
     (folder / "results").mkdir()
     return folder
