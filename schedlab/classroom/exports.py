@@ -56,7 +56,7 @@ def export(batch: Batch, request: Request) -> list[str]:
     _write_junit({total.student: total.rows for total in batch.totals}, out / "junit.xml")
     _write_feedback(batch.totals, out)
     _write_for_gradescope(batch.totals, out)
-    page = render("summary.html", batch=batch, labs=_by_lab(batch.rows), notices=notices, **_WORDING)
+    page = render("summary.html", batch=batch, labs=_by_lab(batch), notices=notices, **_WORDING)
     write_file(out / "summary.html", page)
     return notices
 
@@ -198,9 +198,15 @@ def _write_junit(by_student: dict[str, list[Row]], path: Path) -> None:
     write_file(path, ElementTree.tostring(suites, encoding="utf-8", xml_declaration=True))
 
 
-def _by_lab(rows: Sequence[Row]) -> list[dict[str, Any]]:
+def _by_lab(batch: Batch) -> list[dict[str, Any]]:
+    hidden = {
+        f"{assignment}/{shown}": own
+        for assignment, names in batch.scope.names.items()
+        for own, shown in names.items()
+        if own != shown
+    }
     graded = defaultdict(list)
-    for row in rows:
+    for row in batch.rows:
         if row.status == "graded" and row.counts:
             graded[row.title].append(row)
     summaries = []
@@ -214,7 +220,7 @@ def _by_lab(rows: Sequence[Row]) -> list[dict[str, Any]]:
         )
         summaries.append(
             {
-                "title": title,
+                "title": f"{title} ({hidden[title]})" if title in hidden else title,
                 "graded": len(own),
                 "passed": sum(passes),
                 "mean": sum(row.score or 0 for row in own) / len(own),

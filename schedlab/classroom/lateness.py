@@ -71,13 +71,19 @@ def _note_without_a_time(row: Row, is_marked_late: bool, due: datetime | None, p
     """Canvas says only that work is late. A journal's last step shows the least that it can be late by."""
     at_least = timedelta(seconds=row.last_step_time - due.timestamp()) if due else timedelta()
     is_proved_late = at_least > timedelta()
-    if not (is_marked_late or is_proved_late):
-        return
-    row.late = f"at least {_length(at_least)} late" if is_proved_late else "late"
     if is_marked_late and is_proved_late and math.ceil(at_least / _DAY) * policy.penalty >= 100:
-        row.penalty = row.max_score or 0
-    elif policy.penalty and row.score != 0:
-        row.unknown_penalty = f"It was {row.late}, and nothing says when it was handed in, so its penalty is not known."
+        row.late, row.penalty = f"at least {_length(at_least)} late", row.max_score or 0
+        return
+    if is_marked_late or (is_proved_late and not row.receipt):
+        row.late = f"at least {_length(at_least)} late" if is_proved_late else "late"
+        doubt = f"It was {row.late}, and nothing says when it was handed in."
+    elif is_proved_late:
+        doubt = f"Its last step is {_length(at_least)} after the due time, but the LMS does not call it late."
+        row.notes.append(doubt)
+    else:
+        return
+    if policy.penalty and row.score != 0:
+        row.unknown_penalty = f"{doubt} So its penalty is not known."
 
 
 def _length(time: timedelta) -> str:

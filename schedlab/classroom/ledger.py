@@ -11,6 +11,7 @@ _FILE, _FORMAT = ".ledger.json", 1
 
 class Graded(BaseModel):
     labs: list[str] = Field(default_factory=list)
+    options: str | None = None  # those that it was last graded with, as far as they change grades
     column: str = ""  # the title of the LMS's column that took its grades
     # Each student's grades that were ever written for import. Any other mark in the LMS is somebody else's.
     given: dict[str, list[float]] = Field(default_factory=dict)

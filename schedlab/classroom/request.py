@@ -36,6 +36,19 @@ class Request:
         return self.named_decisions or self.out / FILE_NAME
 
     @property
+    def grading_options(self) -> str:
+        """Those that change grades, as they are typed."""
+        due, penalty = self.late_policy.due, self.late_policy.penalty
+        options = [
+            self.keeps_latest and "--keep latest",
+            due and f"--due {due.isoformat()}",
+            penalty and f"--late-penalty {penalty:g}",
+            self.column_points and f"--points {self.column_points:g}",
+            self.latest_goals and "--latest-goals",
+        ]
+        return " ".join(str(option) for option in options if option)
+
+    @property
     def own_files(self) -> list[Path]:
         """They may lie among the students' files."""
         return [self.decisions_file, *([self.roster.path] if self.roster else [])]

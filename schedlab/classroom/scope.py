@@ -48,7 +48,8 @@ def scope_of(request: Request, entries: Sequence[Entry], ledger: Ledger) -> Scop
     else:
         scope = _without_course(request, entries, ledger)
     for assignment in scope.due:
-        ledger.entry(assignment.title).labs = list(assignment.labs)
+        record = ledger.entry(assignment.title)
+        record.labs, record.options = list(assignment.labs), request.grading_options
     return scope
 
 
@@ -57,7 +58,7 @@ def _of_course(request: Request, course: Course, entries: Sequence[Entry], ledge
     labs_of(course.folder, request.assignment)
     names = {name: course.lab_names(name) for name in course.names()}
     chosen = _chosen(request, list(names), entries)
-    if len(chosen) > 1 and (obstacle := _needs_one_assignment(request)):
+    if len(chosen) > 1 and (obstacle := _needs_one_assignment(request, chosen, ledger)):
         raise SchedlabError(f"{obstacle}, and the course has work for {' and '.join(chosen)}. Give --assignment.")
     if not ledger.assignments and (request.out / "gradebook.csv").exists():
         # The folder has no record of what was graded in it, so that may have been any assignment.
@@ -90,12 +91,18 @@ def _chosen(request: Request, names: list[str], entries: Sequence[Entry]) -> lis
     return names
 
 
-def _needs_one_assignment(request: Request) -> str:
+def _needs_one_assignment(request: Request, chosen: list[str], ledger: Ledger) -> str:
     if request.column or request.column_points:
         return "A column takes the grades of one assignment"
     if request.roster and request.roster.system.has_one_assignment(request.roster.sheet):
         return "This roster takes the grades of one assignment"
-    return "--due is the time of one assignment" if request.late_policy.due else ""
+    if request.late_policy.due:
+        return "--due is the time of one assignment"
+    for name, record in ledger.assignments.items():
+        # This week's options must not change last week's grades.
+        if name in chosen and record.options not in (None, request.grading_options):
+            return f"{name} was graded with other options ({record.options or 'none'})"
+    return ""
 
 
 def _without_course(request: Request, entries: Sequence[Entry], ledger: Ledger) -> Scope:

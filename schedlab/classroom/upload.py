@@ -20,7 +20,7 @@ from .rows import printable
 from .totals import Grade
 
 _OUR_COMMENT = "schedlab: "
-_FOREIGN = "Left as they are, since schedlab did not give these marks. To replace one, clear it and export again"
+_FOREIGN = "schedlab did not give these marks, so they stay until you clear them in the LMS"
 _LOCKED = "Left out, since the LMS does not let these grades be changed"
 
 

@@ -125,7 +125,8 @@ def test_due_keeps_an_extension_wherever_it_was_granted(own, of_roster, allowanc
         (True, -1, 0, "late", 80),
         (True, -1, 10, "late", None),
         (True, 3, 10, "at least 3 days late", None),
-        (False, 3, 10, "at least 3 days late", None),
+        (False, 3, 10, "", None),
+        (False, 3, 0, "", 80),
         (True, 3, 50, "at least 3 days late", 0),
     ],
 )

@@ -152,6 +152,8 @@ def test_assignments_of_a_course_share_a_file_only_where_no_cell_would_be_empty(
     }
     with pytest.raises(SchedlabError, match="--due is the time of one assignment"):
         grade(roster, **whole, late_policy=LatePolicy(due_time("2026-11-20")))
+    with pytest.raises(SchedlabError, match=r"was graded with other options \(none\)"):
+        grade(roster, **whole, late_policy=LatePolicy(penalty=10))
     with pytest.raises(SchedlabError, match="This roster takes the grades of one assignment"):
         grade(MOODLE_SHEET.format(100, "Yes"), **whole)
 
