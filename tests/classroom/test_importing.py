@@ -109,6 +109,7 @@ def test_a_lone_column_of_another_name_is_used_only_if_it_is_nobody_elses(grade,
     ("roster", "said"),
     [
         (BLACKBOARD.format("Essay [Total Pts: 5 Score] |1", "B+"), "Create it in the Grade Center"),
+        ("Student,ID,SIS Login ID,Section,ps1 (7)\nAnn Lee,1,ann,S,\n", "Give them with --points"),
         (MOODLE_BOOK, "Give them with --points"),
         (MOODLE_SHEET.format("", "Yes"), "Give them with --points"),
     ],

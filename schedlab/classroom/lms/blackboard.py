@@ -22,6 +22,7 @@ class Blackboard(System):
     comment_column = "feedbacktolearner"
     # It reads tabs only from a file whose name ends in .xls.
     takes_only_commas = True
+    needs_points = True
     advice_on_new_columns = (
         "Blackboard would make a new column one of text, which no total includes. Create it in the Grade Center, "
         "and download the roster again."

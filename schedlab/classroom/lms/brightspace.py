@@ -12,7 +12,7 @@ _ENTRY = re.compile(
     r"(?P<hour>\d\d?)[:_.]?(?P<minute>\d\d)(?:\s?(?P<half>[AaPp][Mm]))?)(?P<rest> - .+)?"
 )
 _DAYS = ("%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y")
-_COLUMN = re.compile(r"(?P<title>.*) Points Grade(?: <\w+ MaxPoints:(?P<points>[\d.,]+)[^>]*>)?")
+_COLUMN = re.compile(r"(?P<title>.*) Points Grade(?: <\w+ MaxPoints:(?P<points>[\d.,]+)[^>]*>)?", re.IGNORECASE)
 _LAST = "endoflineindicator"
 
 
@@ -27,6 +27,7 @@ class Brightspace(System):
     id_columns = ("username", "orgdefinedid")
     takes_only_commas = True
     states_points_of_new_columns = True
+    needs_points = True
 
     def wrote(self, sheet: Sheet) -> bool:
         return _LAST in sheet.keys

@@ -13,13 +13,14 @@ _ASSIGNMENT = re.compile(r"(.*) \(\d+\)")
 
 
 def _points_row(sheet: Sheet) -> list[str]:
-    return next((row for row in sheet.body if key(row[0]) == "pointspossible"), [])
+    return next((row for row in sheet.body if "pointspossible" in map(key, row)), [])
 
 
 class Canvas(System):
     name = "Canvas"
     id_columns = ("sisloginid", "sisuserid", "id", "integrationid")
     states_points_of_new_columns = True
+    needs_points = True
 
     def wrote(self, sheet: Sheet) -> bool:
         return {"id", "sisloginid"} <= set(sheet.keys) or ("id" in sheet.keys and bool(_points_row(sheet)))
@@ -30,7 +31,8 @@ class Canvas(System):
         return bool(cells.get("id") or cells.get("sisloginid")) and name not in ("studenttest", "teststudent")
 
     def account(self, cells: Cells) -> str:
-        return cells.get("id", "")
+        """A spreadsheet may have saved the number with a decimal point."""
+        return cells.get("id", "").removesuffix(".0")
 
     def grade_columns(self, sheet: Sheet) -> list[GradeColumn]:
         points = dict(enumerate(_points_row(sheet)))

@@ -68,7 +68,7 @@ class System:
     states_points_of_new_columns = False
     # What to do, where an import cannot make a column that counts.
     advice_on_new_columns = ""
-    # Whether the import fails, or misleads, unless the column's points are known.
+    # Whether each column has points, so that a total which is not scaled to them would be a wrong grade.
     needs_points = False
 
     def wrote(self, sheet: Sheet) -> bool:
