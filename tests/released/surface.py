@@ -1,8 +1,9 @@
-"""Describes the public surface as data. format-1/surface.json and labs.json are the release's descriptions."""
+"""Describes the public surface as data. Each release's surface.json and labs.json are its descriptions."""
 
 import inspect
 import json
 import re
+from functools import cache
 from types import SimpleNamespace
 
 import yaml
@@ -35,6 +36,7 @@ def _terms(description):
     }
 
 
+@cache
 def command(words):
     """Read from --help, since the objects behind the command line are private."""
     page = schedlab(*words.split(), "--help").stdout
@@ -80,10 +82,12 @@ def variants_table(name):
     return yaml.safe_load((find_lab(name) / "scenario.yaml").read_bytes()).get("variants", {})
 
 
+@cache
 def swaps(name, seed):
     return load_scenario(find_lab(name), seed).variant.swaps
 
 
+@cache
 def requirements(folder):
     scenario = load_scenario(folder)
     return {"goals": {goal.id: goal.points for goal in scenario.goals}, "guards": [g.id for g in scenario.guards]}

@@ -1,33 +1,34 @@
-"""A board opens the release's data, and takes the release's messages on the same routes."""
+"""A board opens each release's data, and takes its messages on the same routes."""
 
 import csv
 import hashlib
 import hmac
 import io
+import json
 import os
 import re
 import shutil
 import subprocess
+import time
 
 import pytest
 import urllib3
 
 from ..running import SCHEDLAB, schedlab
-from .stored import STORED, read, restore
+from .stored import FIRST, SECOND, each_release
 
-LINKS = read("board/links.json")
 LEARNER = "/room/learner/1"
 ROWS = {
     ("Zoë", "missing-toleration", "True", "100", "1", "True", ""),
     ("Zoë", "selector-mismatch", "True", "100", "0", "False", ""),
-    ("Zoë", "single-node-replicas", "False", "0", "2", "False", read("board/status.json")["work"]["missed"][0]),
+    ("Zoë", "single-node-replicas", "False", "0", "2", "False", "survives"),
 }
 
 
 class Board:
-    def __init__(self, url):
-        self.url = url
-        answer = urllib3.request("GET", url + LINKS["view"], redirect=False)
+    def __init__(self, release, url):
+        self.release, self.url, self.links = release, url, release.read("board/links.json")
+        answer = urllib3.request("GET", url + self.links["view"], redirect=False)
         assert (answer.status, answer.headers["Location"]) == (303, "/room/")
         self._cookie = {"Cookie": answer.headers["Set-Cookie"].partition(";")[0]}
 
@@ -41,7 +42,7 @@ class Board:
 
     def post(self, path, message, secret=""):
         headers = {"Content-Type": "application/json", "Authorization": f"Bearer {secret}"}
-        body = (STORED / "board" / message).read_bytes()
+        body = (self.release / "board" / message).read_bytes()
         return urllib3.request("POST", self.url + path, body=body, headers=headers).status
 
     def rows(self):
@@ -56,41 +57,52 @@ class Board:
     def assert_shows_the_stored_learner(self, number):
         assert self.rows() == ROWS
         assert self.has_a_hand_up()
-        nodes = [node for group in read("board/status.json")["picture"]["groups"].values() for node in group]
+        groups = self.release.read("board/status.json")["picture"]["groups"]
+        nodes = [node for group in groups.values() for node in group]
         page = self.page(f"/room/learner/{number}")
         assert all(node["name"] in page for node in nodes)
 
 
 @pytest.fixture
-def board(own_home):
+def board(release, own_home):
     own_home.folder.mkdir()
-    shutil.copy(STORED / "board/board.sqlite", own_home.folder)
+    shutil.copy(release / "board/board.sqlite", own_home.folder)
     with subprocess.Popen([*SCHEDLAB, "board", "--port=0"], stdout=subprocess.PIPE, text=True) as process:
         try:
-            yield Board(next(filter(None, (re.search(r"http://[\d.:]+", line) for line in process.stdout)))[0])
+            addresses = (re.search(r"http://[\d.:]+", line) for line in process.stdout)
+            yield Board(release, next(filter(None, addresses))[0])
         finally:
             process.kill()
 
 
-def test_board_sqlite_keeps_its_links_learners_and_secrets(board):
+@each_release
+def test_board_sqlite_keeps_its_links_learners_and_secrets(release, board):
     board.assert_shows_the_stored_learner(1)
-    assert board.post("/status", "status.json", read("board/join.json")["secret"]) == 204
+    assert board.post("/status", "status.json", release.read("board/join.json")["secret"]) == 204
 
 
-def test_a_learner_with_the_release_joins_and_reports(board):
-    secret = read("board/join.json")["secret"]
+@pytest.mark.parametrize("release", [SECOND])
+def test_board_sqlite_keeps_a_learner_who_was_removed(board):
+    assert board.ask("POST", "/room/learner/2/restore").status == 303
+    assert {row[0] for row in board.rows()} == {"Zoë", "Removed"}
+
+
+@pytest.mark.parametrize(("release", "next_number"), [(FIRST, 2), (SECOND, 3)])
+def test_a_learner_with_the_release_joins_and_reports(release, board, next_number):
+    secret = release.read("board/join.json")["secret"]
     assert board.ask("POST", f"{LEARNER}/remove").status == 303
     assert board.rows() == set()
     # The release joins again when it gets a 401, and takes only a 204 for success.
     assert board.post("/status", "status.json", secret) == 401
     assert board.post("/join/wrong", "join.json") == 403
-    assert board.post(LINKS["join"], "join.json") == 204
+    assert board.post(board.links["join"], "join.json") == 204
     assert board.post("/status", "status.json", secret) == 204
-    board.assert_shows_the_stored_learner(2)
+    board.assert_shows_the_stored_learner(next_number)
 
 
+@pytest.mark.parametrize("release", [FIRST])
 def test_the_other_routes_answer(board):
-    assert board.page(LINKS["join"])
+    assert board.page(board.links["join"])
     assert board.page("/room/board.js")
     for path in ("/room/", "/room/board.csv", LEARNER):
         assert "Zoë" in board.page(path)
@@ -100,8 +112,9 @@ def test_the_other_routes_answer(board):
     assert not board.has_a_hand_up()
 
 
-def test_board_json_still_speaks_for_its_learner(board, own_home, tmp_path):
-    shutil.copy(restore("board", tmp_path / "board", board.url) / "board.json", own_home.folder)
+@each_release
+def test_board_json_still_speaks_for_its_learner(release, board, own_home, tmp_path):
+    shutil.copy(release.restore("board", tmp_path / "board", board.url) / "board.json", own_home.folder)
     schedlab("hand", "--down")
     assert not board.has_a_hand_up()
     assert {row[0] for row in board.rows()} == {"Zoë"}
@@ -109,8 +122,17 @@ def test_board_json_still_speaks_for_its_learner(board, own_home, tmp_path):
     assert board.has_a_hand_up()
 
 
+@pytest.mark.parametrize("release", [SECOND])
+def test_a_farewell_in_board_json_still_reaches_the_board(release, board, own_home):
+    path = release.restore("board/left", own_home.folder, board.url) / "board.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"retry_until": int(time.time()) + 60}))
+    schedlab("agent")
+    assert "Has left" in board.page("/room/") and not board.has_a_hand_up()
+
+
+@pytest.mark.parametrize("release", [FIRST])
 def test_the_personal_link_of_a_copied_hub_configuration_joins(board):
     """The release's docs/hub/jupyterhub_config.py makes the link in this way."""
-    proof = hmac.new(LINKS["join"].rpartition("/")[2].encode(), b"sam", hashlib.sha256).hexdigest()
+    proof = hmac.new(board.links["join"].rpartition("/")[2].encode(), b"sam", hashlib.sha256).hexdigest()
     schedlab("hand", env=os.environ | {"SCHEDLAB_BOARD": f"{board.url}/join/{proof}", "JUPYTERHUB_USER": "sam"})
     assert {row[0] for row in board.rows()} == {"Zoë", "sam"}

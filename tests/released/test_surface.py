@@ -1,4 +1,4 @@
-"""A program that was written against the release keeps working. Additions are allowed."""
+"""A program that was written against a release keeps working. Additions are allowed."""
 
 import functools
 import importlib.util
@@ -16,18 +16,21 @@ import pytest
 
 import schedlab as package
 from schedlab import Lab, SchedlabError, labs
+from schedlab.scenario.reference import json_schema
 
 from ..running import SCHEDLAB, in_lab_shell, run, schedlab
 from . import surface
-from .stored import STORED, read, restore
+from .stored import FIRST, RELEASES, SECOND, each_stored
 
-RELEASED = read("surface.json")
-CHECKOUT = STORED.parents[2]
-LAB = STORED / "labs/wrong-disk"
+SURFACES = [release.read("surface.json") for release in RELEASES]
+CHECKOUT = Path(__file__).resolve().parents[2]
+LAB = FIRST / "labs/wrong-disk"
 
 
 def assert_has_fields(value, name):
-    assert not set(RELEASED["json"][name]) - surface.shape(value), f"the JSON of {name} has lost these"
+    released = {field for each in SURFACES for field in each["json"].get(name, [])}
+    assert released
+    assert not released - surface.shape(value), f"the JSON of {name} has lost these"
 
 
 def assert_takes_the_same_calls(function, released):
@@ -41,28 +44,41 @@ def assert_takes_the_same_calls(function, released):
     assert all(default or kind.startswith("VAR_") for _, kind, default in by_name.values()), "a new one is required"
 
 
-@pytest.mark.parametrize("words", RELEASED["commands"], ids=lambda words: words or "schedlab")
-def test_a_command_takes_what_it_took(words):
-    released, now = RELEASED["commands"][words], surface.command(words)
+@each_stored("surface.json", "commands")
+def test_a_command_takes_what_it_took(name, released):
+    now = surface.command(name)
     assert len(now["arguments"]) >= len(released["arguments"])
     for was, argument in zip(released["arguments"], now["arguments"], strict=False):
         assert argument["required"] <= was["required"]
         assert argument["many"] >= was["many"]
     assert not any(argument["required"] for argument in now["arguments"][len(released["arguments"]) :])
     assert set(now["flags"]) >= set(released["flags"])
-    for name, flag in now["flags"].items():
-        was = released["flags"].get(name)
-        assert flag["required"] <= bool(was and was["required"]), f"{name} is now required"
+    for word, flag in now["flags"].items():
+        was = released["flags"].get(word)
+        assert flag["required"] <= bool(was and was["required"]), f"{word} is now required"
         if was:
-            assert flag["takes_value"] == was["takes_value"], name
-            assert was["default"] in (None, flag["default"]), f"{name} has another default"
-            assert flag["least"] is None or flag["least"] <= (was["least"] or 0), f"{name} takes less"
-            assert flag["most"] is None or (was["most"] and flag["most"] >= was["most"]), f"{name} takes less"
+            assert flag["takes_value"] == was["takes_value"], word
+            assert was["default"] in (None, flag["default"]), f"{word} has another default"
+            assert flag["least"] is None or flag["least"] <= (was["least"] or 0), f"{word} takes less"
+            assert flag["most"] is None or (was["most"] and flag["most"] >= was["most"]), f"{word} takes less"
 
 
-@pytest.mark.parametrize("name", RELEASED["methods"])
-def test_a_method_of_lab_takes_what_it_took(name):
-    assert_takes_the_same_calls(getattr(Lab, name), RELEASED["methods"][name])
+@each_stored("surface.json", "methods")
+def test_a_method_of_lab_takes_what_it_took(name, released):
+    assert_takes_the_same_calls(getattr(Lab, name), released)
+
+
+def test_a_scenario_and_each_check_take_the_fields_that_they_took():
+    schema = json.loads(json_schema())
+    checks = (part for part in schema["$defs"].values() if "check" in part.get("properties", {}))
+    parts = {"scenario": schema} | {part["properties"]["check"]["const"]: part for part in checks}
+    for name, is_required in SECOND.read("surface.json")["scenario"].items():
+        assert set(parts[name]["properties"]) >= set(is_required), name
+        assert all(is_required.get(field) for field in parts[name]["required"]), f"{name} requires more"
+
+
+def test_drill_has_its_fields(own_home, tmp_path):
+    assert_has_fields(json.loads(schedlab("drill", "--seed=7", "--out", tmp_path / "drill", "--json").stdout), "drill")
 
 
 def test_the_package_has_its_names(home):
@@ -77,7 +93,7 @@ def test_the_package_has_its_names(home):
 def test_list_has_its_fields_and_labs(home):
     rows = surface.listed()
     assert_has_fields(rows, "list")
-    assert {row["name"] for row in rows} >= set(read("labs.json")["labs"])
+    assert {row["name"] for row in rows} >= {name for release in RELEASES for name in release.read("labs.json")["labs"]}
 
 
 @pytest.mark.parametrize("words", ["start no-such-lab", "no-such-command", "status", "exam result", "hand"])
@@ -94,14 +110,14 @@ def test_doctor_exits_with_1_when_something_is_wrong(own_home):
 
 
 def test_an_exam_that_was_failed_exits_with_1(own_home):
-    path = restore("finished-exam", own_home.folder) / "exams/1/exam.json"
+    path = FIRST.restore("finished-exam", own_home.folder) / "exams/1/exam.json"
     path.write_text(path.read_text().replace('"score": 100', '"score": 0'))
     result = json.loads(schedlab("exam", "result", "--json", expect=1).stdout)
     assert (result["passed"], result["percent"]) == (False, 0)
 
 
 def test_verify_exits_with_1_for_a_faulty_lab(tmp_path):
-    lab = restore("labs/wrong-disk", tmp_path / "faulty")
+    lab = FIRST.restore("labs/wrong-disk", tmp_path / "faulty")
     for fix in lab.glob("fixes/*"):
         fix.write_text("true\n")
     schedlab("verify", lab, "--quick", "--jobs=1", expect=1)
@@ -134,7 +150,7 @@ def test_a_lab_from_python_and_from_the_command_line(home):
         assert_has_fields(each, "explain")
         assert (each["namespace"], each["node"], each["feasible"]) == ("shop", None, [])
         assert "NodeAffinity" in {found["plugin"] for node in each["nodes"] for found in node["rejections"]}
-    assert all(hasattr(explanation, name) for name in RELEASED["explanation"])
+    assert all(hasattr(explanation, name) for each in SURFACES for name in each["explanation"])
     schedlab("explain", "no-such-pod", expect=2)
 
     # These words are the stored lab's own.
@@ -166,10 +182,10 @@ def test_grade_lab_takes_what_it_took_and_returns_a_check(tmp_path):
     (tmp_path / "test_mine.py").write_text(
         f"""
 def test_mine(grade_lab):
-    result = grade_lab("missing-toleration", {str(STORED / "journals/s1234.journal.json")!r}, student="s1234")
+    result = grade_lab("missing-toleration", {str(FIRST / "journals/s1234.journal.json")!r}, student="s1234")
     assert result and (result.passed, result.score, result.max_score) == (True, 100, 100)
     # It runs the student's own Python, which `schedlab grade` does not.
-    result = grade_lab(lab="fix-the-source", journal={str(STORED / "journals/fix-the-source.journal.json")!r})
+    result = grade_lab(lab="fix-the-source", journal={str(FIRST / "journals/fix-the-source.journal.json")!r})
     assert result.to_json()["score"] == 100
 """
     )
@@ -210,17 +226,22 @@ def with_settings(**settings):
     return functools.partial(schedlab, env=os.environ | {f"SCHEDLAB_{key}": str(v) for key, v in settings.items()})
 
 
-@pytest.mark.parametrize("name", ["CLUSTER", "IDLE_MINUTES", "START_QUEUE", "LABS"])
+@pytest.mark.parametrize("name", ["CLUSTER", "IDLE_MINUTES", "START_QUEUE", "LABS", "KUBERNETES"])
 def test_a_setting_is_read(own_home, tmp_path, name):
     """The refusal repeats the value, which nothing else could have told it."""
     value = tmp_path / "not-there" if name in ("START_QUEUE", "LABS") else "not-there"
     assert "not-there" in with_settings(**{name: value})("start", "selector-mismatch", expect=2).stderr
 
 
+def test_each_setting_is_still_in_the_manual():
+    manual = "".join(page.read_text(encoding="utf-8") for page in CHECKOUT.glob("docs/*.md"))
+    assert [name for name in SECOND.read("surface.json")["settings"] if name not in manual] == []
+
+
 def test_schedlab_student_chooses_the_variant(home, tmp_path):
     with_settings(STUDENT="s1234")("start", "missing-toleration")
     schedlab("submit", "--output", tmp_path / "mine.json")
-    mine, stored = json.loads((tmp_path / "mine.json").read_text()), read("journals/s1234.journal.json")
+    mine, stored = json.loads((tmp_path / "mine.json").read_text()), FIRST.read("journals/s1234.journal.json")
     assert (mine["student"], mine["seed"]) == ("s1234", stored["seed"])
 
 

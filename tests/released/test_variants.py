@@ -1,4 +1,4 @@
-"""A seed means the same lab and the same exam as it did in the release."""
+"""A seed means the same lab and the same exam as it did in each release."""
 
 import pytest
 
@@ -6,10 +6,10 @@ from schedlab.scenario.catalog import find_lab
 from schedlab.session.spec import seed_for
 
 from . import surface
-from .stored import read
+from .stored import RELEASES, each_release, each_stored
 
-RELEASED = read("labs.json")
-each_lab = pytest.mark.parametrize("name", RELEASED["labs"])
+each_lab = each_stored("labs.json", "labs")
+SEEDS = [entry for release in RELEASES for entry in release.read("labs.json")["seed_for"]]
 WHY = (
     "A journal stores only its seed, and its steps use the names that this seed gave. With other names, stored work no "
     "longer resumes, and work that was handed in scores 0. Adding, removing or moving one choice changes most seeds, "
@@ -18,37 +18,38 @@ WHY = (
 
 
 @each_lab
-def test_a_released_lab_keeps_its_variants_table(name):
-    assert surface.variants_table(name) == RELEASED["labs"][name]["variants"], f"{name} has other variants. {WHY}"
+def test_a_released_lab_keeps_its_variants_table(name, released):
+    assert surface.variants_table(name) == released["variants"], f"{name} has other variants. {WHY}"
 
 
 @each_lab
-def test_a_seed_swaps_the_same_words(name):
-    lab = RELEASED["labs"][name]
+def test_a_seed_swaps_the_same_words(name, released):
     assert surface.swaps(name, 0) == {}
-    for seed, picks in lab["picks"].items():
-        released = dict(zip(lab["variants"], picks, strict=True))
-        assert surface.swaps(name, int(seed)) == released, f"Seed {seed} of {name} gives other names. {WHY}"
+    for seed, picks in released["picks"].items():
+        swaps = dict(zip(released["variants"], picks, strict=True))
+        assert surface.swaps(name, int(seed)) == swaps, f"Seed {seed} of {name} gives other names. {WHY}"
 
 
 @each_lab
-def test_a_released_lab_keeps_its_folder_goals_and_guards(name):
-    lab, now = RELEASED["labs"][name], surface.requirements(find_lab(name))
-    assert find_lab(lab["folder"]) == find_lab(name), "Workspaces, session.json and commands name the lab's folder."
+def test_a_released_lab_keeps_its_folder_goals_and_guards(name, released):
+    now = surface.requirements(find_lab(name))
+    assert find_lab(released["folder"]) == find_lab(name), "Workspaces, session.json and commands name the folder."
     why = "Gradebooks, boards and users' tests name these ids, and stored scores count these points."
-    assert now["goals"].items() >= lab["goals"].items(), why
-    assert set(now["guards"]) >= set(lab["guards"]), why
+    assert now["goals"].items() >= released["goals"].items(), why
+    assert set(now["guards"]) >= set(released["guards"]), why
 
 
-@pytest.mark.parametrize(("student", "assignment", "lab", "seed"), RELEASED["seed_for"])
+@pytest.mark.parametrize(("student", "assignment", "lab", "seed"), SEEDS)
 def test_a_student_keeps_their_seed(student, assignment, lab, seed):
     assert seed_for(student, assignment, lab) == seed
 
 
-def test_a_seed_draws_the_same_exam_from_the_released_labs():
-    rows = [row for row in surface.listed() if row["name"] in RELEASED["exam_pool"]]
-    assert {row["name"] for row in rows if row["cka"] and row["style"] != "tour"} == set(RELEASED["exam_pool"])
-    for drawn in RELEASED["exams"]:
+@each_release
+def test_a_seed_draws_the_same_exam_from_the_released_labs(release):
+    released = release.read("labs.json")
+    rows = [row for row in surface.listed() if row["name"] in released["exam_pool"]]
+    assert {row["name"] for row in rows if row["cka"] and row["style"] != "tour"} == set(released["exam_pool"])
+    for drawn in released["exams"]:
         assert surface.exam_paper(rows, drawn["count"], drawn["seed"]) == drawn["tasks"], (
             "`exam --seed` promises the same paper. It follows from the labs' names and levels, and from which labs "
             "share a first topic."

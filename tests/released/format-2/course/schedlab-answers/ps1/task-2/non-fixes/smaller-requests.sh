@@ -1,0 +1,2 @@
+# caught-by: same-work
+kubectl set resources deployment dispatch -n depot --requests=cpu=200m

@@ -1,0 +1,2 @@
+# caught-by: runbook
+kubectl taint node highmem-1 reserved=highmem:PreferNoSchedule-

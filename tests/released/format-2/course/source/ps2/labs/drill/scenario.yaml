@@ -1,0 +1,6 @@
+format: 1
+title: Drill
+topics: [drills]
+minutes: 8
+assignment: ps2
+pool: {size: 3, digest: fa704f8d}

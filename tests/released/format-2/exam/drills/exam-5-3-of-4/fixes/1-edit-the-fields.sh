@@ -1,0 +1,3 @@
+kubectl patch persistentvolume disk-4931 --type=json -p '[
+  {"op": "remove", "path": "/spec/claimRef"}
+]'

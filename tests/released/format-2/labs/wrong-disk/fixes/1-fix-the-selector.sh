@@ -1,0 +1,5 @@
+kubectl patch deployment web -n shop -p '
+spec:
+  template:
+    spec:
+      nodeSelector: {disk: ssd}'

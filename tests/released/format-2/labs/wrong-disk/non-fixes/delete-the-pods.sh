@@ -1,0 +1,2 @@
+# caught-by: serving
+kubectl delete pods --all -n shop
