@@ -216,7 +216,7 @@ class Lab:
 
     def act(self, action: str) -> None:
         """Run one of the lab's own actions, such as letting a job finish."""
-        _show(Text(self._session.use().act(action)))
+        _show(Text(self._session.use().act(action).text))
 
     def ask(self, question: str, answer: str = "") -> Prediction:
         """One of the lab's prediction questions. Click a choice, or give its letter, to see whether it is right."""

@@ -5,6 +5,7 @@ import io
 import json
 import os
 import platform
+import shutil
 import socket
 import tarfile
 import threading
@@ -15,7 +16,7 @@ import pytest
 from schedlab_clusters.controlplane import programs
 from schedlab_clusters.errors import SchedlabError
 
-from .running import in_lab_shell, schedlab
+from .running import SCHEDLAB, in_lab_shell, run, schedlab
 
 
 def test_with_no_network_it_says_what_is_missing_and_how_to_bring_it(own_home, tmp_path, monkeypatch):
@@ -84,6 +85,18 @@ def test_a_download_that_is_cut_short_is_never_used_and_the_next_one_works(own_h
     channel.cuts = False
     schedlab("prepare")
     assert (programs.find() / "etcd").read_text() == "whole"
+
+
+def test_prepare_fails_without_aws_unless_it_fills_a_workspace_as_on_a_hub(own_home, channel, tmp_path):
+    schedlab("prepare")
+    shutil.rmtree(tmp_path / "cache/awscli-2")
+    for path in (tmp_path / "cache", *(tmp_path / "cache").iterdir()):
+        path.chmod(0o555)
+    # Otherwise root could write there.
+    as_a_learner = ["setpriv", "--bounding-set=-dac_override"] if os.getuid() == 0 else []
+    prepare = [*as_a_learner, *SCHEDLAB, "prepare"]
+    assert "aws command is missing" in run(prepare, expect=2).stderr
+    assert "aws command is missing" in run([*prepare, "--workspace", tmp_path / "labs"]).stdout
 
 
 @pytest.mark.parametrize("channel", [["1.33.4", "1.36.2", "1.37.3"]], indirect=True)

@@ -88,7 +88,7 @@ def test_an_exam_from_first_task_to_result(own_home):
     exam.save(own_home)
     own_home.exam_end.write_text(str(exam.ends))
     assert "time is up" in in_lab_shell("kubectl get nodes", expect=1).stderr
-    ending = schedlab("exam", expect=1).stdout
+    ending = schedlab("exam", expect=2).stdout
     assert "Time is up" in ending and "Not passed: 33%" in ending and "What was wrong" in ending
     result = json.loads(schedlab("exam", "result", "--json", expect=1).stdout)
     assert {task["lab"]: task["score"] for task in result["tasks"]} == dict(zip(labs, (100, 0, 0), strict=True))

@@ -28,24 +28,29 @@ def _runner() -> "ExamRunner":
 
 
 @contextmanager
-def _exam_in_progress() -> Iterator["Exam"]:
-    """Once its time is up, any command ends the exam and shows the result."""
+def _unfinished_exam() -> Iterator["Exam"]:
     from ..exam.state import Exam
 
-    home = Home.default()
     with _runner().one_command_at_a_time():
-        exam = Exam.latest(home)
+        exam = Exam.latest(Home.default())
         if exam is None or exam.is_over:
             raise SchedlabError("No exam is in progress. Start one with: schedlab exam")
         if not exam.seconds_left:
             print("Time is up.")
-            _finish(exam)
         yield exam
 
 
-def _finish(exam: "Exam") -> None:
-    _runner().finish(exam)
-    result()
+@contextmanager
+def _exam_in_progress() -> Iterator["Exam"]:
+    """Once its time is up, the exam is ended and its result shown, and the command is refused."""
+    from ..exam import pages
+
+    with _unfinished_exam() as exam:
+        if not exam.seconds_left:
+            _runner().finish(exam)
+            show(pages.result(exam, Home.default()))
+            raise SchedlabError("The exam is over, because its time was up. For its result again: schedlab exam result")
+        yield exam
 
 
 def _go_to(exam: "Exam", number: int) -> None:
@@ -99,8 +104,9 @@ def next_() -> None:
     """Go to the next task that you have not seen, and after those to the flagged ones."""
     with _exam_in_progress() as exam:
         if not (due := exam.next_task()):
-            print("You have seen every task, and no other is flagged. To end the exam: schedlab exam finish")
-            return
+            raise SchedlabError(
+                "You have seen every task, and no other is flagged. To end the exam: schedlab exam finish"
+            )
         _go_to(exam, due)
 
 
@@ -124,8 +130,9 @@ def tasks() -> None:
 @commands.command()
 def finish() -> None:
     """End the exam, and show the result. Exits with 0 if passed, and 1 if not."""
-    with _exam_in_progress() as exam:
-        _finish(exam)
+    with _unfinished_exam() as exam:
+        _runner().finish(exam)
+        result()
 
 
 @commands.command()

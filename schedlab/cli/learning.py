@@ -158,7 +158,9 @@ def check(as_json: AsJson = False) -> None:
 def hint() -> None:
     """Show the next hint."""
     session = latest_session().use()
-    show(texts.hints(session.next_hints(), session))
+    if not (shown := session.next_hints()):
+        raise SchedlabError(str(texts.hints(shown, session)))
+    show(texts.hints(shown, session))
 
 
 @app.command()
@@ -214,8 +216,10 @@ def restore_node(node: str) -> None:
 
 @app.command()
 def act(action: str) -> None:
-    """Run one of the lab's own actions, such as letting a job finish."""
-    show(Text(latest_session().use().act(action)))
+    """Run one of the lab's own actions, such as letting a job finish. Exits with 1 if it is not possible yet."""
+    result = latest_session().use().act(action)
+    show(Text(result.text))
+    raise typer.Exit(0 if result.is_done else NOT_YET)
 
 
 @app.command()

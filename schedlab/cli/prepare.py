@@ -4,6 +4,7 @@ from pathlib import Path
 
 from schedlab_clusters.backends import DEFAULT, backend_named
 from schedlab_clusters.controlplane import conda, programs
+from schedlab_clusters.errors import SchedlabError
 
 from ..console import download_bar, say
 from ..home import Home
@@ -27,8 +28,11 @@ def download_everything(home: Home, cluster: str | None, workspace: Path | None)
         fill_workspace(workspace.expanduser(), labs_folder(), lab_folders())
     try:
         aws_cli.ensure()
-    except PermissionError:
-        # On a shared server, each learner's start runs this with a cache that is not theirs.
-        return f"The aws command is missing. The owner of {conda.cache_folder()} must run: schedlab prepare"
+    except PermissionError as error:
+        problem = f"The aws command is missing. The owner of {conda.cache_folder()} must run: schedlab prepare"
+        if not workspace:
+            raise SchedlabError(problem) from error
+        # A hub fills each learner's workspace with a cache that is not theirs, and starts no server if this fails.
+        return problem
     places = " and on ".join(dict.fromkeys([DEFAULT.title, backend.title]))
     return f"The labs now run with no network, on {places}."

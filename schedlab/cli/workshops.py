@@ -50,7 +50,7 @@ def join(
 
 @app.command()
 def hand(down: Annotated[bool, typer.Option("--down", help="Lower it.")] = False) -> None:
-    """Raise your hand on the board."""
+    """Raise your hand on the board. Exits with 2 unless the board confirms it."""
     from ..workshop import reporting
 
     print(reporting.set_hand(Home.default(), is_up=not down))

@@ -183,13 +183,19 @@ class LabPage:
         self._answer = _Answer(html, pod=target)
 
     def _hand(self, direction: str) -> None:
+        from ..workshop.connection import Undelivered
         from ..workshop.reporting import set_hand
 
         def standing(picture: Picture) -> object:
             membership = membership_of(self.session.home)
             return membership and (membership.hand, membership.problem)
 
-        self._say(set_hand(self.session.home, is_up=direction == "up"), standing)
+        try:
+            said = set_hand(self.session.home, is_up=direction == "up")
+        except Undelivered as failure:
+            # As an answer, it is shown until the board confirms the hand.
+            said = str(failure)
+        self._say(said, standing)
 
     def _ask_to_reset(self, value: str) -> None:
         warning = "A reset discards your changes to the cluster and to the lab's files. It can be undone."

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import NamedTuple
 
 from schedlab_clusters.cluster import Saving
 from schedlab_clusters.errors import ClusterUnavailable, SchedlabError
@@ -20,6 +21,11 @@ from .lifecycle import Lifecycle
 from .progress import LabProgress, read_progress
 from .state import SessionState, session_lock
 from .stopping import report_saving
+
+
+class ActionResult(NamedTuple):
+    is_done: bool  # otherwise something that the action requires is not true yet
+    text: str
 
 
 class Session(Lifecycle):
@@ -150,8 +156,8 @@ class Session(Lifecycle):
                 f"{node} is on, but its kubelet does not work. Look at: ssh {node} systemctl status kubelet"
             )
 
-    def act(self, name: str) -> str:
-        """Run one of the lab's own actions. Returns what to tell the learner."""
+    def act(self, name: str) -> ActionResult:
+        """Run one of the lab's own actions, if all that it requires is true."""
         actions = self.graded_scenario.actions
         if name not in actions:
             raise SchedlabError(
@@ -162,12 +168,12 @@ class Session(Lifecycle):
         with self.running() as run:
             snapshot = self.cluster.snapshot()
             if obstacle := run.obstacle_to(name, snapshot):
-                return f"Not yet. {obstacle}"
+                return ActionResult(is_done=False, text=f"Not yet. {obstacle}")
             if file := actions[name].apply:
                 self._apply(file)
             run.run_action(name, snapshot)
             run.wait_until_settled()
-        return f"Done: {actions[name].title}"
+        return ActionResult(is_done=True, text=f"Done: {actions[name].title}")
 
     def _apply(self, file: str) -> None:
         """Apply it with the learner's kubectl, so that the journal records the changes."""

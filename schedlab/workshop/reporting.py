@@ -64,6 +64,7 @@ def _lower_hand_on_former_board(home: Home, former: Membership) -> list[str]:
 
 
 def set_hand(home: Home, *, is_up: bool) -> str:
+    """Raises Undelivered unless the board has confirmed it."""
     require_membership(home)
     update(home, lambda saved: replace(saved, hand=secrets.token_hex(8) if is_up else ""))
     if not (failure := _tell_board(home)):
@@ -71,9 +72,9 @@ def set_hand(home: Home, *, is_up: bool) -> str:
             return "Your hand is up, until the instructor lowers it or you do (`schedlab hand --down`)."
         return "Your hand is down."
     if isinstance(failure, Refused):
-        return f"The board does not show your hand. {failure}"
+        raise Undelivered(f"The board does not show your hand. {failure}") from failure
     state = "has not confirmed your hand, so wave to the instructor" if is_up else "may still show your hand"
-    return f"The board {state}. {_with_outlook(failure)}"
+    raise Undelivered(f"The board {state}. {_with_outlook(failure)}") from failure
 
 
 def _farewell(home: Home, membership: Membership) -> str:

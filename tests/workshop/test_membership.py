@@ -12,6 +12,7 @@ from schedlab import SchedlabError
 from schedlab.home import Home
 from schedlab.session.progress import updating
 from schedlab.workshop import connection
+from schedlab.workshop.connection import Undelivered
 from schedlab.workshop.membership import membership_of, update
 from schedlab.workshop.reporting import join, leave, report_before_quitting, set_hand
 
@@ -34,25 +35,32 @@ def test_a_hand_is_said_to_be_up_only_when_the_board_has_it(own_home, board, mon
     assert "hand is down" in set_hand(own_home, is_up=False) and not board.has_a_hand_up()
 
     os.kill(board.process.pid, signal.SIGSTOP)
-    with monkeypatch.context() as impatient:
+    with monkeypatch.context() as impatient, pytest.raises(Undelivered, match=r"not confirmed your hand.*not answer"):
         impatient.setattr(connection, "_ANSWER_SECONDS", 0.2)
-        said = set_hand(own_home, is_up=True)
-    assert "has not confirmed your hand" in said and "does not answer" in said
+        set_hand(own_home, is_up=True)
     board.kill()
     board.start()
     eventually(lambda: board.has_a_hand_up() and not processes_in(own_home.folder))
 
     board.change(1, "remove")
-    said = set_hand(own_home, is_up=True)
+    said = schedlab("hand", expect=2).stderr
     assert "does not show your hand" in said and "removed you" in said
     assert not membership_of(own_home).hand and not board.sheet()
     join(own_home, board.link, "")
     assert "hand is up" in set_hand(own_home, is_up=True)
 
     board.start_a_new_room()
-    said = set_hand(own_home, is_up=True)
+    said = schedlab("hand", expect=2).stderr
     assert "does not show your hand" in said and "another room" in said
     assert "as Sam" in join(own_home, board.link, "") and not board.has_a_hand_up()
+
+
+@pytest.mark.parametrize(("words", "said"), [("hand", "wave to the instructor"), ("hand --down", "may still show")])
+def test_a_hand_that_no_board_confirms_exits_with_2(own_home, board, words, said):
+    join(own_home, board.link, "Sam")
+    board.kill()
+    done = schedlab(*words.split(), expect=2)
+    assert said in done.stderr and not done.stdout
 
 
 def test_leaving_lowers_the_hand_even_if_the_board_is_down_and_sends_nothing_later(own_home, board):
@@ -120,7 +128,9 @@ def test_another_computer_takes_over_the_record_once_the_instructor_allows_it(ow
 
     # The old computer does not take the record back by merely reporting.
     board.change(1, "allow-move")
-    assert "another computer has that name" in set_hand(old, is_up=False) and board.has_a_hand_up()
+    with pytest.raises(Undelivered, match="another computer has that name"):
+        set_hand(old, is_up=False)
+    assert board.has_a_hand_up()
 
     board.change(1, "remove")
     join(new, board.link, "")

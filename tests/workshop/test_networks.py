@@ -95,7 +95,7 @@ def test_through_a_tls_proxy_under_a_prefix(own_home, tmp_path, monkeypatch, pag
         tab.wait_for_url(lambda shown: shown != f"{url}/room/", wait_until="load")
         board.kill()
         expect(tab.locator("#lost")).to_be_visible()
-        assert "does not answer its proxy" in schedlab("hand").stdout
+        assert "does not answer its proxy" in schedlab("hand", expect=2).stderr
         board.start()
         tab.get_by_role("button", name="Lower").click()
         expect(tab.locator("#hand")).to_have_count(0)

@@ -1,3 +1,3 @@
 # caught-by: patched
 # score: 0
-schedlab act patch-kernel
+schedlab act patch-kernel || true
