@@ -3,6 +3,7 @@
 from contextlib import AbstractContextManager, nullcontext
 
 from ..home import Home
+from .spec import LabSpec
 
 
 class Hooks:
@@ -11,6 +12,10 @@ class Hooks:
 
     def around_staging(self) -> AbstractContextManager[None]:
         return nullcontext()
+
+    def needs_new_cluster(self, home: Home, spec: LabSpec) -> bool:
+        """Whether this lab must not be staged on the cluster that ran the last one."""
+        return False
 
     def after_start(self, home: Home) -> None:
         """Called after each start and reset."""

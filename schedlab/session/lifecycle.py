@@ -260,6 +260,8 @@ class Lifecycle:
             with self._updating_progress() as entry:
                 entry.attempts += saved is None or not entry.attempts
         with self.hooks.around_staging():
+            if self.cluster.is_running() and self.hooks.needs_new_cluster(self.home, self.spec):
+                self.cluster.stop()
             if self.cluster.is_running():
                 # Whatever was done to a used cluster, a new one is free of it. A fault in the lab shows again there.
                 try:

@@ -4,6 +4,7 @@ It lasts as long as a home's cluster, and for a while longer if the board lacks 
 everything that the learner runs, so a slow board delays none of their work on a lab.
 """
 
+import math
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -23,6 +24,7 @@ from .connection import Refused, Unreachable
 from .delivery import deliver, is_owed, retry_from_now
 from .idle import stop_if_idle
 from .membership import membership_of, saved_membership, update
+from .privacy import is_private
 from .status import Stopwatch
 
 _POLL_SECONDS = 1
@@ -46,7 +48,7 @@ class Agent:
         self._home, self._latest_session, self._stopwatch = home, latest_session, Stopwatch()
         self._session: Session | None = None
         self._picture: Picture | None = None
-        self._seen, self._picture_time = 0, 0.0
+        self._seen, self._picture_time = 0, -math.inf
         self._last_sent: object = None
         self._sent_time = 0.0
         self._errors: dict[str, str] = {}
@@ -99,13 +101,20 @@ class Agent:
         if not self._session or self._session.spec != latest.spec:
             # Another variant of the same lab has the same checks, but the time on them starts again.
             self._session, self._picture, self._stopwatch = latest, None, Stopwatch()
+            self._picture_time = -math.inf
         return self._session
 
-    def _look(self) -> Picture:
+    def _look(self) -> Picture | None:
+        """None for a lab that the board must not know of."""
         session, now = self._current(), time.monotonic()
+        is_heartbeat_due = now - self._picture_time > _HEARTBEAT_SECONDS
+        if is_private(self._home, session.spec):
+            if is_heartbeat_due:
+                self._picture_time = now
+            return None
         session.require_current()
         changes = session.cluster.wait_for_change(0, 0)
-        if not self._picture or changes != self._seen or now - self._picture_time > _HEARTBEAT_SECONDS:
+        if not self._picture or changes != self._seen or is_heartbeat_due:
             self._picture, self._seen, self._picture_time = take_picture(session), changes, now
             report, progress_in_lab = self._picture.report, read_progress(self._home).get(session.spec.lab)
             # The panel can turn green without the learner having asked for a check.
@@ -117,16 +126,16 @@ class Agent:
         if not (membership := membership_of(self._home)):
             self._send_farewell()
             return
-        picture = None
+        picture, has_looked = None, False
         with self._tolerating("Reading the lab"):
-            picture = self._look()
+            picture, has_looked = self._look(), True
         work = self._stopwatch.work(picture) if picture else None
         news = membership, read_progress(self._home), self._picture_time
         if news == self._last_sent and not (membership.hand and time.monotonic() - self._sent_time > _HAND_SECONDS):
             return
         self._last_sent, self._sent_time = news, time.monotonic()
         try:
-            deliver(self._home, work, picture, keeps_work=not picture)
+            deliver(self._home, work, picture, keeps_work=not has_looked)
         except Refused:
             # Asked again only with the next news, which a heartbeat is too.
             raise

@@ -13,7 +13,7 @@ from ..views.picture import Picture
 from .board.messages import Status, Work
 from .connection import Refused, Undelivered, Unreachable, send
 from .membership import Membership, saved_membership, update
-from .status import status_of
+from .status import status_of, without_private_labs
 
 RETRY_MINUTES = 60
 _TURN_SECONDS = 20
@@ -54,7 +54,7 @@ def deliver(home: Home, work: Work | None = None, picture: Picture | None = None
 
 def _farewell(home: Home, membership: Membership) -> Status:
     try:
-        return Status.model_validate_json(membership.farewell)
+        return without_private_labs(home, Status.model_validate_json(membership.farewell))
     except ValidationError as error:
         raise damaged(home.folder / "board.json", "its farewell is not a status") from error
 

@@ -9,9 +9,12 @@ from contextlib import AbstractContextManager
 from ..console import say
 from ..home import Home
 from ..session.hooks import Hooks
+from ..session.spec import LabSpec
+from ..session.state import SessionState
 from ..views.text import code
 from .idle import idle_seconds
 from .membership import SHARED, membership_of
+from .privacy import is_private
 from .start_queue import turn_to_start
 
 
@@ -22,6 +25,13 @@ class WorkshopHooks(Hooks):
     def around_staging(self) -> AbstractContextManager[None]:
         return turn_to_start(say)
 
+    def needs_new_cluster(self, home: Home, spec: LabSpec) -> bool:
+        """Events about the last lab can come minutes late, and a picture could show one before it is deleted.
+
+        This holds without a board too, since the user may join one in that time.
+        """
+        return _last_lab_is_private(home) and not is_private(home, spec)
+
     def after_start(self, home: Home) -> None:
         if idle_seconds() < math.inf or membership_of(home):
             launch_agent(home)
@@ -29,8 +39,17 @@ class WorkshopHooks(Hooks):
     def notes_for_brief(self, home: Home) -> list[str]:
         if not (membership := membership_of(home)):
             return []
-        shared = f"The instructor's board at {code(membership.board)} gets {SHARED}. `schedlab leave` ends that."
+        board = f"The instructor's board at {code(membership.board)}"
+        if _last_lab_is_private(home):
+            shared = f"{board} gets nothing of this cluster, since its names may be those of a real one."
+        else:
+            shared = f"{board} gets {SHARED}. `schedlab leave` ends that."
         return [shared, *([f"It did not confirm your last report. {membership.problem}"] if membership.problem else [])]
+
+
+def _last_lab_is_private(home: Home) -> bool:
+    state = SessionState.of(home)
+    return state is not None and is_private(home, state.spec)
 
 
 def launch_agent(home: Home) -> None:

@@ -27,7 +27,7 @@ from .membership import (
     store,
     update,
 )
-from .status import status_of
+from .status import status_of, without_private_labs
 
 _RETRIES = f"schedlab keeps trying for {RETRY_MINUTES} minutes, and whenever a lab runs."
 
@@ -57,7 +57,7 @@ def join(home: Home, typed: str, name: str) -> str:
 def _lower_hand_on_former_board(home: Home, former: Membership) -> list[str]:
     farewell = former.farewell or _farewell(home, former)
     try:
-        send(former, Status.model_validate_json(farewell))
+        send(former, without_private_labs(home, Status.model_validate_json(farewell)))
     except (Undelivered, ValidationError) as error:
         return [f"Your former board may still show your hand. {error}"]
     return []
