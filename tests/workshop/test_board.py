@@ -17,7 +17,7 @@ from schedlab.workshop.board.messages import MOST_BYTES, is_drill
 from schedlab.workshop.board.rates import RateLimiter
 from schedlab.workshop.membership import membership_of
 
-from ..released.stored import read
+from ..released.stored import FIRST
 from ..running import FIX, in_lab_shell, schedlab
 from .boards import goal_titles, status
 
@@ -144,7 +144,7 @@ def test_the_csv_says_what_the_page_says(board):
 
 def test_the_most_missed_check_is_never_named_by_its_id(board):
     """The check that both miss is the first of neither."""
-    released = read("board/status.json")
+    released = FIRST.read("board/status.json")
     shared = released["picture"]["report"]["results"][1]
     secrets = {first: board.join(first)[1] for first in ("one", "other")}
 
