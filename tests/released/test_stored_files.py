@@ -118,8 +118,8 @@ def put_in_home(release, home, name):
 
 
 @each_release
-def test_a_journal_resumes_and_keeps_its_steps(release, home, tmp_path):
-    stored, _ = put_in_home(release, home, "wrong-disk")
+def test_a_journal_resumes_and_keeps_its_steps(release, home):
+    stored, desk = put_in_home(release, home, "wrong-disk")
     schedlab("start", release / "labs/wrong-disk")
     assert printed("check")["score"] == 100
     objects = {obj["metadata"]["name"]: obj for obj in kubectl_get("configmaps,secrets,nodes -n shop")["items"]}
@@ -129,9 +129,10 @@ def test_a_journal_resumes_and_keeps_its_steps(release, home, tmp_path):
     assert {each["type"]: each["status"] for each in objects["node-02"]["status"]["conditions"]}["Ready"] != "True"
     pod = kubectl_get("pod by-hand")
     assert (pod["spec"]["nodeName"], pod["metadata"]["labels"]["step"]) == ("node-01", "replace")
-    schedlab("submit", "-o", tmp_path / "again.json")
-    steps = json.loads((tmp_path / "again.json").read_text())["steps"]
-    assert_holds(steps[: len(stored["steps"])], stored["steps"])
+    # The check has saved it again, with its result.
+    saved = json.loads((desk / "wrong-disk.journal.json").read_text())
+    assert saved["seen"]["score"] == 100
+    assert_holds(saved["steps"][: len(stored["steps"])], stored["steps"])
 
 
 def test_a_journal_brings_back_the_learners_files(home):
