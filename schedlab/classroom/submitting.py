@@ -12,6 +12,7 @@ from ..runner.journal import Journal, parse_journal
 from ..runner.run import Stalled
 from ..runner.scratch import scratch_home
 from ..session.session import Session
+from ..session.spec import names_of_user, plain_id
 from ..session.stopping import require_saved
 
 
@@ -39,9 +40,21 @@ def submit_work(session: Session, output: Path | None) -> Iterator[str]:
     write_file(target, data.decode("utf-8"), mode=0o644)
     own = sum(step.by == "learner" for step in journal.steps)
     yield f"Wrote {target}: {lab}, with {own} step{'s' * (own != 1)} of yours. Hand that file in."
+    if journal.assignment:
+        yield _whose(journal)
     if session.gives_feedback:
         yield "Replaying it as your instructor will, on a separate cluster."
         yield from _preview(session, journal)
+
+
+def _whose(journal: Journal) -> str:
+    """The grader compares the journal's id with the one that the file arrives under, which is not known here."""
+    is_accounts = plain_id(journal.student) == plain_id(names_of_user()[0])
+    origin = ", which is the name of your account on this computer" if is_accounts else ""
+    return (
+        f"It is recorded as the work of {journal.student}{origin}. If your course knows you by another id, tell your "
+        "instructor before you hand it in: work under another id is flagged, and gets no score until they accept it."
+    )
 
 
 def _preview(session: Session, journal: Journal) -> Iterator[str]:
@@ -52,9 +65,10 @@ def _preview(session: Session, journal: Journal) -> Iterator[str]:
         yield f"It could not be replayed here, so its score is not known: {error}"
         return
     report = graded.report
-    yield f"It will get {report.score} of {report.max_score} points."
     if graded.doubt:
-        yield f"It will be marked as needing review. {graded.doubt}"
+        yield f"It will be marked as needing review, and your instructor will decide its score. {graded.doubt}"
         yield "Tell your instructor, or run `schedlab reset` and do your fix again. A reset can be undone."
+    else:
+        yield f"It will get {report.score} of {report.max_score} points."
     if session.spec.assignment:
         yield "Your instructor's copy of the lab may test the same goals more strictly."
