@@ -6,7 +6,7 @@ from pathlib import Path
 from random import SystemRandom
 from typing import TYPE_CHECKING, Any
 
-from .classroom.private_copy import is_nbgrader_running
+from .classroom.nbgrader_run import is_nbgrader_running
 from .home import Home
 from .session.session import Session
 from .session_factory import HOOKS, drill_session, lab_session, playground_session, twin_session

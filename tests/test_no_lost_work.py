@@ -264,7 +264,9 @@ def test_validate_runs_the_cells_on_a_copy_of_the_students_files(home, tmp_path,
     answer.source = f"!echo lost > fix-the-source-files/preflight.py; echo lost > {files}/deployment.yaml; touch new"
     answer.source += f"\nimport os; assert os.path.exists('new'); open({str(tmp_path / 'ran')!r}, 'w')"
     nbformat.write(notebook, path)
-    schedlab("check", expect=1)
+    schedlab("stop")
+    # Beside a journal, no cell of the student's is run.
+    (fetched / "fix-the-source.journal.json").unlink()
 
     def contents():
         return {file: file.read_bytes() for file in fetched.rglob("*") if file.is_file()}

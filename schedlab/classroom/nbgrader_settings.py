@@ -1,26 +1,34 @@
-"""What nbgrader must be told about a course."""
+"""What nbgrader must be told about a course. What protects its grades is installed with schedlab, for every course."""
 
 import re
-import secrets
 from pathlib import Path
+
+from jupyter_core.paths import jupyter_config_path
 
 _CONFIG = "nbgrader_config.py"
 _SETTINGS = """\
-# Staging a lab and replaying a journal can outlast the default of 30 s on a busy machine.
-c.Execute.timeout = 180
-# A test cell that is skipped gets full marks, and a student can add the usual tag to one.
-c.Execute.skip_cells_with_tag = "{secret}"
 # The usual stub raises an error, and a student who works in a terminal leaves their cell as it is.
 c.ClearSolutions.code_stub = dict(python="# YOUR CODE HERE")
 """
+_NO_PLUG_INS = (
+    "Warning: schedlab's plug-ins for nbgrader are not installed, or their etc/jupyter/jupyter_config.py was replaced. "
+    'Install schedlab again. Until then, cells that you add under "Your fix" are released, and autograde fails.'
+)
 
 
 def configure(course: Path) -> list[str]:
-    config, settings = course / _CONFIG, _SETTINGS.format(secret=secrets.token_hex(8))
-    if config.exists():
-        is_set = all(name in config.read_bytes() for name in (b"skip_cells_with_tag", b"code_stub"))
-        return [] if is_set else [f"Add these lines to {config}:\n\n{settings}"]
+    return _write_config(course) + ([] if _has_plug_ins() else [_NO_PLUG_INS])
+
+
+def _write_config(course: Path) -> list[str]:
+    if (config := course / _CONFIG).exists():
+        return [] if b"code_stub" in config.read_bytes() else [f"You may want to add this to {config}:\n\n{_SETTINGS}"]
     course.mkdir(parents=True, exist_ok=True)
     course_id = re.sub(r"[^\w.-]+", "-", course.name)
-    config.write_text(f"c = get_config()\nc.CourseDirectory.course_id = {course_id!r}\n{settings}", encoding="utf-8")
+    config.write_text(f"c = get_config()\nc.CourseDirectory.course_id = {course_id!r}\n{_SETTINGS}", encoding="utf-8")
     return [f"Wrote {config}"]
+
+
+def _has_plug_ins() -> bool:
+    files = (Path(folder, "jupyter_config.py") for folder in jupyter_config_path())
+    return any(file.is_file() and b"nbgrader_plugins" in file.read_bytes() for file in files)

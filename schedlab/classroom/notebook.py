@@ -1,6 +1,7 @@
 """A lab's notebook in an nbgrader course."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +12,11 @@ from schedlab_clusters.errors import SchedlabError
 
 from ..runner.journal import SUFFIX
 from ..scenario.loading import Scenario
+from .cells import CAUSE_CELL, FIX_CELL, FIX_HEADING, FIX_TAG
 from .folders import ASSIGNED_LABS
 from .lms.nbgrader import TEST_CELL
 
 CAUSE_POINTS = 10
-_FIX_CELL = "your-fix"
 _ASKING = '# Type your student id between the quotes. It chooses your variant.\nstudent = ""'
 _INTRODUCTION = """\
 # {title}
@@ -23,11 +24,18 @@ _INTRODUCTION = """\
 Run the cells in order. `Lab.start` stages your own variant of this incident and shows your brief.
 
 Fix the cluster in a terminal (**File ▸ New ▸ Terminal**), in cells, or both. All that you do to it is saved as you
-go in `{journal}`, beside this notebook, and that file is what is graded. Hand it in with the notebook. If you hand in
-the notebook alone, only your cells count.
+go in `{journal}`, beside this notebook, and that file is what is graded. {hand_in}
 
 Your work is still there after a restart, or after another lab. `lab.reset()` discards it, and
 `lab.reset(undo=True)` brings it back."""
+_HAND_IN = """\
+Always hand in that file. nbgrader's
+**Submit** sends it with the notebook. On Gradescope or your course's site, upload it yourself: the notebook alone
+earns no points for the lab there."""
+# Notebooks of earlier releases say this, which is true only under nbgrader.
+_HAND_IN_ALONE = re.compile(
+    r"Hand it in with the notebook\. If you hand in\sthe notebook alone, only your cells count\."
+)
 _QUESTION = """\
 ## What was the cause?
 
@@ -52,9 +60,12 @@ def write_notebook(scenario: Scenario, source: Path, ask_id: bool) -> list[str]:
                 f"Its test cell was worth {role.get('points')} points, and is now worth {scenario.max_score}."
             )
             role["points"] = scenario.max_score
-        if _FIX_CELL in cell.metadata.get("tags", []) and not role and not is_collected:
+        if FIX_TAG in cell.metadata.get("tags", []) and not role and not is_collected:
             cell.metadata.update(_fix_cell().metadata)
             changes.append("What you write under Your fix is now removed from the students' copy.")
+        if _HAND_IN_ALONE.search(cell.source):
+            cell.source = _HAND_IN_ALONE.sub(_HAND_IN, cell.source)
+            changes.append("It now tells students that the notebook alone is not enough to hand in.")
     if changes:
         nbformat.write(notebook, path)
     return [f"Updated the lab {scenario.name}, and kept {path}{'.' if changes else ' as it is.'}", *changes]
@@ -79,19 +90,19 @@ def _role(grade_id: str, *, points: int | None = None, is_answer: bool = False) 
 
 def _fix_cell() -> Any:
     """nbgrader replaces an answer cell with a stub. If the course's stub raises, the second tag lets Run All go on."""
-    return new_code_cell("", metadata=_role("fix", is_answer=True) | {"tags": [_FIX_CELL, "raises-exception"]})
+    return new_code_cell("", metadata=_role(FIX_CELL, is_answer=True) | {"tags": [FIX_TAG, "raises-exception"]})
 
 
 def _notebook(scenario: Scenario, ask_id: bool) -> nbformat.NotebookNode:
-    introduction = _INTRODUCTION.format(title=scenario.title, journal=f"{scenario.name}{SUFFIX}")
+    introduction = _INTRODUCTION.format(title=scenario.title, journal=f"{scenario.name}{SUFFIX}", hand_in=_HAND_IN)
     arguments = json.dumps(f"{ASSIGNED_LABS}/{scenario.name}") + (", student=student" if ask_id else "")
-    cause = _role("cause", points=CAUSE_POINTS, is_answer=True)
+    cause = _role(CAUSE_CELL, points=CAUSE_POINTS, is_answer=True)
     cells = [
         new_markdown_cell(introduction, metadata=_role("introduction")),
         *([new_code_cell(_ASKING, metadata={"deletable": False})] if ask_id else []),
         new_code_cell(f"from schedlab import Lab\n\nlab = Lab.start({arguments})", metadata=_role("start")),
         new_code_cell("lab", metadata=_role("panel")),
-        new_markdown_cell("## Your fix\n\nIn a cell, put `!` before a command. Add as many cells as you like."),
+        new_markdown_cell(f"## {FIX_HEADING}\n\nIn a cell, put `!` before a command. Add as many cells as you like."),
         _fix_cell(),
         new_code_cell("lab.score()", metadata=_role(TEST_CELL, points=scenario.max_score)),
         new_markdown_cell(_QUESTION),

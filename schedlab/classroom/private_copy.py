@@ -10,9 +10,9 @@ from functools import cache
 from pathlib import Path
 
 from ..home import Home
+from .folders import ASSIGNED_LABS
+from .nbgrader_run import NbgraderRun, require_plug_in
 
-# nbgrader sets it to "autograde" or "validate".
-EXECUTION = "NBGRADER_EXECUTION"
 _MOST_BYTES_COPIED = 20 * 2**20
 
 
@@ -30,20 +30,20 @@ class PrivateCopy:
         return text.replace(f"{self.original}{os.sep}", f"{self.copy}{os.sep}")
 
 
-def is_nbgrader_running() -> bool:
-    return bool(os.environ.get(EXECUTION))
-
-
 @cache
 def use_private_copy() -> PrivateCopy:
     from ..runner.scratch import scratch_home
-    from .folders import ASSIGNED_LABS
 
+    require_plug_in(Path.cwd())
     cleanup, users_home, original = ExitStack(), Home.default(), Path.cwd()
     atexit.register(cleanup.close)
     copy = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="schedlab-"))).resolve() / original.name
     copy.mkdir(exist_ok=True)
-    for entry in original.iterdir():
+    entries = {entry.name: entry for entry in original.iterdir()}
+    if (course := NbgraderRun.current().course) and ASSIGNED_LABS in entries:
+        # Loading a lab runs its Python checks, so the copy that the student handed in is never used.
+        entries[ASSIGNED_LABS] = Path(course, "source", original.name, ASSIGNED_LABS)
+    for entry in entries.values():
         if entry.is_dir() and (entry.name == ASSIGNED_LABS or entry.name.endswith("-files")):
             shutil.copytree(entry, copy / entry.name, ignore_dangling_symlinks=True, copy_function=shutil.copyfile)
         elif entry.is_file() and entry.stat().st_size <= _MOST_BYTES_COPIED:

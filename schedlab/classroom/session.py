@@ -6,7 +6,7 @@ from pathlib import Path
 from ..session.session import Session
 from ..session.work_dir import WorkDir
 from .folders import assignment_folder, is_instructors
-from .private_copy import is_nbgrader_running
+from .nbgrader_run import is_nbgrader_running
 
 
 class AssignmentSession(Session):

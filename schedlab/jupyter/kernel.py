@@ -1,6 +1,9 @@
 """The lab notebooks' kernel: Python, with the lab's environment in place before any cell runs."""
 
-from ..classroom.private_copy import is_nbgrader_running, use_private_copy
+import sys
+
+from ..classroom.nbgrader_run import NbgraderRun, is_nbgrader_running
+from ..classroom.private_copy import use_private_copy
 from ..home import Home
 from ..shell import environment, files
 from ..shell.notebook_binding import bind_new_kernel
@@ -15,4 +18,7 @@ if __name__ == "__main__":
     files.install(Home.default())
     environment.enter(Home.default(), in_notebook=True)
     bind_new_kernel()
+    # Python is started with -P, so that no file of a student's is imported while their journal is graded.
+    if not NbgraderRun.current().by_journal:
+        sys.path.insert(0, "")
     launch_new_instance()

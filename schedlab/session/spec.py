@@ -19,6 +19,7 @@ from ..scenario.catalog import lab_folders
 from ..scenario.loading import Scenario
 
 TWIN = "twin-"  # a digest of the twin follows
+SHARED_ACCOUNTS = ("jovyan", "root")
 BLANK_ID = "This assignment needs your student id. Type it in the notebook's first cell, or give --student ID."
 
 
@@ -94,25 +95,43 @@ def chosen_cluster(asked: str | None, in_use: str = "") -> str:
     return (asked or os.environ.get("SCHEDLAB_CLUSTER", "").strip() or in_use or LabSpec.cluster).strip().lower()
 
 
-def _usual_id(scenario: Scenario) -> str:
+def names_of_user() -> list[str]:
+    """Their Unix account's name, and on a hub, their login."""
+    return [getpass.getuser(), *filter(None, [os.environ.get("JUPYTERHUB_USER")])]
+
+
+def usual_id() -> str:
     """The name under which nbgrader collects this user's work: their Unix account's, unless all users share that."""
-    account, login = getpass.getuser(), os.environ.get("JUPYTERHUB_USER", "")
-    is_shared = account in ("jovyan", "root") or "JUPYTER_IMAGE_SPEC" in os.environ
-    earlier = _id_of_saved_work(scenario)
-    if earlier and (scenario.asks_id or plain_id(earlier) in map(plain_id, (account, login))):
-        return earlier
-    if scenario.asks_id:
-        raise SchedlabError(BLANK_ID)
-    return login if login and is_shared else account
+    account, *login = names_of_user()
+    return login[0] if login and _is_shared(account) else account
 
 
-def _id_of_saved_work(scenario: Scenario) -> str:
-    journal = scenario.folder.parent.parent / f"{scenario.name}{SUFFIX}"
+def _is_shared(account: str) -> bool:
+    """A hub that runs everyone under one account gives each a container, or else a home that is not the account's."""
+    if account in SHARED_ACCOUNTS or "JUPYTER_IMAGE_SPEC" in os.environ:
+        return True
+    accounts_home = os.path.expanduser(f"~{account}")  # noqa: PTH111 (Path's method raises for an unknown account)
+    return accounts_home.startswith("/") and Path(accounts_home).resolve() != Path.home().resolve()
+
+
+def id_in_journal(path: Path, *, is_own: bool = True) -> str:
     try:
-        return read_journal(journal, is_own=True).student if journal.is_file() else ""
+        return read_journal(path, is_own=is_own).student if path.is_file() else ""
     except SchedlabError as error:
         logging.getLogger(__name__).warning("%s", error)
         return ""
+
+
+def _id_in_assignment(scenario: Scenario) -> str:
+    """Work goes on under the id that it was begun under. An assignment is handed in whole, so its other labs count."""
+    own = scenario.folder.parent.parent / f"{scenario.name}{SUFFIX}"
+    if scenario.asks_id:
+        if not (typed := id_in_journal(own)):
+            raise SchedlabError(BLANK_ID)
+        return typed
+    names = set(map(plain_id, names_of_user()))
+    earlier = map(id_in_journal, [own, *sorted(own.parent.glob(f"*{SUFFIX}"))])
+    return next((name for name in earlier if plain_id(name) in names), usual_id())
 
 
 def spec_for(scenario: Scenario, cluster: str, seed: int | None, student: str) -> LabSpec:
@@ -121,7 +140,7 @@ def spec_for(scenario: Scenario, cluster: str, seed: int | None, student: str) -
     if seed is not None and (student or scenario.assignment):
         raise SchedlabError("A student's variant follows from their id. Leave out the seed.")
     if scenario.assignment and not student:
-        student = _usual_id(scenario)
+        student = _id_in_assignment(scenario)
     if len(student) > 200 or not student.isprintable():
         raise SchedlabError("A student id is one line of at most 200 characters.")
     if student:

@@ -240,13 +240,13 @@ def test_an_assignment_on_a_hub_whose_accounts_are_not_named_like_the_logins(ins
         shell = student.terminal()
         shell.run("cd ~/labs && nbgrader fetch_assignment ps1")
         if login == "ann":
-            fix = load_scenario(find_lab(LABS[0]), seed_for(f"{group}-ann", "ps1", LABS[0])).variant.text(FIX)
+            fix = load_scenario(find_lab(LABS[0]), seed_for(f"{group}-ann", "ps1", "task-1")).variant.text(FIX)
             student.ask("PUT", "api/contents/fix.sh", json={"type": "file", "format": "text", "content": fix})
-            shell.run(f"schedlab start ps1/labs/{LABS[0]} && bash -e fix.sh && schedlab check && schedlab stop")
+            shell.run("schedlab start ps1/labs/task-1 && bash -e fix.sh && schedlab check && schedlab stop")
         shell.run("nbgrader submit ps1")
 
-    as_instructor(f"schedlab assign {LABS[0]} --name ps1 --course k8s; cd k8s; nbgrader generate_assignment ps1")
-    as_instructor("cd k8s; nbgrader release_assignment ps1")
+    as_instructor(f"schedlab assign {LABS[0]} --name ps1 --course k8s --hide-names")
+    as_instructor("cd k8s; nbgrader generate_assignment ps1; nbgrader release_assignment ps1")
     config = f"{(installation / 'from_the_manual.py').read_text()}GROUP = {group!r}\n{OTHER_ACCOUNTS}"
     with running_hub(installation, config, {}) as hub, ThreadPoolExecutor() as pool:
         list(pool.map(lambda login: hand_in(hub, login), ("ann", "bob")))
