@@ -115,6 +115,8 @@ def _spec(
     claimed = journal.student if isinstance(journal, Journal) else typed
     others = ids_of_others(Path(run.course), released.assignment, released.name, run.student) if run.course else []
     owner = variants_owner(run.student, claimed, asks_id=released.asks_id, others=others)
+    if claimed and owner != claimed and not journal:
+        raise LabNotGraded(f"FLAGGED: the notebook gives the id {claimed}, which another submission has too.")
     return spec_for(released, DEFAULT.name, None, owner)
 
 

@@ -102,7 +102,7 @@ def test_only_a_journal_is_run_and_whatever_has_no_final_score_is_work_to_mark(c
     with editing(hand_in(course, "deleting", journal("deleting", *WHOLE_FIX)) / NOTEBOOK) as cells:
         del cells[place_of(cells, "cluster")]
     copy_of_release(course, course / "submitted/busy/ps2")
-    nbgrader("autograde", "ps*", cwd=course)
+    nbgrader("autograde", "ps*", cwd=course, env=os.environ | {"PYTHONPATH": "."})
 
     waiting = ("doubtful", "damaged", "copying", "deleting")
     assert grades(course) == {"busy": (30, False)} | dict.fromkeys(waiting, TO_MARK)

@@ -143,8 +143,9 @@ def test_work_under_a_typed_id_is_graded(own_home, tmp_path):
     room.submit(room.fetch("own", "s1", typed="s1"))
     assert room.collect() == ["S1"]
     type_id(copy_of_release(room.course, room.course / "submitted/copying/ps1", journal("s1", LABEL_STEP)), "s1")
+    type_id(copy_of_release(room.course, room.course / "submitted/cells/ps1"), "s1")
     nbgrader("autograde", "ps1", cwd=room.course)
-    assert grades(room.course) == {"S1": (30, False), "copying": (None, True)}
+    assert grades(room.course) == {"S1": (30, False), "copying": (None, True), "cells": (None, True)}
 
 
 CLAIMS = {

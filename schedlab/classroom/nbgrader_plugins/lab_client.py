@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
@@ -44,7 +45,8 @@ class LabClient(Execute):
     def setup_kernel(self, **options: Any) -> Any:
         # Any other kernel would import modules from the student's folder.
         self.kernel_name = KERNEL
-        return super().setup_kernel(**options | {"env": os.environ | self._run.as_environment()})
+        environment = os.environ | _absolute_search_paths() | self._run.as_environment()
+        return super().setup_kernel(**options | {"env": environment})
 
     def preprocess_cell(self, cell: Cell, resources: Any, index: int) -> tuple[Cell, Any]:
         # Without their lab, the cells that follow could only fail.
@@ -98,3 +100,9 @@ class LabClient(Execute):
             f"Could not grade: the cell that {'starts' if cell is self._start else 'grades'} the lab failed with "
             f"{error.ename}: {error.evalue[:300]}. The details are in {Home.default().log}."
         )
+
+
+def _absolute_search_paths() -> dict[str, str]:
+    """In the kernel, an entry such as `.` would mean the student's folder."""
+    paths = {name: os.environ[name].split(os.pathsep) for name in ("PATH", "PYTHONPATH") if os.environ.get(name)}
+    return {name: os.pathsep.join(str(Path(entry).absolute()) for entry in path) for name, path in paths.items()}
