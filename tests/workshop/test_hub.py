@@ -245,8 +245,8 @@ def test_an_assignment_on_a_hub_whose_accounts_are_not_named_like_the_logins(ins
             shell.run("schedlab start ps1/labs/task-1 && bash -e fix.sh && schedlab check && schedlab stop")
         shell.run("nbgrader submit ps1")
 
-    as_instructor(f"schedlab assign {LABS[0]} --name ps1 --course k8s; cd k8s; nbgrader generate_assignment ps1")
-    as_instructor("cd k8s; nbgrader release_assignment ps1")
+    as_instructor(f"schedlab assign {LABS[0]} --name ps1 --course k8s --hide-names")
+    as_instructor("cd k8s; nbgrader generate_assignment ps1; nbgrader release_assignment ps1")
     config = f"{(installation / 'from_the_manual.py').read_text()}GROUP = {group!r}\n{OTHER_ACCOUNTS}"
     with running_hub(installation, config, {}) as hub, ThreadPoolExecutor() as pool:
         list(pool.map(lambda login: hand_in(hub, login), ("ann", "bob")))
