@@ -49,7 +49,8 @@ def test_a_lab_that_needs_another_version_is_refused_and_the_running_one_is_left
     with (lab / "scenario.yaml").open("a") as scenario:
         scenario.write('kubernetes: {at-least: "1.100"}\n')
     assert "needs Kubernetes 1.100 or later" in schedlab("start", lab, expect=2).stderr
-    assert "left out, as it needs Kubernetes 1.100" in schedlab("verify", lab).stdout
+    said = schedlab("verify", lab).stdout
+    assert "left out, as it needs Kubernetes 1.100" in said and "Nothing was verified." in said
     assert json.loads(schedlab("check", "--json", expect=1).stdout)["lab"] == "selector-mismatch"
 
 

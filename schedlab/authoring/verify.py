@@ -38,6 +38,7 @@ _AS_A_CELL = "import sys; from schedlab import Lab; exec(sys.argv[2], {'lab': La
 class Finding:
     subject: str
     fault: str | None
+    is_left_out: bool = False
 
 
 @dataclass(frozen=True)
@@ -64,10 +65,10 @@ def verify_labs(
         for seed in seeds:
             scenario = load_scenario(folder, seed)
             if scenario.simulator_only and not backend.simulates_machines:
-                yield Finding(f"{scenario.name}: left out, as it runs only on the simulator", None)
+                yield Finding(f"{scenario.name}: left out, as it runs only on the simulator", None, is_left_out=True)
                 break
             if obstacle := scenario.kubernetes.obstacle_on(programs.wanted_version()):
-                yield Finding(f"{scenario.name}: left out, as it {obstacle}", None)
+                yield Finding(f"{scenario.name}: left out, as it {obstacle}", None, is_left_out=True)
                 break
             if fault := _fault_of_parts(scenario) or (seed == seeds[0] and fault_of_notebooks(load_scenario(folder))):
                 yield Finding(scenario.name, fault)

@@ -14,6 +14,8 @@ def advice(row: Row, assignment: Assignment) -> str:
     override = f"under overrides: {_code(f'- {{{about}, score: N, reason: TEXT}}')}"
     if row.status == "needs-review" and row.is_corrected:
         return f"Confirm the score in Formgrader, or write {override}"
+    if row.status == "needs-review" and not row.journal:
+        return f"Type the score in Formgrader, or write under reviews: {_code(f'- {{{about}, accept: replayed}}')}"
     if row.status == "needs-review":
         return f"Under reviews: {_code(f'- {{{about}, journal: {row.journal}, accept: seen}}')}, or `replayed`"
     if row.status == "flagged" and row.other_id:

@@ -28,7 +28,7 @@ from ..session.session import Session
 from ..session.spec import LabSpec, spec_for, usual_id
 from ..session.state import SessionState
 from ..shell import files
-from ..views.result import CheckResult
+from ..views.result import CheckResult, final_headline
 from .filing import ids_of_others, variants_owner
 from .folders import ANSWERS, archive_of, assignment_folder, is_instructors
 from .marking import not_theirs, skipped_notes
@@ -198,17 +198,10 @@ def _final_lines(report: Report, *, is_in_doubt: bool) -> Iterator[str]:
             yield f"{'done' if result.passed else 'not done':>8}  {result.title} ({result.points} points)"
         if not result.passed:
             yield f"{'':10}{result.message}"
-    points = f"{report.score} of {report.max_score} points"
     if is_in_doubt:
-        yield f"\nThe replay gives {points}."
-    elif report.passed:
-        yield f"\nPassed: {points}."
-    elif report.unsettled:
-        yield f"\nThe cluster did not settle ({report.unsettled}), so {points}."
-    elif any(result.is_guard and not result.passed for result in report.results):
-        yield f"\nA rule is broken, so {points}."
+        yield f"\nThe replay gives {report.score} of {report.max_score} points."
     else:
-        yield f"\nScore: {points}."
+        yield f"\n{final_headline(report)}"
 
 
 @_never_a_score()

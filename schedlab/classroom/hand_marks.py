@@ -62,18 +62,26 @@ def _take_test_cell(row: Row, cell: CellGrade, is_handed_in: bool) -> None:
         if cell.needs_marking:
             row.status = "needs-review"
             row.message = "Needs review. The notebook was autograded again after its score was corrected by hand."
-    elif is_handed_in and cell.auto is not None and not cell.needs_marking and _is_for_nbgrader(row, cell.auto):
-        row.checks = [check for check in row.checks if check["graded"]]
-        row.settle(cell.score, "nbgrader ran the student's own code.")
+    elif is_handed_in and cell.auto is not None and not cell.needs_marking and _is_beyond_a_replay(row):
+        _take_what_only_nbgrader_ran(row, cell.auto, cell.extra_credit)
     elif cell.extra_credit and row.score is not None and not row.needs_decision:
         row.settle(row.score + cell.extra_credit, f"{cell.extra_credit:g} of them are extra credit.")
 
 
-def _is_for_nbgrader(row: Row, score: float) -> bool:
-    """Whether only nbgrader can give the score. It must agree with the replay, as far as that goes."""
-    if row.status == "graded" and row.has_ungraded_goals and row.score is not None:
-        return row.score <= score <= row.score + sum(check["points"] for check in row.checks if not check["graded"])
-    return row.is_other_file and row.status == "could-not-grade"
+def _is_beyond_a_replay(row: Row) -> bool:
+    return row.is_other_file or row.has_ungraded_goals
+
+
+def _take_what_only_nbgrader_ran(row: Row, score: float, extra_credit: float) -> None:
+    if row.is_other_file and row.status == "could-not-grade":
+        # The cells share a process with the grader, and could have changed what it shows.
+        row.status, row.score = "needs-review", score + extra_credit
+        row.message = f"Needs review. There is no journal. nbgrader ran the cells, which earn {score:g}. Read them."
+    elif row.status == "graded" and row.has_ungraded_goals and row.score is not None:
+        ungraded = sum(check["points"] for check in row.checks if not check["graded"])
+        if row.score <= score <= row.score + ungraded:
+            row.checks = [check for check in row.checks if check["graded"]]
+            row.settle(score + extra_credit, "nbgrader ran the student's own Python.")
 
 
 def _take_penalty(row: Row, penalty: float) -> None:

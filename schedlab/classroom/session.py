@@ -21,7 +21,7 @@ class AssignmentSession(Session):
         return not is_nbgrader_running()
 
     def help_used(self) -> Json:
-        """Progress is kept by a lab's name, and every assignment has a task-1. So hints are counted in the journal."""
+        """Progress also has the hints of self-study, and lacks those of another computer. The journal has its own."""
         try:
             saved = self.work_dir.saved_work()
         except SchedlabError as error:

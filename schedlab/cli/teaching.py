@@ -77,13 +77,17 @@ def verify(
     from ..authoring.verify import verify_labs
     from ..scenario.catalog import find_labs, lab_folders
 
-    folders, faults = find_labs(labs) if labs else lab_folders(), 0
+    folders, faults, left_out = find_labs(labs) if labs else lab_folders(), 0, 0
     get_programs()
     findings = verify_labs(folders, range(seed, seed + seeds), replay=replay, jobs=jobs, cluster=cluster, quick=quick)
     with closing(findings):
         for finding in findings:
             faults += finding.fault is not None
+            left_out += finding.is_left_out
             line = f"FAULT  {finding.subject}: {finding.fault}" if finding.fault else f"ok     {finding.subject}"
             print(line, flush=True)
-    print(f"Faults found: {faults}." if faults else "All verified.")
+    if faults:
+        print(f"Faults found: {faults}.")
+    else:
+        print("Nothing was verified." if left_out == len(folders) else "All verified.")
     raise typer.Exit(1 if faults else 0)

@@ -85,10 +85,10 @@ class Lifecycle:
         return WorkDir(self.spec, folder / f"{self.spec.lab}{SUFFIX}", beside if beside and self.is_graded else folder)
 
     def _updating_progress(self) -> AbstractContextManager[progress.LabProgress]:
-        return progress.updating(self.home, self.spec.lab)
+        return progress.updating(self.home, self.spec.progress_name)
 
     def help_used(self) -> Json:
-        entry = progress.read_progress(self.home).get(self.spec.lab, progress.LabProgress())
+        entry = progress.read_progress(self.home).get(self.spec.progress_name, progress.LabProgress())
         return {"hints": entry.hints, "solution": entry.saw_solution}
 
     @property

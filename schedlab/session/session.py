@@ -84,7 +84,7 @@ class Session(Lifecycle):
     def record_shown(self, report: Report, as_of: float, texts: Mapping[str, str]) -> None:
         """A settled grade that the learner sees counts as a check does, though they did not ask for one."""
         self.note_result(report, as_of, texts)
-        best = read_progress(self.home).get(self.spec.lab, LabProgress())
+        best = read_progress(self.home).get(self.spec.progress_name, LabProgress())
         if report.score > best.best_score or (report.passed and not best.passed):
             self._record_score(report, self.cluster.journal.flush())
 

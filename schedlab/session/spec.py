@@ -5,6 +5,7 @@ import hashlib
 import json
 import logging
 import os
+import re
 import shlex
 import unicodedata
 from dataclasses import astuple, dataclass, replace
@@ -41,6 +42,12 @@ class LabSpec:
     def shown_name(self) -> str:
         """A lab's name reveals its cause, so an exam task is shown by its number."""
         return self.task.rpartition("/")[2] or self.lab
+
+    @property
+    def progress_name(self) -> str:
+        """In progress.json and on a board. Every assignment may have a task-1 and a drill."""
+        is_everywhere = self.assignment and re.fullmatch(r"task-\d+|drill", self.lab)
+        return f"{self.assignment}/{self.lab}" if is_everywhere else self.lab
 
     @property
     def is_twin(self) -> bool:

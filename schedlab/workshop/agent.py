@@ -116,7 +116,9 @@ class Agent:
         changes = session.cluster.wait_for_change(0, 0)
         if not self._picture or changes != self._seen or is_heartbeat_due:
             self._picture, self._seen, self._picture_time = take_picture(session), changes, now
-            report, progress_in_lab = self._picture.report, read_progress(self._home).get(session.spec.lab)
+            if session.spec.assignment:
+                self._picture = replace(self._picture, lab=session.spec.progress_name)
+            report, progress_in_lab = self._picture.report, read_progress(self._home).get(session.spec.progress_name)
             # The panel can turn green without the learner having asked for a check.
             if report and progress_in_lab and not self._picture.motion and report.score > progress_in_lab.best_score:
                 session.check()

@@ -14,7 +14,8 @@ from ..scenario.loading import Scenario, load_scenario
 from ..session.spec import LabSpec
 
 # Loading every lab that was ever started would delay a raised hand, so only those with one of these words are loaded.
-_MAY_BE_A_COPY = re.compile(rb"\b(imported|load)\b")
+# An assignment's lab is encoded, so its words tell nothing.
+_MAY_BE_A_COPY = re.compile(rb"\b(imported|load|assignment)\b")
 # What `schedlab new --from` puts in place of real names. No real cluster pulls from a .test domain.
 _MADE_UP_NODE = re.compile(r"node-\d+")
 _MADE_UP_IMAGE = re.compile(r"registry\.test/image-\d+:\d+")
@@ -28,7 +29,8 @@ def is_private(home: Home, spec: LabSpec) -> bool:
 
 def was_private(home: Home, lab: str) -> bool:
     """Progress has only a lab's name. The home's copies of its revisions tell what it was, even if it is gone."""
-    return any(_holds_real_names(file.parent) for file in (home.revisions / lab).glob(f"[!.]*/*/{SCENARIO_FILE}"))
+    copies = home.revisions / lab.rpartition("/")[2]
+    return any(_holds_real_names(file.parent) for file in copies.glob(f"[!.]*/*/{SCENARIO_FILE}"))
 
 
 def _holds_real_names(folder: Path) -> bool:

@@ -111,7 +111,12 @@ def test_only_a_journal_is_run_and_whatever_has_no_final_score_is_work_to_mark(c
     assert grades(course, assignment="ps2") == {"busy": (0, False)}
 
     nbgrader("generate_feedback", "ps1", cwd=course)
-    said = {"busy": "Score: 30 of 100", "doubtful": "NEEDS REVIEW", "damaged": "Could not grade", "copying": "FLAGGED"}
+    said = {
+        "busy": "\n30 of 100 points.",
+        "doubtful": "NEEDS REVIEW",
+        "damaged": "Could not grade",
+        "copying": "FLAGGED",
+    }
     for student, words in said.items():
         marked = nbformat.read(course / "autograded" / student / "ps1" / NOTEBOOK, 4)
         feedback = (course / "feedback" / student / f"ps1/{TASK}.html").read_text()

@@ -147,13 +147,13 @@ def test_a_class_from_release_to_feedback(students, home, course, tmp_path, monk
     rows = json.loads(schedlab("grade", course, "--json", "--out", tmp_path / "grades").stdout)
     assert {row["student"]: (row["status"], row["score"]) for row in rows} == {
         **{student: ("graded", score) for student, score in earned.items()},
-        **dict.fromkeys(earned.keys() & NOTEBOOK_ALONE, ("could-not-grade", None)),
+        **{student: ("needs-review", earned[student]) for student in earned.keys() & NOTEBOOK_ALONE},
+        "dying": ("could-not-grade", None),
         **dict.fromkeys(earned.keys() & {"blank"}, ("missing", None)),
         "copying": ("flagged", 0),
         "enrolled": ("missing", None),
     }
     assert {row["student"] for row in rows if row["late"]} == set(students) - {"blank"}
-    assert "Marks that you give by hand" in (tmp_path / "grades/summary.html").read_text()
 
 
 def test_a_release_holds_no_answers_and_hidden_checks_still_count(home, course, tmp_path):

@@ -18,6 +18,7 @@ from schedlab.classroom.folders import make_private
 from schedlab.classroom.names import hidden_names
 from schedlab.scenario.catalog import entry_of, find_lab, lab_folders
 from schedlab.scenario.loading import load_scenario
+from schedlab.session.progress import read_progress
 from schedlab.session.spec import spec_for
 from schedlab_clusters.errors import SchedlabError
 
@@ -134,6 +135,7 @@ def test_a_student_sees_no_name_and_each_task_1_counts_its_own_hints(home, tmp_p
     schedlab("check", expect=1)
     journals = [json.loads((tmp_path / name / "task-1.journal.json").read_text()) for name in ("ps1", "ps2")]
     assert [journal["help"]["hints"] for journal in journals] == [1, 0]
+    assert {lab: entry.hints for lab, entry in read_progress(home).items()} == {"ps1/task-1": 1, "ps2/task-1": 0}
 
 
 @pytest.fixture

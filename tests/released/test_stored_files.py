@@ -244,7 +244,12 @@ def test_a_course_is_graded_again_into_its_old_folder_with_the_same_rows(tmp_pat
     assert_holds(*(junit(ElementTree.parse(folder / "junit.xml").getroot()) for folder in (out, FIRST / "grades")))
     for student in ("ada", "bob", "cy"):
         name = f"gradescope/{student}/results.json"
-        assert_holds(json.loads((out / name).read_text()), FIRST.read(f"grades/{name}"), name)
+        results = json.loads((out / name).read_text())
+        if student == "bob":
+            # A flagged journal has no score until the instructor has decided.
+            assert "score" not in results and "recorded by ada" in results["tests"][0]["output"]
+        else:
+            assert_holds(results, FIRST.read(f"grades/{name}"), name)
         assert (out / f"feedback/{student}.html").is_file()
     assert (out / "summary.html").is_file()
 
