@@ -129,21 +129,20 @@ def _note_lateness(entries: Sequence[Entry], request: Request, allowances: dict[
 def _papers(entries: Sequence[Entry], rows: Sequence[Row], request: Request, scope: Scope) -> Papers:
     papers: Papers = defaultdict(Paper)
     for assignment in scope.due:
-        if request.counts_written:
-            _await_marks(assignment, rows, papers)
+        if request.counts_written or scope.is_from_nbgrader:
+            for row in rows:
+                papers[row.student, assignment.name].counts_written = True
+            _await_marks(assignment, [entry.row for entry in entries if not entry.hand_in.student], papers)
         if scope.course and scope.is_from_nbgrader:
-            for student in {row.student for row in rows}:
-                papers[student, assignment.name].counts_written = True
             take_marks(scope.course.folder, assignment, entries, papers, charges=bool(request.late_policy.penalty))
     return papers
 
 
 def _await_marks(assignment: Assignment, rows: Sequence[Row], papers: Papers) -> None:
+    """For work that did not come through nbgrader."""
     for row in rows:
-        paper = papers[row.student, assignment.name]
-        paper.counts_written = True
         if row.assignment == assignment.name and row.lab in assignment.written and row.status != "missing":
-            paper.to_mark[row.lab] = "The written answer has no mark. Give it one under marks."
+            papers[row.student, assignment.name].to_mark[row.lab] = "The written answer has no mark under marks."
 
 
 def _notices(entries: Sequence[Entry], request: Request) -> Iterable[str]:

@@ -28,6 +28,10 @@ class UntouchedNotebook(NotAJournal):
     pass
 
 
+class NotebookAlone(NotAJournal):
+    pass
+
+
 @dataclass(frozen=True)
 class HandIn:
     source: str  # where it is, within what was named
@@ -166,7 +170,7 @@ def _journal(name: str, read: Read) -> Journal:
     if name.endswith(".ipynb"):
         if nbgrader.is_untouched(read(MAX_BYTES)):
             raise UntouchedNotebook("the notebook has no code of the student's, and there is no journal")
-        raise NotAJournal("it is a notebook without its journal, and only nbgrader runs cells")
+        raise NotebookAlone("it is a notebook without its journal, and only nbgrader runs cells")
     kind = mimetypes.guess_type(f"file{PurePosixPath(name).suffix}")[0] or ""
     if media := _MEDIA.get(kind) or _MEDIA.get(kind.partition("/")[0]):
         raise NotAJournal(f"it is {media}. Ask the student for the file whose name ends in {SUFFIX}")

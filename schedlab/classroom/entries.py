@@ -10,7 +10,7 @@ from schedlab_clusters.errors import SchedlabError
 
 from ..runner.journal import Journal, NotAJournal
 from ..session.spec import LabSpec, plain_id
-from .collecting import HandIn, UntouchedNotebook
+from .collecting import HandIn, NotebookAlone, UntouchedNotebook
 from .lms.sheet import key
 from .roster import Student
 from .rows import Row, printable
@@ -44,6 +44,7 @@ def open_entry(hand_in: HandIn) -> Entry:
         journal = hand_in.read()
     except SchedlabError as error:
         entry.row.is_other_file = isinstance(error, NotAJournal) and ".journal" not in entry.file_name
+        row.is_notebook_alone = isinstance(error, NotebookAlone)
         row.message = printable(f"Could not grade: {error}.")
         if isinstance(error, UntouchedNotebook):
             row.status, row.message = "missing", f"The lab was not started: {error}."

@@ -32,7 +32,6 @@ def take_marks(
             _take_penalty(entry.row, grades.late_penalty)
     for student, entry in last.items():
         paper = papers[student, assignment.name]
-        paper.counts_written = True
         for notebook in assignment.written:
             _take_written(paper, notebook, *_of(course, entry, notebook, stored), assignment, charges=charges)
 
@@ -69,11 +68,11 @@ def _take_test_cell(row: Row, cell: CellGrade, is_handed_in: bool) -> None:
 
 
 def _is_beyond_a_replay(row: Row) -> bool:
-    return row.is_other_file or row.has_ungraded_goals
+    return row.is_notebook_alone or row.has_ungraded_goals
 
 
 def _take_what_only_nbgrader_ran(row: Row, score: float, extra_credit: float) -> None:
-    if row.is_other_file and row.status == "could-not-grade":
+    if row.is_notebook_alone:
         # The cells share a process with the grader, and could have changed what it shows.
         row.status, row.score = "needs-review", score + extra_credit
         row.message = f"Needs review. There is no journal. nbgrader ran the cells, which earn {score:g}. Read them."

@@ -43,6 +43,7 @@ class Row:
     unknown_penalty: str = ""  # why it is not known, if so
     is_stray: bool = False  # a journal of a lab that is not due
     is_other_file: bool = False  # it is no journal at all
+    is_notebook_alone: bool = False  # with code of the student's
     other_id: str = ""  # the journal's, if that is nobody's in the class
     has_hidden_checks: bool = False
     cause: str = ""  # of a drill, in Markdown

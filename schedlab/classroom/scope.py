@@ -115,7 +115,9 @@ def _without_course(request: Request, entries: Sequence[Entry], ledger: Ledger) 
     labs = labs_of_most(handed_in, [each.name for each in named if each.assignment == name])
     points = {lab: scenarios[name, lab].max_score for lab in labs}
     due = [Assignment(name, points, given_title=request.assignment or "")] if labs else []
-    names = _of_ledger(ledger) | {each.title: {lab: lab for lab in labs} for each in due}
+    # Any other lab may have been another week's assignment.
+    names = {lab: {lab: lab} for _, lab in scenarios if lab not in labs} | _of_ledger(ledger)
+    names |= {each.title: {lab: lab for lab in labs} for each in due}
     unclear = "There are no totals, since students handed in different labs. Name each lab that was due with --lab."
     return Scope(due, scenarios, names, list(names), notices=[unclear] if handed_in and not labs else [])
 

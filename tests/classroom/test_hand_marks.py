@@ -149,3 +149,11 @@ def test_a_score_from_cells_alone_needs_review(course):
     (course.parent / "grades/decisions.yaml").write_text("reviews: [{student: ann, lab: ps1/task-1, accept: replayed}]")
     [row] = json.loads(schedlab("grade", course, "--json", cwd=course.parent).stdout)
     assert (row["status"], row["score"]) == ("graded", 100)
+
+
+def test_the_written_answer_of_work_from_outside_nbgrader_waits_for_its_mark(course, tmp_path):
+    assert grade_of(course, counts_written=True).points == 102
+    (tmp_path / "bob").mkdir()
+    (tmp_path / "bob" / JOURNAL).write_text("{")
+    ann, bob = grade_batch(Request([course, tmp_path / "bob"], tmp_path / "grades")).totals
+    assert ann.points == 102 and list(bob.grades[0].paper.to_mark) == [TASK]
