@@ -10,7 +10,7 @@ def advice(row: Row, assignment: Assignment) -> str:
     """In Markdown."""
     student = f"student: {json.dumps(row.student, ensure_ascii=False)}"
     lab = row.lab if row.lab in assignment.labs else next(iter(assignment.labs))
-    about = f"{student}, lab: {'/'.join(filter(None, [assignment.name, lab]))}"
+    about = f"{student}, lab: {assignment.written_as(lab)}"
     override = f"under overrides: {_code(f'- {{{about}, score: N, reason: TEXT}}')}"
     if row.status == "needs-review" and row.is_corrected:
         return f"Confirm the score in Formgrader, or write {override}"

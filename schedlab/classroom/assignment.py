@@ -12,6 +12,7 @@ from .collecting import labs_of
 from .folders import ANSWERS
 from .lms import nbgrader
 from .names import hidden_names
+from .notebook import asks_id
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,10 @@ class Assignment:
     @property
     def title(self) -> str:
         return self.name or self.given_title or "+".join(self.labs)
+
+    def written_as(self, lab: str) -> str:
+        """In the instructor's decisions."""
+        return f"{self.title}/{lab}" if self.name or self.given_title else lab
 
     @property
     def lab_points(self) -> int:
@@ -47,6 +52,11 @@ class Course:
         shown = [lab.name for lab in labs_of(self.folder, assignment)]
         shown += [notebook.stem for notebook in (self.folder / "source" / assignment).glob("*.ipynb")]
         return hidden_names(self.folder / ANSWERS / assignment) | {name: name for name in shown}
+
+    def labs_without_id(self, assignment: str) -> list[str]:
+        """Those whose students are not asked for an id, so that a journal has the name of their computer's account."""
+        labs = (lab.name for lab in labs_of(self.folder, assignment))
+        return [lab for lab in labs if not asks_id(self.folder / "source" / assignment, lab)]
 
     def scenarios(self, assignment: str) -> dict[str, Scenario]:
         return {lab.name: load_scenario(lab) for lab in labs_of(self.folder, assignment)}

@@ -9,17 +9,19 @@ from importlib.metadata import distribution
 from importlib.resources import files
 from pathlib import Path
 
+from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.files import write_file
 
 from ..runner.learner_code import CODE_ACCOUNT
 from .assignment import Course
+from .class_list import ClassList
 from .collecting import labs_of
-from .deciding import check_aliases
+from .deciding import Decided, check_aliases
 from .decisions import Decisions, read_decisions
 from .folders import archive_of
+from .ledger import Ledger
 from .lms.sheet import Sheet
 from .lms.system import System
-from .notebook import asks_id
 from .roster import Roster
 
 _PACKAGES = ("schedlab", "schedlab_grader", "schedlab_clusters")
@@ -27,7 +29,8 @@ _WHEEL = "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 _ANY_ID = (
     "This assignment does not ask students for their id, so a journal has the name of an account on their computer. "
     "The autograder accepts that name, unless it is a classmate's id in --roster. It sees one upload at a time. "
-    "To find copies, run `schedlab grade` on Gradescope's export. With `assign --ask-id`, a copy is refused at once."
+    "To find copies, run `schedlab grade --any-id` on Gradescope's export. In an assignment that is made with "
+    "--ask-id, a copy is refused at once."
 )
 # Gradescope runs it once, with the network, in /autograder/source.
 _SETUP = """\
@@ -63,12 +66,6 @@ exec source/venv/bin/schedlab grade-upload . --assignment {assignment}
 DECISIONS, ROSTER = "decisions.yaml", "roster.csv"
 
 
-def labs_without_id(course: Path, assignment: str) -> list[str]:
-    """Those whose students are not asked for an id, so that a journal has the name of their computer's account."""
-    labs = (lab.name for lab in labs_of(course, assignment))
-    return [lab for lab in labs if not asks_id(course / "source" / assignment, lab)]
-
-
 def write_autograder(course: Path, assignment: str, output: Path, decisions: Path | None, roster: Roster | None) -> str:
     """Returns what the instructor should know."""
     labs = labs_of(course, assignment)
@@ -78,7 +75,7 @@ def write_autograder(course: Path, assignment: str, output: Path, decisions: Pat
         contents[f"course/{notebook.relative_to(course).as_posix()}"] = notebook.read_bytes()
     contents |= dict([_wheel()])
     if decisions:
-        _require_clear(read_decisions(decisions), Course(course), roster)
+        _require_clear(read_decisions(decisions), Course(course), assignment, roster)
         contents[DECISIONS] = decisions.read_bytes()
     if roster:
         contents[ROSTER] = _ids_only(roster).as_bytes()
@@ -90,19 +87,25 @@ def write_autograder(course: Path, assignment: str, output: Path, decisions: Pat
             archive.writestr(member, script)
         for name, content in contents.items():
             archive.writestr(name, content)
-    takes_any_id = labs_without_id(course, assignment)
+    takes_any_id = Course(course).labs_without_id(assignment)
     write_file(output, data.getvalue())
     lines = [f"Wrote {output}. Upload it in Gradescope, under Configure Autograder. It holds the answers."]
     return "\n".join([*lines, _ANY_ID] if takes_any_id else lines)
 
 
-def _require_clear(decisions: Decisions, course: Course, roster: Roster | None) -> None:
-    """The autograder keeps no record, so it cannot know which assignment a lab's bare name was written for."""
-    check_aliases(decisions, roster.students if roster else [])
-    names = {name: course.lab_names(name) for name in course.names()}
-    for decision in (*decisions.reviews, *decisions.marks, *decisions.overrides):
-        if len(having := [name for name, labs in names.items() if decision.lab in labs]) > 1:
-            raise decisions.fault(f"{decision.lab} is in {' and '.join(having)}. Write it as ASSIGNMENT/LAB.")
+def _require_clear(decisions: Decisions, course: Course, name: str, roster: Roster | None) -> None:
+    """On Gradescope, nobody would read a notice, and a refusal would stop every student's upload."""
+    enrolled = roster.students if roster else []
+    check_aliases(decisions, enrolled, is_whole_class=bool(roster))
+    people = ClassList(enrolled, decisions.aliases)
+    for student in decisions.students:
+        people.find_or_add([student])
+    names, due = (
+        {each: course.lab_names(each) for each in course.names()},
+        course.assignment(name, course.scenarios(name)),
+    )
+    if notices := Decided(decisions, people, [due], names, Ledger(), served=names).notices:
+        raise SchedlabError(notices[0])
 
 
 def _ids_only(roster: Roster) -> Sheet:

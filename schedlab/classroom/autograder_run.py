@@ -8,7 +8,7 @@ from pathlib import Path
 from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.files import write_file
 
-from .autograder import DECISIONS, ROSTER, labs_without_id
+from .autograder import DECISIONS, ROSTER
 from .batch import grade_batch
 from .decisions import Decisions, read_decisions
 from .gradescope_results import has_a_score, results_of
@@ -35,7 +35,7 @@ def grade_upload(root: Path, assignment: str) -> None:
             roster=read_roster(source / ROSTER) if (source / ROSTER).exists() else None,
             decisions=read_decisions(source / DECISIONS) if (source / DECISIONS).exists() else Decisions(),
             runs_code=True,
-            labs_with_any_id=labs_without_id(source / "course", assignment),
+            takes_any_id=True,
         )
         totals = [total for total in grade_batch(request).totals if any(row.source for row in total.rows)]
     if len(totals) != 1:
@@ -47,4 +47,4 @@ def grade_upload(root: Path, assignment: str) -> None:
             f"No score is given for {total.student}:\n{matters}\n"
             "Run the autograder again, or pack it again with an alias, a review or an override in --decisions."
         )
-    write_file(results, json.dumps(results_of(total), indent=1), mode=0o644)
+    write_file(results, json.dumps(results_of(total, is_final=True), indent=1), mode=0o644)

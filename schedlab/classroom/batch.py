@@ -20,7 +20,7 @@ from .collecting import collect, is_course
 from .deciding import Decided, check_aliases
 from .entries import Entry, open_entry, without_companions
 from .hand_marks import take_marks
-from .lateness import Allowance, note_lateness
+from .lateness import LatePolicy, note_lateness, set_days_late
 from .ledger import Ledger
 from .lms import nbgrader
 from .owners import name_owners
@@ -31,6 +31,8 @@ from .rows import Row, printable
 from .scope import Scope, scope_of
 from .similarity import Group, similar_groups
 from .totals import Paper, Papers, Total, totals_of
+
+_NO_MARK = "The written answer has no mark under marks."
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Batch:
 
 def grade_batch(request: Request) -> Batch:
     enrolled = request.roster.students if request.roster else _in_databases(request.paths)
-    check_aliases(request.decisions, enrolled or _with_folders(request.paths))
+    check_aliases(request.decisions, enrolled or _with_folders(request.paths), is_whole_class=bool(request.roster))
     people, ledger = ClassList(enrolled, request.decisions.aliases), Ledger.of(request.out)
     with ExitStack() as archives:
         entries = _open_entries(request, archives)
@@ -57,14 +59,15 @@ def grade_batch(request: Request) -> Batch:
         entries = without_companions([entry for entry in entries if scope.includes(entry)], scope.labs_due)
         decided = Decided(request.decisions, people, scope.due, scope.names, ledger, served=scope.served)
         listed = set(enrolled)
+        any_id = scope.labs_without_id() if request.takes_any_id else []
         note_owners(entries, listed if request.roster else ())
         for entry in entries:
             entry.row.is_stray = bool(entry.head) and (entry.row.assignment, entry.row.lab) not in scope.labs_due
-            admit(entry, scope.scenarios, people, listed, takes_any_id=entry.row.lab in request.labs_with_any_id)
+            admit(entry, scope.scenarios, people, listed, takes_any_id=(entry.row.assignment, entry.row.lab) in any_id)
         _replay(entries, request, scope)
     rows = [entry.row for entry in entries]
     rows += _missing(rows, in_class, scope)
-    _note_lateness(entries, request, decided.allowances())
+    _note_lateness(entries, request.late_policy, decided)
     papers = _papers(entries, rows, request, scope)
     decided.apply(rows, papers)
     rows.sort(key=lambda row: (plain_id(row.student), row.assignment, row.lab, row.source))
@@ -117,13 +120,15 @@ def _missing(rows: Sequence[Row], in_class: Iterable[Student], scope: Scope) -> 
     ]
 
 
-def _note_lateness(entries: Sequence[Entry], request: Request, allowances: dict[tuple[str, str], Allowance]) -> None:
+def _note_lateness(entries: Sequence[Entry], policy: LatePolicy, decided: Decided) -> None:
+    extensions, by_student = decided.extensions(), defaultdict(list)
     for entry in entries:
         assert entry.owner
-        row = entry.row
-        if not row.is_stray:
-            allowance = allowances.get((row.student, row.assignment), Allowance())
-            note_lateness(row, entry.owner.timing, request.late_policy, allowance)
+        if not (row := entry.row).is_stray:
+            note_lateness(row, entry.owner.timing, policy, extensions.get((row.student, row.assignment)))
+            by_student[row.student, row.assignment].append(row)
+    for whose, days in decided.days_late().items():
+        set_days_late(by_student[whose], days, policy)
 
 
 def _papers(entries: Sequence[Entry], rows: Sequence[Row], request: Request, scope: Scope) -> Papers:
@@ -141,8 +146,11 @@ def _papers(entries: Sequence[Entry], rows: Sequence[Row], request: Request, sco
 def _await_marks(assignment: Assignment, rows: Sequence[Row], papers: Papers) -> None:
     """For work that did not come through nbgrader."""
     for row in rows:
-        if row.assignment == assignment.name and row.lab in assignment.written and row.status != "missing":
-            papers[row.student, assignment.name].to_mark[row.lab] = "The written answer has no mark under marks."
+        # A file that cannot be read may be any of the labs.
+        labs = [row.lab] if row.lab else assignment.labs
+        if row.assignment in ("", assignment.name) and row.status != "missing" and not row.is_stray:
+            waiting = (lab for lab in labs if lab in assignment.written)
+            papers[row.student, assignment.name].to_mark |= dict.fromkeys(waiting, _NO_MARK)
 
 
 def _notices(entries: Sequence[Entry], request: Request) -> Iterable[str]:
@@ -154,6 +162,8 @@ def _notices(entries: Sequence[Entry], request: Request) -> Iterable[str]:
         others = {entry.row.student: None for entry in entries if entry.hand_in.read and entry.owner not in listed}
         if others:
             yield f"Not on the roster, so no import has their grades: {', '.join(others)}."
+    if any(row.status == "flagged" and row.other_id and row.assignment and "@" not in row.other_id for row in rows):
+        yield "Unless students were asked for an id, a journal has their own account's name. --any-id accepts those."
     policy, untimed = request.late_policy, sum(not row.handed_in for row in rows)
     if policy.due and untimed:
         yield (

@@ -40,11 +40,12 @@ def other_owner(column: GradeColumn, assignment: Assignment, scope: Scope, ledge
 
 
 def usual_column(roster: Roster, assignment: Assignment, scope: Scope, ledger: Ledger) -> GradeColumn | None:
-    """The one that it had before, else the one of its name, else the only one, if that is surely its own."""
+    """The one that was named for it, else the one of its name, else the only one, if that is nobody else's."""
     sheet, columns = roster.sheet, roster.system.grade_columns(roster.sheet)
     if roster.system.has_one_assignment(sheet):
         return columns[0]
-    for title in filter(None, [ledger.entry(assignment.title).column, assignment.title]):
+    record = ledger.entry(assignment.title)
+    for title in filter(None, [record.column if record.is_column_named else "", assignment.title, record.column]):
         if len(found := _called(roster, title)) == 1:
             return found[0]
     # Work that was handed in through the LMS has a column there. Work that came through nbgrader may have none.

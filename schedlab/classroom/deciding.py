@@ -1,16 +1,16 @@
 """Applies the instructor's decisions. Each belongs to one student in one assignment, though one file has them all."""
 
 import hashlib
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Generic, TypeVar
 
 from ..scenario.files import suggestion
 from .assignment import Assignment
 from .class_list import ClassList
 from .decisions import Decisions, Extension, Late, OfAssignment, OfLab, Override, Review, WrittenMark
-from .lateness import Allowance
 from .ledger import Ledger
 from .roster import Student
 from .rows import Row, printable, upload_order
@@ -29,15 +29,20 @@ class _Placed(Generic[Decision]):
 
     @property
     def where(self) -> str:
-        return f"{self.student} in {'/'.join(filter(None, [self.assignment.name, self.lab])) or self.assignment.title}"
+        return f"{self.student} in {self.assignment.written_as(self.lab) if self.lab else self.assignment.title}"
 
 
-def check_aliases(decisions: Decisions, enrolled: Iterable[Student]) -> None:
-    """An alias gives a student one more id. It must not give them another student's work."""
-    people = ClassList(enrolled, {})
+def check_aliases(decisions: Decisions, enrolled: Sequence[Student], *, is_whole_class: bool) -> None:
+    """An alias gives a student one more id. It must not give anyone another student's work."""
+    people, accounts = ClassList(enrolled, {}), {student.account: student for student in enrolled}
     for alias, student in decisions.aliases.items():
-        if (owner := people.with_id(alias)) and (other := people.with_id(student)) and owner != other:
+        owner, other = people.with_id(alias) or accounts.get(alias), people.with_id(student)
+        if owner and other and owner != other:
             raise decisions.fault(f"the alias {alias} would make {owner.id} and {other.id} one student. Remove it.")
+        if owner and not other and is_whole_class:
+            raise decisions.fault(
+                f"the alias {alias} would take {owner.id} off the roster. Write the roster's id last."
+            )
 
 
 class Decided:
@@ -70,17 +75,21 @@ class Decided:
 
     def _placed(self, kind: str, decisions: Sequence[Decision]) -> list[_Placed[Decision]]:
         found: dict[tuple[str, ...], _Placed[Decision]] = {}
+        seen: Counter[str] = Counter()
         for decision in decisions:
-            if not (placed := self._place(kind, decision)):
+            # The very same line may be written again for the next week's assignment.
+            seen[text := f"{kind} {decision.model_dump_json()}"] += 1
+            digest = hashlib.sha256(f"{seen[text]} {text}".encode()).hexdigest()[:16]
+            if not (placed := self._place(kind, decision, digest)):
                 continue
             key = placed.student, placed.assignment.title, placed.lab, getattr(decision, "journal", "")
             if found.setdefault(key, placed) is not placed:
                 raise self._decisions.fault(f"there is a second {kind} for {placed.where}. Keep one of them.")
         return list(found.values())
 
-    def _place(self, kind: str, decision: Decision) -> _Placed[Decision] | None:
+    def _place(self, kind: str, decision: Decision, digest: str) -> _Placed[Decision] | None:
         """None if it is about another assignment, or if it is unclear what it is about."""
-        titles, lab = self._assignments_for(decision)
+        titles, lab = self._assignments_for(decision, digest)
         if titles and self._due.keys().isdisjoint(titles):
             return None
         if not (student := self._people.with_id(decision.student)):
@@ -88,7 +97,7 @@ class Decided:
             return None
         if len(titles) == 1:
             if isinstance(decision, OfLab):
-                self._ledger.decisions[_digest(decision)] = titles[0]
+                self._ledger.decisions[digest] = titles[0]
             return _Placed(decision, printable(student.id), self._due[titles[0]], self._names[titles[0]].get(lab, ""))
         doubt = f"The {kind} for {student.id} {self._why_unclear(decision, titles, lab)}"
         self.notices.append(doubt)
@@ -96,19 +105,20 @@ class Decided:
         self._doubts += [(printable(student.id), assignment, printable(doubt)) for assignment in held]
         return None
 
-    def _assignments_for(self, decision: OfLab | OfAssignment) -> tuple[list[str], str]:
+    def _assignments_for(self, decision: OfLab | OfAssignment, digest: str) -> tuple[list[str], str]:
         """The titles of those that it may be about, and the lab as it is written."""
         if isinstance(decision, OfAssignment):
             return [title for title in self._names if title == decision.assignment], ""
         named, _, lab = decision.lab.rpartition("/")
+        if named in self._names and named not in self._due:
+            return [named], lab
         titles = [title for title, labs in self._names.items() if lab in labs and named in ("", title)]
         if named or len(titles) < 2:
             return titles, lab
-        if (first := self._ledger.decisions.get(_digest(decision))) in titles:
+        # Labs that were graded under no name of an assignment are taken to be the same work.
+        titles = [title for title in titles if title in self._due or title != "+".join(self._names[title])] or titles
+        if (first := self._ledger.decisions.get(digest)) in titles:
             return [first], lab
-        # Without a course, an assignment is known only by its labs, so a lab's name is all that there is to write.
-        if unnamed := [title for title in titles if title in self._due and not self._due[title].name]:
-            return unnamed, lab
         return [title for title in titles if title in self._served] or titles, lab
 
     def _why_unclear(self, decision: OfLab | OfAssignment, titles: list[str], lab: str) -> str:
@@ -116,7 +126,7 @@ class Decided:
             return f"does not say which assignment it is for. Write {' or '.join(f'{each}/{lab}' for each in titles)}."
         if isinstance(decision, OfAssignment):
             return f"names no assignment. {suggestion(decision.assignment, self._names)}"
-        known = ["/".join(filter(None, [each.name, name])) for each in self._due.values() for name in each.labs]
+        known = [each.written_as(name) for each in self._due.values() for name in each.labs]
         return f"names no lab. {suggestion(decision.lab, known)}"
 
     def _require_at_most(self, points: float | None, placed: _Placed[Override] | _Placed[WrittenMark], of: str) -> None:
@@ -128,10 +138,12 @@ class Decided:
                 "A lab's score goes under overrides, and that of its written answer under marks."
             )
 
-    def allowances(self) -> dict[tuple[str, str], Allowance]:
+    def extensions(self) -> dict[tuple[str, str], datetime]:
         """By student, and the assignment's name."""
-        found = {(e.student, e.assignment.name): Allowance(until=e.decision.until) for e in self._extensions}
-        return found | {(e.student, e.assignment.name): Allowance(days_late=e.decision.days) for e in self._late}
+        return {(each.student, each.assignment.name): each.decision.until for each in self._extensions}
+
+    def days_late(self) -> dict[tuple[str, str], int]:
+        return {(each.student, each.assignment.name): each.decision.days for each in self._late}
 
     def apply(self, rows: list[Row], papers: Papers) -> None:
         """An override of a lab that has no row adds one."""
@@ -185,7 +197,3 @@ class Decided:
 
 def _of_lab(placed: _Placed[Decision], rows: Sequence[Row]) -> list[Row]:
     return [row for row in rows if (row.assignment, row.lab) == (placed.assignment.name, placed.lab)]
-
-
-def _digest(decision: OfLab) -> str:
-    return hashlib.sha256(f"{type(decision).__name__}{decision.model_dump_json()}".encode()).hexdigest()[:16]

@@ -105,6 +105,12 @@ class Decisions(Strict):
                 raise ValueError(f"{alias} is given to two students. Keep one")
         return aliases
 
+    @property
+    def students(self) -> list[str]:
+        """As they are written."""
+        of_labs = [each.student for each in (*self.reviews, *self.marks, *self.overrides)]
+        return of_labs + [each.student for each in (*self.extensions, *self.late)]
+
     def fault(self, problem: str) -> SchedlabError:
         return SchedlabError(f"In your decisions, {printable(problem)}")
 

@@ -62,7 +62,7 @@ def without_companions(entries: Sequence[Entry], labs: Collection[tuple[str, str
     by_student: dict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
         named = [(len(lab), assignment, lab) for assignment, lab in labs if key(lab) in key(entry.file_name)]
-        may_be_the_work = entry.file_name.endswith(".ipynb") or not entry.row.is_other_file
+        may_be_the_work = entry.file_name.endswith((".ipynb", ".json")) or not entry.row.is_other_file
         if named and may_be_the_work and not entry.row.lab:
             _, entry.row.assignment, entry.row.lab = max(named)
         by_student[plain_id(entry.row.student)].append(entry)

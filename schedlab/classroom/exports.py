@@ -152,7 +152,7 @@ def _feedback_page(total: Total, *, shows_cause: bool) -> str:
 
 def _write_for_gradescope(totals: Sequence[Total], out: Path) -> None:
     for total in totals:
-        results = json.dumps(results_of(total), indent=1)
+        results = json.dumps(results_of(total, is_final=not total.is_open), indent=1)
         write_file(out / "gradescope" / _file_name(total.student) / "results.json", results)
         # Gradescope runs its autograder for one student at a time.
         if len(totals) == 1:

@@ -11,18 +11,15 @@ _HIDDEN = "Your journal was graded. The result is shown when your instructor pub
 
 def has_a_score(total: Total) -> bool:
     """Gradescope takes any score as the grade. The wrong file has earned 0, and the student can mend that."""
-    if not total.grades:
-        return not total.is_open
     papers = [grade.paper for grade in total.grades]
     is_wrong_file = all(row.is_other_file or row.is_stray for grade in total.grades for row in grade.open)
     return is_wrong_file and not any(paper.to_mark or paper.doubts for paper in papers)
 
 
-def results_of(total: Total) -> dict[str, Any]:
+def results_of(total: Total, *, is_final: bool) -> dict[str, Any]:
     """It has one test for each lab, since a broken rule cancels the points of its goals."""
     counted = [row for grade in total.grades for row in grade.counted.values()]
     rows = {row.title: row for row in [*total.rows, *counted]}
-    is_final = has_a_score(total)
     tests = [test for row in rows.values() for test in _tests(row, total, is_scored=is_final and row.counts)]
     ungraded = [f"{title} has NOT been graded. {row.message}" for title, row in rows.items() if row.score is None]
     if not is_final:

@@ -28,12 +28,14 @@ def take_marks(
         grades, is_handed_in = _of(course, entry, entry.row.lab, stored)
         if grades and (test_cell := grades.cells.get(nbgrader.TEST_CELL)):
             _take_test_cell(entry.row, test_cell, is_handed_in)
-        if grades and not charges:
-            _take_penalty(entry.row, grades.late_penalty)
+        # nbgrader worked its penalty out when it autograded, and an extension may have been granted since.
+        if grades and entry.row.late and not charges:
+            entry.row.penalty = grades.late_penalty
     for student, entry in last.items():
         paper = papers[student, assignment.name]
+        is_penalised = bool(entry.row.late) and not charges
         for notebook in assignment.written:
-            _take_written(paper, notebook, *_of(course, entry, notebook, stored), assignment, charges=charges)
+            _take_written(paper, notebook, *_of(course, entry, notebook, stored), assignment, is_penalised=is_penalised)
 
 
 def _of(
@@ -83,11 +85,6 @@ def _take_what_only_nbgrader_ran(row: Row, score: float, extra_credit: float) ->
             row.settle(score + extra_credit, "nbgrader ran the student's own Python.")
 
 
-def _take_penalty(row: Row, penalty: float) -> None:
-    if penalty:
-        row.penalty, row.late = penalty, row.late or "late"
-
-
 def _take_written(
     paper: Paper,
     notebook: str,
@@ -95,7 +92,7 @@ def _take_written(
     is_handed_in: bool,
     assignment: Assignment,
     *,
-    charges: bool,
+    is_penalised: bool,
 ) -> None:
     is_lab, all_cells = notebook in assignment.labs, grades.cells if grades else {}
     cells = [cell for name, cell in all_cells.items() if not (is_lab and name == nbgrader.TEST_CELL)]
@@ -109,6 +106,6 @@ def _take_written(
         paper.to_mark[notebook] = _MARK
         return
     # In a lab's notebook, the penalty is taken from the lab.
-    penalty = 0 if charges or is_lab else grades.late_penalty
+    penalty = grades.late_penalty if is_penalised and not is_lab else 0
     comments = [*grades.comments, *([f"A late penalty of {penalty:g} is included."] if penalty else [])]
     paper.marks[notebook] = Mark(sum(cell.score for cell in cells) - penalty, printable(" ".join(comments)))

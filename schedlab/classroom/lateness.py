@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -19,14 +20,6 @@ class LatePolicy:
     penalty: float = 0  # in percent of a lab's points, for each day that has begun
 
 
-@dataclass(frozen=True)
-class Allowance:
-    """What the instructor decided for one student in one assignment."""
-
-    until: datetime | None = None
-    days_late: int | None = None
-
-
 def due_time(text: str) -> datetime:
     """A day or a minute counts to its end."""
     found = re.fullmatch(r"(\d{4}-\d\d-\d\d)(?:[ T](\d\d:\d\d)(:\d\d)?)? ?(Z|UTC|[+-]\d\d:?\d\d)?", text.strip())
@@ -35,15 +28,13 @@ def due_time(text: str) -> datetime:
     raise ValueError(f'{text[:60]!r} is not a time. Write it like "2026-11-20 23:59" or "2026-11-20 23:59 +01:00"')
 
 
-def note_lateness(row: Row, of_roster: Timing, policy: LatePolicy, allowance: Allowance) -> None:
+def note_lateness(row: Row, of_roster: Timing, policy: LatePolicy, until: datetime | None = None) -> None:
+    """`until` is an extension in the instructor's decisions."""
     own = row.receipt.timing if row.receipt else Timing()
     row.handed_in = own.time or of_roster.time
     if row.status == "missing":
         return
-    if allowance.days_late is not None:
-        _charge(row, allowance.days_late * _DAY, policy)
-        return
-    due = _own_due(own, of_roster, policy, allowance)
+    due = _own_due(own, of_roster, policy, until)
     # A roster knows only of the last submission.
     is_the_last = not (own.time and of_roster.time) or own.time > of_roster.time - timedelta(minutes=1)
     verdict = of_roster if of_roster.is_late and is_the_last else own
@@ -55,9 +46,17 @@ def note_lateness(row: Row, of_roster: Timing, policy: LatePolicy, allowance: Al
         _note_without_a_time(row, verdict.is_late, due, policy)
 
 
-def _own_due(own: Timing, of_roster: Timing, policy: LatePolicy, allowance: Allowance) -> datetime | None:
+def set_days_late(rows: Sequence[Row], days: int, policy: LatePolicy) -> None:
+    """For one student's rows in one assignment. If only some of them seem late, the others were on time."""
+    handed_in = [row for row in rows if row.status != "missing"]
+    for row in [row for row in handed_in if row.late or row.unknown_penalty] or handed_in:
+        row.late, row.penalty, row.unknown_penalty = "", 0, ""
+        _charge(row, days * _DAY, policy)
+
+
+def _own_due(own: Timing, of_roster: Timing, policy: LatePolicy, until: datetime | None) -> datetime | None:
     """None if the system's verdict stands. An extension counts wherever it was granted."""
-    stated = [policy.due and policy.due + own.extension, allowance.until]
+    stated = [policy.due and policy.due + own.extension, until]
     return max(filter(None, [*stated, own.own_due, of_roster.own_due])) if any(stated) else None
 
 

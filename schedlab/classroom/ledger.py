@@ -9,12 +9,23 @@ from ..home import damaged, read_record, write_record
 _FILE, _FORMAT = ".ledger.json", 1
 
 
+class Given(BaseModel):
+    """The grade that was last written for import. Any other mark in the LMS may be somebody else's."""
+
+    value: float
+    journals: list[str] = Field(default_factory=list)  # the digests of those that earned it
+    # An earlier grade of ours, and the export that showed it. In a later export, it may have been put back by hand.
+    replaces: float | None = None
+    export: str = ""
+
+
 class Graded(BaseModel):
     labs: list[str] = Field(default_factory=list)
+    students: int = 0  # the most that ever handed it in
     options: str | None = None  # those that it was last graded with, as far as they change grades
     column: str = ""  # the title of the LMS's column that took its grades
-    # Each student's grades that were ever written for import. Any other mark in the LMS is somebody else's.
-    given: dict[str, list[float]] = Field(default_factory=dict)
+    is_column_named: bool = False  # by the instructor
+    given: dict[str, Given] = Field(default_factory=dict)  # by student
 
 
 class Ledger(BaseModel):

@@ -68,7 +68,10 @@ def write_notebook(scenario: Scenario, source: Path, ask_id: bool) -> list[str]:
             changes.append("It now tells students that the notebook alone is not enough to hand in.")
     if changes:
         nbformat.write(notebook, path)
-    return [f"Updated the lab {scenario.name}, and kept {path}{'.' if changes else ' as it is.'}", *changes]
+    lines = [f"Updated the lab {scenario.name}, and kept {path}{'.' if changes else ' as it is.'}", *changes]
+    if ask_id and not asks_id(source, scenario.name):
+        lines.append("Note: --ask-id has no effect on a notebook that exists. Remove it, or use a new assignment.")
+    return lines
 
 
 def asks_id(source: Path, lab: str) -> bool:

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from ..runner.journal import SUFFIX
 from .class_list import ClassList, named_in
 from .entries import Entry
+from .lms.sheet import words
 from .roster import Roster, Student
 from .rows import printable
 
@@ -21,12 +22,14 @@ def name_owners(entries: Sequence[Entry], roster: Roster | None, people: ClassLi
             people.find_or_add([entry.head.student])
     students = people.students
     for entry in guessed:
-        if receipt := entry.hand_in.receipt:
-            entry.owner = named_in(receipt.name, students)
+        if (receipt := entry.hand_in.receipt) and (student := named_in(receipt.name, students)):
+            # In its own roster, a system writes a name as it does in a download.
+            is_longer = _is_of_the_roster(entry, roster) and not set(words(receipt.name)) <= student.all_words
+            entry.owner = None if is_longer else student
     # Once a system has named a student's account, nothing that another account uploads is theirs.
     with_account = {entry.owner for entry in entries if entry.owner and entry.hand_in.receipt}
     for entry in guessed:
-        if not entry.owner:
+        if not entry.owner and not _is_of_the_roster(entry, roster):
             path = entry.row.source.replace(entry.head.lab, "") if entry.head else entry.row.source
             entry.owner = _unless_anothers(named_in(path, students), entry, with_account)
     _believe_the_journals(entries, people, with_account)
@@ -35,6 +38,10 @@ def name_owners(entries: Sequence[Entry], roster: Roster | None, people: ClassLi
     for entry in entries:
         owner = entry.owner = entry.owner or people.find_or_add([_label(entry)])
         entry.row.student, entry.row.name = printable(owner.id), printable(owner.name)
+
+
+def _is_of_the_roster(entry: Entry, roster: Roster | None) -> bool:
+    return bool(roster and entry.hand_in.receipt and entry.hand_in.receipt.system == roster.system.name)
 
 
 def _on_record(
@@ -96,7 +103,7 @@ def _doubt_shared_owners(guessed: Sequence[Entry]) -> None:
         if entry.owner and len(numbers := accounts[entry.owner]) > 1:
             entry.doubt = (
                 f"The accounts {' and '.join(sorted(numbers))} each handed in a journal that may be this student's. "
-                "Use the LMS's own export as the roster, or give each account's number as an alias."
+                "Give each account's number as an alias."
             )
 
 

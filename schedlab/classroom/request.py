@@ -1,6 +1,6 @@
 """What the instructor asks `grade` to do."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -27,9 +27,8 @@ class Request:
     counts_written: bool = False  # also for work that did not come through nbgrader
     latest_goals: bool = False
     jobs: int = 1
-    # Only the Gradescope autograder sets these two.
-    runs_code: bool = False
-    labs_with_any_id: Collection[str] = ()
+    takes_any_id: bool = False  # in labs that do not ask for one
+    runs_code: bool = False  # only the Gradescope autograder does
 
     @property
     def decisions_file(self) -> Path:
@@ -44,6 +43,7 @@ class Request:
             due and f"--due {due.isoformat()}",
             penalty and f"--late-penalty {penalty:g}",
             self.column_points and f"--points {self.column_points:g}",
+            self.counts_written and "--written",
             self.latest_goals and "--latest-goals",
         ]
         return " ".join(str(option) for option in options if option)

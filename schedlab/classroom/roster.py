@@ -65,9 +65,8 @@ class Roster:
         return dict(zip(self.sheet.keys, map(str.strip, self.sheet.rows[place]), strict=False))
 
     def mark_in(self, place: int, column: GradeColumn) -> str:
-        """Empty if the student has none. Moodle writes - for that."""
-        mark = "".join(self.sheet.rows[place][column.place : column.place + 1]).strip()
-        return "" if mark == "-" else mark
+        """Empty if the student has none."""
+        return self.system.mark_in("".join(self.sheet.rows[place][column.place : column.place + 1]).strip())
 
 
 def read_roster(path: Path, id_column: str | None = None) -> Roster:
@@ -86,6 +85,7 @@ def read_roster(path: Path, id_column: str | None = None) -> Roster:
         raise SchedlabError(f"{path} has two columns called {sheet.headings[keys.index(columns[0])]}. Rename one.")
     # Beside another id, a column called Student holds names.
     columns = [column for column in columns if column != "student" or column == columns[0]]
+    usual = system.usual_cells(sheet)
     by_row: dict[int, Student] = {}
     by_id: dict[str, Student] = {}
     for place, row in enumerate(sheet.body, sheet.top + 1):
@@ -101,7 +101,8 @@ def read_roster(path: Path, id_column: str | None = None) -> Roster:
         if not ids or not (system.name or cells.get(columns[0])):
             raise SchedlabError(f"{where}: the id is missing. Fill it in, or remove the row.")
         name = _name({column: cell for column, cell in cells.items() if column != columns[0]})
-        student = Student(ids[0], name, tuple(ids[1:]), system.account(cells), system.timing(cells))
+        timing = system.timing({column: cell for column, cell in cells.items() if cell != usual.get(column)})
+        student = Student(ids[0], name, tuple(ids[1:]), system.account(cells), timing)
         by_row[place] = by_id.setdefault(plain_id(student.id), student)
         if (by_row[place].name, by_row[place].account) != (name, student.account):
             raise SchedlabError(

@@ -12,15 +12,17 @@ from .assignment import Assignment
 from .batch import Batch
 from .columns import other_owner, scaled, usual_column
 from .feedback import in_words
+from .ledger import Given
 from .lms.sheet import Sheet, number_in, words
 from .lms.system import GradeColumn
 from .request import Request
 from .roster import Roster
 from .rows import printable
-from .totals import Grade
+from .totals import Grade, Total
 
 _OUR_COMMENT = "schedlab: "
-_FOREIGN = "schedlab did not give these marks, so they stay until you clear them in the LMS"
+_FOREIGN = "These marks are not what schedlab last wrote, so they stay until you clear them in the LMS"
+_PARTIAL = "These marks were earned by work that is not in this batch, so they stay"
 _LOCKED = "Left out, since the LMS does not let these grades be changed"
 
 
@@ -49,7 +51,7 @@ def uploads(batch: Batch, request: Request, roster: Roster) -> tuple[dict[str, S
         if obstacle := _obstacle(column, is_new, assignment, batch, roster):
             notices.append(f"There is no file to import for {assignment.title}. {obstacle}")
         else:
-            imports.append(_fill(_Import(assignment, column, is_new), batch, roster))
+            imports.append(_fill(_Import(assignment, column, is_new), batch, request, roster))
     # An empty cell can erase a mark, so assignments share a file only if they have grades for the same students.
     together = defaultdict(list)
     for each in sorted(imports, key=lambda each: -len(each.grades)):
@@ -86,30 +88,46 @@ def _obstacle(column: GradeColumn, is_new: bool, assignment: Assignment, batch: 
     return ""
 
 
-def _fill(part: _Import, batch: Batch, roster: Roster) -> _Import:
-    assignment, record = part.assignment, batch.ledger.entry(part.assignment.title)
+def _fill(part: _Import, batch: Batch, request: Request, roster: Roster) -> _Import:
+    record, export = batch.ledger.entry(part.assignment.title), str(roster.path.stat().st_mtime_ns)
     if not part.is_new and not roster.system.has_one_assignment(roster.sheet):
+        record.is_column_named = bool(request.column) or (record.is_column_named and record.column == part.column.title)
         record.column = part.column.title
-    grades = {
-        total.student: grade for total in batch.totals for grade in total.grades if grade.assignment is assignment
-    }
+    totals, number = {total.student: total for total in batch.totals}, batch.scope.due.index(part.assignment)
     for place, student in roster.by_row.items():
-        if not (grade := grades.get(printable(student.id))) or grade.points is None:
+        total = totals[printable(student.id)]
+        if (earned := (grade := total.grades[number]).points) is None:
             continue
-        value, ours = scaled(grade, grade.points, part.column.points), record.given.get(plain_id(student.id), [])
+        value, given = scaled(grade, earned, part.column.points), record.given.get(plain_id(student.id))
         mark = "" if part.is_new else roster.mark_in(place, part.column)
         if value is None:
-            part.left_out[_no_room(assignment)].append(student.id)
+            part.left_out[_no_room(part.assignment)].append(student.id)
         elif number_in(mark) == value:
             part.unchanged += 1
-        elif mark and number_in(mark) not in ours:
+        elif mark and not _is_ours(mark, given, export):
             part.left_out[_FOREIGN].append(f"{student.id} has {mark[:20]}, and earned {value:g}")
+        elif mark and given and value < given.value and not request.keeps_latest and _lacks_work(total, given):
+            part.left_out[_PARTIAL].append(f"{student.id} has {mark}, and this work earns {value:g}")
         elif roster.system.is_locked(roster.cells(place)):
             part.left_out[_LOCKED].append(student.id)
         else:
             part.grades[place] = grade, value
-            record.given[plain_id(student.id)] = sorted({*ours, value})
+            journals = [row.journal for row in grade.counted.values() if row.journal]
+            given = Given(value=value, journals=journals, replaces=number_in(mark), export=export)
+            record.given[plain_id(student.id)] = given
     return part
+
+
+def _is_ours(mark: str, given: Given | None, export: str) -> bool:
+    if given is None or (number := number_in(mark)) is None:
+        return False
+    return number == given.value or (number == given.replaces and export == given.export)
+
+
+def _lacks_work(total: Total, given: Given) -> bool:
+    """Whether a journal that earned the earlier grade is not in this batch. An override is final all the same."""
+    is_overridden = any(row.is_overridden for row in total.rows)
+    return not is_overridden and not set(given.journals) <= {row.journal for row in total.rows}
 
 
 def _no_room(assignment: Assignment) -> str:
@@ -138,7 +156,7 @@ def _sheet(parts: list[_Import], roster: Roster) -> Sheet:
     system, sheet, filled = roster.system, deepcopy(roster.sheet), []
     for row in sheet.body:
         row[:] = [*row, *[""] * len(sheet.headings)][: len(sheet.headings)]
-    has_decimal_commas = any("," in cell and number_in(cell) is not None for row in sheet.body for cell in row)
+    has_decimal_commas = _has_decimal_commas(sheet, roster)
     for part in parts:
         column = system.add_column(sheet, part.column.title, part.column.points or 0) if part.is_new else part.column
         filled.append(column.place)
@@ -155,6 +173,13 @@ def _sheet(parts: list[_Import], roster: Roster) -> Sheet:
     if system.takes_only_commas:
         return Sheet(table, [], encoding="utf-8" if sheet.encoding == "utf-8" else "utf-8-sig")
     return Sheet(table, [], delimiter=sheet.delimiter, encoding=sheet.encoding)
+
+
+def _has_decimal_commas(sheet: Sheet, roster: Roster) -> bool:
+    """Only what a system writes itself tells. Anyone can type 1,2 into a note."""
+    places = [column.place for column in roster.system.grade_columns(sheet)]
+    places += [place for place, each in enumerate(sheet.keys) if each == "maximumgrade" or not roster.system.name]
+    return any("," in row[place] and number_in(row[place]) is not None for row in sheet.body for place in places)
 
 
 def _only_grade_column(roster: Roster) -> list[int]:

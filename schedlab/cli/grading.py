@@ -36,6 +36,9 @@ def grade(
     written: Annotated[
         bool, typer.Option("--written", help="Count the written answers of work from an LMS, and wait for their marks.")
     ] = False,
+    any_id: Annotated[
+        bool, typer.Option("--any-id", help="Accept a journal under an account's name that is nobody's in the class.")
+    ] = False,
     keep: Annotated[Keep, typer.Option(help="Which of a student's journals for one lab counts.")] = Keep.best,
     due: Annotated[str | None, typer.Option(help='When the work was due, such as "2026-11-20 23:59".')] = None,
     late_penalty: Annotated[
@@ -84,6 +87,7 @@ def grade(
         counts_written=written,
         latest_goals=latest_goals,
         jobs=jobs,
+        takes_any_id=any_id,
     )
     get_programs()
     batch = grade_batch(request)

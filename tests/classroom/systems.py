@@ -125,7 +125,10 @@ class Blackboard(System):
         titles = [f"{column} [Total Pts: {self.points} Score] |12818{n}" for n, column in enumerate(COLUMNS)]
         rows = [["Last Name", "First Name", "Username", "Student ID", "Last Access", "Availability"]]
         rows[0] += ["Total [Total Pts: up to 220 Score] |128170", *titles]
-        rows += [[*last_first(s), s, NUMBERS[s], "", "Yes", "", *(self.cell(c, s) for c in COLUMNS)] for s in NAMES]
+        waiting = {(assignment, upload.student): "Needs Grading" for upload in uploads}
+        for s in NAMES:
+            marks = [self.cell(column, s) or waiting.get((column, s), "") for column in COLUMNS]
+            rows.append([*last_first(s), s, NUMBERS[s], "", "Yes", "", *marks])
         return as_csv(rows, "utf-16", delimiter="\t", quoting=csv.QUOTE_ALL)
 
     def file_names(self, assignment, upload, number):

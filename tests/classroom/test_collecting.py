@@ -116,6 +116,12 @@ def test_someone_who_is_not_on_the_roster_takes_nobodys_place(tmp_path):
     assert [row.student for row in rows_of(tmp_path, files, "id,name\nann,Ann Lee\n")] == ["ann", "doejo_2"]
 
 
+def test_on_brightspace_a_longer_name_is_someone_elses(tmp_path):
+    roster = "Username,Last Name,First Name,End-of-Line Indicator\n#ann,Lee,Ann,#\n"
+    rows = rows_of(tmp_path, {"49-9 - Ann Lee Smith - Nov 19, 2026 930 AM/ann.json": journal("asmith")}, roster)
+    assert [(row.student, bool(row.source)) for row in rows] == [("ann", False), ("asmith", True)]
+
+
 @pytest.mark.parametrize("compression", [zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
 def test_a_zip_is_read_in_little_memory_however_it_was_packed(own_home, tmp_path, compression):
     assert [row.lab for row in rows_of(tmp_path, {"a.json": journal("ann")}, compression=compression)] == ["elsewhere"]

@@ -11,11 +11,11 @@ from schedlab.classroom.assignment import Assignment
 from schedlab.classroom.class_list import ClassList
 from schedlab.classroom.deciding import Decided, check_aliases
 from schedlab.classroom.decisions import EMPTY, Decisions, read_decisions
-from schedlab.classroom.lateness import Allowance, LatePolicy, due_time, note_lateness
+from schedlab.classroom.lateness import LatePolicy, due_time, note_lateness, set_days_late
 from schedlab.classroom.ledger import Ledger
 from schedlab.classroom.lms import Gradescope, Moodle
 from schedlab.classroom.lms.system import Receipt, Timing
-from schedlab.classroom.roster import Student
+from schedlab.classroom.roster import Student, read_roster
 from schedlab.classroom.rows import Row
 from schedlab.classroom.similarity import Traces, similar_groups
 from schedlab.classroom.totals import Paper, totals_of
@@ -28,7 +28,7 @@ from .handing_in import LAB, LABEL_STEP, graded, journal, table
 
 PS1 = Assignment("ps1", {"a": 100, "b": 100}, {"a": 10})
 NAMES = {"ps1": {"a": "a", "b": "b", "real-name": "a"}, "ps2": {"a": "a"}}
-CLASS = [Student("007", "", ("bond@uni.example",)), Student("008")]
+CLASS = [Student("007", "", ("bond@uni.example",), "5101"), Student("008")]
 DUE = due_time("2026-11-20 23:59")
 DAY, UNTIMED = timedelta(days=1), Timing()
 
@@ -86,7 +86,7 @@ def test_a_total_stays_blank_while_a_decision_could_change_it(rows, best, latest
 )
 def test_each_late_day_that_has_begun_costs_its_share(after, late, points):
     work = row("graded", 80)
-    note_lateness(work, Timing(DUE + timedelta(seconds=after)), LatePolicy(DUE, 10), Allowance())
+    note_lateness(work, Timing(DUE + timedelta(seconds=after)), LatePolicy(DUE, 10))
     assert (work.late, work.points) == (late, points)
 
 
@@ -95,26 +95,24 @@ def on_moodle(**cells):
 
 
 @pytest.mark.parametrize(
-    ("own", "of_roster", "allowance", "points"),
+    ("own", "of_roster", "until", "points"),
     [
-        (Timing(), on_moodle(), Allowance(), 50),
-        (Timing(), on_moodle(status="Extension granted until: Monday, 23 November 2026, 11:59 PM"), Allowance(), 80),
-        (Timing(), on_moodle(status="Extension granted until: Sunday, 22 November 2026, 23:59"), Allowance(), 70),
-        (Timing(), on_moodle(duedate="Tuesday, 24 November 2026, 12:00 AM"), Allowance(), 80),
-        (Timing(), on_moodle(), Allowance(until=DUE + 2 * DAY), 70),
-        (Timing(), on_moodle(), Allowance(days_late=0), 80),
+        (Timing(), on_moodle(), None, 50),
+        (Timing(), on_moodle(status="Extension granted until: Monday, 23 November 2026, 11:59 PM"), None, 80),
+        (Timing(), on_moodle(status="Extension granted until: Sunday, 22 November 2026, 23:59"), None, 70),
+        (Timing(), on_moodle(duedate="Tuesday, 24 November 2026, 12:00 AM"), None, 80),
+        (Timing(), on_moodle(), DUE + 2 * DAY, 70),
         (
             Timing(),
             Gradescope().timing({"submissiontime": "2026-11-23 09:00", "latenesshms": "00:00:00"}),
-            Allowance(),
+            None,
             80,
         ),
-        (Timing(DUE + 3 * DAY, extension=2 * DAY), Timing(), Allowance(), 70),
-        (Timing(is_late=True), Timing(), Allowance(days_late=4), 40),
+        (Timing(DUE + 3 * DAY, extension=2 * DAY), Timing(), None, 70),
     ],
 )
-def test_due_keeps_an_extension_wherever_it_was_granted(own, of_roster, allowance, points):
-    note_lateness(work := row("graded", 80, timing=own), of_roster, LatePolicy(DUE, 10), allowance)
+def test_due_keeps_an_extension_wherever_it_was_granted(own, of_roster, until, points):
+    note_lateness(work := row("graded", 80, timing=own), of_roster, LatePolicy(DUE, 10), until)
     assert (work.points, work.needs_decision) == (points, False)
 
 
@@ -132,7 +130,7 @@ def test_due_keeps_an_extension_wherever_it_was_granted(own, of_roster, allowanc
 )
 def test_without_a_time_no_penalty_is_guessed(is_marked, days_after, penalty, late, points):
     work = row("graded", 80, timing=Timing(is_late=is_marked), last_step_time=(DUE + days_after * DAY).timestamp())
-    note_lateness(work, Timing(), LatePolicy(DUE, penalty), Allowance())
+    note_lateness(work, Timing(), LatePolicy(DUE, penalty))
     assert (work.late, totals_of([work], [PS1], {}, keeps_latest=False)[0].points) == (late, points)
 
 
@@ -146,7 +144,7 @@ def test_decisions_settle_rows_and_those_that_fit_nothing_are_reported(tmp_path)
         "marks:\n- {student: bond, lab: real-name, score: 3}\n"
         "overrides:\n- {student: 007, lab: ps1/b, score: 12.5, reason: Ill}\n"
         "- {student: nobody, lab: b, score: 1, reason: Ill}\n"
-        "- {student: 007, lab: ps2/a, score: 1, reason: Next week}\n"
+        "- {student: 007, lab: ps2/typo, score: 1, reason: Next week}\n"
     )
     rows = [row("needs-review", 30, seen_score=900, journal="00112233"), row("could-not-grade", lab="", penalty=10)]
     points, notices = decide(tmp_path, text, rows)
@@ -194,11 +192,34 @@ def test_a_decision_that_cannot_be_right_is_refused(tmp_path, text, cause):
         decide(tmp_path, text, [row("graded", 70)])
 
 
-@pytest.mark.parametrize("alias", ["007", "Bond@uni.example", "bond"])
-def test_an_alias_cannot_join_two_students(tmp_path, alias):
-    check_aliases(decisions(tmp_path, f"aliases: {{{alias}: 007, laptop: 008}}"), CLASS)
-    with pytest.raises(SchedlabError, match="007 and 008 one student"):
-        check_aliases(decisions(tmp_path, f"aliases: {{{alias}: 008}}"), CLASS)
+@pytest.mark.parametrize("alias", ["007", "Bond@uni.example", "bond", "5101"])
+def test_an_alias_cannot_join_two_students_or_take_one_off_the_roster(tmp_path, alias):
+    check_aliases(decisions(tmp_path, f"aliases: {{{alias}: 007, laptop: 008}}"), CLASS, is_whole_class=True)
+    for other, cause in (("008", "007 and 008 one student"), ("laptop", "take 007 off the roster")):
+        with pytest.raises(SchedlabError, match=cause):
+            check_aliases(decisions(tmp_path, f"aliases: {{{alias}: {other}}}"), CLASS, is_whole_class=True)
+
+
+def test_days_late_are_not_charged_to_a_journal_that_was_on_time():
+    rows = [row("graded", 30), row("graded", 100, order=1, late="late", unknown_penalty="?")]
+    set_days_late(rows, 8, LatePolicy(penalty=10))
+    assert [(each.points, each.needs_decision) for each in rows] == [(30, False), (20, False)]
+    set_days_late(rows[:1], 1, LatePolicy(penalty=10))
+    assert rows[0].points == 20
+
+
+def test_on_moodle_only_a_due_date_of_ones_own_is_an_extension(tmp_path):
+    days = ["Sunday, 22", "Saturday, 21", "Saturday, 21"]
+    lines = [f'Participant {n},,"{day} November 2026, 23:59"' for n, day in enumerate(days)]
+    (tmp_path / "roster.csv").write_text("\n".join(["Identifier,Grade,Due date", *lines]))
+    assert [bool(s.timing.own_due) for s in read_roster(tmp_path / "roster.csv").students] == [True, False, False]
+
+
+def test_the_same_line_written_again_is_not_taken_for_last_weeks(tmp_path):
+    line, ledger = "- {student: 007, lab: a, score: 10}\n", Ledger()
+    assert decide(tmp_path, f"marks:\n{line}", [row("graded", 70)], ("ps1",), ledger) == (80, [])
+    points, [notice] = decide(tmp_path, f"marks:\n{line}{line}", [row("graded", 70)], ("ps1", "ps2"), ledger)
+    assert points is None and "Write ps1/a or ps2/a" in notice
 
 
 def test_one_journal_that_a_class_has_copied_is_one_group():

@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import nbformat
 import pytest
@@ -125,6 +125,10 @@ def test_only_one_late_penalty_is_taken(course):
             notebook.late_submission_penalty = 2
         book.db.commit()
     assert [grade_of(course).points, grade_of(course, late_policy=LatePolicy(penalty=10)).points] == [98, 92]
+    with gradebook_of(course) as book:
+        book.find_submission("ps1", "ann").extension = timedelta(days=1)
+        book.db.commit()
+    assert grade_of(course).points == 102
 
 
 def test_marks_for_an_earlier_submission_are_not_used(course):

@@ -1,4 +1,4 @@
-"""Which assignment a batch is about, and what its import holds. Overrides give the scores, so nothing is replayed."""
+"""Which assignment a batch is about, and what its import holds. Overrides give most scores, to save replays."""
 
 import json
 import shutil
@@ -16,7 +16,7 @@ from schedlab.classroom.request import Request
 from schedlab.classroom.roster import read_roster
 
 from ..running import schedlab
-from .handing_in import LAB
+from .handing_in import LAB, LABEL_STEP, SELECTOR_STEP, journal
 from .systems import rows_in
 
 CANVAS = "Student,ID,SIS Login ID,Section,{}\nPoints Possible,,,,{}\nAnn Lee,1,ann,S,{}\nBob Ray,2,bob,S,{}\n"
@@ -143,6 +143,8 @@ def test_assignments_of_a_course_share_a_file_only_where_no_cell_would_be_empty(
         {"paths": [course], "course": None, "assignment": None},
         CANVAS.format("ps1 (7),ps2 (8)", "110,11", ",", ","),
     )
+    with pytest.raises(SchedlabError, match="--due is the time of one assignment"):
+        grade(roster, **whole, late_policy=LatePolicy(due_time("2026-11-20")))
     files, _ = grade(roster, json.dumps({"overrides": overrides}), **whole)
     assert {name: rows[2:] for name, rows in files.items()} == {"upload.csv": [["Ann Lee", "1", "ann", "S", "50", "5"]]}
     overrides.append(overrides[1] | {"student": "bob"})
@@ -151,8 +153,6 @@ def test_assignments_of_a_course_share_a_file_only_where_no_cell_would_be_empty(
         "upload.csv": [["5"], ["5"]],
         "upload-ps1.csv": [["50"]],
     }
-    with pytest.raises(SchedlabError, match="--due is the time of one assignment"):
-        grade(roster, **whole, late_policy=LatePolicy(due_time("2026-11-20")))
     with pytest.raises(SchedlabError, match=r"was graded with other options \(none\)"):
         grade(roster, **whole, late_policy=LatePolicy(penalty=10))
     with pytest.raises(SchedlabError, match="This roster takes the grades of one assignment"):
@@ -172,6 +172,60 @@ def test_an_override_in_a_folder_with_no_ledger_is_not_taken_for_this_weeks(grad
     for _ in range(2):
         files, said = grade(CANVAS.format("ps2 (7)", 100, "", ""), FULL.replace("ps1/", ""), assignment="ps2")
         assert files["upload.csv"][2:] == [] and "Write ps1/task-1 or ps2/task-1" in said
+
+
+def test_a_grade_that_was_put_back_by_hand_stays(grade):
+    grade(CANVAS.format("ps1 (7)", 100, "", ""))
+    grade(roster := CANVAS.format("ps1 (7)", 100, "100.00", ""), lower := FULL.replace("100", "80"))
+    files, said = grade(roster, lower)
+    assert files["upload.csv"][2:] == [] and "ann has 100.00, and earned 80" in said
+
+
+def test_a_note_does_not_decide_how_numbers_are_written(grade):
+    roster = CANVAS.format("Notes,ps1 (7)", ",55.00", ",", '"1,2",')
+    assert grade(roster, FULL + MARK)[0]["upload.csv"][2][-1] == "52.5"
+    assert grade(roster.replace("55.00", '"55,00"'), FULL + MARK)[0]["upload.csv"][2][-1] == "52,5"
+
+
+def test_a_column_of_the_assignments_name_wins_over_an_earlier_guess(grade):
+    grade(CANVAS.format("Essay (6)", 100, "", ""))
+    assert grade(CANVAS.format("Essay (6),ps1 (7)", "100,100", ",", ","))[0]["upload.csv"][0][4:] == ["ps1 (7)"]
+
+
+def test_without_a_course_an_override_stays_with_its_column(grade):
+    roster, own = CANVAS.format("A (6),B (7)", "100,100", ",", ","), {"course": None, "assignment": None, "labs": [LAB]}
+    text = FULL.replace("ps1/task-1", LAB)
+    assert grade(roster, text, column="A", **own)[0]["upload.csv"][2][-1] == "100"
+    assert grade(roster, text, **own)[0]["upload.csv"][0][-1] == "A (6)"
+    assert grade(roster, text, column="B", **own)[0]["upload.csv"][2:] == []
+    files, said = grade(roster, text.replace("100", "55"), column="B", **own)
+    assert files["upload.csv"][2:] == [] and f"Write A/{LAB} or B/{LAB}" in said
+
+
+def test_a_bad_decision_is_refused_when_the_autograder_is_packed(assigned, tmp_path):
+    for text, cause in ((FULL.replace("100", "700"), "700 points"), (FULL.replace("ps1/", ""), "which assignment")):
+        (tmp_path / "d.yaml").write_text(text)
+        options = ["--assignment=ps1", "--decisions=d.yaml"]
+        assert cause in schedlab("autograder", assigned, *options, cwd=tmp_path, expect=2).stderr
+
+
+@pytest.mark.slow
+def test_laptops_names_and_a_later_download_with_one_journal(grade, own_home, tmp_path):
+    def hand_in(name, *steps):
+        (tmp_path / "in" / name).write_text(journal(*steps, student="ubuntu", assignment="ps1", lab="task-1"))
+
+    hand_in("leeann_1_1_a.json", LABEL_STEP, SELECTOR_STEP)
+    hand_in("raybob_2_2_a.json", LABEL_STEP)
+    files, said = grade(roster := CANVAS.format("ps1 (7)", 100, "", ""), "")
+    assert files["upload.csv"][2:] == [] and "--any-id" in said
+    assert [row[-1] for row in grade(roster, "", takes_any_id=True)[0]["upload.csv"][2:]] == ["100", "30"]
+
+    (tmp_path / "in/leeann_1_1_a.json").unlink()
+    (tmp_path / "in/raybob_2_2_a.json").rename(tmp_path / "in/leeann_1_3_a.json")
+    with pytest.raises(SchedlabError, match="The few journals here are for ps1"):
+        grade(roster := CANVAS.format("ps1 (7)", 100, "100", "30"), "", assignment=None)
+    files, said = grade(roster, "", takes_any_id=True)
+    assert files["upload.csv"][2:] == [] and "ann has 100, and this work earns 30" in said
 
 
 def handed_in(*students):

@@ -34,6 +34,13 @@ class Blackboard(System):
     def is_student(self, cells: Cells) -> bool:
         return not cells.get("username", "").endswith("_previewuser")
 
+    def mark_in(self, cell: str) -> str:
+        """An attempt that waits is written in place of the mark. An earlier attempt's mark follows in brackets."""
+        waiting = re.fullmatch(r"(?:Needs Grading|In Progress) ?(?:\((.*)\))?", cell, re.IGNORECASE)
+        if waiting:
+            return waiting[1] or ""
+        return super().mark_in(cell)
+
     def grade_columns(self, sheet: Sheet) -> list[GradeColumn]:
         columns = ((place, _COLUMN.fullmatch(heading.strip()[:500])) for place, heading in enumerate(sheet.headings))
         return [

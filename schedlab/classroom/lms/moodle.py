@@ -1,6 +1,7 @@
 """Moodle: an assignment's grading worksheet, the gradebook's export, Download all submissions, and feedback files."""
 
 import re
+from collections import Counter
 from datetime import datetime, timedelta
 
 from .sheet import Cells, Sheet, number_in
@@ -38,12 +39,18 @@ class Moodle(System):
     def account(self, cells: Cells) -> str:
         return re.sub(r"\D", "", cells.get("identifier", ""))
 
+    def usual_cells(self, sheet: Sheet) -> Cells:
+        """Once one student's due date is overridden, the worksheet has everyone's."""
+        rows = (dict(zip(sheet.keys, row, strict=False)) for row in sheet.body)
+        dates = Counter(cells["duedate"].strip() for cells in rows if "duedate" in cells)
+        earliest_first = sorted(dates, key=lambda text: time.timestamp() if (time := _time(text)) else 0)
+        return {"duedate": max(earliest_first, key=dates.__getitem__)} if dates else {}
+
     def timing(self, cells: Cells) -> Timing:
         status = cells.get("status", "")
         late, extension = _LATE.search(status), _EXTENSION.search(status)
         parts = re.findall(r"(\d+) ([a-z]+?)s? ", late[1]) if late else []
         seconds = sum(int(count) * _SECONDS.get(unit, 0) for count, unit in parts)
-        # The worksheet has due dates only if some student's was overridden.
         own_due = _time(extension[1] if extension else cells.get("duedate", ""))
         time = _time(cells.get("lastmodifiedsubmission", ""))
         return Timing(time, bool(late), timedelta(seconds=seconds) or None, own_due=own_due)

@@ -80,12 +80,20 @@ class System:
     def id_in(self, cell: str) -> str:
         return cell
 
+    def mark_in(self, cell: str) -> str:
+        """Empty if the cell only says that there is no mark."""
+        return "" if cell == "-" else cell
+
     def is_locked(self, cells: Cells) -> bool:
         """Whether the import would pass over this student's grade."""
         return False
 
     def account(self, cells: Cells) -> str:
         return ""
+
+    def usual_cells(self, sheet: Sheet) -> Cells:
+        """What a student's row has where nothing was set for them alone."""
+        return {}
 
     def timing(self, cells: Cells) -> Timing:
         return Timing()
