@@ -1,8 +1,10 @@
-"""Prints the labs that CI verifies at one depth. Each lab has exactly one.
+"""Prints the labs that CI verifies at one depth. No lab has two.
 
 replay   every answer, live and from its journal: a share of the labs in turn, and those that the change touches,
          unless they are so many that CI would not end in time
-quick    the start and one fix: all the others
+quick    the start and one fix: another share in turn, and the other labs that the change touches
+
+The tests run every lab's notebook with a fix in any case.
 
 The change is what came after CI_BASE, a commit. Without it, it is the commits of the day before the last one.
 """
@@ -12,7 +14,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-TURNS = 4
+TURNS = 8
 MOST_TOUCHED_TO_REPLAY = 8
 _DAY_SECONDS = 24 * 3600
 
@@ -33,9 +35,10 @@ def by_depth(labs: list[str], changed: list[str], commit_number: int) -> dict[st
     touched = {Path(file).parts[1] for file in changed if file.startswith("labs/") and not file.endswith(".ipynb")}
     depths: dict[str, list[str]] = {"replay": [], "quick": []}
     for number, lab in enumerate(labs):
-        if number % TURNS == commit_number % TURNS or (lab in touched and len(touched) <= MOST_TOUCHED_TO_REPLAY):
+        turn = (number - commit_number) % TURNS
+        if turn == 0 or (lab in touched and len(touched) <= MOST_TOUCHED_TO_REPLAY):
             depths["replay"].append(lab)
-        else:
+        elif turn % 4 == 1 or lab in touched:
             depths["quick"].append(lab)
     return depths
 

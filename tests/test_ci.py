@@ -24,13 +24,14 @@ def test_every_lab_has_its_turn_and_a_changed_one_is_always_chosen(tmp_path, mon
         identity = "-c user.name=test -c user.email=test@example.test"
         run(["sh", "-c", f"git init -q && git add . && git {identity} commit -qm Change"], cwd=tmp_path)
         replay, quick = (run([sys.executable, script, depth], cwd=tmp_path).stdout.split() for depth in DEPTHS)
-        assert sorted(replay + quick) == LABS
-        return replay
+        assert quick and set(replay).isdisjoint(quick)
+        return replay, quick
 
-    assert len(commit(1, *(f"labs/{lab}/scenario.yaml" for lab in LABS))) == 2, "too many to replay them all"
-    turns = [commit(day, "README.md", "labs/00-lab/lab.ipynb") for day in (3, 5, 7, 9)]
+    replay, quick = commit(1, *(f"labs/{lab}/scenario.yaml" for lab in LABS))
+    assert len(replay) == 1 and sorted(replay + quick) == LABS, "too many to replay them all"
+    turns = [commit(day, "README.md", "labs/00-lab/lab.ipynb")[0] for day in range(3, 19, 2)]
     assert sorted(lab for turn in turns for lab in turn) == LABS
-    assert all("00-lab" in commit(day, "labs/00-lab/fixes/1.sh") for day in (11, 13, 15, 17))
+    assert all("00-lab" in commit(day, "labs/00-lab/fixes/1.sh")[0] for day in (19, 21, 23, 25))
 
 
 def test_the_constraints_name_every_dependency_with_a_version_and_no_url():
