@@ -75,8 +75,9 @@ def test_the_autograder_gives_the_whole_score_or_none(own_home, root, tmp_path):
     (tmp_path / "roster.csv").write_text("SID,Email\n1,ann@uni.example\n2,dee@uni.example\n")
 
     assert "does not ask students for their id" in pack(course, "ps1", root, "--roster", tmp_path / "roster.csv")
-    # Gradescope's Python is the system's, which every account can run.
-    run(["bash", root / "source/setup.sh"], env=os.environ | {"PATH": f"/usr/bin:{os.environ['PATH']}"})
+    # Gradescope's Python is the system's, which every account can run. CI's pinned versions may need a newer one.
+    environment = {name: value for name, value in os.environ.items() if name != "PIP_CONSTRAINT"}
+    run(["bash", root / "source/setup.sh"], env=environment | {"PATH": f"/usr/bin:{os.environ['PATH']}"})
     fetched = shutil.copytree(course / "source/ps1", tmp_path / "ps1")
     schedlab("start", fetched / "labs/task-1", "--student", "macbook")
     whole = load_scenario(course / "schedlab-answers/ps1/task-1", seed_for("macbook", "ps1", "task-1"))
