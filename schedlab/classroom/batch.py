@@ -155,7 +155,7 @@ def _await_marks(assignment: Assignment, rows: Sequence[Row], papers: Papers) ->
 
 def _notices(entries: Sequence[Entry], request: Request) -> Iterable[str]:
     rows = [entry.row for entry in entries if entry.hand_in.read]
-    if strays := [f"{row.student} ({row.title})" for row in rows if row.is_stray and not row.counts]:
+    if strays := [f"{row.student} ({row.title})" for row in rows if row.is_stray]:
         yield f"Not for this assignment, and in no total: the journals of {', '.join(strays)}."
     if request.roster:
         listed = set(request.roster.students)

@@ -62,6 +62,7 @@ def scope_of(request: Request, entries: Sequence[Entry], ledger: Ledger) -> Scop
 
 def _of_course(request: Request, course: Course, entries: Sequence[Entry], ledger: Ledger) -> Scope:
     """Only the course's labs count. A journal from self-study is of a lab whose answers are public."""
+    # This refuses an assignment that the course does not have.
     labs_of(course.folder, request.assignment)
     names = {name: course.lab_names(name) for name in course.names()}
     chosen = _chosen(request, list(names), entries, ledger)
@@ -137,12 +138,11 @@ def _given_title(request: Request, labs: list[str], ledger: Ledger) -> str:
     """The same labs may be due in two weeks. Only the instructor's words tell those apart."""
     if request.assignment:
         return request.assignment
+    of_these_labs = {title: graded for title, graded in ledger.assignments.items() if graded.labs == labs}
     if request.column:
-        own = (title for title, graded in ledger.assignments.items() if graded.labs == labs)
-        return next(
-            (title for title in own if ledger.entry(title).column == request.column.title), request.column.title
-        )
-    earlier = [title for title, graded in ledger.assignments.items() if graded.labs == labs and title != "+".join(labs)]
+        column = request.column.title
+        return next((title for title, graded in of_these_labs.items() if graded.column == column), column)
+    earlier = [title for title in of_these_labs if title != "+".join(labs)]
     if len(earlier) > 1:
         raise SchedlabError(f"These labs were graded here as {' and '.join(earlier)}. Name one with --assignment.")
     return "".join(earlier)

@@ -96,7 +96,8 @@ def _fill(part: _Import, batch: Batch, request: Request, roster: Roster) -> _Imp
     totals, number = {total.student: total for total in batch.totals}, batch.scope.due.index(part.assignment)
     for place, student in roster.by_row.items():
         total = totals[printable(student.id)]
-        if (earned := (grade := total.grades[number]).points) is None:
+        grade = total.grades[number]
+        if (earned := grade.points) is None:
             continue
         value, given = scaled(grade, earned, part.column.points), record.given.get(plain_id(student.id))
         mark = "" if part.is_new else roster.mark_in(place, part.column)
