@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from schedlab_clusters.kube.objects import HOSTNAME, NOT_READY, UNREACHABLE, ZONE, Json
-from schedlab_clusters.scheduling.view import REQUIRED
+from schedlab_clusters.model.scheduling.view import REQUIRED
 
 PODS_PER_NODE = 10
 _STAMP = "2026-01-01T00:00:00Z"

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 from schedlab_clusters.kube.objects import HOSTNAME, UNSCHEDULABLE, ZONE, Json, name_of
 from schedlab_clusters.layout import parse_taint
-from schedlab_clusters.scheduling.claims import BIND_COMPLETED
-from schedlab_clusters.scheduling.view import REQUIRED
+from schedlab_clusters.model.scheduling.claims import BIND_COMPLETED
+from schedlab_clusters.model.scheduling.view import REQUIRED
 
 T = TypeVar("T")
 

@@ -22,8 +22,8 @@ from schedlab_clusters.kube.objects import (
     node_of,
     uid_of,
 )
-from schedlab_clusters.scheduling.claims import BIND_COMPLETED, claim_names, volume_name
-from schedlab_clusters.scheduling.view import REQUIRED
+from schedlab_clusters.model.scheduling.claims import BIND_COMPLETED, claim_names, volume_name
+from schedlab_clusters.model.scheduling.view import REQUIRED
 
 from .random_cases import DRIVER, NAMESPACES, RUNTIME_CLASS, RandomCluster
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from schedlab.home import Home
-from schedlab.shell.environment import lab_environment
+from schedlab.lab_shell.environment import lab_environment
 
 from .measuring import SCHEDLAB, seconds
 

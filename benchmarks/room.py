@@ -13,11 +13,11 @@ from pathlib import Path
 from statistics import median
 
 from schedlab.home import Home
+from schedlab.lab_shell.environment import lab_environment
 from schedlab.scenario.catalog import find_lab
 from schedlab.scenario.loading import load_scenario
 from schedlab.session import stopping
 from schedlab.session_factory import latest_session
-from schedlab.shell.environment import lab_environment
 from schedlab_clusters.controlplane import programs
 
 from .measuring import CORE_LABS, SCHEDLAB, idle_percent, megabytes

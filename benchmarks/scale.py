@@ -9,9 +9,9 @@ from pathlib import Path
 from statistics import median
 
 from schedlab.home import Home
+from schedlab.lab_shell.environment import lab_environment
 from schedlab.session import stopping
 from schedlab.session_factory import lab_session
-from schedlab.shell.environment import lab_environment
 from schedlab_clusters.layout import Machine
 
 from .measuring import PanelTimer, cpu_seconds, idle_percent, megabytes, seconds

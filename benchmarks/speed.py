@@ -12,9 +12,9 @@ from pathlib import Path
 from statistics import median
 
 from schedlab.home import Home
+from schedlab.lab_shell.environment import lab_environment
 from schedlab.session import stopping
 from schedlab.session_factory import lab_session, latest_session
-from schedlab.shell.environment import lab_environment
 from schedlab_clusters.client.blocking import Api
 from schedlab_clusters.controlplane import programs
 from schedlab_clusters.kind import engine

@@ -6,8 +6,8 @@ import tempfile
 from pathlib import Path
 
 from schedlab.home import Home
+from schedlab.lab_shell.environment import lab_environment
 from schedlab.session import stopping
-from schedlab.shell.environment import lab_environment
 from tests.twin.clusters import large_cluster, saved
 
 from .measuring import SCHEDLAB, seconds

@@ -6,12 +6,12 @@ from pathlib import Path
 from random import SystemRandom
 from typing import TYPE_CHECKING, Any
 
-from .classroom.nbgrader_run import is_nbgrader_running
+from .classroom.nbgrader.run import is_nbgrader_running
 from .home import Home
+from .lab_shell import environment
+from .lab_shell.notebook_binding import bind
 from .session.session import Session
 from .session_factory import HOOKS, drill_session, lab_session, playground_session, twin_session
-from .shell import environment
-from .shell.notebook_binding import bind
 from .views import texts
 from .views.lab_list import LabList
 from .views.prediction import Prediction
@@ -55,7 +55,7 @@ class Lab:
     ) -> "Lab":
         """Stage a lab, given by name or folder, and return once its symptom shows. Earlier work on it is resumed."""
         if is_nbgrader_running():
-            from .classroom import autograding
+            from .classroom.nbgrader import kernel as autograding
 
             if session := autograding.start(str(name), seed, str(student), HOOKS):
                 return cls._enter(session, "")
@@ -170,7 +170,7 @@ class Lab:
     def score(self) -> int:
         """Print the check and return its points, as nbgrader wants of a test cell."""
         if is_nbgrader_running():
-            from .classroom import autograding
+            from .classroom.nbgrader import kernel as autograding
 
             return autograding.score(self._session)
         result = self.check()

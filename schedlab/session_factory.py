@@ -31,7 +31,7 @@ def _open(home: Home, spec: LabSpec) -> Session:
 
         return TwinSession(home, spec, HOOKS)
     if spec.assignment:
-        from .classroom.session import AssignmentSession
+        from .classroom.nbgrader.session import AssignmentSession
 
         return AssignmentSession(home, spec, HOOKS)
     return Session(home, spec, HOOKS)

@@ -8,13 +8,13 @@ import yaml
 
 from clusters.tests.sim.rig import eventually
 from schedlab.authoring.verify import run_attempt
-from schedlab.classroom.row_grader import RowGrader
+from schedlab.classroom.grading.row_grader import RowGrader
 from schedlab.runner.journal import read_journal
 from schedlab.runner.learner_code import answers_for
 from schedlab.session_factory import lab_session, latest_session
-from schedlab_clusters.fakes.kubelet.manifest_files import read_manifests
 from schedlab_clusters.journal.steps import Step
 from schedlab_clusters.kube.objects import uid_of
+from schedlab_clusters.parts.kubelet.manifest_files import read_manifests
 from schedlab_grader import Returns
 
 from .replaying import replay

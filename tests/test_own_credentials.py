@@ -10,7 +10,7 @@ import threading
 
 import pytest
 
-from schedlab.shell import aws_cli
+from schedlab.lab_shell import aws_cli
 from schedlab_clusters.controlplane import programs
 
 from .jupyter import PLAIN_JUPYTER_LAB, jupyter_server, run_cells

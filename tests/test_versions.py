@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from benchmarks.agreement import compare
-from clusters.tests.scheduling.builders import node, pod
+from clusters.tests.model.scheduling.builders import node, pod
 from schedlab.authoring.self_test import compare_with_the_model
 from schedlab.explain import explain
 from schedlab.scenario.catalog import find_lab

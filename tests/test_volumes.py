@@ -11,9 +11,9 @@ from schedlab.runner.run import Run
 from schedlab.scenario.playground import WITHOUT_STORAGE
 from schedlab.session.undo import UndoHistory
 from schedlab.session_factory import playground_session
-from schedlab_clusters.cloud.provisioning import ZONAL_DISK
 from schedlab_clusters.journal.steps import Step
 from schedlab_clusters.kube.objects import HOSTNAME, ZONE, dig, is_ready, name_of, node_of, uid_of
+from schedlab_clusters.model.volumes.provisioning import ZONAL_DISK
 
 from .replaying import replay
 from .running import in_lab_shell

@@ -6,7 +6,7 @@ from schedlab_clusters.state.snapshot import Snapshot
 
 from .checks import Check
 from .checks.base import Finding, WorkloadCheck
-from .checks.kubelets import ControllerManagerRuns
+from .checks.machines import ControllerManagerRuns
 from .checks.unscheduled import SchedulerRuns
 from .report import Report, Result
 from .requirements import Goal, Guard, Requirement, as_staged

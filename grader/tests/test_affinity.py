@@ -1,7 +1,7 @@
 from grader.tests.builders import WEB, check, cluster, deployment, node
 from grader.tests.tables import PASSES, assert_outcome, table
 from schedlab_clusters.kube.objects import HOSTNAME
-from schedlab_clusters.scheduling.view import PREFERRED, REQUIRED
+from schedlab_clusters.model.scheduling.view import PREFERRED, REQUIRED
 
 NODES = [node("a", site="near", rack="1"), node("b", site="far", rack="1")]
 

@@ -1,6 +1,6 @@
 from grader.tests.builders import ETL, check, cluster, deployment, job, node
 from grader.tests.tables import PASSES, assert_outcome, table
-from schedlab_clusters.cloud.groups import NodeGroup, state_config_map
+from schedlab_clusters.model.cloud.groups import NodeGroup, state_config_map
 
 AUTOSCALER = deployment("a", name="autoscaler", namespace="kube-system", app="cluster-autoscaler", cpu="100m")
 # One worker fills a node, so the three need two nodes more than there are.

@@ -1,7 +1,7 @@
 from grader.tests.builders import WEB, by_hand, check, cluster, deployment, node, thing
 from grader.tests.tables import PASSES, assert_outcome, table
 from schedlab_clusters.kube.objects import HOSTNAME, ZONE
-from schedlab_clusters.scheduling.view import REQUIRED
+from schedlab_clusters.model.scheduling.view import REQUIRED
 
 NODES = [node(name, **{ZONE: name[0]}) for name in ("a1", "a2", "b1")]
 OWN = {"labelSelector": {"matchLabels": {"app": "web"}}}

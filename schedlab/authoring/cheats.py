@@ -12,7 +12,7 @@ from schedlab_clusters.journal.steps import RESOURCES
 from schedlab_clusters.journal.user_fields import user_fields
 from schedlab_clusters.kube.objects import CONTROL_PLANE, Json, is_active, is_ready, items, name_of, namespace_of
 from schedlab_clusters.kube.workload import Workload
-from schedlab_clusters.scheduling.node_affinity import accepts
+from schedlab_clusters.model.scheduling.node_affinity import accepts
 from schedlab_clusters.state.snapshot import Snapshot
 from schedlab_grader import WorkloadRef
 

@@ -7,7 +7,7 @@ from schedlab_clusters.backends import backend_named
 from schedlab_clusters.controlplane import programs
 from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.kube.objects import condition, name_of, node_of
-from schedlab_clusters.scheduling import ClusterView, judge
+from schedlab_clusters.model.scheduling import ClusterView, judge
 from schedlab_clusters.state.snapshot import Snapshot
 
 from ..home import Home

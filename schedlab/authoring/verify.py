@@ -16,6 +16,8 @@ from schedlab_clusters.errors import SchedlabError
 from schedlab_grader import Report
 
 from ..home import Home
+from ..lab_shell.environment import lab_environment
+from ..lab_shell.notebook_binding import binding
 from ..runner.grading import grade_journal
 from ..runner.journal import read_journal
 from ..runner.scratch import on_scratch_clusters
@@ -23,8 +25,6 @@ from ..scenario.attempts import Attempt
 from ..scenario.loading import Scenario, load_scenario
 from ..session.session import Session
 from ..session.spec import LabSpec, chosen_cluster
-from ..shell.environment import lab_environment
-from ..shell.notebook_binding import binding
 from .cheats import generic_cheats
 from .notebooks import fault_of_notebooks
 

@@ -6,7 +6,7 @@ import stat
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..console import say
+from ..progress_messages import say
 
 if TYPE_CHECKING:
     from ..scenario.archive import Archive

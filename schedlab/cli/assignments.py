@@ -35,9 +35,9 @@ def assign(
     id_column: Annotated[str | None, typer.Option(help="The roster's column with the students' ids.")] = None,
 ) -> None:
     """Add labs or drills to an nbgrader course, as an assignment."""
-    from ..classroom.course import assign_labs
-    from ..classroom.drill_pool import PoolRequest
-    from ..classroom.roster import read_roster
+    from ..classroom.releasing.course import assign_labs
+    from ..classroom.releasing.drill_pool import PoolRequest
+    from ..classroom.students.roster import read_roster
 
     if drills is None and not labs:
         raise SchedlabError("Name a lab, or give --drills N.")
@@ -69,8 +69,8 @@ def formgrader(
     browser: Browser = True,
 ) -> None:
     """Open a course in JupyterLab, with nbgrader's Formgrader."""
-    from ..classroom.collecting import is_course
     from ..classroom.folders import make_private
+    from ..classroom.grading.collecting import is_course
     from ..jupyter.launch import for_nbgrader
 
     if not is_course(course := course.expanduser().resolve()):

@@ -13,10 +13,10 @@ from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.kube.version import release_in
 
 from ..home import Home
+from ..lab_shell import aws_cli
 from ..session.progress import read_progress
 from ..session.spec import chosen_cluster
 from ..session_factory import latest_session
-from ..shell import aws_cli
 from .shared import get_programs
 from .versions import versions
 

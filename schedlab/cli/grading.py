@@ -52,14 +52,14 @@ def grade(
     as_json: AsJson = False,
 ) -> None:
     """Grade journals by replaying them. No student's code is run."""
-    from ..classroom.batch import grade_batch
-    from ..classroom.columns import named_column
-    from ..classroom.decisions import FILE_NAME, Decisions, read_decisions
-    from ..classroom.exports import as_table, export
     from ..classroom.folders import make_private
-    from ..classroom.lateness import LatePolicy, due_time
-    from ..classroom.request import Request
-    from ..classroom.roster import read_roster
+    from ..classroom.grading.batch import grade_batch
+    from ..classroom.grading.columns import named_column
+    from ..classroom.grading.decisions import FILE_NAME, Decisions, read_decisions
+    from ..classroom.grading.exports import as_table, export
+    from ..classroom.grading.lateness import LatePolicy, due_time
+    from ..classroom.grading.request import Request
+    from ..classroom.students.roster import read_roster
 
     # Every mistake in these is reported before the first journal is replayed.
     if (id_column or column or points) and not roster:
@@ -110,8 +110,8 @@ def autograder(
     roster: Annotated[Path | None, typer.Option(help="The class, so that a classmate's id is known as such.")] = None,
 ) -> None:
     """Write an assignment's autograder for Gradescope."""
-    from ..classroom.autograder import write_autograder
-    from ..classroom.roster import read_roster
+    from ..classroom.gradescope.packing import write_autograder
+    from ..classroom.students.roster import read_roster
 
     print(write_autograder(course, assignment, output, decisions, read_roster(roster) if roster else None))
 
@@ -119,7 +119,7 @@ def autograder(
 @app.command(hidden=True)
 def grade_upload(root: Path, assignment: Annotated[str, typer.Option()]) -> None:
     """What the autograder runs on Gradescope."""
-    from ..classroom import autograder_run
+    from ..classroom.gradescope import running as autograder_run
 
     get_programs()
     autograder_run.grade_upload(root, assignment)

@@ -119,7 +119,7 @@ def playground(
 @app.command()
 def env() -> None:
     """Give this shell the lab's kubectl and aws: eval "$(schedlab env)"."""
-    from ..shell.interactive import script_for_eval
+    from ..lab_shell.interactive import script_for_eval
 
     print(script_for_eval(Home.default()))
 
@@ -127,7 +127,7 @@ def env() -> None:
 @app.command()
 def shell() -> None:
     """Open a shell with the lab's kubectl, k and aws."""
-    from ..shell.interactive import become_lab_shell
+    from ..lab_shell.interactive import become_lab_shell
 
     become_lab_shell(Home.default())
 
@@ -267,7 +267,7 @@ def doctor(
 @app.command(hidden=True)
 def get_aws() -> None:
     """Download the AWS CLI. The lab's aws calls this."""
-    from ..shell import aws_cli
+    from ..lab_shell import aws_cli
 
     aws_cli.ensure()
 

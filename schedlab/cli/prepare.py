@@ -6,13 +6,13 @@ from schedlab_clusters.backends import DEFAULT, backend_named
 from schedlab_clusters.controlplane import conda, programs
 from schedlab_clusters.errors import SchedlabError
 
-from ..console import download_bar, say
 from ..home import Home
 from ..jupyter.workspace import fill_workspace
+from ..lab_shell import aws_cli
+from ..progress_messages import download_bar, say
 from ..scenario.catalog import lab_folders, labs_folder, list_labs
 from ..scenario.loading import load_scenario
 from ..session.spec import chosen_cluster
-from ..shell import aws_cli
 
 
 def download_everything(home: Home, cluster: str | None, workspace: Path | None) -> str:

@@ -8,7 +8,7 @@ import typer
 from schedlab_clusters.errors import SchedlabError
 
 from ..home import Home
-from ..shell.notebook_binding import require_bound_to
+from ..lab_shell.notebook_binding import require_bound_to
 
 if TYPE_CHECKING:
     from ..session.session import Session
@@ -46,7 +46,7 @@ def show(view: Any) -> None:
 def get_programs() -> None:
     from schedlab_clusters.controlplane import programs
 
-    from ..console import download_bar
+    from ..progress_messages import download_bar
 
     with download_bar() as bar:
         programs.ensure(bar)

@@ -10,9 +10,6 @@ from collections.abc import Iterable
 from copy import copy
 from itertools import count
 
-from schedlab_clusters.cloud.groups import NodeGroup, state_config_map
-from schedlab_clusters.cloud.scale_up import plan_scale_up
-from schedlab_clusters.cloud.status import autoscaler_runs
 from schedlab_clusters.kube.objects import (
     HOSTNAME,
     UNSCHEDULABLE,
@@ -28,9 +25,12 @@ from schedlab_clusters.kube.objects import (
 from schedlab_clusters.kube.pod_config import needs_of, unmet_needs
 from schedlab_clusters.kube.workload import TEMPLATE_HASH, Workload
 from schedlab_clusters.layout import Layout, Machine
-from schedlab_clusters.scheduling import LASTING_FILTERS, ClusterView, first_fit, judge
-from schedlab_clusters.scheduling.preemption import preemption
-from schedlab_clusters.scheduling.volume_binding import volume_due
+from schedlab_clusters.model.cloud.groups import NodeGroup, state_config_map
+from schedlab_clusters.model.cloud.scale_up import plan_scale_up
+from schedlab_clusters.model.cloud.status import autoscaler_runs
+from schedlab_clusters.model.scheduling import LASTING_FILTERS, ClusterView, first_fit, judge
+from schedlab_clusters.model.scheduling.preemption import preemption
+from schedlab_clusters.model.scheduling.volume_binding import volume_due
 from schedlab_clusters.state.snapshot import Snapshot
 from schedlab_grader.checks.security import breaches
 

@@ -11,7 +11,7 @@ from schedlab_clusters.files import set_aside, write_file
 from schedlab_clusters.kube.objects import Json
 from schedlab_grader import Report
 
-from ..console import say
+from ..progress_messages import say
 from ..runner.journal import SUFFIX, Journal
 from ..scenario.loading import Scenario
 from ..session.progress import LabProgress

@@ -22,9 +22,9 @@ from schedlab_clusters.kube.objects import (
 )
 from schedlab_clusters.kube.quantity import amount, amounts, exactly
 from schedlab_clusters.kube.version import release_of
-from schedlab_clusters.scheduling.claims import BIND_COMPLETED, volume_name
-from schedlab_clusters.scheduling.quotas import charges_of, has_scopes, resource_of
-from schedlab_clusters.scheduling.requests import stated_requests
+from schedlab_clusters.model.admission.quotas import charges_of, has_scopes, resource_of
+from schedlab_clusters.model.scheduling.claims import BIND_COMPLETED, volume_name
+from schedlab_clusters.model.scheduling.requests import stated_requests
 
 from .inventory import Inventory
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from schedlab_clusters.cloud.groups import STATE_CONFIG_MAP, NodeGroup, read_groups
-from schedlab_clusters.cloud.scale_up import is_expendable, left_without_a_node, plan_scale_up
-from schedlab_clusters.cloud.status import autoscaler_runs
 from schedlab_clusters.kube.objects import Json, is_unschedulable, uid_of
 from schedlab_clusters.layout import MAX_NODES
-from schedlab_clusters.scheduling import ClusterView
+from schedlab_clusters.model.cloud.groups import STATE_CONFIG_MAP, NodeGroup, read_groups
+from schedlab_clusters.model.cloud.scale_up import is_expendable, left_without_a_node, plan_scale_up
+from schedlab_clusters.model.cloud.status import autoscaler_runs
+from schedlab_clusters.model.scheduling import ClusterView
 
 from .case import Case
 

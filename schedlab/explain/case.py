@@ -18,9 +18,9 @@ from schedlab_clusters.kube.objects import (
     namespace_of,
     node_of,
 )
-from schedlab_clusters.scheduling import ClusterView, Verdict, judge
-from schedlab_clusters.scheduling.claims import claim_names, claims_of, class_name, volume_name
-from schedlab_clusters.scheduling.pod_topology_spread import Tally, hard_constraints
+from schedlab_clusters.model.scheduling import ClusterView, Verdict, judge
+from schedlab_clusters.model.scheduling.claims import claim_names, claims_of, class_name, volume_name
+from schedlab_clusters.model.scheduling.pod_topology_spread import Tally, hard_constraints
 
 from .admission import admitted, is_stored, refusals, with_defaults
 from .inventory import Inventory

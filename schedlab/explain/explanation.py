@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field
 from typing import NamedTuple
 
 from schedlab_clusters.kube.objects import Json
-from schedlab_clusters.scheduling import Rejection
+from schedlab_clusters.model.scheduling import Rejection
 
 Scores = dict[str, dict[str, int]]  # node -> plugin -> weighted score
 

@@ -19,11 +19,11 @@ from schedlab_clusters.kube.objects import (
 )
 from schedlab_clusters.kube.version import DEFAULT, Minor
 from schedlab_clusters.kube.workload import TEMPLATE_HASH
-from schedlab_clusters.scheduling.claims import claims_of, class_name, volume_name, waits_for_consumer
-from schedlab_clusters.scheduling.preemption import may_preempt, preemption
-from schedlab_clusters.scheduling.profile import promised_room
-from schedlab_clusters.scheduling.requests import priority_of
-from schedlab_clusters.scheduling.taint_toleration import untolerated
+from schedlab_clusters.model.scheduling.claims import claims_of, class_name, volume_name, waits_for_consumer
+from schedlab_clusters.model.scheduling.preemption import may_preempt, preemption
+from schedlab_clusters.model.scheduling.profile import promised_room
+from schedlab_clusters.model.scheduling.requests import priority_of
+from schedlab_clusters.model.scheduling.taint_toleration import untolerated
 
 from .admission import is_stored
 from .autoscaling import autoscaler_notes

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from schedlab_clusters.kube.objects import Json, dig, items, labels_of
-from schedlab_clusters.scheduling.node_affinity import required_affinity
+from schedlab_clusters.model.scheduling.node_affinity import required_affinity
 
 OS, ARCHITECTURE = "kubernetes.io/os", "kubernetes.io/arch"
 

@@ -14,7 +14,7 @@ from schedlab_clusters.kube.objects import (
 )
 from schedlab_clusters.kube.quantity import amounts
 from schedlab_clusters.kube.selectors import label_text
-from schedlab_clusters.scheduling.requests import stated_requests
+from schedlab_clusters.model.scheduling.requests import stated_requests
 
 from .admission import admitted, containers_of, imposed_selectors, is_stored
 from .inventory import Inventory

@@ -4,6 +4,6 @@ import sys
 
 # Every Jupyter program reads this file, and only nbgrader has a use for it.
 if "nbgrader" in sys.modules:
-    from schedlab.classroom.nbgrader_plugins.settings import plug_in
+    from schedlab.classroom.nbgrader.plugins.settings import plug_in
 
     plug_in(get_config())  # type: ignore[name-defined]  # noqa: F821

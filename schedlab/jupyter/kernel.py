@@ -2,11 +2,11 @@
 
 import sys
 
-from ..classroom.nbgrader_run import NbgraderRun, is_nbgrader_running
-from ..classroom.private_copy import use_private_copy
+from ..classroom.nbgrader.private_copy import use_private_copy
+from ..classroom.nbgrader.run import NbgraderRun, is_nbgrader_running
 from ..home import Home
-from ..shell import environment, files
-from ..shell.notebook_binding import bind_new_kernel
+from ..lab_shell import environment, files
+from ..lab_shell.notebook_binding import bind_new_kernel
 from .shell_output import read_commands_to_their_end
 
 if __name__ == "__main__":

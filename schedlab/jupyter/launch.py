@@ -14,9 +14,9 @@ from pathlib import Path
 from schedlab_clusters.errors import SchedlabError
 
 from ..home import Home
+from ..lab_shell import files
+from ..lab_shell.environment import lab_environment
 from ..scenario.catalog import DRILLS, lab_folders, labs_folder
-from ..shell import files
-from ..shell.environment import lab_environment
 from .workspace import FIRST_NOTEBOOK, OPENED_BY_SCHEDLAB, fill_workspace
 
 # No question about news, and none of nbgrader's menus, which have no use in self-study.

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from ..classroom.folders import ASSIGNED_LABS
 from ..home import Home
+from ..lab_shell.interactive import become_lab_shell
 from ..scenario.folder import SCENARIO_FILE
-from ..shell.interactive import become_lab_shell
 from .workspace import FIRST_NOTEBOOK, OPENED_BY_SCHEDLAB
 
 

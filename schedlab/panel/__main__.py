@@ -15,9 +15,9 @@ from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.kube.objects import Json
 
 from ..home import Home
+from ..lab_shell import environment
 from ..practice.mastery import lab_list
 from ..session_factory import latest_session
-from ..shell import environment
 from .live import Panel
 
 

@@ -15,8 +15,8 @@ from schedlab_clusters.kube.objects import Json
 from schedlab_grader import Report
 
 from ..home import Home
+from ..lab_shell import files
 from ..scenario.loading import Scenario
-from ..shell import files
 from .journal import Journal, Seen
 from .run import Run
 

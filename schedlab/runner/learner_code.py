@@ -14,7 +14,7 @@ from schedlab_clusters.kube.objects import Json
 from schedlab_grader import Check, Returns
 
 from ..home import Home
-from ..shell.environment import lab_environment
+from ..lab_shell.environment import lab_environment
 
 # If this variable names a Unix account, the code runs under it. That needs root.
 CODE_ACCOUNT = "SCHEDLAB_CODE_ACCOUNT"

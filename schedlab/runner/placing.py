@@ -5,8 +5,8 @@ from collections.abc import Collection
 from schedlab_clusters.cluster import Cluster, Staging
 from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.kube.objects import Json, is_active, is_the_schedulers, name_of, node_of
-from schedlab_clusters.scheduling import judge
-from schedlab_clusters.scheduling.claims import claims_of, is_bound
+from schedlab_clusters.model.scheduling import judge
+from schedlab_clusters.model.scheduling.claims import claims_of, is_bound
 from schedlab_clusters.state.settling import still_changing
 from schedlab_clusters.state.snapshot import Snapshot
 from schedlab_grader import WorkloadRef

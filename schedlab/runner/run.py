@@ -17,10 +17,10 @@ from schedlab_clusters.state.settling import still_changing
 from schedlab_clusters.state.snapshot import Snapshot
 from schedlab_grader import Report, first_failure, grade
 
-from ..console import download_bar, say
 from ..home import Home
+from ..lab_shell import files
+from ..progress_messages import download_bar, say
 from ..scenario.loading import Scenario
-from ..shell import files
 from .inquiring import completed_for
 from .learner_code import answers_for
 from .staging import Choices, Staged, stage

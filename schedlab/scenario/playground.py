@@ -3,9 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
-from schedlab_clusters.cloud.provisioning import NODE_DISK
 from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.layout import MAX_NODES, Layout, Machine
+from schedlab_clusters.model.volumes.provisioning import NODE_DISK
 
 from .loading import Scenario, Step
 from .revision import Revision

@@ -11,8 +11,9 @@ from schedlab_clusters.errors import ClusterUnavailable, SchedlabError
 from schedlab_clusters.files import MEGABYTES_AFTER_RUNNING_OUT, require_room, write_file
 from schedlab_clusters.kube.objects import Json
 
-from ..console import say
 from ..home import Home
+from ..lab_shell import aws_cli, files
+from ..progress_messages import say
 from ..runner.journal import SUFFIX, Journal
 from ..runner.run import Run
 from ..runner.staging import Staged
@@ -20,7 +21,6 @@ from ..scenario.archive import Archive
 from ..scenario.loading import Scenario, load_scenario
 from ..scenario.playground import WITHOUT_STORAGE, playground
 from ..scenario.revision import Revision
-from ..shell import aws_cli, files
 from . import progress
 from .hooks import Hooks
 from .resuming import resumed_notice

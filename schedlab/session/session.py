@@ -13,10 +13,10 @@ from schedlab_clusters.errors import ClusterUnavailable, SchedlabError
 from schedlab_clusters.state.snapshot import Snapshot
 from schedlab_grader import Report
 
+from ..lab_shell.environment import lab_environment
 from ..runner.journal import Seen
 from ..runner.run import Run
 from ..scenario.loading import Scenario
-from ..shell.environment import lab_environment
 from .lifecycle import Lifecycle
 from .progress import LabProgress, read_progress
 from .state import SessionState, session_lock

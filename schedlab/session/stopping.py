@@ -4,9 +4,9 @@ from schedlab_clusters.backends import every_cluster
 from schedlab_clusters.cluster import Cluster, Saving
 from schedlab_clusters.errors import SchedlabError
 
-from ..console import say
 from ..home import Home
-from ..shell import files
+from ..lab_shell import files
+from ..progress_messages import say
 from .state import session_lock
 
 

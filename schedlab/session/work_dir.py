@@ -10,7 +10,7 @@ from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.files import set_aside, write_file
 from schedlab_clusters.kube.objects import Json
 
-from ..console import say
+from ..progress_messages import say
 from ..runner.journal import FORMAT, Journal, read_journal
 from ..scenario.loading import Scenario
 from .spec import LabSpec

@@ -20,8 +20,8 @@ from schedlab_clusters.kube.objects import (
     node_of,
     taints_of,
 )
-from schedlab_clusters.scheduling.claims import claim_names, is_bound
-from schedlab_clusters.scheduling.requests import priority_of
+from schedlab_clusters.model.scheduling.claims import claim_names, is_bound
+from schedlab_clusters.model.scheduling.requests import priority_of
 
 from ..explain.admission import with_defaults
 from ..explain.inventory import Inventory

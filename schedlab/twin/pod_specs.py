@@ -13,7 +13,7 @@ from schedlab_clusters.kube.objects import (
     items,
     labels_of,
 )
-from schedlab_clusters.scheduling.taint_toleration import covers
+from schedlab_clusters.model.scheduling.taint_toleration import covers
 
 from ..explain.admission import containers_of
 from ..explain.suggestions.commands import unmerge_label_keys

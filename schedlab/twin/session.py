@@ -9,9 +9,9 @@ from ..home import Home
 from ..scenario.loading import Scenario
 from ..session.session import Session
 from . import store
-from .account import account_of
-from .cutting import cut_down, require_small
+from .differences import account_of
 from .importing import import_cluster
+from .namespace_scope import cut_down, require_small
 from .source import from_context, from_files
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from schedlab_clusters.cloud.provisioning import NODE_DISK, PROVISIONERS, ZONAL_DISK
 from schedlab_clusters.kube.objects import ZONE, Json, dig, items, labels_of, name_of, namespace_of, uid_of
-from schedlab_clusters.scheduling.claims import BIND_COMPLETED, class_name, is_bound, volume_name
+from schedlab_clusters.model.scheduling.claims import BIND_COMPLETED, class_name, is_bound, volume_name
+from schedlab_clusters.model.volumes.provisioning import NODE_DISK, PROVISIONERS, ZONAL_DISK
 
 from ..explain.inventory import Inventory
 

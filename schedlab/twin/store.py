@@ -11,8 +11,8 @@ from pydantic import ValidationError
 from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.kube.objects import Json, items, node_of
 from schedlab_clusters.layout import Layout
-from schedlab_clusters.scheduling import ClusterView, judge
-from schedlab_clusters.scheduling.preemption import may_preempt, preemption
+from schedlab_clusters.model.scheduling import ClusterView, judge
+from schedlab_clusters.model.scheduling.preemption import may_preempt, preemption
 
 from ..explain.printable import printable
 from ..home import Home, damaged, read_record, write_record

@@ -20,8 +20,8 @@ from schedlab_clusters.kube.objects import (
     node_of,
 )
 from schedlab_clusters.kube.workload import TEMPLATE_HASH
-from schedlab_clusters.scheduling.requests import stated_requests
-from schedlab_clusters.scheduling.view import REQUIRED
+from schedlab_clusters.model.scheduling.requests import stated_requests
+from schedlab_clusters.model.scheduling.view import REQUIRED
 
 from ..explain.inventory import Inventory
 from ..explain.target import deployment_name

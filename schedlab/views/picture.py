@@ -25,7 +25,7 @@ from schedlab_clusters.kube.objects import (
     taints_of,
 )
 from schedlab_clusters.kube.quantity import describe, is_extended
-from schedlab_clusters.scheduling import NodeView
+from schedlab_clusters.model.scheduling import NodeView
 from schedlab_clusters.state.snapshot import Snapshot
 from schedlab_grader import Report
 

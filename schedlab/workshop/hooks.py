@@ -6,8 +6,8 @@ import subprocess
 import sys
 from contextlib import AbstractContextManager
 
-from ..console import say
 from ..home import Home
+from ..progress_messages import say
 from ..session.hooks import Hooks
 from ..session.spec import LabSpec
 from ..session.state import SessionState

@@ -6,10 +6,10 @@ import time
 
 from schedlab_clusters.errors import SchedlabError
 
+from ..lab_shell import files
 from ..session.session import Session
 from ..session.state import session_lock
 from ..session.stopping import require_saved
-from ..shell import files
 
 IDLE_MINUTES = "SCHEDLAB_IDLE_MINUTES"
 

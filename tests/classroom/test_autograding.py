@@ -8,7 +8,7 @@ import pytest
 import yaml
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from schedlab.classroom.course import assign_labs
+from schedlab.classroom.releasing.course import assign_labs
 from schedlab.scenario.catalog import find_lab
 from schedlab.scenario.loading import load_scenario
 from schedlab.session.spec import seed_for

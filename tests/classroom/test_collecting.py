@@ -5,11 +5,11 @@ import zipfile
 
 import pytest
 
-from schedlab.classroom.archives import inner_zip
-from schedlab.classroom.batch import grade_batch
-from schedlab.classroom.decisions import Decisions
-from schedlab.classroom.request import Request
-from schedlab.classroom.roster import read_roster
+from schedlab.classroom.grading.archives import inner_zip
+from schedlab.classroom.grading.batch import grade_batch
+from schedlab.classroom.grading.decisions import Decisions
+from schedlab.classroom.grading.request import Request
+from schedlab.classroom.students.roster import read_roster
 
 from ..running import SCHEDLAB, run
 from .handing_in import zipped

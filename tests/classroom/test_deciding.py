@@ -7,18 +7,18 @@ from datetime import timedelta
 import pytest
 
 from schedlab import SchedlabError
-from schedlab.classroom.assignment import Assignment
-from schedlab.classroom.class_list import ClassList
-from schedlab.classroom.deciding import Decided, check_aliases
-from schedlab.classroom.decisions import EMPTY, Decisions, read_decisions
-from schedlab.classroom.lateness import LatePolicy, due_time, note_lateness, set_days_late
-from schedlab.classroom.ledger import Ledger
+from schedlab.classroom.grading.assignment import Assignment
+from schedlab.classroom.grading.deciding import Decided, check_aliases
+from schedlab.classroom.grading.decisions import EMPTY, Decisions, read_decisions
+from schedlab.classroom.grading.lateness import LatePolicy, due_time, note_lateness, set_days_late
+from schedlab.classroom.grading.ledger import Ledger
+from schedlab.classroom.grading.rows import Row
+from schedlab.classroom.grading.similarity import Traces, similar_groups
+from schedlab.classroom.grading.totals import Paper, totals_of
 from schedlab.classroom.lms import Gradescope, Moodle
 from schedlab.classroom.lms.system import Receipt, Timing
-from schedlab.classroom.roster import Student, read_roster
-from schedlab.classroom.rows import Row
-from schedlab.classroom.similarity import Traces, similar_groups
-from schedlab.classroom.totals import Paper, totals_of
+from schedlab.classroom.students.class_list import ClassList
+from schedlab.classroom.students.roster import Student, read_roster
 from schedlab.scenario.catalog import find_lab
 from schedlab.scenario.loading import load_scenario
 from schedlab.session.spec import seed_for

@@ -11,8 +11,8 @@ from nbgrader.exchange import ExchangeError, ExchangeFactory
 from nbgrader.validator import Validator
 
 from grader.tests.tables import table
-from schedlab.classroom.course import assign_labs
-from schedlab.classroom.filing import variants_owner
+from schedlab.classroom.nbgrader.filing import variants_owner
+from schedlab.classroom.releasing.course import assign_labs
 from schedlab.scenario.loading import load_scenario
 from schedlab.session.spec import spec_for
 

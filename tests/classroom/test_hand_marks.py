@@ -8,10 +8,10 @@ import nbformat
 import pytest
 from nbformat.v4 import new_markdown_cell, new_notebook
 
-from schedlab.classroom.batch import grade_batch
-from schedlab.classroom.course import assign_labs
-from schedlab.classroom.lateness import LatePolicy
-from schedlab.classroom.request import Request
+from schedlab.classroom.grading.batch import grade_batch
+from schedlab.classroom.grading.lateness import LatePolicy
+from schedlab.classroom.grading.request import Request
+from schedlab.classroom.releasing.course import assign_labs
 from schedlab.scenario.loading import load_scenario
 from schedlab.session.spec import seed_for
 

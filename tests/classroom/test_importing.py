@@ -6,14 +6,14 @@ import shutil
 import pytest
 
 from schedlab import SchedlabError
-from schedlab.classroom.assignment import assignment_of_most, labs_of_most
-from schedlab.classroom.batch import grade_batch
-from schedlab.classroom.columns import named_column
-from schedlab.classroom.decisions import read_decisions
-from schedlab.classroom.exports import export
-from schedlab.classroom.lateness import LatePolicy, due_time
-from schedlab.classroom.request import Request
-from schedlab.classroom.roster import read_roster
+from schedlab.classroom.grading.assignment import assignment_of_most, labs_of_most
+from schedlab.classroom.grading.batch import grade_batch
+from schedlab.classroom.grading.columns import named_column
+from schedlab.classroom.grading.decisions import read_decisions
+from schedlab.classroom.grading.exports import export
+from schedlab.classroom.grading.lateness import LatePolicy, due_time
+from schedlab.classroom.grading.request import Request
+from schedlab.classroom.students.roster import read_roster
 
 from ..running import schedlab
 from .handing_in import LAB, LABEL_STEP, SELECTOR_STEP, journal

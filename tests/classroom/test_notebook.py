@@ -8,11 +8,11 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output, new_raw_cell
 
-from schedlab.classroom.cells import LabCells, for_further_tests
-from schedlab.classroom.course import assign_labs
 from schedlab.classroom.lms.nbgrader import is_untouched
-from schedlab.classroom.nbgrader_settings import configure
-from schedlab.classroom.notebook import write_notebook
+from schedlab.classroom.nbgrader.cells import LabCells, for_further_tests
+from schedlab.classroom.nbgrader.course_settings import configure
+from schedlab.classroom.nbgrader.notebook import write_notebook
+from schedlab.classroom.releasing.course import assign_labs
 from schedlab.scenario.loading import load_scenario
 
 from ..running import FIX, schedlab

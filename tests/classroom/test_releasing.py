@@ -13,9 +13,9 @@ import pytest
 import yaml
 
 from schedlab.authoring.notebooks import fault_of_notebooks
-from schedlab.classroom.course import assign_labs
 from schedlab.classroom.folders import make_private
 from schedlab.classroom.names import hidden_names
+from schedlab.classroom.releasing.course import assign_labs
 from schedlab.scenario.catalog import entry_of, find_lab, lab_folders
 from schedlab.scenario.loading import load_scenario
 from schedlab.session.progress import read_progress

@@ -1,8 +1,8 @@
 import pytest
 
 from schedlab import SchedlabError
-from schedlab.classroom.class_list import ClassList, named_in
-from schedlab.classroom.roster import Student, read_roster
+from schedlab.classroom.students.class_list import ClassList, named_in
+from schedlab.classroom.students.roster import Student, read_roster
 
 CLASS = [Student("ann", "Ann Lee"), Student("ann.lee2", "Ann-Marie Lee"), Student("zng", "Zoë Ng")]
 

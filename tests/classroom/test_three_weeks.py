@@ -15,12 +15,12 @@ import pytest
 from nbgrader.api import Gradebook
 
 from schedlab import SchedlabError
-from schedlab.classroom.batch import grade_batch
-from schedlab.classroom.decisions import read_decisions
-from schedlab.classroom.exports import export
-from schedlab.classroom.lateness import LatePolicy
-from schedlab.classroom.request import Request
-from schedlab.classroom.roster import read_roster
+from schedlab.classroom.grading.batch import grade_batch
+from schedlab.classroom.grading.decisions import read_decisions
+from schedlab.classroom.grading.exports import export
+from schedlab.classroom.grading.lateness import LatePolicy
+from schedlab.classroom.grading.request import Request
+from schedlab.classroom.students.roster import read_roster
 from schedlab_clusters.controlplane import programs
 
 from ..running import schedlab

@@ -4,7 +4,7 @@ import html
 
 import pytest
 
-from schedlab.classroom.timeline import timeline_of
+from schedlab.classroom.grading.timeline import timeline_of
 from schedlab.runner.journal import Journal
 from schedlab.scenario.catalog import find_lab
 from schedlab.scenario.loading import load_scenario

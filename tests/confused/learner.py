@@ -8,8 +8,8 @@ import time
 
 from schedlab import SchedlabError
 from schedlab.authoring.verify import run_attempt
+from schedlab.lab_shell.environment import lab_environment
 from schedlab.session_factory import lab_session
-from schedlab.shell.environment import lab_environment
 from schedlab_clusters.kube.objects import CONTROL_PLANE, is_active, labels_of, name_of, namespace_of, node_of
 
 OTHER_LABS = ("missing-toleration", "selector-mismatch")

@@ -20,9 +20,9 @@ from schedlab.drills.writing import files_of
 from schedlab.exam.fresh_paper import draw_fresh
 from schedlab.practice.choosing import choose_recipe
 from schedlab.scenario.loading import load_scenario
-from schedlab_clusters.fakes.kubelet.container import Container
-from schedlab_clusters.fakes.kubelet.images import Registry
 from schedlab_clusters.layout import Layout
+from schedlab_clusters.model.containers.container import Container
+from schedlab_clusters.model.containers.images import Registry
 from schedlab_grader import grade
 from schedlab_grader.checks.security import breaches
 

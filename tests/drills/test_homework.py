@@ -9,11 +9,11 @@ import pytest
 import yaml
 from nbgrader.api import Gradebook
 
-from schedlab.classroom import drill_pool
-from schedlab.classroom.course import assign_labs
 from schedlab.classroom.folders import archive_of
-from schedlab.classroom.roster import Student
-from schedlab.classroom.seating import PoolClass
+from schedlab.classroom.releasing import drill_pool
+from schedlab.classroom.releasing.course import assign_labs
+from schedlab.classroom.releasing.seating import PoolClass
+from schedlab.classroom.students.roster import Student
 from schedlab.drills.faults import FAULTS
 from schedlab.scenario.loading import load_scenario
 from schedlab.scenario.pool import Pool

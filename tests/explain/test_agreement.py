@@ -1,7 +1,7 @@
 import pytest
 
 from benchmarks.agreement import compare
-from schedlab_clusters.scheduling.profile import PROFILE
+from schedlab_clusters.model.scheduling.profile import PROFILE
 
 
 @pytest.mark.slow

@@ -4,7 +4,16 @@ import json
 
 import pytest
 
-from clusters.tests.scheduling.builders import claim, mounts, node, node_affinity, pod, rule, storage_class, volume
+from clusters.tests.model.scheduling.builders import (
+    claim,
+    mounts,
+    node,
+    node_affinity,
+    pod,
+    rule,
+    storage_class,
+    volume,
+)
 from schedlab.explain import explain
 from schedlab.explain.sources.dump import read_dump
 from schedlab.session.explaining import explain_in_lab

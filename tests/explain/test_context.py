@@ -9,13 +9,13 @@ import time
 import pytest
 
 from benchmarks.bare import bare_control_plane
-from clusters.tests.scheduling.builders import namespace, node, pod
+from clusters.tests.model.scheduling.builders import namespace, node, pod
 from schedlab import SchedlabError
 from schedlab.explain import explain
 from schedlab.explain.sources import context
 from schedlab.explain.sources.context import read_context
 from schedlab.home import Home
-from schedlab.shell.environment import lab_environment
+from schedlab.lab_shell.environment import lab_environment
 from schedlab_clusters.controlplane.config import AUDIT_LOG
 from tests.running import schedlab
 

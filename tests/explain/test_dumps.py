@@ -7,8 +7,8 @@ import pytest
 import yaml
 
 from benchmarks.random_cases import NAMESPACES, RUNTIME_CLASS, RandomCluster
-from clusters.tests.scheduling.builders import namespace, node, table
-from clusters.tests.scheduling.puzzles import FOLDER, objects_of
+from clusters.tests.model.scheduling.builders import namespace, node, table
+from clusters.tests.model.scheduling.puzzles import FOLDER, objects_of
 from schedlab import SchedlabError
 from schedlab.explain import explain
 from schedlab.explain.sources.dump import MAX_BYTES, read_dump

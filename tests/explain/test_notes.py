@@ -1,6 +1,6 @@
 import pytest
 
-from clusters.tests.scheduling.builders import away_from, claim, mounts, node, owned_by, pod, table, term
+from clusters.tests.model.scheduling.builders import away_from, claim, mounts, node, owned_by, pod, table, term
 from schedlab import SchedlabError
 from schedlab.explain import explain
 from schedlab.explain.suggestions.similarity import typo_reason

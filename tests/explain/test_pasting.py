@@ -4,7 +4,7 @@ from copy import deepcopy
 
 import pytest
 
-from clusters.tests.scheduling.builders import (
+from clusters.tests.model.scheduling.builders import (
     away_from,
     claim,
     container,

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from clusters.tests.scheduling.puzzles import FOLDER, VERDICTS, first_sentence, objects_of
+from clusters.tests.model.scheduling.puzzles import FOLDER, VERDICTS, first_sentence, objects_of
 from schedlab.explain import explain
 from schedlab.explain.sources.dump import read_dump
 from tests.running import schedlab

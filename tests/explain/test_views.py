@@ -4,7 +4,7 @@ import shlex
 import pytest
 from rich.console import Console
 
-from clusters.tests.scheduling.builders import near, node, pod, term
+from clusters.tests.model.scheduling.builders import near, node, pod, term
 from schedlab.explain import explain
 from schedlab.views.explanation import ExplanationView
 

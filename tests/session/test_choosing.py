@@ -5,7 +5,7 @@ import getpass
 import pytest
 
 from grader.tests.tables import table
-from schedlab.classroom.session import AssignmentSession
+from schedlab.classroom.nbgrader.session import AssignmentSession
 from schedlab.exam.session import TaskSession
 from schedlab.session.session import Session
 from schedlab.session.spec import seed_for

@@ -2,10 +2,10 @@
 
 import json
 
-from clusters.tests.scheduling.builders import node, pod
+from clusters.tests.model.scheduling.builders import node, pod
 from schedlab.explain.sources.dump import SAVE_COMMAND
 from schedlab.session_factory import twin_session
-from schedlab.twin.account import reasons_in
+from schedlab.twin.differences import reasons_in
 from schedlab_clusters.kube.objects import (
     condition,
     controller_of,

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from clusters.tests.scheduling.puzzles import FOLDER, VERDICTS
+from clusters.tests.model.scheduling.puzzles import FOLDER, VERDICTS
 from schedlab.authoring.from_dump.making import draft_from
 from schedlab.scenario.loading import load_scenario
 from schedlab.session_factory import lab_session, playground_session

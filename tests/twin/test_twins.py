@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from clusters.tests.scheduling.builders import node, pod
-from clusters.tests.scheduling.puzzles import FOLDER, VERDICTS
+from clusters.tests.model.scheduling.builders import node, pod
+from clusters.tests.model.scheduling.puzzles import FOLDER, VERDICTS
 from schedlab import Lab
 from schedlab.explain import explain
 from schedlab.scenario.catalog import list_labs

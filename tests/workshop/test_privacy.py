@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 import urllib3
 
-from clusters.tests.scheduling.builders import node
+from clusters.tests.model.scheduling.builders import node
 from clusters.tests.sim.rig import eventually, processes_in
 from schedlab.authoring.from_dump.making import draft_from
 from schedlab.scenario.archive import Archive

@@ -3,22 +3,14 @@
 import asyncio
 import time
 from collections import deque
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from ..kube.notice import Notice
 from ..kube.objects import Json, format_time, name_of, namespace_of, uid_of
 
 # Every command imports this module, and aiohttp is slow to import.
 if TYPE_CHECKING:
     from .asynchronous import AsyncApi
-
-
-@dataclass(frozen=True)
-class Notice:
-    reason: str
-    message: str
-    warning: bool = False
-    field_path: str = ""
 
 
 class Recorder:

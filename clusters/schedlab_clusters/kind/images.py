@@ -6,9 +6,9 @@ import tomllib
 from collections.abc import Callable, Collection
 
 from ..errors import SchedlabError
-from ..fakes.kubelet.images import Registry
 from ..kube.image import parse_image
 from ..kube.objects import dig
+from ..model.containers.images import Registry
 from .engine import has_image, run
 from .shape import Shape
 

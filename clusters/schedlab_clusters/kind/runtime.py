@@ -13,13 +13,13 @@ from ..client.events import Recorder
 from ..client.informer import Informer
 from ..client.tasks import Tasks
 from ..errors import SchedlabError
-from ..fakes.kubelet.behaviour import ANNOTATION, usage_of
-from ..fakes.kubelet.host import Host
-from ..fakes.kubelet.nodes import Nodes
-from ..fakes.kubelet.pods import Pods
 from ..kube.objects import Json, annotations_of, dig, items, name_of, node_of, uid_of
 from ..kube.quantity import amount, amounts
 from ..layout import Layout, Machine
+from ..model.containers.behaviour import ANNOTATION, usage_of
+from ..model.kubelet.host import Host
+from ..parts.kubelet.nodes import Nodes
+from ..parts.kubelet.pods import Pods
 from ..supervisor.runtime import LabRuntime
 from .containers import Containers
 

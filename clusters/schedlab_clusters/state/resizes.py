@@ -1,9 +1,9 @@
 """Whether a kubelet is about to answer a resize, or to carry one out."""
 
 from ..kube.objects import Json, condition, dig, is_active, items, node_of, uid_of
-from ..scheduling import NodeView
-from ..scheduling.node_resources_fit import shortages
-from ..scheduling.requests import pod_requests
+from ..model.scheduling import NodeView
+from ..model.scheduling.node_resources_fit import shortages
+from ..model.scheduling.requests import pod_requests
 from .snapshot import Snapshot
 
 

@@ -5,7 +5,7 @@ import re
 from ..kube.objects import Json, condition, dig, is_finished, namespace_of, parse_time, pod_state
 from ..kube.pod_config import needs_of, unmet_needs
 from ..kube.quantity import amount
-from ..scheduling.requests import pod_requests
+from ..model.scheduling.requests import pod_requests
 from .snapshot import Snapshot
 
 _QUOTA_REFUSAL = re.compile(r"exceeded quota: ([^,]+), requested: (\S+), used:")

@@ -4,8 +4,6 @@ import math
 from collections import Counter
 from collections.abc import Collection, Iterator
 
-from ..cloud.scale_up import plan_scale_up
-from ..cloud.status import autoscaler_runs, is_autoscaler
 from ..kube import budgets
 from ..kube.objects import (
     ABSENT_OWNER,
@@ -36,10 +34,12 @@ from ..kube.objects import (
     uid_of,
 )
 from ..kube.workload import Workload
-from ..scheduling import first_fit, judge
-from ..scheduling.preemption import may_preempt, preemption
-from ..scheduling.requests import priority_of
-from ..scheduling.taint_toleration import covers
+from ..model.cloud.scale_up import plan_scale_up
+from ..model.cloud.status import autoscaler_runs, is_autoscaler
+from ..model.scheduling import first_fit, judge
+from ..model.scheduling.preemption import may_preempt, preemption
+from ..model.scheduling.requests import priority_of
+from ..model.scheduling.taint_toleration import covers
 from .resizes import resize_due
 from .retries import configuration_exists_now, quota_has_room_now
 from .snapshot import Snapshot

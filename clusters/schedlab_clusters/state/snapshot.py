@@ -6,10 +6,10 @@ from functools import cached_property
 
 from pydantic import Field
 
-from ..cloud.groups import STATE_CONFIG_MAP, NodeGroup, read_groups
 from ..kube.objects import Json, controller_of, event_time, is_ready, name_of, namespace_of, node_of, parse_time, uid_of
 from ..kube.workload import KINDS, Workload
-from ..scheduling import ClusterView
+from ..model.cloud.groups import STATE_CONFIG_MAP, NodeGroup, read_groups
+from ..model.scheduling import ClusterView
 from ..strict import Strict
 
 

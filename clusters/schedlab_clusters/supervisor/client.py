@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..client.blocking import Api, JsonClient
-from ..client.events import Notice, new_event
+from ..client.events import new_event
 from ..cluster import Access, Consoles, JournalWriter, Machines, Needs, NodeInspection, Replay, Saving, Staging
 from ..controlplane import programs
 from ..controlplane.credentials import kubeconfig_of
@@ -16,6 +16,7 @@ from ..controlplane.run_state import AUTHORITY, LEARNER, SIMULATOR, RunState
 from ..errors import ApiError, ClusterUnavailable, SchedlabError
 from ..files import MEGABYTES_AFTER_RUNNING_OUT, require_room
 from ..journal.steps import Step
+from ..kube.notice import Notice
 from ..kube.objects import DEFAULT_SCHEDULER, Json, name_of, namespace_of, node_of, uid_of
 from ..kube.version import Minor
 from ..layout import Layout

@@ -13,7 +13,6 @@ from collections.abc import Callable, Sequence
 
 from ..client.asynchronous import AsyncApi
 from ..errors import ApiError
-from ..fakes.kubelet.pods import IMPORTED_GRACE_SECONDS, keeps_its_status
 from ..kube.kinds import Use, kinds_for
 from ..kube.objects import (
     ABSENT_OWNER,
@@ -34,7 +33,8 @@ from ..kube.objects import (
     uid_of,
 )
 from ..kube.quantity import exactly
-from ..scheduling.quotas import charges_of, has_scopes, resource_of
+from ..model.admission.quotas import charges_of, has_scopes, resource_of
+from ..parts.kubelet.pods import IMPORTED_GRACE_SECONDS, keeps_its_status
 from .runtime import LabRuntime
 
 _KINDS = kinds_for(Use.EXPLAIN | Use.TWIN)

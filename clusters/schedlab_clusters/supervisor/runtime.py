@@ -14,29 +14,29 @@ from ..client.blocking import COLLECTIONS
 from ..client.events import Recorder
 from ..client.informer import Informer
 from ..client.tasks import Tasks
-from ..controlplane.audit import Audit
 from ..errors import SchedlabError
-from ..fakes.autoscaler import Autoscaler
-from ..fakes.kubelet.behaviour import usage_of
-from ..fakes.kubelet.host import SYSTEM_USAGE, Host
-from ..fakes.kubelet.images import Registry
-from ..fakes.kubelet.nodes import Nodes
-from ..fakes.kubelet.pods import Pods
-from ..fakes.kubelet.static_pods import StaticPods
-from ..fakes.machine.stock import CONTROLLER_MANAGER
-from ..fakes.node_groups import Cloud
-from ..fakes.provisioner import Provisioner
 from ..files import LAST_MEGABYTES, require_room
+from ..journal.audit import Audit
 from ..journal.steps import Step
+from ..journal.writer import JournalWriter
 from ..kube.kinds import Use, kinds_for
 from ..kube.objects import Json, is_ready, is_tainted_as_failed, name_of, namespace_of, uid_of
 from ..kube.quantity import Resources
 from ..layout import Layout, Machine
 from ..layout.system_pods import system_workloads
+from ..model.containers.behaviour import usage_of
+from ..model.containers.images import Registry
+from ..model.kubelet.host import SYSTEM_USAGE, Host
+from ..model.machine.stock import CONTROLLER_MANAGER
+from ..parts.autoscaler.autoscaler import Autoscaler
+from ..parts.autoscaler.node_groups import Cloud
+from ..parts.kubelet.nodes import Nodes
+from ..parts.kubelet.outcomes import Outcomes
+from ..parts.kubelet.pods import Pods
+from ..parts.kubelet.static_pods import StaticPods
+from ..parts.machine.consoles import Consoles
+from ..parts.provisioner.provisioner import Provisioner
 from ..state.snapshot import Snapshot
-from .consoles import Consoles
-from .journal_writer import JournalWriter
-from .outcomes import Outcomes
 
 _ADDRESS_TRIES = 5
 

@@ -19,11 +19,11 @@ from ..controlplane.config import AUDIT_LOG, AUTHZ_HOST
 from ..controlplane.etcd_reset import EtcdReset
 from ..controlplane.run_state import AUTHORITY, CERTIFICATE, LEARNER, OWNER_LOCK, SIMULATOR, RunState, is_held
 from ..errors import ApiError, ClusterUnavailable, SchedlabError
-from ..fakes.kubelet.host import KUBELET_PORT
 from ..files import LAST_MEGABYTES, require_room
 from ..journal.steps import Step
 from ..kube.objects import Json, condition
 from ..layout import Layout
+from ..model.kubelet.host import KUBELET_PORT
 from .egress import serve_egress
 from .loader import Loader
 from .node_inspection import NodeInspection

@@ -19,7 +19,7 @@ from clusters.tests.journal.entries import (
     web,
 )
 from grader.tests.tables import table
-from schedlab_clusters.controlplane.audit import Audit
+from schedlab_clusters.journal.audit import Audit
 from schedlab_clusters.journal.steps import Step
 from schedlab_clusters.kube.objects import SCHEDULER
 from schedlab_clusters.state.snapshot import HandWrite

@@ -1,6 +1,6 @@
 """Workloads with the fields that their controllers read and write. All are in the namespace shop."""
 
-from clusters.tests.scheduling import builders
+from clusters.tests.model.scheduling import builders
 from schedlab_clusters.kube.objects import DEFAULT_SCHEDULER, format_time, name_of
 from schedlab_clusters.state.snapshot import Snapshot
 

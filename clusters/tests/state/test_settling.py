@@ -2,8 +2,8 @@
 
 import pytest
 
-from clusters.tests.cloud.fleet import group, nodes_of
-from clusters.tests.scheduling import builders
+from clusters.tests.model.cloud.fleet import group, nodes_of
+from clusters.tests.model.scheduling import builders
 from clusters.tests.state.builders import (
     DELETED,
     NOW,
@@ -32,8 +32,8 @@ from clusters.tests.state.builders import (
     waiting,
 )
 from grader.tests.tables import table
-from schedlab_clusters.cloud.groups import state_config_map
 from schedlab_clusters.kube.objects import NOT_READY, UNREACHABLE, UNSCHEDULABLE, format_time
+from schedlab_clusters.model.cloud.groups import state_config_map
 from schedlab_clusters.state.settling import controllers_at_work, still_changing
 
 SETTLED = None

@@ -1,10 +1,10 @@
 """Each case ends in words that name what is about to happen, or in None if nothing is."""
 
-from clusters.tests.scheduling.builders import mounts, storage_class
+from clusters.tests.model.scheduling.builders import mounts, storage_class
 from clusters.tests.state.builders import DELETED, cluster, pod, ready, thing
 from grader.tests.tables import table
-from schedlab_clusters.cloud.provisioning import NODE_DISK
-from schedlab_clusters.scheduling.claims import SELECTED_NODE
+from schedlab_clusters.model.scheduling.claims import SELECTED_NODE
+from schedlab_clusters.model.volumes.provisioning import NODE_DISK
 from schedlab_clusters.state.settling import controllers_at_work, still_changing
 
 CLASSES = [storage_class("ours", NODE_DISK), storage_class("theirs")]

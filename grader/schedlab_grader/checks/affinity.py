@@ -6,10 +6,10 @@ from typing import Literal
 from schedlab_clusters.kube.objects import HOSTNAME, NOT_READY, UNREACHABLE, Json, items, name_of, node_of
 from schedlab_clusters.kube.selectors import selects_node
 from schedlab_clusters.layout import Taint, parse_taint
-from schedlab_clusters.scheduling import judge
-from schedlab_clusters.scheduling.node_affinity import accepts
-from schedlab_clusters.scheduling.taint_toleration import covers
-from schedlab_clusters.scheduling.view import PREFERRED
+from schedlab_clusters.model.scheduling import judge
+from schedlab_clusters.model.scheduling.node_affinity import accepts
+from schedlab_clusters.model.scheduling.taint_toleration import covers
+from schedlab_clusters.model.scheduling.view import PREFERRED
 
 from ..references import Label, WorkloadRef, has_label, label_key
 from ..wording import listed

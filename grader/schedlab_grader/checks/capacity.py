@@ -4,11 +4,11 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from schedlab_clusters.cloud.scale_down import objection_to_moving, plan_scale_down
-from schedlab_clusters.cloud.scale_up import left_without_a_node, place_all
-from schedlab_clusters.cloud.status import autoscaler_runs
 from schedlab_clusters.kube.objects import belongs_to_node, is_active, name_of, namespace_of
 from schedlab_clusters.layout import Name
+from schedlab_clusters.model.cloud.scale_down import objection_to_moving, plan_scale_down
+from schedlab_clusters.model.cloud.scale_up import left_without_a_node, place_all
+from schedlab_clusters.model.cloud.status import autoscaler_runs
 from schedlab_clusters.state.snapshot import Snapshot
 
 from .base import BaseCheck, Bounds, Count, Finding, Subject, WorkloadCheck, met, unmet

@@ -8,8 +8,8 @@ from schedlab_clusters.kube.objects import Json, condition, dig, is_deleting, is
 from schedlab_clusters.kube.quantity import describe
 from schedlab_clusters.kube.workload import Workload
 from schedlab_clusters.layout import Name
-from schedlab_clusters.scheduling.claims import is_bound, volume_name
-from schedlab_clusters.scheduling.requests import is_sidecar, pod_requests
+from schedlab_clusters.model.scheduling.claims import is_bound, volume_name
+from schedlab_clusters.model.scheduling.requests import is_sidecar, pod_requests
 from schedlab_clusters.state.snapshot import Snapshot
 
 from ..references import WorkloadRef

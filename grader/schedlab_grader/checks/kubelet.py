@@ -6,7 +6,7 @@ from schedlab_clusters.kube.objects import CRITICAL_PRIORITY, Json, condition, d
 from schedlab_clusters.kube.quantity import amount, exactly
 from schedlab_clusters.kube.workload import Workload
 from schedlab_clusters.layout import Name, Quantity
-from schedlab_clusters.scheduling.requests import pod_requests
+from schedlab_clusters.model.scheduling.requests import pod_requests
 from schedlab_clusters.state.snapshot import Snapshot
 
 from ..references import WorkloadRef

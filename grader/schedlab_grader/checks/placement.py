@@ -16,8 +16,8 @@ from schedlab_clusters.kube.objects import (
 )
 from schedlab_clusters.kube.quantity import is_extended
 from schedlab_clusters.kube.selectors import label_text, satisfies
-from schedlab_clusters.scheduling import LASTING_FILTERS, NodeView, judge
-from schedlab_clusters.scheduling.requests import pod_requests
+from schedlab_clusters.model.scheduling import LASTING_FILTERS, NodeView, judge
+from schedlab_clusters.model.scheduling.requests import pod_requests
 
 from ..references import Label, Nodes, has_label, label_key, nodes_named
 from ..wording import listed

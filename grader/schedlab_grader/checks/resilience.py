@@ -4,10 +4,10 @@ from collections import Counter
 from dataclasses import replace
 from typing import Literal
 
-from schedlab_clusters.cloud.scale_up import place_all
 from schedlab_clusters.kube.objects import UNREACHABLE, ZONE, Json, labels_of, node_of, taints_of
 from schedlab_clusters.kube.workload import TEMPLATE_HASH
-from schedlab_clusters.scheduling import ClusterView, first_fit
+from schedlab_clusters.model.cloud.scale_up import place_all
+from schedlab_clusters.model.scheduling import ClusterView, first_fit
 
 from .base import Count, Finding, Subject, WorkloadCheck, met, unmet
 from .pods import running_pods

@@ -9,7 +9,7 @@ from schedlab_clusters.kube.objects import Json, dig, items, name_of, namespace_
 from schedlab_clusters.kube.quantity import Resources, amount, exactly
 from schedlab_clusters.kube.workload import Workload
 from schedlab_clusters.layout import Name, Quantity
-from schedlab_clusters.scheduling.requests import container_requests, pod_requests, priority_of
+from schedlab_clusters.model.scheduling.requests import container_requests, pod_requests, priority_of
 from schedlab_clusters.state.snapshot import Snapshot
 from schedlab_clusters.strict import Strict
 

@@ -21,7 +21,7 @@ from schedlab_clusters.kube.objects import (
 )
 from schedlab_clusters.kube.selectors import has_labels
 from schedlab_clusters.layout import Name
-from schedlab_clusters.scheduling.requests import is_sidecar
+from schedlab_clusters.model.scheduling.requests import is_sidecar
 from schedlab_clusters.state.inquiry import Inquiry
 
 from ..wording import counted

@@ -3,8 +3,8 @@
 from typing import Literal
 
 from schedlab_clusters.kube.objects import HOSTNAME, Json, items, node_of
-from schedlab_clusters.scheduling import ClusterView, inter_pod_affinity, judge, pod_topology_spread
-from schedlab_clusters.scheduling.view import PREFERRED
+from schedlab_clusters.model.scheduling import ClusterView, inter_pod_affinity, judge, pod_topology_spread
+from schedlab_clusters.model.scheduling.view import PREFERRED
 
 from ..wording import listed
 from .base import Finding, Subject, WorkloadCheck, met, unmet

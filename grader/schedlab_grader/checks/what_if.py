@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from schedlab_clusters.kube.objects import HOSTNAME, NOT_READY, UNREACHABLE, UNSCHEDULABLE, Json, labels_of, taints_of
 from schedlab_clusters.kube.workload import Workload
-from schedlab_clusters.scheduling import (
+from schedlab_clusters.model.scheduling import (
     LASTING_FILTERS,
     ClusterView,
     inter_pod_affinity,

@@ -18,7 +18,7 @@ from schedlab_clusters.kube.objects import (
 )
 
 from ...twin.nodes import is_down, own_taints
-from ...twin.reducing import Key, top_owners
+from ...twin.removing import Key, top_owners
 from ...twin.workloads import key_of, owner_key
 from .manifests import as_yaml, manifest_of
 

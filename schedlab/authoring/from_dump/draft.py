@@ -17,10 +17,10 @@ from ...scenario.folder import SCENARIO_FILE, lab_name
 from ...scenario.reference import SCHEMA_FILE, json_schema
 from ...scenario.schema import FORMAT
 from ...twin.nodes import machine_of
-from ...twin.reducing import Key, top_owners
+from ...twin.removing import Key, top_owners
 from ...twin.workloads import key_of
 from .manifests import as_yaml, manifest_of
-from .shrinking import written
+from .smallest_case import written
 
 GOAL = "running"
 SAME_WORK = "same-work"

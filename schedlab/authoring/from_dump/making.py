@@ -20,7 +20,7 @@ from .changes import additions, script_for, touched
 from .draft import Draft, Fix, guards_for
 from .proving import Prover
 from .renaming import Renamer
-from .shrinking import Shrinker, case_of, choose_subject, describe_others, gradable, is_stuck, written
+from .smallest_case import Shrinker, case_of, choose_subject, describe_others, gradable, is_stuck, written
 
 
 def draft_from(

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from schedlab_clusters.kube.objects import Json
 from schedlab_clusters.kube.quantity import exactly
-from schedlab_clusters.scheduling.requests import pod_requests
+from schedlab_clusters.model.scheduling.requests import pod_requests
 from schedlab_clusters.state.snapshot import Snapshot
 from schedlab_grader import Report
 
-from ...console import say
 from ...home import Home
+from ...progress_messages import say
 from ...scenario.attempts import Attempt
 from ...scenario.folder import lab_name
 from ...session.session import Session
@@ -20,7 +20,7 @@ from ...twin.source import from_objects
 from ..verify import cheats_for, run_attempt
 from .changes import additions, script_for
 from .draft import GOAL, SAME_WORK, Draft, Fix
-from .shrinking import written
+from .smallest_case import written
 
 _FIX_SECONDS = 60
 

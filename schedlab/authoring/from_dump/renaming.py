@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from schedlab_clusters.cloud.provisioning import PROVISIONERS
 from schedlab_clusters.kube.objects import (
     PRESENT_REVISION,
     REVISION_LABEL,
@@ -20,8 +19,9 @@ from schedlab_clusters.kube.objects import (
 )
 from schedlab_clusters.kube.quantity import is_extended
 from schedlab_clusters.kube.workload import TEMPLATE_HASH
+from schedlab_clusters.model.volumes.provisioning import PROVISIONERS
 
-from ...twin.reducing import OTHERS
+from ...twin.removing import OTHERS
 from ...twin.storage import DRIVER, FORMER_CLAIM
 
 # Kubernetes' own words. They say nothing of a cluster's owner, and most have a meaning that another word would lose.

@@ -8,7 +8,7 @@ import re
 from typing import Any
 
 from schedlab_clusters.kube.kinds import Use, kinds_for
-from schedlab_clusters.scheduling.view import PREFERRED, REQUIRED
+from schedlab_clusters.model.scheduling.view import PREFERRED, REQUIRED
 
 from .shape import InvalidField, checker, quantities, texts
 

@@ -24,9 +24,9 @@ from schedlab_clusters.kube.objects import (
     taints_of,
 )
 from schedlab_clusters.kube.workload import TEMPLATE_HASH
-from schedlab_clusters.scheduling import ClusterView, NodeView
-from schedlab_clusters.scheduling.claims import claims_of, volume_name
-from schedlab_clusters.scheduling.inter_pod_affinity import ANTI_AFFINITY, EXISTING_ANTI_AFFINITY
+from schedlab_clusters.model.scheduling import ClusterView, NodeView
+from schedlab_clusters.model.scheduling.claims import claims_of, volume_name
+from schedlab_clusters.model.scheduling.inter_pod_affinity import ANTI_AFFINITY, EXISTING_ANTI_AFFINITY
 
 from ..admission import excesses
 from ..case import Case

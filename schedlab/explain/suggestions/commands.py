@@ -20,7 +20,7 @@ from schedlab_clusters.kube.objects import (
     namespace_of,
 )
 from schedlab_clusters.kube.workload import TEMPLATE_HASH
-from schedlab_clusters.scheduling.view import PREFERRED, REQUIRED
+from schedlab_clusters.model.scheduling.view import PREFERRED, REQUIRED
 
 from ..case import Case
 from ..target import current_replica_set, deployment_name

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from schedlab_clusters.kube.objects import Json
-from schedlab_clusters.scheduling import ClusterView
+from schedlab_clusters.model.scheduling import ClusterView
 
 
 class Cost(IntEnum):

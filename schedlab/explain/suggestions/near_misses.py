@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from schedlab_clusters.kube.objects import Json, dig, items, labels_of, name_of, namespace_of, taint_text
 from schedlab_clusters.kube.quantity import amount, describe, is_bytes
 from schedlab_clusters.kube.selectors import label_text, narrowed, selects
-from schedlab_clusters.scheduling import NodeView
-from schedlab_clusters.scheduling.claims import claim_names, claims_of, class_name, volume_name
-from schedlab_clusters.scheduling.inter_pod_affinity import required_terms, term_matches
-from schedlab_clusters.scheduling.node_affinity import required_affinity
-from schedlab_clusters.scheduling.node_resources_fit import shortages
-from schedlab_clusters.scheduling.requests import container_requests, is_sidecar, pod_requests, stated_requests
-from schedlab_clusters.scheduling.taint_toleration import untolerated
+from schedlab_clusters.model.scheduling import NodeView
+from schedlab_clusters.model.scheduling.claims import claim_names, claims_of, class_name, volume_name
+from schedlab_clusters.model.scheduling.inter_pod_affinity import required_terms, term_matches
+from schedlab_clusters.model.scheduling.node_affinity import required_affinity
+from schedlab_clusters.model.scheduling.node_resources_fit import shortages
+from schedlab_clusters.model.scheduling.requests import container_requests, is_sidecar, pod_requests, stated_requests
+from schedlab_clusters.model.scheduling.taint_toleration import untolerated
 
 from ..admission import containers_of
 from ..case import DEFAULT_SCHEDULER, Case

@@ -9,9 +9,9 @@ from functools import partial
 from schedlab_clusters.kube.budgets import share
 from schedlab_clusters.kube.objects import Json, belongs_to_node, dig, is_active, namespace_of, node_of, uid_of
 from schedlab_clusters.kube.quantity import describe, exactly
-from schedlab_clusters.scheduling import ClusterView, NodeView, first_fit
-from schedlab_clusters.scheduling.node_resources_fit import Shortage, shortages
-from schedlab_clusters.scheduling.requests import container_requests, pod_requests
+from schedlab_clusters.model.scheduling import ClusterView, NodeView, first_fit
+from schedlab_clusters.model.scheduling.node_resources_fit import Shortage, shortages
+from schedlab_clusters.model.scheduling.requests import container_requests, pod_requests
 
 from ..case import Case
 from ..target import deployment_name, pods_of

@@ -8,12 +8,12 @@ from copy import deepcopy
 
 from schedlab_clusters.kube.objects import UNSCHEDULABLE, Json, dig, is_active, items, node_of
 from schedlab_clusters.kube.selectors import selects_node, unmet_requirements
-from schedlab_clusters.scheduling import NodeView, judge
-from schedlab_clusters.scheduling.inter_pod_affinity import AFFINITY, ANTI_AFFINITY
-from schedlab_clusters.scheduling.node_affinity import required_affinity
-from schedlab_clusters.scheduling.node_resources_fit import shortages
-from schedlab_clusters.scheduling.requests import pod_requests
-from schedlab_clusters.scheduling.taint_toleration import untolerated
+from schedlab_clusters.model.scheduling import NodeView, judge
+from schedlab_clusters.model.scheduling.inter_pod_affinity import AFFINITY, ANTI_AFFINITY
+from schedlab_clusters.model.scheduling.node_affinity import required_affinity
+from schedlab_clusters.model.scheduling.node_resources_fit import shortages
+from schedlab_clusters.model.scheduling.requests import pod_requests
+from schedlab_clusters.model.scheduling.taint_toleration import untolerated
 
 from ..admission import admitted, other_refusals
 from ..autoscaling import higher_maximums, will_get_a_node

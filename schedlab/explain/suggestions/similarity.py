@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from schedlab_clusters.kube.objects import CONTROL_PLANE, Json
-from schedlab_clusters.scheduling.taint_toleration import covers
+from schedlab_clusters.model.scheduling.taint_toleration import covers
 
 _SEPARATORS = re.compile(r"[-_./]")
 _DEPRECATED_KEYS = {"node-role.kubernetes.io/master": CONTROL_PLANE}

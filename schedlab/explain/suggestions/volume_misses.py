@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from schedlab_clusters.kube.objects import Json, dig, items, labels_of, name_of, namespace_of, uid_of
 from schedlab_clusters.kube.quantity import describe_apart
 from schedlab_clusters.kube.selectors import selector_text, selects, selects_node
-from schedlab_clusters.scheduling.claims import claims_of, class_name, is_bound, volume_name
-from schedlab_clusters.scheduling.node_affinity import selector_mismatch
-from schedlab_clusters.scheduling.volume_binding import size_of, size_wanted
+from schedlab_clusters.model.scheduling.claims import claims_of, class_name, is_bound, volume_name
+from schedlab_clusters.model.scheduling.node_affinity import selector_mismatch
+from schedlab_clusters.model.scheduling.volume_binding import size_of, size_wanted
 
 from ..case import Case
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from ...client.asynchronous import AsyncApi
-from ...cloud import aws_api
-from ...cloud.groups import CloudError
 from ...errors import ApiError, ClusterUnavailable, SchedlabError
 from ...journal.steps import MAX_PODS, RESOURCES, Step
 from ...kube.objects import Json
 from ...layout import MAX_NODES
-from ..consoles import ConsoleRefusal
+from ...model.cloud import aws_api
+from ...model.cloud.groups import CloudError
+from ...parts.machine.consoles import ConsoleRefusal
 from ..runtime import LabRuntime
 from .errors import Impossible, TimedOut
 from .pod_names import PodNames

@@ -3,9 +3,8 @@
 from collections.abc import Awaitable, Callable, Sequence
 
 from ...client.asynchronous import AsyncApi
-from ...client.events import Notice
-from ...fakes.kubelet.replay_clock import has_ended, is_serving
 from ...journal.steps import Step
+from ...kube.notice import Notice
 from ...kube.objects import (
     Json,
     controller_of,
@@ -22,11 +21,12 @@ from ...kube.objects import (
     taints_of,
     uid_of,
 )
-from ...scheduling import ClusterView, first_fit
-from ...scheduling.claims import claim_names
-from ...scheduling.preemption import may_preempt
-from ...scheduling.requests import priority_of
-from ...scheduling.taint_toleration import covers
+from ...model.scheduling import ClusterView, first_fit
+from ...model.scheduling.claims import claim_names
+from ...model.scheduling.preemption import may_preempt
+from ...model.scheduling.requests import priority_of
+from ...model.scheduling.taint_toleration import covers
+from ...parts.kubelet.replay_clock import has_ended, is_serving
 from ..runtime import LabRuntime
 from .errors import Impossible
 from .pod_names import PodNames

@@ -5,10 +5,10 @@ import time
 from collections.abc import Awaitable, Callable
 
 from ...client.asynchronous import AsyncApi
-from ...cloud.provisioning import Provision, Refuse, is_asked_for, next_for_claim
 from ...journal.steps import Step
 from ...kube.objects import Json, annotations_of, dig, name_of, uid_of
-from ...scheduling.claims import SELECTED_NODE, volume_name
+from ...model.scheduling.claims import SELECTED_NODE, volume_name
+from ...model.volumes.provisioning import Provision, Refuse, is_asked_for, next_for_claim
 from ..runtime import LabRuntime
 from .errors import Impossible
 from .waiting import Found, Waiter

@@ -7,9 +7,9 @@ from collections.abc import Callable
 
 from aiohttp import web
 
-from ...cloud import aws_api
-from ...cloud.groups import CloudError
 from ...journal.steps import Step
+from ...model.cloud import aws_api
+from ...model.cloud.groups import CloudError
 from ..runtime import LabRuntime
 
 # The key id and the service.

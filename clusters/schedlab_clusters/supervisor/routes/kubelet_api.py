@@ -7,8 +7,8 @@ from collections.abc import Callable
 
 from aiohttp import web
 
-from ...cloud.status import is_autoscaler
 from ...kube.objects import format_time, name_of, node_of, parse_time
+from ...model.cloud.status import is_autoscaler
 from ..node_inspection import NodeInspection
 from ..runtime import LabRuntime
 

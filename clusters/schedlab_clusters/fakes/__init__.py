@@ -1,1 +1,0 @@
-"""What a laptop lacks, simulated in Python: kubelets, node groups and the autoscaler."""

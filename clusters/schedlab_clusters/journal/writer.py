@@ -1,0 +1,150 @@
+"""Keeps the journal's files current, and says at once if it cannot."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from pathlib import Path
+
+from ..files import set_aside, write_file
+from ..kube.objects import Json
+from .audit import Audit
+from .steps import MAX_BYTES, MAX_STEPS, journal_text
+
+_POLL_SECONDS = 0.1
+# A journal is compacted from the first share of a limit on, and its learner is warned from the second.
+_COMPACTING_SHARE = 0.1
+_WARNING_SHARE = 0.8
+
+
+class JournalWriter:
+    def __init__(self, audit: Audit, read_folders: Callable[[], Awaitable[None]], release: str) -> None:
+        self._audit, self._read_folders, self._release = audit, read_folders, release
+        self._head: Json = {}
+        self._journals: list[Path] = []
+        self._files: dict[str, Path] = {}
+        self._warning_file: Path | None = None
+        self._deadline_file: Path | None = None
+        self._texts: dict[str, str] = {}
+        self._on_disk: dict[Path, str] = {}
+        self._written: object = None
+        self._state: Json = {"failures": [], "is_saved": True, "warning": ""}
+        # What the learner saw, when, and with which texts of their files.
+        self._seen: tuple[Json, float, Mapping[str, str]] | None = None
+
+    def take_choices(self) -> list[Json]:
+        self._audit.catch_up()
+        return self._audit.recording.take()
+
+    def save_to(self, head: Json, journals: Iterable[str], files: Mapping[str, str], warning_file: str) -> None:
+        self._journals, self._warning_file = [Path(path) for path in journals], Path(warning_file)
+        self._files, self._written = {name: Path(path) for name, path in files.items()}, None
+        self._on_disk = {path: text for path, text in self._on_disk.items() if path in self._journals}
+        self.update_head(head | {"kubernetes": self._release})
+
+    def stop_saving_at(self, deadline_file: str) -> None:
+        self._deadline_file = Path(deadline_file)
+
+    def _is_past_deadline(self) -> bool:
+        try:
+            # The deadline is in whole seconds, and its last second still counts.
+            return bool(self._deadline_file and time.time() > int(self._deadline_file.read_text()) + 1)
+        except FileNotFoundError:
+            return False
+
+    def update_head(self, fields: Json) -> None:
+        self._head = self._head | fields
+
+    def note_result(self, seen: Json, as_of: float, texts: Mapping[str, str]) -> None:
+        if not self._seen or as_of >= self._seen[1]:
+            self._seen = seen, as_of, texts
+
+    async def flush(self) -> Json:
+        try:
+            await self._read_folders()
+        except OSError:
+            logging.exception("A manifest folder could not be read")
+        self.write()
+        return self._state
+
+    def _read_files(self) -> list[str]:
+        """A file that cannot be read keeps its last text. Returns a sentence about each such file."""
+        failures = []
+        for name, path in self._files.items():
+            try:
+                self._texts[name] = path.read_text(encoding="utf-8-sig", errors="replace")
+            except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+                self._texts.pop(name, None)
+            except OSError as error:
+                failures.append(f"Your changes to {path} cannot be saved: {error.strerror}.")
+        return failures
+
+    def _content(self) -> tuple[Json, list[Json]]:
+        recording = self._audit.recording
+        head = self._head | ({"files": dict(self._texts)} if self._texts else {})
+        if self._seen and self._seen[1] >= recording.last_learner_step and self._seen[2] == self._texts:
+            head["seen"] = self._seen[0]
+        return head, recording.steps
+
+    def _write_copy(self, path: Path, text: str) -> None:
+        # Someone has put another journal there, as from another computer.
+        if path in self._on_disk and path.is_file() and path.read_bytes() != self._on_disk[path].encode():
+            logging.warning("%s was replaced, and is kept as %s", path, set_aside(path).name)
+        write_file(path, text, mode=0o644)
+        self._on_disk[path] = text
+
+    def write(self) -> None:
+        self._audit.catch_up()
+        if self._is_past_deadline():
+            return
+        unread = self._read_files()
+        if not self._journals or ((content := self._content()) == self._written and not unread):
+            return
+        text = journal_text(*content)
+        if content[1] and _share_of_limit(text, content[1]) > _COMPACTING_SHARE:
+            self._audit.recording.compact()
+            text = journal_text(*(content := self._content()))
+        failures = []
+        for path in self._journals:
+            try:
+                self._write_copy(path, text)
+            except OSError as error:
+                failures.append(f"Your work cannot be saved to {path}: {error.strerror}.")
+        self._written = None if failures or unread else content
+        warning = _size_warning(text, content[1])
+        self._publish(
+            {"failures": failures + unread, "is_saved": len(failures) < len(self._journals), "warning": warning}
+        )
+
+    def _publish(self, state: Json) -> None:
+        """The lab's kubectl prints the warning file before each command."""
+        before, self._state = self._state, state
+        if state != before and self._warning_file:
+            text = "".join(f"schedlab: {line}\n" for line in (*state["failures"], state["warning"]) if line)
+            logging.warning("%s", text or "The journal is saved again")
+            try:
+                write_file(self._warning_file, text)
+            except OSError:
+                logging.exception("That warning could not be written")
+
+    async def run(self) -> None:
+        while True:
+            began = time.monotonic()
+            self.write()
+            # A large journal must leave the kubelets their share of the time.
+            await asyncio.sleep(max(_POLL_SECONDS, 4 * (time.monotonic() - began)))
+
+
+def _share_of_limit(text: str, steps: list[Json]) -> float:
+    return max(len(text) / MAX_BYTES, len(steps) / MAX_STEPS)
+
+
+def _size_warning(text: str, steps: list[Json]) -> str:
+    if (share := _share_of_limit(text, steps)) < _WARNING_SHARE:
+        return ""
+    if len(text) / MAX_BYTES == share:
+        limit, advice = f"{MAX_BYTES // 2**20} MiB", "Delete large ConfigMaps that you do not need."
+    else:
+        limit, advice = f"{MAX_STEPS} steps", "Stop any loop that writes to the cluster, and delete Jobs that are done."
+    state = "is over" if share > 1 else "is near"
+    return f"Your journal {state} the limit for handing in, which is {limit}. It is still saved, and resumes. {advice}"

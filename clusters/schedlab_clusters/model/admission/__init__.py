@@ -1,0 +1,1 @@
+"""What the API server adds to a new pod, and why it refuses one."""

@@ -1,0 +1,1 @@
+"""What a pod's containers do once a kubelet has admitted it."""

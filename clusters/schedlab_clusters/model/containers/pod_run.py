@@ -1,0 +1,268 @@
+"""One admitted pod: what its containers do next, and its status. It does no I/O and reads no clock."""
+
+import math
+
+from ...kube.notice import Notice
+from ...kube.objects import Json, condition, controller_of, dig, format_time, is_deleting, items
+from ...kube.pod_config import Unmet
+from ..scheduling.requests import is_sidecar
+from .container import Container
+from .images import Registry
+
+_TRANSITION_SECONDS = 0.25  # to make a sandbox, or to stop: long enough for a watch to show the step
+_MOUNT_RETRY_SECONDS = 2
+_RESIZE_PENDING = "PodResizePending"
+_RESIZE_IN_PROGRESS = "PodResizeInProgress"
+_PREEMPTING = Notice("Preempting", "Preempted in order to admit critical pod", warning=True)
+
+
+class PodRun:
+    def __init__(
+        self, pod: Json, host_address: str, address: str, now: float, registry: Registry, *, at_once: bool
+    ) -> None:
+        self.pod, self.address, self._host_address, self._admitted = pod, address, host_address, now
+        self.notices: list[Notice] = []
+        inits = items(pod, "spec", "initContainers")
+        reason = "PodInitializing" if inits else "ContainerCreating"
+        self._inits, self._mains = (
+            [Container(spec, field, reason, self.notices.append, registry) for spec in items(pod, "spec", field)]
+            for field in ("initContainers", "containers")
+        )
+        self._has_sandbox = self._is_initialized = False
+        self._sandbox_due = now if at_once else now + _TRANSITION_SECONDS
+        self._stop_due, self._deadline_shift = math.inf, 0.0
+        self._failure: Notice | None = None  # why the kubelet itself ended the pod
+        self.final_phase = ""
+        self.resize_pending: Notice | None = None
+        self.resize_error = ""
+
+    @property
+    def containers(self) -> list[Container]:
+        return self._inits + self._mains
+
+    @property
+    def is_serving(self) -> bool:
+        return all(main.is_ready for main in self._mains)
+
+    @property
+    def has_started(self) -> bool:
+        return any(main.has_run for main in self._mains)
+
+    @property
+    def is_preempted(self) -> bool:
+        return self._failure is _PREEMPTING
+
+    @property
+    def next_milestone(self) -> float | None:
+        """When it will have ended, if it is being deleted, or be ready, if only probes are in the way."""
+        if self._stop_due < math.inf:
+            return None if self.final_phase else self._stop_due
+        if self.is_serving or not all(main.is_running for main in self._mains):
+            return None
+        return math.inf if self.will_fail else max(main.ready_time for main in self._mains)
+
+    @property
+    def will_fail(self) -> bool:
+        return any(container.will_fail for container in self.containers)
+
+    @property
+    def as_granted(self) -> Json:
+        """The pod with the resources that it has, which during a resize are not those that it asks for."""
+        specs = [container.spec | {"resources": container.resources} for container in self.containers]
+        split = {"initContainers": specs[: len(self._inits)], "containers": specs[len(self._inits) :]}
+        status = {"qosClass": dig(self.pod, "status", "qosClass")}
+        return self.pod | {"spec": self.pod["spec"] | split, "status": status}
+
+    def wanted_resources(self) -> list[Json]:
+        specs = items(self.pod, "spec", "initContainers") + self.pod["spec"]["containers"]
+        return [spec.get("resources") or {} for spec in specs]
+
+    @property
+    def has_another_image(self) -> bool:
+        """Whether a running container's image was changed in the pod."""
+        latest = zip(self._mains, self.pod["spec"]["containers"], strict=True)
+        return any(main.is_running and main.spec["image"] != spec["image"] for main, spec in latest)
+
+    def postpone(self, seconds: float) -> None:
+        """For a pod whose clock stood still for this long."""
+        self._sandbox_due += seconds
+        self._stop_due += seconds
+        self._deadline_shift += seconds
+        for container in self.containers:
+            container.postpone(seconds)
+
+    def advance(self, now: float, unmet: Unmet, node_images: set[str]) -> float:
+        """Do what is due, and return when something next will be."""
+        if self.final_phase:
+            return math.inf
+        deadline = self._admitted + self._deadline_shift + self.pod["spec"].get("activeDeadlineSeconds", math.inf)
+        if now >= deadline and not self._failure and not is_deleting(self.pod):
+            self._failure = Notice("DeadlineExceeded", "Pod was active on the node longer than the specified deadline")
+            self.notices.append(self._failure)
+        if is_deleting(self.pod) or self._failure:
+            return self._terminate(now)
+        due = self._start_and_run(now, unmet, node_images)
+        return due if self.final_phase else min(due, deadline)
+
+    def evict(self, message: str, now: float) -> None:
+        """Under a hard threshold, the kubelet gives no grace period."""
+        self._failure = Notice("Evicted", message, warning=True)
+        self.notices.append(self._failure)
+        self._end(now, cleanly=False)
+
+    def preempt(self) -> None:
+        """It gets its grace period."""
+        self._failure = _PREEMPTING
+        self.notices.append(_PREEMPTING)
+
+    def reboot(self, now: float, address: str) -> None:
+        """Its machine had a power cut. It gets a new sandbox, and begins again with its init containers."""
+        if self.final_phase or not self._has_sandbox:
+            return
+        for container in self.containers:
+            container.lose_power(now)
+        policy = self.pod["spec"]["restartPolicy"]
+        if is_deleting(self.pod) or self._failure or (policy == "Never" and any(c.has_run for c in self.containers)):
+            self._end(now, cleanly=False)
+            return
+        self.notices.append(Notice("SandboxChanged", "Pod sandbox changed, it will be killed and re-created."))
+        self.address, self._is_initialized = address, False
+        for container in self.containers:
+            if container in self._inits or container.exit_code is None:
+                container.start_over(now)
+
+    def _terminate(self, now: float) -> float:
+        grace = self.pod["metadata"].get(
+            "deletionGracePeriodSeconds", self.pod["spec"]["terminationGracePeriodSeconds"]
+        )
+        if self._stop_due == math.inf:
+            # A server exits cleanly on SIGTERM. A Job's worker has not done its work, so it must not count as done.
+            code = 137 if controller_of(self.pod).get("kind") == "Job" else 0
+            self._stop_due = max(now + _TRANSITION_SECONDS, *(each.stop(now, grace, code) for each in self.containers))
+        # A second deletion may shorten the grace period.
+        self._stop_due = min(self._stop_due, now + max(grace, _TRANSITION_SECONDS))
+        if now >= self._stop_due:
+            self._end(now, cleanly=False)
+        return math.inf if self.final_phase else self._stop_due
+
+    def _start_and_run(self, now: float, unmet: Unmet, node_images: set[str]) -> float:
+        if not self._has_sandbox:
+            if now >= self._sandbox_due and unmet.mounts:
+                self.notices += [Notice("FailedMount", message, warning=True) for message in unmet.mounts]
+                self._sandbox_due = now + _MOUNT_RETRY_SECONDS
+            if now < self._sandbox_due:
+                return self._sandbox_due
+            self._has_sandbox = True
+        return self._advance_containers(now, unmet, node_images)
+
+    def finish(self, now: float) -> bool:
+        """Make the running containers of a Job's pod succeed. Return whether that will end the pod."""
+        for container in self.containers:
+            container.finish(now)
+        return all(main.is_running or main.exit_code == 0 for main in self._mains)
+
+    def _advance_containers(self, now: float, unmet: Unmet, node_images: set[str]) -> float:
+        spec, due = self.pod["spec"], math.inf
+        for container, latest in zip(self.containers, items(spec, "initContainers") + spec["containers"], strict=True):
+            container.take_spec(latest, now)
+            policy, is_init = spec["restartPolicy"], container in self._inits
+            if is_init:
+                policy = "Always" if is_sidecar(latest) else "Never" if policy == "Never" else "OnFailure"
+            else:
+                self._is_initialized = True
+            container.advance(self.pod, policy, now, unmet.by_container.get(latest["name"]), node_images, self.address)
+            due = min(due, container.due)
+            if is_init and not self._is_initialized and not _is_init_done(container):
+                if container.exit_code:
+                    self.final_phase = "Failed"
+                break
+        if all(container.exit_code is not None for container in self._mains):
+            self._end(now, cleanly=True)
+        return math.inf if self.final_phase else due
+
+    def _end(self, now: float, *, cleanly: bool) -> None:
+        for container in self.containers:
+            container.kill(now, cleanly=cleanly)
+        # A preempted pod whose containers all exit with 0 is reported as if it had completed.
+        has_failed = (self._failure and not self.is_preempted) or any(main.exit_code for main in self._mains)
+        self.final_phase = "Failed" if has_failed else "Succeeded"
+
+    def status(self, now: float) -> Json:
+        status = {
+            "phase": self.final_phase or ("Running" if all(main.has_run for main in self._mains) else "Pending"),
+            "conditions": self._conditions(now),
+            "hostIP": self._host_address,
+            "hostIPs": [{"ip": self._host_address}],
+            "startTime": format_time(self._admitted),
+            "qosClass": dig(self.pod, "status", "qosClass"),
+            "observedGeneration": self.pod["metadata"].get("generation"),
+            "containerStatuses": [main.status(ready=main.is_ready) for main in self._mains],
+        }
+        if self._failure and self.final_phase == "Failed":
+            status |= {"reason": self._failure.reason, "message": self._failure.message}
+        if self._inits:
+            status["initContainerStatuses"] = [init.status(ready=_is_init_done(init)) for init in self._inits]
+        if self._has_sandbox:
+            status |= {"podIP": self.address, "podIPs": [{"ip": self.address}]}
+        return status
+
+    def _conditions(self, now: float) -> list[Json]:
+        serving = [init for init in self._inits if is_sidecar(init.spec)] + self._mains
+        unready = " ".join(container.spec["name"] for container in serving if not container.is_ready)
+        unfinished = " ".join(init.spec["name"] for init in self._inits if not _is_init_done(init))
+        closed_gates = [
+            gate["conditionType"]
+            for gate in items(self.pod, "spec", "readinessGates")
+            if condition(self.pod, gate["conditionType"]).get("status") != "True"
+        ]
+        containers = ready = initialized = _state(True)
+        if self.final_phase:
+            containers = ready = _state(False, "PodCompleted" if self.final_phase == "Succeeded" else "PodFailed")
+        elif unready:
+            containers = ready = _state(False, "ContainersNotReady", f"containers with unready status: [{unready}]")
+        elif closed_gates:
+            ready = _state(False, "ReadinessGatesNotReady", f'readiness gate "{closed_gates[0]}" is not "True"')
+        if self.final_phase == "Succeeded":
+            initialized = _state(True, "PodCompleted")
+        elif unfinished and not self._is_initialized and not self.has_started:
+            initialized = _state(
+                False, "ContainersNotInitialized", f"containers with incomplete status: [{unfinished}]"
+            )
+        own = {
+            "PodReadyToStartContainers": _state(self._has_sandbox and not self.final_phase),
+            "Initialized": initialized,
+            "Ready": ready,
+            "ContainersReady": containers,
+            "PodScheduled": _state(True),
+        }
+        if pending := self.resize_pending:
+            own[_RESIZE_PENDING] = _state(True, pending.reason, pending.message)
+        if self.resize_error:
+            own[_RESIZE_IN_PROGRESS] = _state(True, "Error", self.resize_error)
+        if self.is_preempted:
+            why = "Pod was preempted by Kubelet to accommodate a critical pod."
+            own["DisruptionTarget"] = _state(True, "TerminationByKubelet", why)
+        elif self._failure and self._failure.reason == "Evicted":
+            own["DisruptionTarget"] = _state(True, "TerminationByKubelet", self._failure.message)
+        kubelets = (*own, _RESIZE_PENDING, _RESIZE_IN_PROGRESS)
+        others = [c for c in items(self.pod, "status", "conditions") if c["type"] not in kubelets]
+        return others + [self._stamped(kind, state, now) for kind, state in own.items()]
+
+    def _stamped(self, kind: str, state: Json, now: float) -> Json:
+        before = condition(self.pod, kind)
+        since = before.get("lastTransitionTime") if before.get("status") == state["status"] else None
+        return {
+            "type": kind,
+            "observedGeneration": self.pod["metadata"].get("generation"),
+            "lastProbeTime": None,
+            "lastTransitionTime": since or format_time(now),
+            **state,
+        }
+
+
+def _is_init_done(init: Container) -> bool:
+    return init.has_started if is_sidecar(init.spec) else init.exit_code == 0
+
+
+def _state(holds: bool, reason: str = "", message: str = "") -> Json:
+    return {key: value for key, value in {"status": str(holds), "reason": reason, "message": message}.items() if value}

@@ -1,0 +1,1 @@
+"""What a kubelet decides about its pods: which it admits, stops, evicts and resizes."""

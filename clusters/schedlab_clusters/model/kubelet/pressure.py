@@ -1,0 +1,41 @@
+"""Which pod a kubelet evicts when its machine runs out of memory."""
+
+from collections.abc import Sequence
+
+from ...kube.objects import dig
+from ..containers.pod_run import PodRun
+from ..scheduling.requests import container_requests, pod_requests, priority_of
+from .host import SYSTEM_USAGE
+from .preemption import is_critical
+
+_THRESHOLD = 100 * 2**20
+
+
+def _used(run: PodRun) -> int:
+    return sum(container.memory for container in run.containers)
+
+
+def next_eviction(runs: Sequence[PodRun], capacity: int) -> tuple[PodRun, str] | None:
+    """Pods that use more than they request go first: by priority, and then by how much more.
+
+    Only pods with a known use of memory are weighed, since evicting any other would free nothing here.
+    """
+    available = capacity - SYSTEM_USAGE["memory"] - sum(map(_used, runs))
+    evictable = [run for run in runs if _used(run) and not is_critical(run.pod)]
+    if available >= _THRESHOLD or not evictable:
+        return None
+
+    def rank(run: PodRun) -> tuple[bool, int, int]:
+        excess = _used(run) - pod_requests(run.as_granted)["memory"]
+        return excess <= 0, priority_of(run.pod), -excess
+
+    victim = min(evictable, key=rank)
+    message = (
+        f"The node was low on resource: memory. Threshold quantity: 100Mi, available: {max(available, 0) // 1024}Ki. "
+    )
+    for container in victim.containers:
+        if container.memory > container_requests({"resources": container.resources})["memory"]:
+            request = dig(container.resources, "requests", "memory") or 0
+            usage = f"was using {container.memory // 1024}Ki, request is {request}"
+            message += f"Container {container.spec['name']} {usage}, has larger consumption of memory. "
+    return victim, message

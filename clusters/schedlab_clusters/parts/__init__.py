@@ -1,0 +1,1 @@
+"""The simulated components: what a laptop lacks, played in Python."""

@@ -1,0 +1,1 @@
+"""The cloud's node groups, and the cluster autoscaler that resizes them."""

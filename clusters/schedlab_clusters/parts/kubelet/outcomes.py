@@ -1,0 +1,112 @@
+"""Watches for what happens in its own time: pods that begin or cease to serve, pods that finish, claims that bind.
+
+The journal gets these as steps, so that a replay can follow them. Snapshots get the changes in readiness, so that the
+grader can judge how the work was done.
+"""
+
+import time
+
+from ...client.informer import Informer
+from ...journal.recording import Recording
+from ...journal.steps import Step
+from ...kube.objects import (
+    TO_BE_DELETED,
+    Json,
+    dig,
+    is_deleting,
+    is_finished,
+    is_ready,
+    labels_of,
+    name_of,
+    namespace_of,
+    node_of,
+    taints_of,
+    uid_of,
+)
+from .nodes import Nodes
+from .pods import Pods
+
+
+def _images(pod: Json) -> list[str]:
+    return [container["image"] for container in pod["spec"]["containers"]]
+
+
+class Outcomes:
+    def __init__(self, informer: Informer, nodes: Nodes, pods: Pods, recording: Recording) -> None:
+        self._informer, self._nodes, self._pods, self._recording = informer, nodes, pods, recording
+        self.readiness: list[Json] = []
+        self._serving: dict[str, Json] = {}  # by UID
+        self._changed_in_place: set[str] = set()
+        self._recorded: set[tuple[str, str]] = set()
+        self._namespaces: set[str] = set()
+        self._reviewed_at: dict[str, float] = {}  # by node
+
+    def begin(self) -> None:
+        """Call it when staging ends."""
+        for pod in self._informer.of_kind("Pod"):
+            self._on_pod(pod, False)
+        for claim in self._informer.of_kind("PersistentVolumeClaim"):
+            self._on_claim(claim, False)
+        self._namespaces = set(map(name_of, self._informer.of_kind("Namespace"))) - {"kube-system"}
+        self._informer.listen("Pod", self._on_pod)
+        self._informer.listen("PersistentVolumeClaim", self._on_claim)
+        self._informer.listen("Node", self._on_node)
+
+    def review(self, node: str, *, by_learner: bool) -> None:
+        """A machine went down or came up. Its pods' statuses follow only some time later."""
+        self._reviewed_at[node] = time.time()
+        for pod in self._informer.of_kind("Pod"):
+            if node_of(pod) == node:
+                self._note_readiness(pod, self._serves(pod), by_learner=by_learner)
+
+    def _on_node(self, node: Json, gone: bool) -> None:
+        if gone:
+            # A Node also goes when its instance ends, and the cloud chooses which instance that is.
+            host = self._nodes.hosts.get(name_of(node))
+            self.review(name_of(node), by_learner=bool(host and host.is_up) and not _is_being_removed(node))
+
+    def _has_kubelet(self, pod: Json) -> bool:
+        host = self._nodes.hosts.get(node_of(pod))
+        return bool(host and host.is_up and host.name in self._informer.nodes)
+
+    def _serves(self, pod: Json) -> bool:
+        return self._has_kubelet(pod) and is_ready(pod) and not is_deleting(pod)
+
+    def _on_pod(self, pod: Json, gone: bool) -> None:
+        before = self._serving.get(uid_of(pod))
+        if before and _images(before) != _images(pod):
+            self._changed_in_place.add(uid_of(pod))
+        is_removed = (gone or is_deleting(pod)) and not _is_being_removed(self._informer.nodes.get(node_of(pod), {}))
+        is_edited = uid_of(pod) in self._changed_in_place or bool(before and labels_of(before) != labels_of(pod))
+        self._note_readiness(pod, not gone and self._serves(pod), by_learner=is_removed or is_edited)
+        # Only a kubelet's word counts. Kubernetes itself marks the pods of a deleted node as Failed.
+        if not gone and not is_deleting(pod) and self._has_kubelet(pod) and dig(pod, "status", "containerStatuses"):
+            do = "finished" if is_finished(pod) else "ready" if is_ready(pod) else None
+            if do and self._is_new(pod, do):
+                # Containers run on while their kubelet is stopped, and the cluster hears of them only once it is back.
+                when = max(self._pods.outcome_time(pod) or time.time(), self._reviewed_at.get(node_of(pod), 0))
+                self._recording.add_outcome(when, pod, do)
+
+    def _note_readiness(self, pod: Json, serves: bool, *, by_learner: bool) -> None:
+        before = self._serving.pop(uid_of(pod), None)
+        if serves:
+            self._serving[uid_of(pod)] = pod
+        is_same = before and serves and (labels_of(before), _images(before)) == (labels_of(pod), _images(pod))
+        if (before or serves) and not is_same and namespace_of(pod) in self._namespaces:
+            who = {"uid": uid_of(pod), "namespace": namespace_of(pod), "name": name_of(pod)}
+            what = {"labels": labels_of(pod), "images": _images(pod), "is_ready": serves, "by_learner": by_learner}
+            self.readiness.append(who | what | {"time": time.time()})
+
+    def _on_claim(self, claim: Json, gone: bool) -> None:
+        if not gone and dig(claim, "status", "phase") == "Bound" and self._is_new(claim, "bound"):
+            where = {"namespace": namespace_of(claim), "name": name_of(claim), "volume": claim["spec"]["volumeName"]}
+            self._recording.add(time.time(), Step(do="bound", by="controller", **where))
+
+    def _is_new(self, obj: Json, do: str) -> bool:
+        is_new = (uid_of(obj), do) not in self._recorded
+        self._recorded.add((uid_of(obj), do))
+        return is_new
+
+
+def _is_being_removed(node: Json) -> bool:
+    return any(taint["key"] == TO_BE_DELETED for taint in taints_of(node))

@@ -1,0 +1,1 @@
+"""A machine's console: its files, its services and its power."""

@@ -1,0 +1,1 @@
+"""The provisioners of volumes."""

@@ -1,0 +1,1 @@
+"""Batch grading: from what was handed in to the file that an LMS imports."""

@@ -1,0 +1,1 @@
+"""An assignment's notebook, and what runs it inside nbgrader."""

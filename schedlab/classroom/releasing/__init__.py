@@ -1,0 +1,1 @@
+"""Adds labs to a course, in the form that students get."""
