@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from copy import copy
 from itertools import count
 
+from schedlab_clusters.kube.index import Index
 from schedlab_clusters.kube.objects import (
     HOSTNAME,
     UNSCHEDULABLE,
@@ -25,6 +26,7 @@ from schedlab_clusters.kube.objects import (
 from schedlab_clusters.kube.pod_config import needs_of, unmet_needs
 from schedlab_clusters.kube.workload import TEMPLATE_HASH, Workload
 from schedlab_clusters.layout import Layout, Machine
+from schedlab_clusters.model.admission.pods import admitted, refusals
 from schedlab_clusters.model.cloud.groups import NodeGroup, state_config_map
 from schedlab_clusters.model.cloud.scale_up import plan_scale_up
 from schedlab_clusters.model.cloud.status import autoscaler_runs
@@ -34,8 +36,6 @@ from schedlab_clusters.model.scheduling.volume_binding import volume_due
 from schedlab_clusters.state.snapshot import Snapshot
 from schedlab_grader.checks.security import breaches
 
-from ..explain.admission import admitted, refusals
-from ..explain.inventory import Inventory
 from .commands import DRAINED, Change
 from .company.containers import ENFORCED
 from .company.intents import IMAGE
@@ -216,7 +216,7 @@ class Model:
         obj, pods = self._objects[key], self._pods[key]
         pods[:] = [pod for pod in pods if labels_of(pod)[TEMPLATE_HASH] == _revision(obj)]
         template, served = obj["spec"]["template"], {pod["spec"]["nodeSelector"][HOSTNAME] for pod in pods}
-        probe = admitted(template | {"metadata": {}}, Inventory([]), key.kind)
+        probe = admitted(template | {"metadata": {}}, Index([]), key.kind)
         nodes = ClusterView.of(node for node in self._objects.values() if node["kind"] == "Node")
         for node in judge(probe, nodes, LASTING_FILTERS).feasible:
             if node not in served:
@@ -243,16 +243,16 @@ class Model:
             key.kind, key
         )
         metadata = _metadata(Key("Pod", key.namespace, f"{key.name}-{next(self._numbers)}"), owner)
-        inventory = Inventory(
+        index = Index(
             [*self._objects.values(), *(pod for pod in self._all_pods() if namespace_of(pod) == key.namespace)]
         )
         template = _labelled(template, revision)
         pod = admitted(
-            {"kind": "Pod", "metadata": template["metadata"] | metadata, "spec": template["spec"]}, inventory, key.kind
+            {"kind": "Pod", "metadata": template["metadata"] | metadata, "spec": template["spec"]}, index, key.kind
         )
         classes = ((kind, pod["spec"].get(f"{kind.lower()}ClassName")) for kind in ("Priority", "Runtime"))
-        lacks_a_class = any(name and not inventory.named(f"{kind}Class", name) for kind, name in classes)
-        if lacks_a_class or any(refusals(pod, inventory)) or self._breaks_pod_security(pod):
+        lacks_a_class = any(name and not index.named(f"{kind}Class", name) for kind, name in classes)
+        if lacks_a_class or any(refusals(pod, index)) or self._breaks_pod_security(pod):
             if key.kind != "Deployment":
                 raise Unprovable(f"{key.name} is refused, and is not a Deployment")
             self._refused.add((key, revision))

@@ -19,9 +19,9 @@ def autoscaler_notes(case: Case) -> Iterator[str]:
     if not case.lacks_a_node or case.is_blocked or case.is_pinned:
         return
     if not (groups := _groups(case)):
-        if events := [e for e in case.inventory.events_about(case.pod) if e.get("reason") in _EVENT_REASONS]:
+        if events := [e for e in case.index.events_about(case.pod) if e.get("reason") in _EVENT_REASONS]:
             yield f"Its last event was: {events[-1].get('message')}"
-    elif not autoscaler_runs(case.inventory.of_kind("Pod")):
+    elif not autoscaler_runs(case.index.of_kind("Pod")):
         yield "Its pod in kube-system is not running, so no node will be added."
     elif is_expendable(case.pod):
         yield "It adds no node for a pod with a priority below -10."
@@ -31,13 +31,13 @@ def autoscaler_notes(case: Case) -> Iterator[str]:
 
 def will_get_a_node(case: Case) -> bool:
     groups = _groups(case)
-    return bool(groups) and autoscaler_runs(case.inventory.of_kind("Pod")) and not _stays_pending(case, groups)
+    return bool(groups) and autoscaler_runs(case.index.of_kind("Pod")) and not _stays_pending(case, groups)
 
 
 def higher_maximums(case: Case) -> Iterator[tuple[str, int]]:
     """Yield each group whose maximum size blocks the pod, with the lowest maximum that fits its waiting pods."""
     groups = _groups(case)
-    if not groups or not autoscaler_runs(case.inventory.of_kind("Pod")) or not _stays_pending(case, groups):
+    if not groups or not autoscaler_runs(case.index.of_kind("Pod")) or not _stays_pending(case, groups):
         return
     for group in groups:
         growth = plan_scale_up(*_demand(case), [group.model_copy(update={"max": MAX_NODES})], _daemon_sets(case)).growth
@@ -66,16 +66,16 @@ def _forecast(case: Case, groups: list[NodeGroup]) -> str:
 
 
 def _groups(case: Case) -> list[NodeGroup]:
-    state = case.inventory.named("ConfigMap", STATE_CONFIG_MAP, "kube-system")
+    state = case.index.named("ConfigMap", STATE_CONFIG_MAP, "kube-system")
     return read_groups(state) if state else []
 
 
 def _daemon_sets(case: Case) -> list[Json]:
-    return case.inventory.of_kind("DaemonSet")
+    return case.index.of_kind("DaemonSet")
 
 
 def _demand(case: Case) -> tuple[list[Json], ClusterView]:
-    waiting = [case.probe if pod is case.pod else pod for pod in case.inventory.of_kind("Pod") if is_unschedulable(pod)]
+    waiting = [case.probe if pod is case.pod else pod for pod in case.index.of_kind("Pod") if is_unschedulable(pod)]
     return waiting if case.probe in waiting else [*waiting, case.probe], replace(case.view, nominated={})
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from schedlab_clusters.kube.index import Index
 from schedlab_clusters.kube.objects import (
     MIRROR_POD,
     Json,
@@ -18,12 +19,11 @@ from schedlab_clusters.kube.objects import (
     namespace_of,
     node_of,
 )
+from schedlab_clusters.model.admission.pods import admitted, is_stored, refusals, with_defaults
 from schedlab_clusters.model.scheduling import ClusterView, Verdict, judge
 from schedlab_clusters.model.scheduling.claims import claim_names, claims_of, class_name, volume_name
 from schedlab_clusters.model.scheduling.pod_topology_spread import Tally, hard_constraints
 
-from .admission import admitted, is_stored, refusals, with_defaults
-from .inventory import Inventory
 from .provenance import successor_of
 from .target import Target, deployment_name, find_target
 
@@ -42,7 +42,7 @@ Usage = Mapping[str, Mapping[str, Mapping[str, int]]]
 
 @dataclass(frozen=True)
 class Case:
-    inventory: Inventory
+    index: Index
     target: Target
     pod: Json  # with its defaults
     view: ClusterView  # without the pod
@@ -60,10 +60,10 @@ class Case:
         usage: Usage | None = None,
     ) -> "Case":
         objects = with_defaults(objects)
-        inventory = Inventory(objects)
-        target = find_target(inventory, typed, namespace)
-        pod = admitted(target.pod, inventory, dig(target.workload, "kind")) if target.is_next else target.pod
-        return cls(inventory, target, pod, ClusterView.of(obj for obj in objects if obj is not pod), unread, usage)
+        index = Index(objects)
+        target = find_target(index, typed, namespace)
+        pod = admitted(target.pod, index, dig(target.workload, "kind")) if target.is_next else target.pod
+        return cls(index, target, pod, ClusterView.of(obj for obj in objects if obj is not pod), unread, usage)
 
     @property
     def node(self) -> str:
@@ -86,7 +86,7 @@ class Case:
         if self.target.is_next:
             workload = self.target.workload
         else:
-            workload = self.inventory.named("Deployment", deployment_name(self.pod) or "", namespace_of(self.pod))
+            workload = self.index.named("Deployment", deployment_name(self.pod) or "", namespace_of(self.pod))
         return workload if workload and workload["kind"] == "Deployment" and is_stored(workload) else None
 
     @property
@@ -116,7 +116,7 @@ class Case:
     @cached_property
     def successor(self) -> "Case | None":
         """The case of the pod that the present template would give, if this one is older and still waits."""
-        pod = None if self.node or self.target.is_next else successor_of(self.pod, self.inventory)
+        pod = None if self.node or self.target.is_next else successor_of(self.pod, self.index)
         return replace(self, pod=pod) if pod else None
 
     @cached_property
@@ -127,7 +127,7 @@ class Case:
         if not is_stored(self.pod) or MIRROR_POD in annotations_of(self.pod):
             return True
         if controller_of(self.pod):
-            return bool(dig(self.inventory.owner(self.pod), "spec", "template", "spec", "nodeName"))
+            return bool(dig(self.index.owner(self.pod), "spec", "template", "spec", "nodeName"))
         # Binding a pod always sets this condition.
         return not condition(self.pod, "PodScheduled") or '"nodeName":' in annotations_of(self.pod).get(_APPLIED, "")
 
@@ -139,7 +139,7 @@ class Case:
         # A kubelet also sets PodScheduled, but a pod that names both a scheduler and a node is rare.
         return not any(
             node_of(pod) or condition(pod, "PodScheduled").get("reason") == "Unschedulable"
-            for pod in self.inventory.of_kind("Pod")
+            for pod in self.index.of_kind("Pod")
             if pod["spec"].get("schedulerName") == self.scheduler
         )
 
@@ -147,7 +147,7 @@ class Case:
     def refusals(self) -> list[str]:
         if is_stored(self.pod) or self.node or (self.target.is_next and not self.missing_pods):
             return []
-        return list(refusals(self.pod, self.inventory))
+        return list(refusals(self.pod, self.index))
 
     @cached_property
     def missing_pods(self) -> int:
@@ -165,9 +165,7 @@ class Case:
             "PersistentVolume": any(map(volume_name, claims)),
             "StorageClass": any(class_name(claim) and not volume_name(claim) for claim in claims),
         }
-        return next(
-            (kind for kind, is_needed in needed.items() if is_needed and not self.inventory.of_kind(kind)), None
-        )
+        return next((kind for kind, is_needed in needed.items() if is_needed and not self.index.of_kind(kind)), None)
 
     @cached_property
     def volumes_left_out(self) -> bool:

@@ -19,13 +19,13 @@ from schedlab_clusters.kube.objects import (
 )
 from schedlab_clusters.kube.version import DEFAULT, Minor
 from schedlab_clusters.kube.workload import TEMPLATE_HASH
+from schedlab_clusters.model.admission.pods import is_stored
 from schedlab_clusters.model.scheduling.claims import claims_of, class_name, volume_name, waits_for_consumer
 from schedlab_clusters.model.scheduling.preemption import may_preempt, preemption
 from schedlab_clusters.model.scheduling.profile import promised_room
 from schedlab_clusters.model.scheduling.requests import priority_of
 from schedlab_clusters.model.scheduling.taint_toleration import untolerated
 
-from .admission import is_stored
 from .autoscaling import autoscaler_notes
 from .case import DEFAULT_SCHEDULER, Case
 from .explanation import Note, some_of
@@ -68,7 +68,7 @@ def _unread(case: Case) -> Iterator[str]:
         yield f"{', '.join(kinds)}: {reason}."
     if "Pod" in case.unread:
         yield "Pods that were not read also use resources, so nodes may be fuller than shown."
-    elif _has_real_nodes(case) and len(set(map(namespace_of, case.inventory.of_kind("Pod")))) <= 1:
+    elif _has_real_nodes(case) and len(set(map(namespace_of, case.index.of_kind("Pod")))) <= 1:
         yield "No pods of other namespaces were read. They also use resources, so save pods with kubectl get -A."
     if case.volumes_left_out:
         yield f"No {case.absent_storage_kind} was read, so the pod's volumes are left out of this result."
@@ -96,7 +96,7 @@ def _template(case: Case) -> Iterator[str]:
             f"does not replace a pod that waits. A pod from the present template {outcome}."
         )
     elif case.deployment and not case.node and not case.target.is_next:
-        current = dig(current_replica_set(case.deployment, case.inventory), "metadata", "labels", TEMPLATE_HASH)
+        current = dig(current_replica_set(case.deployment, case.index), "metadata", "labels", TEMPLATE_HASH)
         if current not in (None, labels_of(case.pod).get(TEMPLATE_HASH)):
             yield (
                 f"The pod is from an earlier revision. Explain deployment/{name_of(case.deployment)} for the "
@@ -114,7 +114,7 @@ def _platform(case: Case) -> Iterator[str]:
             if owned := owner_of_taint(key):
                 yield f"The taint {key} on {some_of(nodes)} belongs to {owned.owner}. {owned.meaning}."
     if (host := case.view.nodes.get(case.node)) and not is_ready(case.pod) and not is_finished(case.pod):
-        said = str(case.pod.get("status")) + str(case.inventory.events_about(case.pod))
+        said = str(case.pod.get("status")) + str(case.index.events_about(case.pod))
         if is_for_another_system(case.pod, host.node):
             yield (
                 f"{case.node} runs {system_of(host.node).capitalize()}, and nothing in the pod asks for that. If its "
@@ -139,11 +139,11 @@ def _platform(case: Case) -> Iterator[str]:
 def _admission(case: Case) -> Iterator[str]:
     yield from case.refusals[1:]
     if case.lacks_a_node:
-        yield from additions(case.pod, case.inventory, is_outdated=bool(case.successor))
+        yield from additions(case.pod, case.index, is_outdated=bool(case.successor))
     if not (workload := case.target.workload or case.deployment):
         return
-    controller = current_replica_set(workload, case.inventory) or workload
-    failures = [event for event in case.inventory.events_about(controller) if event.get("reason") == "FailedCreate"]
+    controller = current_replica_set(workload, case.index) or workload
+    failures = [event for event in case.index.events_about(controller) if event.get("reason") == "FailedCreate"]
     failure = condition(controller, "ReplicaFailure") or condition(workload, "ReplicaFailure")
     # An event may be old, so it is used only if a pod is missing now.
     if message := (failure or (failures[-1] if failures and case.target.is_next else {})).get("message"):
@@ -203,11 +203,11 @@ def _not_starting(case: Case) -> Iterator[str]:
     yield from filter(None, map(_container_problem, statuses))
     if not statuses:
         yield "The pod has a node, so scheduling is finished. No kubelet has reported its status yet."
-    events = case.inventory.events_about(pod)
+    events = case.index.events_about(pod)
     if warnings := [e for e in events if e.get("type") == "Warning" and e.get("reason") != "FailedScheduling"]:
         yield f"Its latest warning is {warnings[-1].get('reason')}: {warnings[-1].get('message')}"
         lacks_configuration = re.search(r'(secret|configmap) "[^"]+" not found', warnings[-1].get("message") or "")
-        beside = case.inventory.of_kind("Event", namespace_of(pod))
+        beside = case.index.of_kind("Event", namespace_of(pod))
         if lacks_configuration and any(event.get("reason") == "Simulated" for event in beside):
             yield "The simulator runs no commands. If a Job or another pod should have made it, create it yourself."
 
@@ -302,5 +302,5 @@ def _unmodelled(case: Case) -> Iterator[str]:
             yield "The claims that would be created for this pod are left out."
         for field, kind in (("priorityClassName", "PriorityClass"), ("runtimeClassName", "RuntimeClass")):
             name = spec.get(field)
-            if name and not name.startswith("system-") and not case.inventory.named(kind, name):
+            if name and not name.startswith("system-") and not case.index.named(kind, name):
                 yield f"{kind} {name} was not read, so it is left out. If it does not exist, the pod is refused."

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from schedlab_clusters.kube.index import Index
 from schedlab_clusters.kube.objects import (
     REVISION_LABEL,
     Json,
@@ -14,17 +15,15 @@ from schedlab_clusters.kube.objects import (
 )
 from schedlab_clusters.kube.quantity import amounts
 from schedlab_clusters.kube.selectors import label_text
+from schedlab_clusters.model.admission.pods import admitted, containers_of, imposed_selectors, is_stored
 from schedlab_clusters.model.scheduling.requests import stated_requests
-
-from .admission import admitted, containers_of, imposed_selectors, is_stored
-from .inventory import Inventory
 
 _LIMIT_RANGER = "kubernetes.io/limit-ranger"
 
 
-def successor_of(pod: Json, inventory: Inventory) -> Json | None:
+def successor_of(pod: Json, index: Index) -> Json | None:
     """The pod that would take its place, if the template has changed and its controller does not replace it."""
-    owner = inventory.owner(pod)
+    owner = index.owner(pod)
     if not owner or owner["kind"] not in ("StatefulSet", "ReplicaSet") or not is_stored(pod):
         return None
     template, present = owner["spec"]["template"], dig(owner, "status", "updateRevision")
@@ -42,7 +41,7 @@ def successor_of(pod: Json, inventory: Inventory) -> Json | None:
     own = {dig(claim, "metadata", "name") for claim in items(owner, "spec", "volumeClaimTemplates")}
     volumes = items(template, "spec", "volumes") + [v for v in items(pod, "spec", "volumes") if v["name"] in own]
     metadata = pod["metadata"] | {"labels": labels_of(pod) | labels_of(template)}
-    return admitted({"kind": "Pod", "metadata": metadata, "spec": template["spec"] | {"volumes": volumes}}, inventory)
+    return admitted({"kind": "Pod", "metadata": metadata, "spec": template["spec"] | {"volumes": volumes}}, index)
 
 
 def _lacks_something_of(template: Json, spec: Json) -> bool:
@@ -62,9 +61,9 @@ def has_default_resources(pod: Json) -> bool:
     return _LIMIT_RANGER in annotations_of(pod)
 
 
-def additions(pod: Json, inventory: Inventory, *, is_outdated: bool) -> Iterator[str]:
+def additions(pod: Json, index: Index, *, is_outdated: bool) -> Iterator[str]:
     """What admission gave the pod, and would give it again."""
-    spec, imposed = pod["spec"], dict(imposed_selectors(pod, inventory))
+    spec, imposed = pod["spec"], dict(imposed_selectors(pod, index))
     for source, selector in imposed.items():
         labels = " and ".join(label_text(key, selector) for key in selector)
         yield f"{source} adds {labels} to the nodeSelector of each such pod. Removing it from the pod does not last."
@@ -72,13 +71,13 @@ def additions(pod: Json, inventory: Inventory, *, is_outdated: bool) -> Iterator
         if overhead := spec.get("overhead"):
             sizes = " and ".join(f"{size} {resource}" for resource, size in overhead.items())
             yield f"RuntimeClass {name} adds {sizes} to what the pod requests."
-        if is_stored(pod) and not inventory.named("RuntimeClass", name):
+        if is_stored(pod) and not index.named("RuntimeClass", name):
             yield f"RuntimeClass {name} was not read. It may have added the pod's nodeSelector and tolerations."
     if has_default_resources(pod):
-        ranges = " or ".join(map(name_of, inventory.of_kind("LimitRange", namespace_of(pod))))
+        ranges = " or ".join(map(name_of, index.of_kind("LimitRange", namespace_of(pod))))
         what = annotations_of(pod)[_LIMIT_RANGER].removeprefix("LimitRanger plugin set: ")
         yield f"{f'LimitRange {ranges}' if ranges else 'A LimitRange'} set what the pod left out: {what}."
-    if (template := dig(inventory.owner(pod), "spec", "template", "spec")) and not is_outdated:
+    if (template := dig(index.owner(pod), "spec", "template", "spec")) and not is_outdated:
         known = {*(template.get("nodeSelector") or {}), *(key for selector in imposed.values() for key in selector)}
         added = [f"nodeSelector {key}" for key in spec.get("nodeSelector") or {} if key not in known]
         names = {container.get("name") for container in containers_of(template)}

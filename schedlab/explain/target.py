@@ -4,6 +4,7 @@ import difflib
 from dataclasses import dataclass, field
 
 from schedlab_clusters.errors import SchedlabError
+from schedlab_clusters.kube.index import Index
 from schedlab_clusters.kube.objects import (
     Json,
     annotations_of,
@@ -17,10 +18,9 @@ from schedlab_clusters.kube.objects import (
     node_of,
 )
 from schedlab_clusters.kube.workload import TEMPLATE_HASH, pod_from_template
+from schedlab_clusters.model.admission.pods import is_stored
 
-from .admission import is_stored
 from .explanation import some_of
-from .inventory import Inventory
 from .printable import printable
 
 _KINDS = {
@@ -59,21 +59,21 @@ def split_namespace(typed: str, namespace: str | None) -> tuple[str, str | None]
     return typed, namespace or None
 
 
-def find_target(inventory: Inventory, typed: str, namespace: str | None) -> Target:
+def find_target(index: Index, typed: str, namespace: str | None) -> Target:
     typed, namespace = split_namespace(typed, namespace)
     spelling, slash, name = typed.rpartition("/")
     kind = _kind_of(spelling) if slash else "Pod"
     if kind is None or not name:
         raise SchedlabError(f"explain does not understand {typed!r}. {_FORMS}")
-    found = _find(inventory, kind, name, namespace)
-    return Target(found) if kind == "Pod" else _pod_of(found, inventory)
+    found = _find(index, kind, name, namespace)
+    return Target(found) if kind == "Pod" else _pod_of(found, index)
 
 
-def _find(inventory: Inventory, kind: str, name: str, namespace: str | None) -> Json:
-    known = inventory.of_kind(kind, namespace)
+def _find(index: Index, kind: str, name: str, namespace: str | None) -> Json:
+    known = index.of_kind(kind, namespace)
     matches = (
         [obj for obj in known if name_of(obj) == name]
-        or _inferred_from_pods(inventory, kind, name, namespace)
+        or _inferred_from_pods(index, kind, name, namespace)
         or [obj for obj in known if name_of(obj).startswith(name)]
     )
     if len(matches) == 1:
@@ -81,13 +81,13 @@ def _find(inventory: Inventory, kind: str, name: str, namespace: str | None) -> 
     workloads = [
         f"{other.lower()}/{name}"
         for other in ("Deployment", "StatefulSet", "DaemonSet", "Job")
-        if other != kind and inventory.named(other, name, namespace)
+        if other != kind and index.named(other, name, namespace)
     ]
     advice = f" For all the pods of a workload, ask for {workloads[0]}." if workloads else ""
     if matches:
         options = some_of([f"{name_of(obj)} -n {namespace_of(obj)}" for obj in matches])
         raise SchedlabError(printable(f"{len(matches)} {kind.lower()}s match {name!r}. Choose one: {options}.{advice}"))
-    if elsewhere := inventory.named(kind, name):
+    if elsewhere := index.named(kind, name):
         advice += f" There is one in another namespace: -n {namespace_of(elsewhere)}"
     elif nearest := difflib.get_close_matches(name, map(name_of, known), n=3):
         advice += f" Did you mean {' or '.join(nearest)}?"
@@ -97,19 +97,19 @@ def _find(inventory: Inventory, kind: str, name: str, namespace: str | None) -> 
     raise SchedlabError(printable(f"There is no {kind.lower()} {name!r}{where}.{advice}"))
 
 
-def _inferred_from_pods(inventory: Inventory, kind: str, name: str, namespace: str | None) -> list[Json]:
+def _inferred_from_pods(index: Index, kind: str, name: str, namespace: str | None) -> list[Json]:
     """Return stubs for a workload that was not read but whose pods were, as in a dump of only nodes and pods."""
-    found_in = {namespace_of(pod) for pod in inventory.of_kind("Pod", namespace) if name_of(pod).startswith(f"{name}-")}
+    found_in = {namespace_of(pod) for pod in index.of_kind("Pod", namespace) if name_of(pod).startswith(f"{name}-")}
     stubs: list[Json] = [{"kind": kind, "metadata": {"name": name, "namespace": ns}} for ns in sorted(found_in)]
-    return [workload for workload in stubs if any(map(is_active, pods_of(workload, inventory)))]
+    return [workload for workload in stubs if any(map(is_active, pods_of(workload, index)))]
 
 
-def _pod_of(workload: Json, inventory: Inventory) -> Target:
+def _pod_of(workload: Json, index: Index) -> Target:
     # For a manifest, explain its template, and ignore the pods that an earlier version created.
     is_manifest = "spec" in workload and not is_stored(workload)
-    pods = [] if is_manifest else sorted(pods_of(workload, inventory), key=name_of)
+    pods = [] if is_manifest else sorted(pods_of(workload, index), key=name_of)
     active = [pod for pod in pods if is_active(pod)]
-    current = current_replica_set(workload, inventory)
+    current = current_replica_set(workload, index)
     current_hash = dig(current, "metadata", "labels", TEMPLATE_HASH)
     active.sort(key=lambda pod: dig(pod, "metadata", "labels", TEMPLATE_HASH) != current_hash)
     if waiting := [pod for pod in active if not node_of(pod)]:
@@ -122,10 +122,10 @@ def _pod_of(workload: Json, inventory: Inventory) -> Target:
     return Target(pod_from_template(template, namespace_of(workload), name_of(workload)), workload, pods, is_next=True)
 
 
-def pods_of(workload: Json, inventory: Inventory) -> list[Json]:
+def pods_of(workload: Json, index: Index) -> list[Json]:
     if workload["kind"] != "Deployment":
-        return inventory.owned("Pod", workload)
-    pods = inventory.of_kind("Pod", namespace_of(workload))
+        return index.owned("Pod", workload)
+    pods = index.of_kind("Pod", namespace_of(workload))
     return [pod for pod in pods if deployment_name(pod) == name_of(workload)]
 
 
@@ -138,7 +138,7 @@ def deployment_name(pod: Json) -> str | None:
     return None
 
 
-def current_replica_set(workload: Json, inventory: Inventory) -> Json | None:
+def current_replica_set(workload: Json, index: Index) -> Json | None:
     revision = annotations_of(workload).get(_REVISION)
-    replica_sets = inventory.owned("ReplicaSet", workload) if revision else []
+    replica_sets = index.owned("ReplicaSet", workload) if revision else []
     return next((found for found in replica_sets if annotations_of(found).get(_REVISION) == revision), None)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass, field
 
+from schedlab_clusters.kube.index import Index
 from schedlab_clusters.kube.objects import (
     MIRROR_POD,
     Json,
@@ -20,11 +21,10 @@ from schedlab_clusters.kube.objects import (
     node_of,
     taints_of,
 )
+from schedlab_clusters.model.admission.pods import with_defaults
 from schedlab_clusters.model.scheduling.claims import claim_names, is_bound
 from schedlab_clusters.model.scheduling.requests import priority_of
 
-from ..explain.admission import with_defaults
-from ..explain.inventory import Inventory
 from ..explain.sources.fields import TWIN_KINDS
 from . import storage, workloads
 from .nodes import is_down, plain_node
@@ -56,7 +56,7 @@ def import_cluster(source: Source) -> Imported:
 
 class _Importer:
     def __init__(self, source: Source) -> None:
-        self._inventory = Inventory(objects := with_defaults(source.objects))
+        self._inventory = Index(objects := with_defaults(source.objects))
         self._originals = [*objects, *storage.missing_volumes(self._inventory)]
         self._left_out, self._notes = Counter(source.left_out), list(source.notes)
         self._nodes = {
@@ -225,7 +225,7 @@ def _missing_namespaces(objects: list[Json]) -> Iterator[Json]:
         yield {"kind": "Namespace", "metadata": {"name": name}}
 
 
-def _notes(dump: Inventory, objects: list[Json], inferred: list[Json]) -> Iterator[str]:
+def _notes(dump: Index, objects: list[Json], inferred: list[Json]) -> Iterator[str]:
     if kinds := sorted({obj["kind"] for obj in inferred}):
         yield f"The dump lacks some controllers, which were made from their pods: {', '.join(kinds)}."
     present = {key_of(obj) for obj in objects}

@@ -13,9 +13,9 @@ from schedlab_clusters.kube.objects import (
     items,
     labels_of,
 )
+from schedlab_clusters.model.admission.pods import containers_of
 from schedlab_clusters.model.scheduling.taint_toleration import covers
 
-from ..explain.admission import containers_of
 from ..explain.suggestions.commands import unmerge_label_keys
 
 # Any other annotation may hold a copy of the manifest, with its secrets.

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 
+from schedlab_clusters.kube.index import Index
 from schedlab_clusters.kube.objects import (
     PRESENT_REVISION,
     REVISION_LABEL,
@@ -23,7 +24,6 @@ from schedlab_clusters.kube.workload import TEMPLATE_HASH
 from schedlab_clusters.model.scheduling.requests import stated_requests
 from schedlab_clusters.model.scheduling.view import REQUIRED
 
-from ..explain.inventory import Inventory
 from ..explain.target import deployment_name
 from .pod_specs import without_usual_tolerations
 
@@ -147,12 +147,12 @@ def keep_revisions_apart(objects: Sequence[Json]) -> None:
             seen.add(text)
 
 
-def note_present_revision(original: Json, plain: Json, inventory: Inventory) -> None:
+def note_present_revision(original: Json, plain: Json, index: Index) -> None:
     """Of a StatefulSet or a DaemonSet."""
     revision = dig(original, "status", "updateRevision")
     # A DaemonSet's status gives only how many pods have it.
     if not revision and (not original.get("status") or dig(original, "status", "updatedNumberScheduled")):
-        newest = max(inventory.owned("Pod", original), key=_age, default={})
+        newest = max(index.owned("Pod", original), key=_age, default={})
         revision = labels_of(newest).get(REVISION_LABEL)
     if revision:
         plain["metadata"].setdefault("annotations", {})[PRESENT_REVISION] = revision

@@ -24,11 +24,11 @@ from schedlab_clusters.kube.objects import (
     taints_of,
 )
 from schedlab_clusters.kube.workload import TEMPLATE_HASH
+from schedlab_clusters.model.admission.pods import excesses
 from schedlab_clusters.model.scheduling import ClusterView, NodeView
 from schedlab_clusters.model.scheduling.claims import claims_of, volume_name
 from schedlab_clusters.model.scheduling.inter_pod_affinity import ANTI_AFFINITY, EXISTING_ANTI_AFFINITY
 
-from ..admission import excesses
 from ..case import Case
 from ..platforms import is_a_platforms, owner_of_taint
 from ..target import pods_of
@@ -90,9 +90,9 @@ def raise_quotas(case: Case, *, for_a_new_template: bool) -> Iterator[Edit]:
     pods, deployment = case.missing_pods if case.refusals else 0, case.deployment
     # A rollout creates a new pod before it stops an old one, and the old template's missing pods use quota first.
     if for_a_new_template and deployment and dig(deployment, "spec", "strategy", "type") != "Recreate":
-        active = sum(map(is_active, pods_of(deployment, case.inventory)))
+        active = sum(map(is_active, pods_of(deployment, case.index)))
         pods = max((dig(deployment, "spec", "replicas") or 0) - active, pods, 0) + 1
-    for excess in excesses(case.pod, case.inventory) if pods else ():
+    for excess in excesses(case.pod, case.index) if pods else ():
         name, hard = name_of(excess.quota), excess.amount_text(excess.used + excess.wanted * pods)
         patch = compact({"spec": {"hard": {excess.key: hard}}})
         arguments = ("patch", "resourcequota", name, "-n", namespace_of(case.pod), "-p", patch)
@@ -154,7 +154,7 @@ def unblock_rollout(case: Case) -> Iterator[Edit]:
     deployment = case.deployment
     if not deployment or case.target.is_next or dig(deployment, "spec", "strategy", "type") == "Recreate":
         return
-    replicas, pods = dig(deployment, "spec", "replicas") or 1, pods_of(deployment, case.inventory)
+    replicas, pods = dig(deployment, "spec", "replicas") or 1, pods_of(deployment, case.index)
     allowed = str(dig(deployment, "spec", "strategy", "rollingUpdate", "maxUnavailable") or 0)
     is_strict = allowed == "0" or (allowed.endswith("%") and math.floor(replicas * int(allowed[:-1]) / 100) == 0)
     revision = labels_of(case.pod)[TEMPLATE_HASH]

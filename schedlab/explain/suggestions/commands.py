@@ -120,8 +120,8 @@ def _template(case: Case) -> _Template | None:
         kind, name = controller_of(case.pod).get("kind"), controller_of(case.pod).get("name", "")
     if kind not in ("Deployment", "StatefulSet", "DaemonSet", "ReplicaSet"):
         return None
-    if workload := case.inventory.named(kind, name, namespace_of(case.pod)):
-        current = dig(current_replica_set(workload, case.inventory), "metadata", "labels", TEMPLATE_HASH)
+    if workload := case.index.named(kind, name, namespace_of(case.pod)):
+        current = dig(current_replica_set(workload, case.index), "metadata", "labels", TEMPLATE_HASH)
         is_outdated = current not in (None, labels_of(case.pod).get(TEMPLATE_HASH))
         return None if is_outdated else _Template(kind, name, workload["spec"]["template"]["spec"])
     return _Template(kind, name, _as_written(case.pod["spec"], kind))

@@ -53,10 +53,10 @@ def right_size(case: Case, node: NodeView, shortage: Shortage) -> Iterator[Edit]
     resource, step = shortage.resource, _STEPS.get(shortage.resource)
     owners = Counter((namespace_of(pod), deployment_name(pod) or "") for pod in node.pods if not belongs_to_node(pod))
     for namespace, name in owners if step and case.usage else ():
-        deployment = case.inventory.named("Deployment", name, namespace)
+        deployment = case.index.named("Deployment", name, namespace)
         if not step or not deployment or deployment is case.deployment or namespace == "kube-system":
             continue
-        pods, sizes = list(filter(is_active, pods_of(deployment, case.inventory))), {}
+        pods, sizes = list(filter(is_active, pods_of(deployment, case.index))), {}
         for container in deployment["spec"]["template"]["spec"]["containers"]:
             uses = [dig(case.usage, uid_of(pod), container["name"], resource) for pod in pods]
             size = math.ceil(max(uses) * _MARGIN / step) * step if all(uses) else math.inf

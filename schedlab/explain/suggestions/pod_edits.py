@@ -6,6 +6,7 @@ from functools import partial
 from schedlab_clusters.kube.objects import Json, dig, items, namespace_of, taint_text
 from schedlab_clusters.kube.quantity import amount, describe_apart, exactly, is_bytes
 from schedlab_clusters.kube.selectors import label_text
+from schedlab_clusters.model.admission.pods import containers_of
 from schedlab_clusters.model.scheduling import NodeView
 from schedlab_clusters.model.scheduling.claims import claim_names
 from schedlab_clusters.model.scheduling.node_affinity import required_affinity
@@ -14,7 +15,6 @@ from schedlab_clusters.model.scheduling.pod_topology_spread import hard_constrai
 from schedlab_clusters.model.scheduling.requests import container_requests, is_sidecar, stated_requests
 from schedlab_clusters.model.scheduling.view import PREFERRED, REQUIRED
 
-from ..admission import containers_of
 from ..case import DEFAULT_SCHEDULER, Case
 from .edit import Cost, Edit
 from .near_misses import other_namespaces

@@ -8,6 +8,7 @@ from copy import deepcopy
 
 from schedlab_clusters.kube.objects import UNSCHEDULABLE, Json, dig, is_active, items, node_of
 from schedlab_clusters.kube.selectors import selects_node, unmet_requirements
+from schedlab_clusters.model.admission.pods import admitted, other_refusals
 from schedlab_clusters.model.scheduling import NodeView, judge
 from schedlab_clusters.model.scheduling.inter_pod_affinity import AFFINITY, ANTI_AFFINITY
 from schedlab_clusters.model.scheduling.node_affinity import required_affinity
@@ -15,7 +16,6 @@ from schedlab_clusters.model.scheduling.node_resources_fit import shortages
 from schedlab_clusters.model.scheduling.requests import pod_requests
 from schedlab_clusters.model.scheduling.taint_toleration import untolerated
 
-from ..admission import admitted, other_refusals
 from ..autoscaling import higher_maximums, will_get_a_node
 from ..case import Case
 from ..explanation import Suggestion
@@ -51,13 +51,13 @@ def suggestions(case: Case, context: str | None) -> list[Suggestion]:
 def _for_this_spec(case: Case, context: str | None, replacing: Plan = ()) -> list[Suggestion]:
     is_waiting = not case.node and is_active(case.pod) and (case.lacks_a_node or case.is_blocked)
     is_stuck = is_waiting or _is_rejected_by_kubelet(case)
-    if not is_stuck or not case.view.nodes or (case.refusals and any(other_refusals(case.pod, case.inventory))):
+    if not is_stuck or not case.view.nodes or (case.refusals and any(other_refusals(case.pod, case.index))):
         return []
     can_scale = not case.is_blocked and not case.is_pinned
     found = list(_scale_ups(case)) if can_scale else []
     # If a new node would solve the problem, the only edits worth suggesting are fixes for typos.
     max_cost = Cost.TYPO if found or (can_scale and will_get_a_node(case)) else math.inf
-    trials = min(max(_TRIAL_BUDGET_IN_PODS // (len(case.inventory.of_kind("Pod")) + 1), _MIN_TRIALS), _MAX_TRIALS)
+    trials = min(max(_TRIAL_BUDGET_IN_PODS // (len(case.index.of_kind("Pod")) + 1), _MIN_TRIALS), _MAX_TRIALS)
     accepted: list[Plan] = []
     for plan in sorted(dict.fromkeys(filter(None, _admitted_plans(case))), key=_cost):
         if len(found) >= _MAX_SUGGESTIONS or not trials or _cost(plan) > max_cost:
@@ -103,9 +103,9 @@ def _feasible_nodes_after(plan: Plan, case: Case) -> list[str]:
         if edit.to_view:
             edit.to_view(view)
     if any(edit.to_spec for edit in plan):
-        pod = admitted(pod, case.inventory)
+        pod = admitted(pod, case.index)
     # A smaller request can fall below a LimitRange's minimum.
-    if set(other_refusals(pod, case.inventory)) - set(other_refusals(case.probe, case.inventory)):
+    if set(other_refusals(pod, case.index)) - set(other_refusals(case.probe, case.index)):
         return []
     return [name for name in judge(pod, view).feasible if not is_for_another_system(pod, view.nodes[name].node)]
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from schedlab_clusters.kube.objects import Json, controller_of, dig, name_of, namespace_of, uid_of
+from .objects import Json, controller_of, dig, name_of, namespace_of, uid_of
 
 
-class Inventory:
+class Index:
     def __init__(self, objects: Iterable[Json]) -> None:
         self._by_kind: dict[str, list[Json]] = {}
         for obj in objects:
