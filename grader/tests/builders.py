@@ -37,7 +37,8 @@ def node_affinity(*terms):
 def _object(kind, name, namespace, owner=None, labels=None, **fields):
     metadata = {"name": name, "namespace": namespace, "uid": f"uid-{name}", "creationTimestamp": format_time(CREATED)}
     if owner:
-        metadata["ownerReferences"] = [{"uid": owner["metadata"]["uid"], "kind": owner["kind"], "controller": True}]
+        link = {"kind": owner["kind"], "name": owner["metadata"]["name"], "uid": owner["metadata"]["uid"]}
+        metadata["ownerReferences"] = [link | {"controller": True}]
     return {"kind": kind, "metadata": {**metadata, "labels": labels or {}}, **fields}
 
 

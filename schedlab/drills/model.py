@@ -251,7 +251,7 @@ class Model:
             {"kind": "Pod", "metadata": template["metadata"] | metadata, "spec": template["spec"]}, index, key.kind
         )
         classes = ((kind, pod["spec"].get(f"{kind.lower()}ClassName")) for kind in ("Priority", "Runtime"))
-        lacks_a_class = any(name and not index.named(f"{kind}Class", name) for kind, name in classes)
+        lacks_a_class = any(name and not index.named(f"{kind}Class", "", name) for kind, name in classes)
         if lacks_a_class or any(refusals(pod, index)) or self._breaks_pod_security(pod):
             if key.kind != "Deployment":
                 raise Unprovable(f"{key.name} is refused, and is not a Deployment")

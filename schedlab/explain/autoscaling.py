@@ -66,7 +66,7 @@ def _forecast(case: Case, groups: list[NodeGroup]) -> str:
 
 
 def _groups(case: Case) -> list[NodeGroup]:
-    state = case.index.named("ConfigMap", STATE_CONFIG_MAP, "kube-system")
+    state = case.index.named("ConfigMap", "kube-system", STATE_CONFIG_MAP)
     return read_groups(state) if state else []
 
 

@@ -86,7 +86,7 @@ class Case:
         if self.target.is_next:
             workload = self.target.workload
         else:
-            workload = self.index.named("Deployment", deployment_name(self.pod) or "", namespace_of(self.pod))
+            workload = self.index.named("Deployment", namespace_of(self.pod), deployment_name(self.pod) or "")
         return workload if workload and workload["kind"] == "Deployment" and is_stored(workload) else None
 
     @property

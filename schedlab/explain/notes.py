@@ -302,5 +302,5 @@ def _unmodelled(case: Case) -> Iterator[str]:
             yield "The claims that would be created for this pod are left out."
         for field, kind in (("priorityClassName", "PriorityClass"), ("runtimeClassName", "RuntimeClass")):
             name = spec.get(field)
-            if name and not name.startswith("system-") and not case.index.named(kind, name):
+            if name and not name.startswith("system-") and not case.index.named(kind, "", name):
                 yield f"{kind} {name} was not read, so it is left out. If it does not exist, the pod is refused."

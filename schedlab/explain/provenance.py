@@ -71,7 +71,7 @@ def additions(pod: Json, index: Index, *, is_outdated: bool) -> Iterator[str]:
         if overhead := spec.get("overhead"):
             sizes = " and ".join(f"{size} {resource}" for resource, size in overhead.items())
             yield f"RuntimeClass {name} adds {sizes} to what the pod requests."
-        if is_stored(pod) and not index.named("RuntimeClass", name):
+        if is_stored(pod) and not index.named("RuntimeClass", "", name):
             yield f"RuntimeClass {name} was not read. It may have added the pod's nodeSelector and tolerations."
     if has_default_resources(pod):
         ranges = " or ".join(map(name_of, index.of_kind("LimitRange", namespace_of(pod))))

@@ -81,13 +81,13 @@ def _find(index: Index, kind: str, name: str, namespace: str | None) -> Json:
     workloads = [
         f"{other.lower()}/{name}"
         for other in ("Deployment", "StatefulSet", "DaemonSet", "Job")
-        if other != kind and index.named(other, name, namespace)
+        if other != kind and name in map(name_of, index.of_kind(other, namespace))
     ]
     advice = f" For all the pods of a workload, ask for {workloads[0]}." if workloads else ""
     if matches:
         options = some_of([f"{name_of(obj)} -n {namespace_of(obj)}" for obj in matches])
         raise SchedlabError(printable(f"{len(matches)} {kind.lower()}s match {name!r}. Choose one: {options}.{advice}"))
-    if elsewhere := index.named(kind, name):
+    if elsewhere := next((obj for obj in index.of_kind(kind) if name_of(obj) == name), None):
         advice += f" There is one in another namespace: -n {namespace_of(elsewhere)}"
     elif nearest := difflib.get_close_matches(name, map(name_of, known), n=3):
         advice += f" Did you mean {' or '.join(nearest)}?"

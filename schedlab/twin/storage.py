@@ -27,7 +27,7 @@ def plain_volume(volume: Json, plain: Json, index: Index) -> None:
     if spec.get("persistentVolumeReclaimPolicy") == "Recycle":
         spec["persistentVolumeReclaimPolicy"] = "Retain"
     if holder := spec.get("claimRef"):
-        claim = index.named("PersistentVolumeClaim", holder.get("name", ""), holder.get("namespace", ""))
+        claim = index.named("PersistentVolumeClaim", holder.get("namespace", ""), holder.get("name", ""))
         spec["claimRef"] = {key: holder.get(key, "") for key in ("namespace", "name")}
         if holder.get("uid") and not (claim and uid_of(claim) in ("", holder["uid"])):
             spec["claimRef"]["uid"] = FORMER_CLAIM

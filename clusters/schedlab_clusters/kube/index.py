@@ -1,35 +1,65 @@
-"""Finds objects by kind, name and owner. Hand-written objects have no UID, so references are matched by name."""
+"""Finds objects by kind, name and owner."""
 
+from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
 
 from .objects import Json, controller_of, dig, name_of, namespace_of, uid_of
 
 
+class Key(NamedTuple):
+    kind: str
+    namespace: str  # empty for a kind that has none
+    name: str
+
+    @classmethod
+    def of(cls, obj: Json) -> "Key":
+        return cls(obj["kind"], obj["metadata"].get("namespace", ""), name_of(obj))
+
+
 class Index:
+    """Hand-written objects have no UID, so a reference is matched by name, and by UID where both sides have one."""
+
     def __init__(self, objects: Iterable[Json]) -> None:
-        self._by_kind: dict[str, list[Json]] = {}
+        self._by_kind: dict[str, list[Json]] = defaultdict(list)
         for obj in objects:
-            self._by_kind.setdefault(obj["kind"], []).append(obj)
+            self._by_kind[obj["kind"]].append(obj)
+        self._by_name: dict[str, dict[tuple[str, str], Json]] = {}
 
     def of_kind(self, kind: str, namespace: str | None = None) -> list[Json]:
         found = self._by_kind.get(kind, [])
         return found if namespace is None else [obj for obj in found if namespace_of(obj) == namespace]
 
-    def named(self, kind: str, name: str, namespace: str | None = None) -> Json | None:
-        return next((obj for obj in self.of_kind(kind, namespace) if name_of(obj) == name), None)
+    def named(self, kind: str, namespace: str, name: str) -> Json | None:
+        """The namespace is empty for a kind that has none."""
+        if kind not in self._by_name:
+            self._by_name[kind] = {(namespace_of(obj), name_of(obj)): obj for obj in reversed(self.of_kind(kind))}
+        return self._by_name[kind].get((namespace or "default", name))
 
     def owner(self, obj: Json) -> Json | None:
         link = controller_of(obj)
-        found = self.named(link["kind"], link["name"], namespace_of(obj)) if link else None
+        found = self.named(link["kind"], namespace_of(obj), link["name"]) if link else None
         return found if found and _is_link_to(link, found) else None
 
     def owned(self, kind: str, owner: Json) -> list[Json]:
-        return [obj for obj in self.of_kind(kind, namespace_of(owner)) if _is_link_to(controller_of(obj), owner)]
+        candidates = self._by_owner.get((kind, namespace_of(owner), name_of(owner)), [])
+        return [obj for obj in candidates if _is_link_to(controller_of(obj), owner)]
 
     def events_about(self, obj: Json) -> list[Json]:
         """Return the object's events, oldest first."""
         events = self.of_kind("Event", namespace_of(obj))
         return sorted((event for event in events if _is_link_to(event.get("involvedObject") or {}, obj)), key=_seen)
+
+    @cached_property
+    def _by_owner(self) -> dict[tuple[str, str, str], list[Json]]:
+        """By their own kind, their namespace and their owner's name."""
+        grouped = defaultdict(list)
+        for kind, objects in self._by_kind.items():
+            for obj in objects:
+                if link := controller_of(obj):
+                    grouped[kind, namespace_of(obj), link["name"]].append(obj)
+        return grouped
 
 
 def _is_link_to(link: Json, obj: Json) -> bool:

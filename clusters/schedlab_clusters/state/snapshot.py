@@ -1,11 +1,11 @@
 """One reading of a cluster: all that the grader and the panel ever see of it."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 from functools import cached_property
 
 from pydantic import Field
 
+from ..kube.index import Index
 from ..kube.objects import Json, controller_of, event_time, is_ready, name_of, namespace_of, node_of, parse_time, uid_of
 from ..kube.workload import KINDS, Workload
 from ..model.cloud.groups import STATE_CONFIG_MAP, NodeGroup, read_groups
@@ -74,15 +74,17 @@ class Snapshot(Strict):
     def add(self, kinds: list[str], objects: list[Json]) -> None:
         """Take in all objects of these kinds, which are read on request."""
         self.objects, self.extra_kinds = [*self.objects, *objects], [*self.extra_kinds, *kinds]
-        vars(self).pop("_index", None)
+        vars(self).pop("index", None)
 
     def of_kind(self, kind: str) -> list[Json]:
-        return self._index.by_kind.get(kind, [])
+        return self.index.of_kind(kind)
 
     def named(self, kind: str, namespace: str, name: str) -> Json | None:
-        """The namespace is empty for a kind that has none."""
-        found = (o for o in self.of_kind(kind) if (o["metadata"].get("namespace", ""), name_of(o)) == (namespace, name))
-        return next(found, None)
+        return self.index.named(kind, namespace, name)
+
+    @cached_property
+    def index(self) -> Index:
+        return Index(self.objects)
 
     @cached_property
     def nodes(self) -> dict[str, Json]:
@@ -100,14 +102,13 @@ class Snapshot(Strict):
 
     @cached_property
     def workloads(self) -> list[Workload]:
-        owned = self._index.by_owner
         found = []
         for obj in (obj for kind in KINDS for obj in self.of_kind(kind)):
             if obj["kind"] == "Pod":
                 found += [Workload(obj, [], [obj])] if _stands_alone(obj) else []
                 continue
-            replica_sets = [child for child in owned[uid_of(obj)] if child["kind"] == "ReplicaSet"]
-            pods = [pod for owner in [obj, *replica_sets] for pod in owned[uid_of(owner)] if pod["kind"] == "Pod"]
+            replica_sets = self.index.owned("ReplicaSet", obj)
+            pods = [pod for owner in [obj, *replica_sets] for pod in self.index.owned("Pod", owner)]
             found.append(Workload(obj, replica_sets, pods))
         return found
 
@@ -143,23 +144,8 @@ class Snapshot(Strict):
             grouped[event["involvedObject"].get("uid", ""), event.get("reason", "")].append(event)
         return dict(grouped)
 
-    @cached_property
-    def _index(self) -> "_Index":
-        index = _Index(defaultdict(list), defaultdict(list))
-        for obj in self.objects:
-            index.by_kind[obj["kind"]].append(obj)
-            if owner := controller_of(obj):
-                index.by_owner[owner["uid"]].append(obj)
-        return index
-
 
 def _stands_alone(pod: Json) -> bool:
     """Whether the pod is its own workload. Static pods are, except the control plane's, which belong to no lab."""
     owner = controller_of(pod).get("kind")
     return owner is None or (owner == "Node" and namespace_of(pod) != "kube-system")
-
-
-@dataclass
-class _Index:
-    by_kind: dict[str, list[Json]]
-    by_owner: dict[str, list[Json]]

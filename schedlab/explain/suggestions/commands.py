@@ -120,7 +120,7 @@ def _template(case: Case) -> _Template | None:
         kind, name = controller_of(case.pod).get("kind"), controller_of(case.pod).get("name", "")
     if kind not in ("Deployment", "StatefulSet", "DaemonSet", "ReplicaSet"):
         return None
-    if workload := case.index.named(kind, name, namespace_of(case.pod)):
+    if workload := case.index.named(kind, namespace_of(case.pod), name):
         current = dig(current_replica_set(workload, case.index), "metadata", "labels", TEMPLATE_HASH)
         is_outdated = current not in (None, labels_of(case.pod).get(TEMPLATE_HASH))
         return None if is_outdated else _Template(kind, name, workload["spec"]["template"]["spec"])

@@ -53,7 +53,7 @@ def right_size(case: Case, node: NodeView, shortage: Shortage) -> Iterator[Edit]
     resource, step = shortage.resource, _STEPS.get(shortage.resource)
     owners = Counter((namespace_of(pod), deployment_name(pod) or "") for pod in node.pods if not belongs_to_node(pod))
     for namespace, name in owners if step and case.usage else ():
-        deployment = case.index.named("Deployment", name, namespace)
+        deployment = case.index.named("Deployment", namespace, name)
         if not step or not deployment or deployment is case.deployment or namespace == "kube-system":
             continue
         pods, sizes = list(filter(is_active, pods_of(deployment, case.index))), {}

@@ -75,7 +75,7 @@ def admitted(pod: Json, index: Index, owner_kind: str = "") -> Json:
     if spec.get("priority") is None and (priority_class := _priority_class(spec, index)):
         spec["priority"] = priority_class.get("value")
         spec.setdefault("preemptionPolicy", priority_class.get("preemptionPolicy"))
-    runtime = index.named("RuntimeClass", spec.get("runtimeClassName") or "")
+    runtime = index.named("RuntimeClass", "", spec.get("runtimeClassName") or "")
     if runtime:
         spec.setdefault("overhead", dig(runtime, "overhead", "podFixed"))
     for _, selector in imposed_selectors(pod, index):
@@ -93,10 +93,10 @@ def admitted(pod: Json, index: Index, owner_kind: str = "") -> Json:
 
 def imposed_selectors(pod: Json, index: Index) -> Iterator[tuple[str, dict[str, str]]]:
     """Each object that adds to the pod's nodeSelector, and what it adds."""
-    runtime = index.named("RuntimeClass", pod["spec"].get("runtimeClassName") or "")
+    runtime = index.named("RuntimeClass", "", pod["spec"].get("runtimeClassName") or "")
     if runtime and (selector := dig(runtime, "scheduling", "nodeSelector")):
         yield f"RuntimeClass {name_of(runtime)}", selector
-    namespace = index.named("Namespace", namespace_of(pod)) or {}
+    namespace = index.named("Namespace", "", namespace_of(pod)) or {}
     for annotation in _NAMESPACE_SELECTORS:
         pairs = (
             pair.partition("=") for pair in annotations_of(namespace).get(annotation, "").split(",") if "=" in pair
@@ -113,7 +113,7 @@ def _admitted_claim(claim: Json, index: Index) -> Json:
     defaults = [c for c in index.of_kind("StorageClass") if annotations_of(c).get(_DEFAULT_CLASS) == "true"]
     if defaults and claim["spec"].get("storageClassName") is None:
         claim["spec"]["storageClassName"] = name_of(defaults[-1])
-    if index.named("PersistentVolume", volume_name(claim)):
+    if index.named("PersistentVolume", "", volume_name(claim)):
         claim["metadata"]["annotations"] = {**annotations_of(claim), BIND_COMPLETED: "yes"}
     return claim
 
@@ -130,7 +130,7 @@ def _priority_class(spec: Json, index: Index) -> Json | None:
     if name in _BUILT_IN_PRIORITIES:
         return {"value": _BUILT_IN_PRIORITIES[name]}
     if name:
-        return index.named("PriorityClass", name)
+        return index.named("PriorityClass", "", name)
     return next((found for found in index.of_kind("PriorityClass") if found.get("globalDefault")), None)
 
 
