@@ -328,10 +328,12 @@ def _has_started(pod: Json) -> bool:
 
 def _metadata(key: Key, owner: Key | None = None) -> Json:
     metadata: Json = {"name": key.name, "uid": "/".join(key), "creationTimestamp": _CREATED}
-    metadata |= {"namespace": key.namespace} if key.namespace else {}
-    return metadata | (
-        {"ownerReferences": [{"kind": owner.kind, "uid": "/".join(owner), "controller": True}]} if owner else {}
-    )
+    if key.namespace:
+        metadata["namespace"] = key.namespace
+    if owner:
+        link = {"kind": owner.kind, "name": owner.name, "uid": "/".join(owner), "controller": True}
+        metadata["ownerReferences"] = [link]
+    return metadata
 
 
 def _with_defaults(obj: Json) -> Json:
