@@ -9,7 +9,8 @@ from typing import Any
 
 from schedlab_clusters.cluster import Needs
 from schedlab_clusters.errors import SchedlabError
-from schedlab_clusters.kube.objects import Json, dig, items, name_of, namespace_of
+from schedlab_clusters.kube.objects import Json, name_of, namespace_of
+from schedlab_clusters.kube.templates import containers_of, template_of
 from schedlab_clusters.kube.version import Minor
 from schedlab_clusters.kube.workload import KINDS
 from schedlab_clusters.layout import Layout
@@ -94,10 +95,7 @@ class Scenario:
 
     def needs(self, say: Callable[[str], None]) -> Needs:
         objects = (obj for step in self.stage for obj in step.objects)
-        specs = (dig(obj, "spec", "template", "spec") or obj.get("spec") for obj in objects)
-        containers = (
-            c for spec in specs for c in items(spec or {}, "initContainers") + items(spec or {}, "containers")
-        )
+        containers = (container for obj in objects for container in containers_of(template_of(obj).get("spec")))
         return Needs(self.layout, {container["image"] for container in containers if container.get("image")}, say)
 
     def fixes(self) -> list[Attempt]:

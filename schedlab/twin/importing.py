@@ -21,6 +21,7 @@ from schedlab_clusters.kube.objects import (
     node_of,
     taints_of,
 )
+from schedlab_clusters.kube.templates import CONTROLLERS
 from schedlab_clusters.model.admission.pods import with_defaults
 from schedlab_clusters.model.scheduling.claims import claim_names, is_bound
 from schedlab_clusters.model.scheduling.requests import priority_of
@@ -32,7 +33,6 @@ from .pod_specs import plain_metadata, plain_spec, plain_status, stay_on_the_nod
 from .source import Source
 from .workloads import key_of, owner_key
 
-WORKLOADS = ("Deployment", "StatefulSet", "DaemonSet", "Job", "ReplicaSet")
 _NODE_NAME = re.compile(r"[a-z0-9]([a-z0-9.-]{0,61}[a-z0-9])?")
 # `explain` takes an object without a time for a manifest.
 SOME_TIME = "2000-01-01T00:00:00Z"
@@ -125,7 +125,7 @@ class _Importer:
             plain["metadata"]["ownerReferences"] = [{"kind": link["kind"], "name": link["name"], "controller": True}]
         if kind == "Pod":
             self._finish_pod(original, plain)
-        elif kind in WORKLOADS:
+        elif kind in CONTROLLERS:
             self._finish_workload(original, plain)
         elif kind == "PersistentVolumeClaim":
             storage.plain_claim(original, plain)

@@ -15,15 +15,7 @@ from schedlab_clusters.kube.objects import (
     taints_of,
 )
 from schedlab_clusters.kube.quantity import is_extended, thousandths
-
-# Kubernetes sets these taints from the node's conditions, and removes one whose condition is false.
-_TAINTS = {
-    "MemoryPressure": "node.kubernetes.io/memory-pressure",
-    "DiskPressure": "node.kubernetes.io/disk-pressure",
-    "PIDPressure": "node.kubernetes.io/pid-pressure",
-    "NetworkUnavailable": "node.kubernetes.io/network-unavailable",
-}
-_DERIVED = (NOT_READY, UNREACHABLE, UNSCHEDULABLE, *_TAINTS.values())
+from schedlab_clusters.kube.taints import CONDITION_TAINTS, is_the_node_controllers
 
 
 def is_down(node: Json) -> bool:
@@ -32,12 +24,16 @@ def is_down(node: Json) -> bool:
 
 
 def plain_node(node: Json) -> Json:
-    keys, is_cordoned = {taint["key"] for taint in taints_of(node)}, dig(node, "spec", "unschedulable")
-    troubles = [kind for kind, key in _TAINTS.items() if key in keys or condition(node, kind).get("status") == "True"]
-    derived = [_TAINTS[kind] for kind in troubles] + [UNSCHEDULABLE] * bool(is_cordoned) + [UNREACHABLE] * is_down(node)
-    taints = [taint for taint in taints_of(node) if taint["key"] not in _DERIVED]
-    taints += [{"key": key, "effect": "NoSchedule"} for key in derived]
-    taints += [{"key": UNREACHABLE, "effect": "NoExecute"}] * is_down(node)
+    is_cordoned = dig(node, "spec", "unschedulable")
+    keys = {taint["key"] for taint in taints_of(node) if is_the_node_controllers(taint)}
+    troubles = [
+        kind for kind, key in CONDITION_TAINTS.items() if key in keys or condition(node, kind).get("status") == "True"
+    ]
+    taints = own_taints(node) + [{"key": CONDITION_TAINTS[kind], "effect": "NoSchedule"} for kind in troubles]
+    if is_cordoned:
+        taints.append({"key": UNSCHEDULABLE, "effect": "NoSchedule"})
+    if is_down(node):
+        taints += [{"key": UNREACHABLE, "effect": effect} for effect in ("NoSchedule", "NoExecute")]
     capacity = dig(node, "status", "capacity") or {}
     allocatable = dig(node, "status", "allocatable") or capacity or {"pods": "0"}
     conditions = [{"type": kind, "status": "True"} for kind in troubles]
@@ -55,7 +51,7 @@ def plain_node(node: Json) -> Json:
 
 
 def own_taints(node: Json) -> list[Json]:
-    return [taint for taint in taints_of(node) if taint["key"] not in _DERIVED]
+    return [taint for taint in taints_of(node) if not is_the_node_controllers(taint)]
 
 
 def machine_of(node: Json) -> Json:
@@ -66,7 +62,7 @@ def machine_of(node: Json) -> Json:
         "capacity": {name: size for name, size in capacity.items() if size != allocatable.get(name)},
         "cordoned": dig(node, "spec", "unschedulable"),
         "down": is_down(node),
-        "conditions": [kind for kind in _TAINTS if condition(node, kind)],
+        "conditions": [kind for kind in CONDITION_TAINTS if condition(node, kind)],
     }
     counts = {name: thousandths(size) // 1000 for name, size in allocatable.items() if is_extended(name)}
     machine = {

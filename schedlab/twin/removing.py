@@ -16,6 +16,7 @@ from schedlab_clusters.kube.objects import (
 )
 from schedlab_clusters.kube.quantity import exactly
 from schedlab_clusters.kube.selectors import selects
+from schedlab_clusters.kube.templates import CONTROLLERS
 from schedlab_clusters.model.scheduling import ClusterView
 from schedlab_clusters.model.scheduling.claims import claim_names
 from schedlab_clusters.model.scheduling.inter_pod_affinity import required_terms, term_matches
@@ -23,7 +24,7 @@ from schedlab_clusters.model.scheduling.node_ports import host_ports
 from schedlab_clusters.model.scheduling.pod_topology_spread import hard_constraints
 from schedlab_clusters.model.scheduling.requests import pod_requests, priority_of
 
-from .importing import SOME_TIME, WORKLOADS
+from .importing import SOME_TIME
 from .workloads import by_owner, key_of, owner_key
 
 Key = tuple[str, str, str]
@@ -47,7 +48,7 @@ def bears_on(other: Json, pod: Json, view: ClusterView) -> bool:
 
 def top_owners(objects: Sequence[Json]) -> dict[Key, Key]:
     """For each pod and ReplicaSet, the workload that it belongs to. Without one, it is its own."""
-    present = {key_of(obj): obj for obj in objects if obj["kind"] in (*WORKLOADS, "Pod")}
+    present = {key_of(obj): obj for obj in objects if obj["kind"] in (*CONTROLLERS, "Pod")}
 
     def top(obj: Json) -> Key:
         owner = present.get(owner_key(obj))
@@ -72,9 +73,9 @@ def reduced(
             return name_of(obj) in nodes
         if obj["kind"] == "Pod":
             return key_of(obj) in pods and (not node_of(obj) or node_of(obj) in nodes)
-        return obj["kind"] not in WORKLOADS or tops[key_of(obj)] in workloads
+        return obj["kind"] not in CONTROLLERS or tops[key_of(obj)] in workloads
 
-    kept = [deepcopy(obj) if obj["kind"] in (*WORKLOADS, "Pod", "Node") else obj for obj in objects if stays(obj)]
+    kept = [deepcopy(obj) if obj["kind"] in (*CONTROLLERS, "Pod", "Node") else obj for obj in objects if stays(obj)]
     for pod in (obj for obj in kept if obj["kind"] == "Pod"):
         if owner_key(pod) in tops and tops[key_of(pod)] not in workloads:
             del pod["metadata"]["ownerReferences"]

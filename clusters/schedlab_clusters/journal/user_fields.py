@@ -6,12 +6,12 @@ A journal holds only these fields, and a replay writes only these, so no status,
 from copy import deepcopy
 from typing import Any
 
-from ..kube.objects import MEMORY_PRESSURE, TO_BE_DELETED, Json, dig, items
+from ..kube.objects import Json, dig, items, taints_of
+from ..kube.taints import is_managed, permanent_taints
+from ..kube.templates import containers_of
 
 _JOB_UIDS = ("controller-uid", "batch.kubernetes.io/controller-uid")
 _REVISIONS = ("deployment.kubernetes.io/revision", "deprecated.daemonset.template.generation")
-_CONTROLLERS_TAINTS = ("node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable")
-_OTHER_GENERATED_TAINTS = ("node.kubernetes.io/unschedulable", MEMORY_PRESSURE, TO_BE_DELETED)
 _ACCOUNT_VOLUME = "kube-api-access-"
 # The API server refuses a Secret of a built-in type if one of these is empty. This is {} in base64.
 _PLACEHOLDERS = dict.fromkeys((".dockerconfigjson", ".dockercfg", "ssh-privatekey"), "e30=")
@@ -41,10 +41,6 @@ def patched(target: Any, patch: Any) -> Any:
     return result
 
 
-def _is_generated_taint(taint: Json) -> bool:
-    return taint["key"] in _CONTROLLERS_TAINTS + _OTHER_GENERATED_TAINTS
-
-
 def _is_generated_finalizer(name: str) -> bool:
     return "kubernetes" in name or name in ("orphan", "foregroundDeletion")
 
@@ -63,10 +59,10 @@ def user_fields(kind: str, obj: Json) -> Json:
     match kind:
         case "Node":
             _drop(spec, "podCIDR", "podCIDRs", "providerID")
-            spec["taints"] = [taint for taint in items(spec, "taints") if not _is_generated_taint(taint)]
+            spec["taints"] = permanent_taints(own)
         case "Pod":
             _drop(labels, *_JOB_UIDS)
-            containers = items(spec, "initContainers") + items(spec, "containers")
+            containers = containers_of(spec)
             for holder, key in [(spec, "volumes"), *((container, "volumeMounts") for container in containers)]:
                 holder[key] = [entry for entry in items(holder, key) if not entry["name"].startswith(_ACCOUNT_VOLUME)]
         case "Job" if not spec.get("manualSelector"):
@@ -96,7 +92,7 @@ def with_user_fields(kind: str, current: Json, wanted: Json) -> Json:
     generated = list(filter(_is_generated_finalizer, items(current, "metadata", "finalizers")))
     result["metadata"] = result["metadata"] | {"finalizers": items(wanted, "metadata", "finalizers") + generated}
     if kind == "Node":
-        taints = items(wanted, "spec", "taints") + list(filter(_is_generated_taint, items(current, "spec", "taints")))
+        taints = taints_of(wanted) + list(filter(is_managed, taints_of(current)))
         result["spec"] = result["spec"] | {"taints": taints}
     elif kind == "Pod":
         result["spec"] = current["spec"] | {key: wanted["spec"].get(key) for key in _CHANGEABLE_IN_A_POD}

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from .objects import Json, dig, items, namespace_of
+from .templates import containers_of
 
 
 class Need(NamedTuple):
@@ -22,7 +23,7 @@ class Unmet:
 
 
 def needs_of(pod: Json) -> Iterator[Need]:
-    containers = items(pod, "spec", "initContainers") + items(pod, "spec", "containers")
+    containers = containers_of(pod.get("spec"))
     mounted = {mount["name"] for container in containers for mount in items(container, "volumeMounts")}
     for volume in items(pod, "spec", "volumes"):
         if volume["name"] in mounted and (claim := dig(volume, "persistentVolumeClaim", "claimName")):

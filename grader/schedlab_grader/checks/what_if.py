@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from schedlab_clusters.kube.objects import HOSTNAME, NOT_READY, UNREACHABLE, UNSCHEDULABLE, Json, labels_of, taints_of
+from schedlab_clusters.kube.objects import HOSTNAME, Json, labels_of
+from schedlab_clusters.kube.taints import permanent_taints as permanent_taints
 from schedlab_clusters.kube.workload import Workload
 from schedlab_clusters.model.scheduling import (
     LASTING_FILTERS,
@@ -18,18 +19,6 @@ from schedlab_clusters.state.snapshot import Snapshot
 PLACEMENT_FILTERS = (*LASTING_FILTERS, node_ports.prepare, pod_topology_spread.prepare, inter_pod_affinity.prepare)
 # More replicas than this would show nothing new, and only slow a check down.
 MAX_REPLICAS = 50
-# Controllers add and remove these taints. They report a node's state, not a policy.
-_TRANSIENT_TAINTS = {
-    NOT_READY,
-    UNREACHABLE,
-    UNSCHEDULABLE,
-    "DeletionCandidateOfClusterAutoscaler",
-    "ToBeDeletedByClusterAutoscaler",
-}
-
-
-def permanent_taints(node: Json) -> list[Json]:
-    return [taint for taint in taints_of(node) if taint["key"] not in _TRANSIENT_TAINTS]
 
 
 def healthy_view(snapshot: Snapshot) -> ClusterView:

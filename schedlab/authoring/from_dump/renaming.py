@@ -18,6 +18,7 @@ from schedlab_clusters.kube.objects import (
     name_of,
 )
 from schedlab_clusters.kube.quantity import is_extended
+from schedlab_clusters.kube.templates import WORKLOADS
 from schedlab_clusters.kube.workload import TEMPLATE_HASH
 from schedlab_clusters.model.volumes.provisioning import PROVISIONERS
 
@@ -58,7 +59,7 @@ _NOT_TEXT = re.compile("apiVersion|kind|(creation|deletion)Timestamp|hostIP|maxS
 _DROPPED = ("securityContext", "imageID")
 _PREFIXES = {"Node": "node", "Namespace": "team", "PersistentVolume": "volume", "StorageClass": "class"}
 _PREFIXES |= {"PriorityClass": "priority", "RuntimeClass": "runtime", "ResourceQuota": "quota", "LimitRange": "limits"}
-_PREFIXES |= dict.fromkeys(["Deployment", "StatefulSet", "DaemonSet", "Job"], "app")
+_PREFIXES |= dict.fromkeys(WORKLOADS, "app")
 _LETTERS = "bcdfghjklmnpqrstvwxz"
 
 

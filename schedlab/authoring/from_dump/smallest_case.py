@@ -18,6 +18,7 @@ from schedlab_clusters.kube.objects import (
     namespace_of,
     node_of,
 )
+from schedlab_clusters.kube.templates import CONTROLLERS, template_of
 from schedlab_clusters.model.scheduling.claims import claim_names, class_name, is_bound
 from schedlab_clusters.model.scheduling.preemption import preemption
 from schedlab_clusters.model.scheduling.requests import pod_requests
@@ -27,7 +28,6 @@ from ...explain.explanation import some_of
 from ...explain.printable import printable
 from ...explain.suggestions.search import suggestions
 from ...scenario.files import suggestion
-from ...twin.importing import WORKLOADS
 from ...twin.removing import Key, bears_on, reduced, top_owners, without_unused_storage
 from ...twin.workloads import key_of, owner_key
 
@@ -53,7 +53,7 @@ def gradable(objects: Sequence[Json]) -> list[Json]:
     present, kept = {key_of(obj) for obj in objects}, []
     lone_sets = {key_of(obj) for obj in objects if obj["kind"] == "ReplicaSet" and owner_key(obj) not in present}
     for obj in (obj for obj in objects if key_of(obj) not in lone_sets):
-        if obj["kind"] == "Pod" and (owner_key(obj) not in present - lone_sets or owner_key(obj)[0] not in WORKLOADS):
+        if obj["kind"] == "Pod" and (owner_key(obj) not in present - lone_sets or owner_key(obj)[0] not in CONTROLLERS):
             annotations = {
                 key: text for key, text in obj["metadata"].get("annotations", {}).items() if key != MIRROR_POD
             }
@@ -221,9 +221,7 @@ def _ordinal(pod: Json) -> int:
 
 def _without_the_unused(objects: list[Json], subject: Key, needed: Collection[Key]) -> list[Json]:
     objects = without_unused_storage(objects, [subject[1]])
-    specs = [
-        dig(obj, "spec", "template", "spec") or obj["spec"] for obj in objects if obj["kind"] in (*WORKLOADS, "Pod")
-    ]
+    specs = [template["spec"] for template in map(template_of, objects) if template]
     mounted = {(namespace_of(obj), name) for obj in objects if obj["kind"] == "Pod" for name, _ in claim_names(obj)}
     claims = [obj for obj in objects if obj["kind"] == "PersistentVolumeClaim"]
     # A claim that is missing or has no volume may be meant for one of the others.

@@ -8,6 +8,7 @@ import re
 from typing import Any
 
 from schedlab_clusters.kube.kinds import Use, kinds_for
+from schedlab_clusters.kube.templates import CONTROLLERS
 from schedlab_clusters.model.scheduling.view import PREFERRED, REQUIRED
 
 from .shape import InvalidField, checker, quantities, texts
@@ -217,7 +218,7 @@ def _port_or_name(value: Any) -> None:
 _SERVICE_PORT = {**_text_fields("name", "protocol"), "port": int, "targetPort": _port_or_name}
 
 _FIELDS: dict[str, dict[str, Any]] = {
-    **dict.fromkeys(["Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "Job"], _WORKLOAD),
+    **dict.fromkeys(CONTROLLERS, _WORKLOAD),
     "Node": _NODE,
     "Pod": _POD,
     "PersistentVolumeClaim": _CLAIM,
