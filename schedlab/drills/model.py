@@ -30,6 +30,8 @@ from schedlab_clusters.model.admission.pods import admitted, refusals
 from schedlab_clusters.model.cloud.groups import NodeGroup, state_config_map
 from schedlab_clusters.model.cloud.scale_up import plan_scale_up
 from schedlab_clusters.model.cloud.status import autoscaler_runs
+from schedlab_clusters.model.containers.fate import Fate, fate_of
+from schedlab_clusters.model.kubelet import admission as kubelet
 from schedlab_clusters.model.scheduling import LASTING_FILTERS, ClusterView, first_fit, judge
 from schedlab_clusters.model.scheduling.preemption import preemption
 from schedlab_clusters.model.scheduling.volume_binding import volume_due
@@ -39,7 +41,6 @@ from schedlab_grader.checks.security import breaches
 from .commands import DRAINED, Change
 from .company.containers import ENFORCED
 from .company.intents import IMAGE
-from .kubelet import Fate, fate_of
 from .setup import AUTOSCALER, NODE_GROUP, WORKLOADS, Key, Setup
 
 _CREATED = "2000-01-01T00:00:00Z"
@@ -53,7 +54,6 @@ _MOST_ROUNDS = 60
 # It stands for the system's pods on each node.
 _SYSTEM = Key("DaemonSet", "kube-system", "system")
 _SYSTEM_REQUESTS = {"cpu": "100m", "memory": "50Mi"}
-_KUBELET_FILTERS = ("NodeAffinity", "NodePorts", "NodeResourcesFit")
 
 
 class Unprovable(Exception):
@@ -258,8 +258,8 @@ class Model:
             self._refused.add((key, revision))
             return
         if node := node_of(pod):
-            failed = judge(pod, self._view()).rejections[node]
-            if any(found.plugin in _KUBELET_FILTERS or "NoExecute" in found.detail for found in failed):
+            host = self._view().nodes[node]
+            if kubelet.refusal(pod, host.node, host.pods):
                 raise Unprovable(f"the kubelet of {node} would reject {key.name} again and again")
         self._pods[key].append(pod)
 
@@ -285,7 +285,11 @@ class Model:
                     view.assume(pod, node)
                 else:
                     unplaced.add(kind)
-            if node_of(pod) and self._is_configured(pod) and (status := _STATUSES.get(fate_of(pod, self._images))):
+            if (
+                node_of(pod)
+                and self._is_configured(pod)
+                and (status := _STATUSES.get(fate_of(pod["spec"], self._images)))
+            ):
                 pods[number] = pod | {"status": status}
 
     def _choose_node(self, pod: Json, siblings: list[Json], view: ClusterView) -> str | None:

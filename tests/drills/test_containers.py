@@ -1,7 +1,6 @@
 """Faults that show after a pod has its node, with no cluster."""
 
 import random
-from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -12,17 +11,12 @@ from schedlab.drills.company.intents import COMMAND
 from schedlab.drills.faults import FAULTS
 from schedlab.drills.folder import write_folder
 from schedlab.drills.generator import draw_injections, generate
-from schedlab.drills.kubelet import Fate, fate_of
-from schedlab.drills.layout import layout_of
 from schedlab.drills.proof import Prover, models_of
 from schedlab.drills.setup import WORKLOADS, Key
 from schedlab.drills.writing import files_of
 from schedlab.exam.fresh_paper import draw_fresh
 from schedlab.practice.choosing import choose_recipe
 from schedlab.scenario.loading import load_scenario
-from schedlab_clusters.layout import Layout
-from schedlab_clusters.model.containers.container import Container
-from schedlab_clusters.model.containers.images import Registry
 from schedlab_grader import grade
 from schedlab_grader.checks.security import breaches
 
@@ -32,29 +26,6 @@ from .drawing import company_number, drill_with
 def injections_of(fault, companies=200):
     drawn = (draw_injections(company_number(number), [fault], Chance(number)) for number in range(companies))
     return (injections[0] for injections in drawn if injections)
-
-
-def fate_on_the_simulator(pod, images):
-    container = Container(pod["spec"]["containers"][0], "containers", "Waiting", lambda _: None, Registry(images))
-    for second in range(0, 90, 2):
-        container.advance(pod, "Always", second, None, set(), "")
-    if container.status(ready=False)["restartCount"]:
-        return Fate.RESTARTS
-    return Fate.READY if container.is_ready else Fate.NEVER_READY if container.has_run else Fate.NEVER_STARTS
-
-
-def test_the_model_and_the_simulated_kubelet_agree_on_every_fault_and_wrong_repair():
-    seen = Counter()
-    for fault in FAULTS.values():
-        for _, injection in zip(range(8), injections_of(fault), strict=False):
-            images = Layout.model_validate(layout_of(injection.company, injection.healthy)).images
-            for setup in (injection.healthy, injection.alone, injection.wrongly_repaired()[0]):
-                spec = setup.objects[injection.services[0].key]["spec"]["template"]["spec"]
-                pod = {"metadata": {"name": "pod", "namespace": "shop", "uid": "1"}, "spec": spec}
-                fate = fate_of(pod, images)
-                assert fate == fate_on_the_simulator(pod, images), (fault.name, spec)
-                seen[fate] += 1
-    assert set(seen) == set(Fate)
 
 
 def test_pod_security_refuses_no_pod_of_another_fault():

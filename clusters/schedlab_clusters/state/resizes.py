@@ -1,9 +1,7 @@
 """Whether a kubelet is about to answer a resize, or to carry one out."""
 
 from ..kube.objects import Json, condition, dig, is_active, items, node_of, uid_of
-from ..model.scheduling import NodeView
-from ..model.scheduling.node_resources_fit import shortages
-from ..model.scheduling.requests import pod_requests
+from ..model.kubelet.resizing import resize_obstacle
 from .snapshot import Snapshot
 
 
@@ -18,8 +16,8 @@ def resize_due(pod: Json, snapshot: Snapshot) -> bool:
         return bool(pending) or _asks_for_another_size(pod)
     if pending.get("reason") == "Deferred":
         node = snapshot.view.nodes[node_of(pod)]
-        others = NodeView.of(node.node, (other for other in node.pods if uid_of(other) != uid_of(pod)))
-        return not any(shortages(pod_requests(pod), others))
+        others = (other for other in node.pods if uid_of(other) != uid_of(pod))
+        return resize_obstacle(pod, node.node, others) is None
     return bool(in_progress) and in_progress.get("reason") != "Error"
 
 

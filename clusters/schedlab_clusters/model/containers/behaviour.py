@@ -1,8 +1,8 @@
 """What a container would do once it is started, judged from its spec and from what is known of its image."""
 
 import math
-import time
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 
 from ...kube.image import Image
 from ...kube.objects import Json, annotations_of, controller_of, dig, items
@@ -80,7 +80,7 @@ def behaviour_of_component(program: Program, now: float) -> Behaviour:
     if program.missing:
         return Behaviour(exit_code=128, missing_program=program.missing)
     # The flag parser writes its errors before logging is set up.
-    stamp = time.strftime("E%m%d %H:%M:%S.000000       1 ", time.gmtime(now))
+    stamp = datetime.fromtimestamp(now, UTC).strftime("E%m%d %H:%M:%S.000000       1 ")
     header = "" if program.error.startswith("Error: ") else stamp
     lines = [(0.0, header + program.error)] if program.error else []
     return Behaviour(0 if program.exits else math.inf, int(program.exits), lines, runs_the_image=True)

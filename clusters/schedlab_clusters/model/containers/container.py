@@ -97,6 +97,10 @@ class Container:
         return self._starts > 0
 
     @property
+    def restarts(self) -> int:
+        return max(self._starts - 1, 0)
+
+    @property
     def exit_code(self) -> int | None:
         """None unless the container has ended and will not restart."""
         return self.state["terminated"]["exitCode"] if "terminated" in self.state and self.due == math.inf else None
@@ -343,7 +347,7 @@ class Container:
             "lastState": self._last_state,
             "ready": ready,
             "started": self.has_started,
-            "restartCount": max(self._starts - 1, 0),
+            "restartCount": self.restarts,
         }
         if mounts := self.spec.get("volumeMounts"):
             read_only = {"readOnly": True, "recursiveReadOnly": "Disabled"}

@@ -49,6 +49,10 @@ class PodRun:
         return any(main.has_run for main in self._mains)
 
     @property
+    def has_restarted(self) -> bool:
+        return any(main.restarts for main in self._mains)
+
+    @property
     def is_preempted(self) -> bool:
         return self._failure is _PREEMPTING
 
@@ -167,7 +171,7 @@ class PodRun:
             container.take_spec(latest, now)
             policy, is_init = spec["restartPolicy"], container in self._inits
             if is_init:
-                policy = "Always" if is_sidecar(latest) else "Never" if policy == "Never" else "OnFailure"
+                policy = _policy_of_init(latest, policy)
             else:
                 self._is_initialized = True
             container.advance(self.pod, policy, now, unmet.by_container.get(latest["name"]), node_images, self.address)
@@ -258,6 +262,12 @@ class PodRun:
             "lastTransitionTime": since or format_time(now),
             **state,
         }
+
+
+def _policy_of_init(init: Json, pod_policy: str) -> str:
+    if is_sidecar(init):
+        return "Always"
+    return "Never" if pod_policy == "Never" else "OnFailure"
 
 
 def _is_init_done(init: Container) -> bool:

@@ -39,16 +39,23 @@ def _allocate(run: PodRun, node: Json, others: Iterable[Json]) -> bool:
     wanted, run.resize_pending = run.wanted_resources(), None
     if run.final_phase or wanted == [container.resources for container in run.containers]:
         return False
-    requests = pod_requests(run.pod | {"status": {}})
+    run.resize_pending = resize_obstacle(run.pod, node, others)
+    if run.resize_pending:
+        return False
+    for container, resources in zip(run.containers, wanted, strict=True):
+        container.resources = resources
+    return True
+
+
+def resize_obstacle(pod: Json, node: Json, others: Iterable[Json]) -> Notice | None:
+    """Why the node cannot grant what the pod's spec asks for."""
+    requests = pod_requests(pod | {"status": {}})
     if short := next(shortages(requests, NodeView.of(node, [])), None):
         figures = f"{short.resource}, requested: {short.wanted}, capacity: {short.allocatable}"
-        run.resize_pending = Notice("Infeasible", f"Node didn't have enough capacity: {figures}")
-    elif short := next(shortages(requests, NodeView.of(node, others)), None):
-        run.resize_pending = Notice("Deferred", shortage_text(short))
-    else:
-        for container, resources in zip(run.containers, wanted, strict=True):
-            container.resources = resources
-    return not run.resize_pending
+        return Notice("Infeasible", f"Node didn't have enough capacity: {figures}")
+    if short := next(shortages(requests, NodeView.of(node, others)), None):
+        return Notice("Deferred", shortage_text(short))
+    return None
 
 
 def _limit_below_usage(run: PodRun) -> str:

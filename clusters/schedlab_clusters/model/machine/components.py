@@ -1,12 +1,9 @@
 """Whether the scheduler or the controller manager starts with a manifest. The real program never gets its flags."""
 
 import json
-import re
-import subprocess
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 
 from ...kube.image import parse_image
 from ...kube.objects import Json, dig, items
@@ -16,7 +13,7 @@ from .stock import CONTROLLER_MANAGER, SCHEDULER, Site, component_flags
 
 # The simulator cannot run without etcd and the API server.
 STOPPABLE = (SCHEDULER, CONTROLLER_MANAGER)
-_FLAG_IN_HELP = re.compile(r"^ +(?:-\w, )?--([\w-]+)(?: (\S+))?", re.MULTILINE)
+FlagTypes = Callable[[str], Mapping[str, str]]  # a real program's flags with their types, by its name
 
 
 @dataclass(frozen=True)
@@ -34,13 +31,7 @@ class Program:
         return not (self.error or self.missing)
 
 
-@cache
-def flag_types(program: Path) -> dict[str, str]:
-    shown = subprocess.run([program, "--help"], capture_output=True, text=True, check=True, env={}).stdout
-    return {name: kind or "bool" for name, kind in _FLAG_IN_HELP.findall(shown)}
-
-
-def program_of(pod: Json, files: Mapping[str, str], site: Site, programs: Path) -> Program | None:
+def program_of(pod: Json, files: Mapping[str, str], site: Site, flag_types: FlagTypes) -> Program | None:
     """None if the pod is no such component. The API server has validated it."""
     container = pod["spec"]["containers"][0]
     image = parse_image(container["image"])
@@ -51,7 +42,7 @@ def program_of(pod: Json, files: Mapping[str, str], site: Site, programs: Path) 
     if words[0] not in (name, f"/usr/local/bin/{name}"):
         return Program(name, missing=words[0])
     try:
-        flags, arguments = parse_flags(words[1:], flag_types(programs / name))
+        flags, arguments = parse_flags(words[1:], flag_types(name))
         if arguments:
             raise StartError(f'"{name}" does not take any arguments, got {json.dumps(arguments)}')
     except StartError as error:
@@ -88,9 +79,12 @@ def _connect(read: Read, flags: Mapping[str, str], site: Site, user: str) -> str
     problem = connection_problem(read, kubeconfig, site, user)
     for flag, path in flags.items():
         if path and flag.endswith("-kubeconfig"):
-            require_file(read, path, f"failed to get delegated {flag.replace('-', ' ')}: " * 2, "stat")
+            failed = f"failed to get delegated {flag.replace('-', ' ')}: "
+            require_file(read, path, failed + failed, "stat")  # the real program says it twice
+        elif path and flag == "client-ca-file":
+            require_file(read, path, "unable to load client CA provider: ")
         elif path and flag.endswith("-file"):
-            require_file(read, path, "unable to load client CA provider: " * (flag == "client-ca-file"))
+            require_file(read, path)
     return problem
 
 

@@ -22,6 +22,7 @@ from ...model.machine.system import System
 from .manifest_files import Manifest, read_manifests
 from .mirror_pod import mirror_of
 from .nodes import Nodes
+from .real_flags import flag_types
 
 
 @dataclass
@@ -112,7 +113,7 @@ class StaticPods:
 
     def _program(self, host: Host, mirror: Json) -> Program | None:
         system = self._systems[host.name]
-        return program_of(mirror, system.files, system.site, self.programs)
+        return program_of(mirror, system.files, system.site, partial(flag_types, self.programs))
 
     async def _create(self, host: Host, pod: _StaticPod) -> None:
         node, manifest = self._informer.nodes[host.name], pod.manifest

@@ -2,16 +2,18 @@
 
 import re
 import subprocess
+from functools import partial
 
 import pytest
 
 from schedlab_clusters.controlplane import programs
 from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.layout import Machine
-from schedlab_clusters.model.machine.components import flag_types, program_of
+from schedlab_clusters.model.machine.components import program_of
 from schedlab_clusters.model.machine.kubelet_flags import FLAG_TYPES
 from schedlab_clusters.model.machine.stock import Site, component_manifest
 from schedlab_clusters.model.machine.system import System
+from schedlab_clusters.parts.kubelet.real_flags import flag_types
 
 SITE = Site(Machine.model_validate({"name": "a", "control-plane": True}), "v1.34.3", ("a",))
 CONFIG = "/var/lib/kubelet/config.yaml"
@@ -41,7 +43,7 @@ def cause_in(line):
 
 
 def test_the_kubelets_flags_are_the_real_ones(kubelet):
-    assert flag_types(kubelet).keys() == FLAG_TYPES.keys()
+    assert flag_types(kubelet.parent, "kubelet").keys() == FLAG_TYPES.keys()
 
 
 @pytest.mark.parametrize(
@@ -74,9 +76,9 @@ def test_a_broken_kubelet_logs_what_the_real_one_does(kubelet, tmp_path, old, ne
 @pytest.mark.parametrize("word", ["--no-such-flag=1", "--leader-elect=maybe", "--kubeconfig=/no/such.conf", "extra"])
 def test_a_broken_component_logs_what_the_real_one_does(real, name, word):
     pod = component_manifest(name, SITE.release)
-    assert program_of(pod, STOCK, SITE, real).works
+    assert program_of(pod, STOCK, SITE, partial(flag_types, real)).works
     pod["spec"]["containers"][0]["command"].append(word)
-    program = program_of(pod, STOCK, SITE, real)
+    program = program_of(pod, STOCK, SITE, partial(flag_types, real))
     assert program.exits
     assert cause_in(program.error).removeprefix("Error: ") in failure_of(real / name, "--secure-port=0", word)
 
@@ -84,7 +86,10 @@ def test_a_broken_component_logs_what_the_real_one_does(real, name, word):
 def test_a_kubeconfig_that_is_not_mounted_is_missing(real):
     pod = component_manifest("kube-scheduler", SITE.release)
     pod["spec"]["containers"][0]["volumeMounts"] = []
-    assert "stat /etc/kubernetes/scheduler.conf: no such file" in program_of(pod, STOCK, SITE, real).error
+    assert (
+        "stat /etc/kubernetes/scheduler.conf: no such file"
+        in program_of(pod, STOCK, SITE, partial(flag_types, real)).error
+    )
 
 
 def test_a_changed_unit_counts_only_after_a_reload():

@@ -1,0 +1,44 @@
+"""What becomes of a pod in its first minutes on a node, found by running its lifecycle ahead of the clock."""
+
+import json
+from collections.abc import Sequence
+from enum import Enum, auto
+from functools import lru_cache
+
+from ...kube.objects import Json
+from ...kube.pod_config import Unmet
+from ...layout import ImageProfile
+from .images import Registry
+from .pod_run import PodRun
+
+# Enough for a liveness probe with the default timing to fail, and for the default grace period after that.
+_HORIZON_SECONDS = 90
+# The rest of a spec is about placement. Without it, all pods of a template share one answer.
+_READ_BY_CONTAINERS = ("initContainers", "containers", "securityContext", "volumes", "terminationGracePeriodSeconds")
+
+
+class Fate(Enum):
+    NEVER_STARTS = auto()
+    RESTARTS = auto()
+    NEVER_READY = auto()
+    READY = auto()
+
+
+def fate_of(spec: Json, declared: Sequence[ImageProfile] = ()) -> Fate:
+    """For a pod that always restarts its containers, and has the ConfigMaps and Secrets that it needs."""
+    relevant = {field: spec[field] for field in _READ_BY_CONTAINERS if field in spec}
+    return _fate_of(json.dumps(relevant), tuple(image.model_dump_json() for image in declared))
+
+
+@lru_cache(maxsize=1024)
+def _fate_of(spec: str, declared: tuple[str, ...]) -> Fate:
+    pod = {"metadata": {}, "spec": json.loads(spec) | {"restartPolicy": "Always"}}
+    registry = Registry([ImageProfile.model_validate_json(image) for image in declared])
+    run, now = PodRun(pod, "", "", 0, registry, at_once=True), 0.0
+    while now <= _HORIZON_SECONDS:
+        now = run.advance(now, Unmet(), set())
+        if run.has_restarted:
+            return Fate.RESTARTS
+    if run.is_serving:
+        return Fate.READY
+    return Fate.NEVER_READY if run.has_started else Fate.NEVER_STARTS
