@@ -17,7 +17,7 @@ from ..scenario.folder import SCENARIO_FILE
 from ..scenario.loading import Scenario, load_scenario
 from ..session.session import Session
 from ..session.spec import LabSpec
-from .verify import Finding, fault_of_answer, fault_of_start
+from .verify import Finding, objection_to_answer, objection_to_start
 
 
 def prove_this_machine(cluster: str) -> Iterator[Finding]:
@@ -40,25 +40,25 @@ def _test(home: Home, spec: LabSpec) -> list[Finding]:
     findings: list[Finding] = []
     try:
         session.take_over()
-        fault = fault_of_start(session.check())
+        objection = objection_to_start(session.check())
         findings += compare_with_the_model(spec.lab, session.snapshot())
-        fault = fault or fault_of_answer(session, session.scenario.fixes()[0], replay=True)
+        objection = objection or objection_to_answer(session, session.scenario.fixes()[0], replay=True)
         session.take_over()
-        if after_reset := fault_of_start(session.check()):
-            fault = fault or f"after a reset, {after_reset}"
+        if after_reset := objection_to_start(session.check()):
+            objection = objection or f"after a reset, {after_reset}"
     except SchedlabError as error:
-        fault = str(error)
-    return [Finding(f"{spec.lab} starts at 0, passes with a fix, replays and resets", fault), *findings]
+        objection = str(error)
+    return [Finding(f"{spec.lab} starts at 0, passes with a fix, replays and resets", objection), *findings]
 
 
 def compare_with_the_model(lab: str, snapshot: Snapshot) -> Iterator[Finding]:
     """One finding, if the scheduler has refused any pod."""
-    view, faults = ClusterView.of(snapshot.objects), []
+    view, objections = ClusterView.of(snapshot.objects), []
     waiting = (pod for pod in snapshot.of_kind("Pod") if not node_of(pod))
     refused = [pod for pod in waiting if condition(pod, "PodScheduled").get("reason") == "Unschedulable"]
     for pod in refused:
         real, model = condition(pod, "PodScheduled")["message"], judge(pod, view).summary
         if not real.startswith(model):
-            faults.append(f"of {name_of(pod)}, the scheduler says `{real}` and the model `{model}`")
+            objections.append(f"of {name_of(pod)}, the scheduler says `{real}` and the model `{model}`")
     if refused:
-        yield Finding(f"{lab}: explain's model repeats the scheduler's message", faults[0] if faults else None)
+        yield Finding(f"{lab}: explain's model repeats the scheduler's message", objections[0] if objections else None)

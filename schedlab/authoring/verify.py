@@ -37,8 +37,12 @@ _AS_A_CELL = "import sys; from schedlab import Lab; exec(sys.argv[2], {'lab': La
 @dataclass(frozen=True)
 class Finding:
     subject: str
-    fault: str | None
+    objection: str | None
     is_left_out: bool = False
+
+    @property
+    def fault(self) -> str | None:
+        return self.objection
 
 
 @dataclass(frozen=True)
@@ -70,8 +74,11 @@ def verify_labs(
             if obstacle := scenario.kubernetes.obstacle_on(programs.wanted_version()):
                 yield Finding(f"{scenario.name}: left out, as it {obstacle}", None, is_left_out=True)
                 break
-            if fault := _fault_of_parts(scenario) or (seed == seeds[0] and fault_of_notebooks(load_scenario(folder))):
-                yield Finding(scenario.name, fault)
+            objection = _objection_to_parts(scenario)
+            if not objection and seed == seeds[0]:
+                objection = fault_of_notebooks(load_scenario(folder))
+            if objection:
+                yield Finding(scenario.name, objection)
             spec = LabSpec(scenario.name, backend.name, folder=str(scenario.folder), seed=seed)
             fixes = scenario.fixes()
             chosen = [fixes[seed % len(fixes)]] if quick and fixes else [*fixes, *scenario.non_fixes(), None]
@@ -89,11 +96,11 @@ def _try(home: Home, trial: _Trial, *, replay: bool) -> list[Finding]:
     try:
         session.take_over()
         if trial.looks_at_the_start:
-            findings.append(Finding(f"{lab}: untouched", fault_of_start(session.check())))
+            findings.append(Finding(f"{lab}: untouched", objection_to_start(session.check())))
         if trial.attempt:
-            findings.append(Finding(f"{lab}: {subject}", fault_of_answer(session, trial.attempt, replay=replay)))
+            findings.append(Finding(f"{lab}: {subject}", objection_to_answer(session, trial.attempt, replay=replay)))
         for cheat in () if trial.attempt else cheats_for(session):
-            findings.append(Finding(f"{lab}: {_title(cheat)}", _fault_of_cheat(session, cheat)))
+            findings.append(Finding(f"{lab}: {_title(cheat)}", _objection_to_cheat(session, cheat)))
     except SchedlabError as error:
         findings.append(Finding(f"{lab}: {subject}", str(error)))
     return findings
@@ -108,29 +115,29 @@ def _title(attempt: Attempt) -> str:
     return f"{attempt.path.parent.name}/{attempt.path.name}"
 
 
-def fault_of_answer(session: Session, attempt: Attempt, *, replay: bool) -> str | None:
-    if fault := run_attempt(session, attempt):
-        return fault
+def objection_to_answer(session: Session, attempt: Attempt, *, replay: bool) -> str | None:
+    if objection := run_attempt(session, attempt):
+        return objection
     report = session.check()
-    fault = (_fault_of_non_fix if attempt.caught_by else _fault_of_fix)(attempt, report)
-    return _fault_of_replay(session, report) if replay and not fault else fault
+    objection = (_objection_to_non_fix if attempt.caught_by else _objection_to_fix)(attempt, report)
+    return _objection_to_replay(session, report) if replay and not objection else objection
 
 
-def _fault_of_cheat(session: Session, cheat: Attempt) -> str | None:
-    if fault := run_attempt(session, cheat):
-        return fault
+def _objection_to_cheat(session: Session, cheat: Attempt) -> str | None:
+    if objection := run_attempt(session, cheat):
+        return objection
     advice = f"Add a guard against it. If it is a right answer here, add `fair-play: [{cheat.path.name}]`"
     return f"it passes. {advice}" if session.check().passed else None
 
 
-def _fault_of_parts(scenario: Scenario) -> str | None:
+def _objection_to_parts(scenario: Scenario) -> str | None:
     fixes, non_fixes = len(scenario.fixes()), len(scenario.non_fixes())
     if fixes < 2 or non_fixes < 4:
         return f"a lab needs 2 fixes and 4 non-fixes, and has {fixes} and {non_fixes}"
     return None if len(scenario.hints) == 3 and scenario.debrief else "a lab needs three hints and a debrief"
 
 
-def _fault_of_replay(session: Session, live: Report) -> str | None:
+def _objection_to_replay(session: Session, live: Report) -> str | None:
     """Replay on the simulator, where work that was done on kind is graded too."""
     graded = grade_journal(
         session.home, session.scenario, read_journal(session.work_dir.journal), run_learner_code=True
@@ -185,7 +192,7 @@ def _failures(report: Report) -> str:
     return "; ".join([*failed, *([f"not settled: {report.unsettled}"] if report.unsettled else [])]) or "none"
 
 
-def fault_of_start(report: Report) -> str | None:
+def objection_to_start(report: Report) -> str | None:
     if report.score or report.passed:
         return f"it scores {report.score}, not 0"
     if report.unsettled or any(result.is_guard and not result.passed for result in report.results):
@@ -193,11 +200,11 @@ def fault_of_start(report: Report) -> str | None:
     return None
 
 
-def _fault_of_fix(attempt: Attempt, report: Report) -> str | None:
+def _objection_to_fix(attempt: Attempt, report: Report) -> str | None:
     return None if report.passed else f"it scores {report.score} of {report.max_score}. Failing: {_failures(report)}"
 
 
-def _fault_of_non_fix(attempt: Attempt, report: Report) -> str | None:
+def _objection_to_non_fix(attempt: Attempt, report: Report) -> str | None:
     if not any(result.id == attempt.caught_by and not result.passed for result in report.results):
         return f"{attempt.caught_by} does not catch it. Failing: {_failures(report)}"
     if attempt.score not in (None, report.score):

@@ -4,7 +4,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
-from schedlab.authoring.verify import _fault_of_fix, _fault_of_non_fix, cheats_for, fault_of_start, run_attempt
+from schedlab.authoring.verify import (
+    _objection_to_fix,
+    _objection_to_non_fix,
+    cheats_for,
+    objection_to_start,
+    run_attempt,
+)
 from schedlab.home import Home
 from schedlab.runner.scratch import on_scratch_clusters
 from schedlab.scenario.attempts import Attempt
@@ -34,8 +40,8 @@ def run_labs(scenarios: Sequence[Scenario], jobs: int) -> Iterator[list[Reading]
             session.take_over()
             attempts = [answer] if answer else cheats_for(session)
             for attempt in [None, *attempts] if number == 0 else attempts:
-                if attempt and (fault := run_attempt(session, attempt)):
-                    return f"{attempt.path.name}: {fault}"
+                if attempt and (objection := run_attempt(session, attempt)):
+                    return f"{attempt.path.name}: {objection}"
                 # This waits for late events too, and leaves a cluster that no longer changes.
                 session.check()
                 with session.running() as lab:
@@ -52,14 +58,14 @@ def run_labs(scenarios: Sequence[Scenario], jobs: int) -> Iterator[list[Reading]
     with closing(on_scratch_clusters(run, [trial for trials in labs for trial in trials], jobs)) as done:
         for trials in labs:
             outcomes = [next(done) for _ in trials]
-            faults = [outcome for outcome in outcomes if isinstance(outcome, str)]
-            yield "\n".join(faults) or [reading for readings in outcomes for reading in readings]
+            objections = [outcome for outcome in outcomes if isinstance(outcome, str)]
+            yield "\n".join(objections) or [reading for readings in outcomes for reading in readings]
 
 
-def fault_of(attempt: Attempt | None, report: Report) -> str | None:
+def objection_to(attempt: Attempt | None, report: Report) -> str | None:
     """What verify would object to in this verdict."""
     if attempt is None:
-        return fault_of_start(report)
+        return objection_to_start(report)
     if attempt.path.parent.name == "cheats":
         return "it passes" if report.passed else None
-    return (_fault_of_non_fix if attempt.caught_by else _fault_of_fix)(attempt, report)
+    return (_objection_to_non_fix if attempt.caught_by else _objection_to_fix)(attempt, report)

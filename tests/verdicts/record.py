@@ -13,7 +13,7 @@ from schedlab.scenario.folder import lab_name
 from schedlab.scenario.loading import Scenario, load_scenario
 
 from .digests import answers_to, title_of
-from .live import Reading, fault_of, run_labs
+from .live import Reading, objection_to, run_labs
 from .recordings import Recording, packed, save, trimmed, unpacked, verdict_line
 
 # The built-in labs only, whatever other labs the user's settings name.
@@ -26,9 +26,13 @@ _CREDENTIAL = r"-----BEGIN|LS0tLS1CRUdJT|eyJhbGciOi"
 def write_lab(scenario: Scenario, readings: list[Reading]) -> str | None:
     """Returns why nothing was written, if nothing was."""
     live = {title_of(reading.attempt): reading for reading in readings}
-    faults = [f"{title}: {fault}" for title, each in live.items() if (fault := fault_of(each.attempt, each.report))]
-    if faults:
-        return "\n".join(faults)
+    objections = [
+        f"{title}: {objection}"
+        for title, each in live.items()
+        if (objection := objection_to(each.attempt, each.report))
+    ]
+    if objections:
+        return "\n".join(objections)
     recordings = {}
     for title, reading in live.items():
         baseline, snapshot = trimmed(reading.baseline, reading.snapshot)
@@ -63,8 +67,8 @@ def main() -> int:
     scenarios, status = [load_scenario(LABS[name]) for name in arguments.labs or LABS], 0
     with closing(run_labs(scenarios, arguments.jobs)) as outcomes:
         for scenario, outcome in zip(scenarios, outcomes, strict=True):
-            if fault := outcome if isinstance(outcome, str) else write_lab(scenario, outcome):
-                print(f"{scenario.name}: NOT recorded\n{fault}", flush=True)
+            if objection := outcome if isinstance(outcome, str) else write_lab(scenario, outcome):
+                print(f"{scenario.name}: NOT recorded\n{objection}", flush=True)
                 status = 1
             else:
                 print(f"{scenario.name}: recorded {len(outcome)} verdicts", flush=True)

@@ -8,7 +8,7 @@ from schedlab_clusters.state.snapshot import ReadinessChange, Snapshot
 from schedlab_grader import Returns
 
 from .digests import UNTOUCHED, answers_to
-from .live import fault_of
+from .live import objection_to
 from .record import LABS
 from .recordings import FOLDER, SUFFIX, Recording, expected_lines, packed, path_of, trimmed, unpacked, verdict_line
 
@@ -26,20 +26,22 @@ def test_recorded_answers_get_their_verdicts(lab):
     if outdated := _outdated(scenario, answers, recordings):
         pytest.fail(f"The recording of {lab} is out of date: {'; '.join(outdated)}. {renew}")
 
-    lines, faults = [], []
+    lines, objections = [], []
     for title, recording in recordings.items():
         report = recording.graded(scenario)
         lines.append(verdict_line(lab, title, report))
-        if fault := fault_of(answers[title][0], report):
-            faults.append(f"{title}: {fault}")
+        if objection := objection_to(answers[title][0], report):
+            objections.append(f"{title}: {objection}")
         motion = still_changing(recording.snapshot, scenario.namespaces)
         if (motion is None) != (recording.unsettled is None):
-            faults.append(f"{title}: it was {recording.unsettled or 'settled'!r}, and is now {motion or 'settled'!r}")
+            objections.append(
+                f"{title}: it was {recording.unsettled or 'settled'!r}, and is now {motion or 'settled'!r}"
+            )
     expected = expected_lines().get(lab, [])
-    faults += [f"expected.txt has: {line}" for line in expected if line not in lines]
-    faults += [f"the grader gives: {line}" for line in lines if line not in expected]
-    if faults:
-        pytest.fail("\n".join(faults), pytrace=False)
+    objections += [f"expected.txt has: {line}" for line in expected if line not in lines]
+    objections += [f"the grader gives: {line}" for line in lines if line not in expected]
+    if objections:
+        pytest.fail("\n".join(objections), pytrace=False)
 
 
 def _outdated(scenario, answers, recordings):
