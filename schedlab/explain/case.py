@@ -1,7 +1,7 @@
 """The pod that is being explained, and the facts about it that notes and suggestions need."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -19,7 +19,9 @@ from schedlab_clusters.kube.objects import (
     namespace_of,
     node_of,
 )
-from schedlab_clusters.model.admission.pods import admitted, is_stored, refusals, with_defaults
+from schedlab_clusters.model.admission import Refusal
+from schedlab_clusters.model.admission.pods import is_stored, refusals, with_defaults
+from schedlab_clusters.model.controllers.next_pod import without_unmade_claims
 from schedlab_clusters.model.scheduling import ClusterView, Verdict, judge
 from schedlab_clusters.model.scheduling.claims import claim_names, claims_of, class_name, volume_name
 from schedlab_clusters.model.scheduling.pod_topology_spread import Tally, hard_constraints
@@ -62,7 +64,7 @@ class Case:
         objects = with_defaults(objects)
         index = Index(objects)
         target = find_target(index, typed, namespace)
-        pod = admitted(target.pod, index, dig(target.workload, "kind")) if target.is_next else target.pod
+        pod = target.pod
         return cls(index, target, pod, ClusterView.of(obj for obj in objects if obj is not pod), unread, usage)
 
     @property
@@ -147,7 +149,14 @@ class Case:
     def refusals(self) -> list[str]:
         if is_stored(self.pod) or self.node or (self.target.is_next and not self.missing_pods):
             return []
-        return list(refusals(self.pod, self.index))
+        return self.known(refusals(self.pod, self.index))
+
+    def known(self, found: Iterable[Refusal]) -> list[str]:
+        """Return the messages of the refusals, except where what seems to be missing may just not have been read."""
+        return [each.message for each in found if not each.missing_kind or self._was_read(each.missing_kind)]
+
+    def _was_read(self, kind: str) -> bool:
+        return self.usage is not None or (kind not in self.unread and any(map(is_stored, self.index.of_kind(kind))))
 
     @cached_property
     def missing_pods(self) -> int:
@@ -177,10 +186,8 @@ class Case:
 
     @cached_property
     def _unbound(self) -> Json:
-        # The claim of an ephemeral volume is created only after its pod exists.
-        volumes = [v for v in items(self.pod, "spec", "volumes") if is_stored(self.pod) or not v.get("ephemeral")]
-        node = node_of(self.pod) if self.is_pinned else ""
-        return {**self.pod, "spec": {**self.pod["spec"], "nodeName": node, "volumes": volumes}}
+        pod = self.pod if is_stored(self.pod) else without_unmade_claims(self.pod, self.target.workload, self.index)
+        return {**pod, "spec": {**pod["spec"], "nodeName": node_of(pod) if self.is_pinned else ""}}
 
     @cached_property
     def probe(self) -> Json:

@@ -20,6 +20,7 @@ from schedlab_clusters.kube.objects import (
 from schedlab_clusters.kube.version import DEFAULT, Minor
 from schedlab_clusters.kube.workload import TEMPLATE_HASH
 from schedlab_clusters.model.admission.pods import is_stored
+from schedlab_clusters.model.controllers.revisions import current_replica_set
 from schedlab_clusters.model.scheduling.claims import claims_of, class_name, volume_name, waits_for_consumer
 from schedlab_clusters.model.scheduling.preemption import may_preempt, preemption
 from schedlab_clusters.model.scheduling.profile import promised_room
@@ -31,7 +32,6 @@ from .case import DEFAULT_SCHEDULER, Case
 from .explanation import Note, some_of
 from .platforms import ARCHITECTURE, OS, is_for_another_system, owner_of_taint, system_of
 from .provenance import additions
-from .target import current_replica_set
 
 _WAITING_ADVICE = {
     "ErrImagePull": "Check the image's name, tag and pull secret.",

@@ -15,7 +15,10 @@ from schedlab_clusters.kube.objects import (
 )
 from schedlab_clusters.kube.quantity import amounts
 from schedlab_clusters.kube.selectors import label_text
-from schedlab_clusters.model.admission.pods import admitted, containers_of, imposed_selectors, is_stored
+from schedlab_clusters.kube.templates import containers_of, template_of
+from schedlab_clusters.model.admission.node_selectors import imposed_selectors
+from schedlab_clusters.model.admission.pods import is_stored
+from schedlab_clusters.model.controllers.next_pod import next_pod, ordinal_of
 from schedlab_clusters.model.scheduling.requests import stated_requests
 
 _LIMIT_RANGER = "kubernetes.io/limit-ranger"
@@ -26,22 +29,12 @@ def successor_of(pod: Json, index: Index) -> Json | None:
     owner = index.owner(pod)
     if not owner or owner["kind"] not in ("StatefulSet", "ReplicaSet") or not is_stored(pod):
         return None
-    template, present = owner["spec"]["template"], dig(owner, "status", "updateRevision")
-    if present and REVISION_LABEL in labels_of(pod):
-        ordinal = name_of(pod).rpartition("-")[2]
-        # Below a partition, a pod is made again as it was.
-        is_kept = ordinal.isdigit() and int(ordinal) < (
-            dig(owner, "spec", "updateStrategy", "rollingUpdate", "partition") or 0
-        )
-        is_older = labels_of(pod)[REVISION_LABEL] != present and not is_kept
+    successor = next_pod(owner, index, ordinal_of(pod))
+    if dig(owner, "status", "updateRevision") and REVISION_LABEL in labels_of(pod):
+        is_older = labels_of(pod)[REVISION_LABEL] != labels_of(successor)[REVISION_LABEL]
     else:
-        is_older = _lacks_something_of(template["spec"], pod["spec"])
-    if not is_older:
-        return None
-    own = {dig(claim, "metadata", "name") for claim in items(owner, "spec", "volumeClaimTemplates")}
-    volumes = items(template, "spec", "volumes") + [v for v in items(pod, "spec", "volumes") if v["name"] in own]
-    metadata = pod["metadata"] | {"labels": labels_of(pod) | labels_of(template)}
-    return admitted({"kind": "Pod", "metadata": metadata, "spec": template["spec"] | {"volumes": volumes}}, index)
+        is_older = _lacks_something_of(template_of(owner)["spec"], pod["spec"])
+    return successor | {"metadata": pod["metadata"] | {"labels": labels_of(successor)}} if is_older else None
 
 
 def _lacks_something_of(template: Json, spec: Json) -> bool:
@@ -63,7 +56,7 @@ def has_default_resources(pod: Json) -> bool:
 
 def additions(pod: Json, index: Index, *, is_outdated: bool) -> Iterator[str]:
     """What admission gave the pod, and would give it again."""
-    spec, imposed = pod["spec"], dict(imposed_selectors(pod, index))
+    spec, imposed = pod["spec"], {each.source: each.labels for each in imposed_selectors(pod, index)}
     for source, selector in imposed.items():
         labels = " and ".join(label_text(key, selector) for key in selector)
         yield f"{source} adds {labels} to the nodeSelector of each such pod. Removing it from the pod does not last."

@@ -7,7 +7,6 @@ from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.kube.index import Index
 from schedlab_clusters.kube.objects import (
     Json,
-    annotations_of,
     condition,
     dig,
     is_active,
@@ -17,8 +16,11 @@ from schedlab_clusters.kube.objects import (
     namespace_of,
     node_of,
 )
-from schedlab_clusters.kube.workload import TEMPLATE_HASH, pod_from_template
+from schedlab_clusters.kube.templates import WORKLOADS
+from schedlab_clusters.kube.workload import TEMPLATE_HASH
 from schedlab_clusters.model.admission.pods import is_stored
+from schedlab_clusters.model.controllers.next_pod import next_pod
+from schedlab_clusters.model.controllers.revisions import current_replica_set
 
 from .explanation import some_of
 from .printable import printable
@@ -36,7 +38,6 @@ _KINDS = {
     for spelling in (kind.lower(), f"{kind.lower()}s", short)
 }
 _FORMS = "Give a pod's name, or deployment/NAME, statefulset/NAME, daemonset/NAME, replicaset/NAME or job/NAME."
-_REVISION = "deployment.kubernetes.io/revision"
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ def _find(index: Index, kind: str, name: str, namespace: str | None) -> Json:
         return matches[0]
     workloads = [
         f"{other.lower()}/{name}"
-        for other in ("Deployment", "StatefulSet", "DaemonSet", "Job")
+        for other in WORKLOADS
         if other != kind and name in map(name_of, index.of_kind(other, namespace))
     ]
     advice = f" For all the pods of a workload, ask for {workloads[0]}." if workloads else ""
@@ -118,8 +119,7 @@ def _pod_of(workload: Json, index: Index) -> Target:
     is_refused = any(condition(obj, "ReplicaFailure").get("status") == "True" for obj in (workload, current or {}))
     if not is_short and not is_refused and (existing := active or [pod for pod in pods if not is_deleting(pod)]):
         return Target(min(existing, key=is_ready), workload, pods)
-    template = (current or workload)["spec"]["template"]
-    return Target(pod_from_template(template, namespace_of(workload), name_of(workload)), workload, pods, is_next=True)
+    return Target(next_pod(workload, index), workload, pods, is_next=True)
 
 
 def pods_of(workload: Json, index: Index) -> list[Json]:
@@ -136,9 +136,3 @@ def deployment_name(pod: Json) -> str | None:
         if link.get("controller") and link["kind"] == "ReplicaSet" and link["name"].endswith(suffix):
             return str(link["name"].removesuffix(suffix))
     return None
-
-
-def current_replica_set(workload: Json, index: Index) -> Json | None:
-    revision = annotations_of(workload).get(_REVISION)
-    replica_sets = index.owned("ReplicaSet", workload) if revision else []
-    return next((found for found in replica_sets if annotations_of(found).get(_REVISION) == revision), None)

@@ -4,11 +4,13 @@ import math
 from dataclasses import dataclass
 
 from .budgets import share
-from .objects import Json, dig, is_active, is_ready, labels_of, name_of, namespace_of, node_of
+from .objects import Json, annotations_of, dig, is_active, is_ready, labels_of, name_of, namespace_of, node_of
+from .templates import WORKLOADS, template_of
 
 TEMPLATE_HASH = "pod-template-hash"
+_REVISION = "deployment.kubernetes.io/revision"
 # A Pod is a workload of its own if no controller would replace it.
-KINDS = ("Deployment", "StatefulSet", "DaemonSet", "Job", "Pod")
+KINDS = (*WORKLOADS, "Pod")
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,7 @@ class Workload:
     def template(self) -> Json:
         if self.kind == "Pod":
             return {"metadata": {"labels": labels_of(self.obj)}, "spec": {**self.obj["spec"], "nodeName": ""}}
-        template: Json = self.obj["spec"]["template"]
-        return template
+        return template_of(self.obj)
 
     @property
     def size(self) -> int:
@@ -60,9 +61,7 @@ class Workload:
 
     @property
     def current_replica_set(self) -> Json | None:
-        wanted = _without_hash(self.template)
-        matching = (found for found in self.replica_sets if _without_hash(found["spec"]["template"]) == wanted)
-        return min(matching, key=lambda found: found["metadata"]["creationTimestamp"], default=None)
+        return replica_set_with_the_template(self.obj, self.replica_sets)
 
     @property
     def rollout_limits(self) -> tuple[int, int]:
@@ -82,6 +81,23 @@ class Workload:
 def pod_from_template(template: Json, namespace: str, name: str) -> Json:
     metadata = {**(template.get("metadata") or {}), "namespace": namespace, "name": name}
     return {"kind": "Pod", "metadata": metadata, "spec": template["spec"]}
+
+
+def revision_of(obj: Json) -> int:
+    """The number of a ReplicaSet's revision, or that of a Deployment's latest."""
+    number = annotations_of(obj).get(_REVISION, "")
+    return int(number) if number.isdecimal() else 0
+
+
+def replica_set_with_the_template(deployment: Json, replica_sets: list[Json]) -> Json | None:
+    """A dump keeps only some fields of a template, so several may match. The revision then decides."""
+
+    def rank(found: Json) -> tuple[bool, str]:
+        return revision_of(found) != revision_of(deployment), found["metadata"].get("creationTimestamp") or ""
+
+    wanted = _without_hash(template_of(deployment))
+    matching = (found for found in replica_sets if _without_hash(template_of(found)) == wanted)
+    return min(matching, key=rank, default=None)
 
 
 def _without_hash(template: Json) -> Json:

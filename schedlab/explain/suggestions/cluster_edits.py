@@ -24,7 +24,7 @@ from schedlab_clusters.kube.objects import (
     taints_of,
 )
 from schedlab_clusters.kube.workload import TEMPLATE_HASH
-from schedlab_clusters.model.admission.pods import excesses
+from schedlab_clusters.model.admission.quotas import excesses
 from schedlab_clusters.model.scheduling import ClusterView, NodeView
 from schedlab_clusters.model.scheduling.claims import claims_of, volume_name
 from schedlab_clusters.model.scheduling.inter_pod_affinity import ANTI_AFFINITY, EXISTING_ANTI_AFFINITY

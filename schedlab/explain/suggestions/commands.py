@@ -19,11 +19,13 @@ from schedlab_clusters.kube.objects import (
     name_of,
     namespace_of,
 )
+from schedlab_clusters.kube.templates import ROLLED_OUT
 from schedlab_clusters.kube.workload import TEMPLATE_HASH
+from schedlab_clusters.model.controllers.revisions import current_replica_set
 from schedlab_clusters.model.scheduling.view import PREFERRED, REQUIRED
 
 from ..case import Case
-from ..target import current_replica_set, deployment_name
+from ..target import deployment_name
 from .edit import Edit
 
 _MERGED_BY_NAME = ("containers", "initContainers", "volumes")
@@ -113,12 +115,12 @@ def unmerge_label_keys(spec: Json) -> None:
 def _template(case: Case) -> _Template | None:
     """Return the template that the pod was created from, if a command can still change it."""
     if case.target.is_next:
-        kind, name = dig(case.target.workload, "kind"), name_of(case.pod)
+        kind, name = dig(case.target.workload, "kind"), dig(case.target.workload, "metadata", "name")
     elif deployment := deployment_name(case.pod):
         kind, name = "Deployment", deployment
     else:
         kind, name = controller_of(case.pod).get("kind"), controller_of(case.pod).get("name", "")
-    if kind not in ("Deployment", "StatefulSet", "DaemonSet", "ReplicaSet"):
+    if kind not in (*ROLLED_OUT, "ReplicaSet"):
         return None
     if workload := case.index.named(kind, namespace_of(case.pod), name):
         current = dig(current_replica_set(workload, case.index), "metadata", "labels", TEMPLATE_HASH)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from schedlab_clusters.kube.objects import Json, dig, items, labels_of, name_of, namespace_of, taint_text
 from schedlab_clusters.kube.quantity import amount, describe, is_bytes
 from schedlab_clusters.kube.selectors import label_text, narrowed, selects
-from schedlab_clusters.model.admission.pods import containers_of
+from schedlab_clusters.kube.templates import containers_of
 from schedlab_clusters.model.scheduling import NodeView
 from schedlab_clusters.model.scheduling.claims import claim_names, claims_of, class_name, volume_name
 from schedlab_clusters.model.scheduling.inter_pod_affinity import required_terms, term_matches

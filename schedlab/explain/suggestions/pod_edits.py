@@ -6,7 +6,7 @@ from functools import partial
 from schedlab_clusters.kube.objects import Json, dig, items, namespace_of, taint_text
 from schedlab_clusters.kube.quantity import amount, describe_apart, exactly, is_bytes
 from schedlab_clusters.kube.selectors import label_text
-from schedlab_clusters.model.admission.pods import containers_of
+from schedlab_clusters.kube.templates import containers_of
 from schedlab_clusters.model.scheduling import NodeView
 from schedlab_clusters.model.scheduling.claims import claim_names
 from schedlab_clusters.model.scheduling.node_affinity import required_affinity

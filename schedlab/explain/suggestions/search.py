@@ -8,7 +8,7 @@ from copy import deepcopy
 
 from schedlab_clusters.kube.objects import UNSCHEDULABLE, Json, dig, is_active, items, node_of
 from schedlab_clusters.kube.selectors import selects_node, unmet_requirements
-from schedlab_clusters.model.admission.pods import admitted, other_refusals
+from schedlab_clusters.model.admission.pods import admitted, lasting_refusals
 from schedlab_clusters.model.scheduling import NodeView, judge
 from schedlab_clusters.model.scheduling.inter_pod_affinity import AFFINITY, ANTI_AFFINITY
 from schedlab_clusters.model.scheduling.node_affinity import required_affinity
@@ -51,7 +51,11 @@ def suggestions(case: Case, context: str | None) -> list[Suggestion]:
 def _for_this_spec(case: Case, context: str | None, replacing: Plan = ()) -> list[Suggestion]:
     is_waiting = not case.node and is_active(case.pod) and (case.lacks_a_node or case.is_blocked)
     is_stuck = is_waiting or _is_rejected_by_kubelet(case)
-    if not is_stuck or not case.view.nodes or (case.refusals and any(other_refusals(case.pod, case.index))):
+    if (
+        not is_stuck
+        or not case.view.nodes
+        or (case.refusals and any(case.known(lasting_refusals(case.pod, case.index))))
+    ):
         return []
     can_scale = not case.is_blocked and not case.is_pinned
     found = list(_scale_ups(case)) if can_scale else []
@@ -105,7 +109,7 @@ def _feasible_nodes_after(plan: Plan, case: Case) -> list[str]:
     if any(edit.to_spec for edit in plan):
         pod = admitted(pod, case.index)
     # A smaller request can fall below a LimitRange's minimum.
-    if set(other_refusals(pod, case.index)) - set(other_refusals(case.probe, case.index)):
+    if set(lasting_refusals(pod, case.index)) - set(lasting_refusals(case.probe, case.index)):
         return []
     return [name for name in judge(pod, view).feasible if not is_for_another_system(pod, view.nodes[name].node)]
 

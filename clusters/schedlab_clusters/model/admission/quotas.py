@@ -1,10 +1,36 @@
-"""What a pod costs against a ResourceQuota."""
+"""Which pods a ResourceQuota counts, what each costs, and when there is no room for another."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from ...kube.objects import Json, dig, items
-from ...kube.quantity import Resources
-from ..scheduling.requests import pod_requests
+from ...kube.index import Index
+from ...kube.objects import Json, dig, is_finished, items, name_of, namespace_of
+from ...kube.quantity import Resources, amount, amounts, exactly, is_extended
+from ...kube.selectors import satisfies
+from ...kube.templates import containers_of
+from ..scheduling.requests import pod_limits, pod_requests, stated_limits, stated_requests
+from ..scheduling.view import PREFERRED, REQUIRED
+from .refusal import Refusal
+
+_COMPUTE = ("cpu", "memory")
+
+
+class Excess(NamedTuple):
+    quota: Json
+    key: str
+    wanted: int
+    used: int
+    hard: int
+
+    def amount_text(self, value: int) -> str:
+        return exactly(resource_of(self.key), value)
+
+    @property
+    def refusal(self) -> Refusal:
+        wanted, used, hard = map(self.amount_text, (self.wanted, self.used, self.hard))
+        rule = f"ResourceQuota {name_of(self.quota)} allows {self.key}={hard}"
+        return Refusal("ResourceQuota", f"{rule}. {used} is used, and the pod adds {wanted}.")
 
 
 def has_scopes(quota: Json) -> bool:
@@ -16,17 +42,95 @@ def resource_of(key: str) -> str:
 
 
 def charges_of(pod: Json) -> Resources:
-    def by_limits(part: Json) -> Json:
-        return {**part, "resources": {"limits": dig(part, "resources", "limits")}}
-
-    # Limits add up over containers just as requests do, and a limit without a request is used as the request.
-    spec = by_limits(pod["spec"])
-    spec |= {kind: list(map(by_limits, items(spec, kind))) for kind in ("containers", "initContainers")}
-    if dig(pod, "spec", "resources", "limits"):
-        spec["resources"]["requests"] = spec["resources"]["limits"]
-    charges = Counter({"pods": 1, "count/pods": 1})
-    for resource, value in pod_requests(pod).items():
-        charges[resource] = charges[f"requests.{resource}"] = value
-    for resource, value in pod_requests({"spec": spec}).items():
-        charges[f"limits.{resource}"] = value
+    """What the pod costs, by the keys of a quota."""
+    charges = Counter({"count/pods": 1})
+    if is_finished(pod):
+        return charges
+    charges["pods"] = 1
+    for resource, request in pod_requests(pod).items():
+        charges[f"requests.{resource}"] = request
+        if not is_extended(resource):
+            charges[resource] = request
+    for resource, limit in pod_limits(pod).items():
+        if resource in (*_COMPUTE, "ephemeral-storage"):
+            charges[f"limits.{resource}"] = limit
     return charges
+
+
+def usage_of(quota: Json, pods: Iterable[Json]) -> Resources:
+    """What those of the pods that the quota counts cost together, by its keys."""
+    used: Resources = Counter()
+    for pod in pods:
+        if counts(quota, pod):
+            used.update(charges_of(pod))
+    return used
+
+
+def counts(quota: Json, pod: Json) -> bool:
+    scopes = [{"scopeName": name, "operator": "Exists"} for name in items(quota, "spec", "scopes")]
+    scopes += items(quota, "spec", "scopeSelector", "matchExpressions")
+    return namespace_of(quota) == namespace_of(pod) and all(_is_in(scope, pod["spec"]) for scope in scopes)
+
+
+def _is_in(scope: Json, spec: Json) -> bool:
+    name: str = scope.get("scopeName", "")
+    match name:
+        case "Terminating" | "NotTerminating":
+            return (spec.get("activeDeadlineSeconds") is not None) == (name == "Terminating")
+        case "BestEffort" | "NotBestEffort":
+            return _is_best_effort(spec) == (name == "BestEffort")
+        case "PriorityClass":
+            named = {name: spec["priorityClassName"]} if spec.get("priorityClassName") else {}
+            return satisfies({"key": name, "operator": scope.get("operator"), "values": scope.get("values")}, named)
+        case "CrossNamespacePodAffinity":
+            return any(term.get("namespaces") or term.get("namespaceSelector") is not None for term in _terms(spec))
+    return False
+
+
+def _is_best_effort(spec: Json) -> bool:
+    parts = [spec] if spec.get("resources") else containers_of(spec)
+    stated = (amounts(section) for part in parts for section in (stated_requests(part), stated_limits(part)))
+    return not any(section[resource] for section in stated for resource in _COMPUTE)
+
+
+def _terms(spec: Json) -> Iterator[Json]:
+    for kind in ("podAffinity", "podAntiAffinity"):
+        yield from items(spec, "affinity", kind, REQUIRED)
+        yield from (entry["podAffinityTerm"] for entry in items(spec, "affinity", kind, PREFERRED))
+
+
+def refusals(pod: Json, index: Index) -> Iterator[Refusal]:
+    """A quota on CPU or memory demands that each container states it, unless the pod does so as a whole."""
+    if stated_requests(pod["spec"]):
+        return
+    for quota in _quotas_for(pod, index):
+        for key in dig(quota, "spec", "hard") or {}:
+            stated = stated_limits if key.startswith("limits.") else stated_requests
+            for container in containers_of(pod["spec"]) if resource_of(key) in _COMPUTE else ():
+                if resource_of(key) not in stated(container):
+                    demand = f"container {container.get('name')} must set it, but does not"
+                    yield Refusal("ResourceQuota", f"ResourceQuota {name_of(quota)} counts {key}, so {demand}.")
+
+
+def excesses(pod: Json, index: Index, beside: list[Json] | None = None) -> Iterator[Excess]:
+    """What is used is the quota's own count, unless `beside` gives the pods that are to be counted instead."""
+    for quota in _quotas_for(pod, index):
+        charges = charges_of(pod)
+        used = _used(quota, pod, index) if beside is None else usage_of(quota, beside)
+        for key, stated in (dig(quota, "spec", "hard") or {}).items():
+            hard = amount(resource_of(key), stated)
+            if charges[key] and used[key] + charges[key] > hard:
+                yield Excess(quota, key, charges[key], used[key], hard)
+
+
+def _used(quota: Json, pod: Json, index: Index) -> Resources:
+    """A quota in a manifest has counted nothing yet."""
+    counted = {key: amount(resource_of(key), used) for key, used in (dig(quota, "status", "used") or {}).items()}
+    if counted.keys() >= (dig(quota, "spec", "hard") or {}).keys():
+        return Counter(counted)
+    others = (other for other in index.of_kind("Pod", namespace_of(pod)) if name_of(other) != name_of(pod))
+    return Counter({**usage_of(quota, others), **counted})
+
+
+def _quotas_for(pod: Json, index: Index) -> list[Json]:
+    return [quota for quota in index.of_kind("ResourceQuota", namespace_of(pod)) if counts(quota, pod)]

@@ -19,6 +19,10 @@ def stated_requests(container: Json) -> Json:
     return {**(resources.get("limits") or {}), **(resources.get("requests") or {})}
 
 
+def stated_limits(container: Json) -> Json:
+    return dig(container, "resources", "limits") or {}
+
+
 def is_sidecar(init_container: Json) -> bool:
     return init_container.get("restartPolicy") == "Always"
 
@@ -44,6 +48,16 @@ def pod_requests(pod: Json) -> Resources:
         total |= _exact(pod_level.get("requests"))
     _add(total, _exact(spec.get("overhead")))
     return Counter({name: held if name == "cpu" else -(-held // 1000) for name, held in total.items() if held > 0})
+
+
+def pod_limits(pod: Json) -> Resources:
+    """Limits add up over containers just as requests do. Overhead is added only where there is a limit."""
+    spec = pod["spec"]
+    as_requests: Json = {"resources": {"requests": stated_limits(spec)}}
+    for kind in ("containers", "initContainers"):
+        as_requests[kind] = [each | {"resources": {"requests": stated_limits(each)}} for each in items(spec, kind)]
+    limits, overhead = pod_requests({"spec": as_requests}), amounts(spec.get("overhead"))
+    return Counter({resource: limit + overhead[resource] for resource, limit in limits.items()})
 
 
 def _held_by(container: Json, pod: Json, statuses: str) -> _Exact:

@@ -1,0 +1,80 @@
+"""The pod that a workload's controller would create now, as the API server would store it."""
+
+from itertools import count
+
+from ...kube.index import Index
+from ...kube.objects import (
+    Json,
+    dig,
+    is_active,
+    items,
+    labels_of,
+    name_of,
+    namespace_of,
+)
+from ..admission import admitted
+from ..admission.default_tolerations import daemon_tolerations
+from .revisions import current_template, first_ordinal, template_for, with_labels
+
+_JOB_NAME_LABELS = ("job-name", "batch.kubernetes.io/job-name")
+
+
+def next_pod(workload: Json, index: Index, ordinal: int | None = None) -> Json:
+    """Return the pod with its defaults. `refusals` says whether the API server would take it.
+
+    A StatefulSet's pod is the one with that ordinal, or else the first that is missing. Any other pod has its
+    workload's name, and a DaemonSet's is not yet tied to one node. For a Pod, it is that pod if it were made again.
+    """
+    return admitted(submitted_pod(workload, index, ordinal), index)
+
+
+def submitted_pod(workload: Json, index: Index, ordinal: int | None = None) -> Json:
+    """The next pod before admission."""
+    if workload["kind"] == "StatefulSet":
+        return _stateful_pod(workload, _first_missing(workload, index) if ordinal is None else ordinal, index)
+    pod = _pod_from(current_template(workload, index), workload, name_of(workload))
+    if workload["kind"] == "DaemonSet":
+        pod["spec"]["tolerations"] = daemon_tolerations(pod["spec"])
+    elif workload["kind"] == "Pod":
+        pod["spec"]["nodeName"] = ""
+    elif workload["kind"] == "Job" and not workload["spec"].get("manualSelector"):
+        return with_labels(pod, dict.fromkeys(_JOB_NAME_LABELS, name_of(workload)) | labels_of(pod))
+    return pod
+
+
+def without_unmade_claims(pod: Json, workload: Json | None, index: Index) -> Json:
+    """Leave out the volumes whose claims are created only with the pod. The filters would call them missing."""
+    templates = {dig(claim, "metadata", "name") for claim in items(workload, "spec", "volumeClaimTemplates")}
+
+    def is_unmade(volume: Json) -> bool:
+        if volume["name"] in templates and (claim := dig(volume, "persistentVolumeClaim", "claimName")):
+            return not index.named("PersistentVolumeClaim", namespace_of(pod), claim)
+        return bool(volume.get("ephemeral"))
+
+    volumes = [volume for volume in items(pod, "spec", "volumes") if not is_unmade(volume)]
+    return pod | {"spec": pod["spec"] | {"volumes": volumes}}
+
+
+def ordinal_of(pod: Json) -> int | None:
+    suffix = name_of(pod).rpartition("-")[2]
+    return int(suffix) if suffix.isdecimal() else None
+
+
+def _pod_from(template: Json, workload: Json, name: str) -> Json:
+    copied = {field: dig(template, "metadata", field) or {} for field in ("labels", "annotations")}
+    metadata = {"namespace": namespace_of(workload), "name": name, **copied}
+    return {"kind": "Pod", "metadata": metadata, "spec": dict(template["spec"])}
+
+
+def _first_missing(stateful_set: Json, index: Index) -> int:
+    taken = {ordinal_of(pod) for pod in index.owned("Pod", stateful_set) if is_active(pod)}
+    return next(ordinal for ordinal in count(first_ordinal(stateful_set)) if ordinal not in taken)
+
+
+def _stateful_pod(stateful_set: Json, ordinal: int, index: Index) -> Json:
+    name = f"{name_of(stateful_set)}-{ordinal}"
+    pod = _pod_from(template_for(stateful_set, ordinal, index), stateful_set, name)
+    if claims := [dig(claim, "metadata", "name") for claim in items(stateful_set, "spec", "volumeClaimTemplates")]:
+        volumes = [{"name": claim, "persistentVolumeClaim": {"claimName": f"{claim}-{name}"}} for claim in claims]
+        pod["spec"]["volumes"] = volumes + [own for own in items(pod, "spec", "volumes") if own["name"] not in claims]
+    return with_labels(pod, {"statefulset.kubernetes.io/pod-name": name, "apps.kubernetes.io/pod-index": str(ordinal)})
