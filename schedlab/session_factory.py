@@ -11,7 +11,16 @@ from .scenario.catalog import find_lab
 from .scenario.loading import load_scenario
 from .scenario.playground import playground
 from .session.session import Session
-from .session.spec import LabSpec, chosen_cluster, spec_for
+from .session.spec import (
+    AssignmentSpec,
+    PlaygroundSpec,
+    Spec,
+    TaskSpec,
+    TwinSpec,
+    chosen_cluster,
+    spec_for,
+    started_from,
+)
 from .session.state import SessionState
 from .workshop.hooks import WorkshopHooks
 
@@ -21,16 +30,16 @@ if TYPE_CHECKING:
 HOOKS = WorkshopHooks()
 
 
-def _open(home: Home, spec: LabSpec) -> Session:
-    if spec.task:
+def _open(home: Home, spec: Spec) -> Session:
+    if isinstance(spec, TaskSpec):
         from .exam.session import TaskSession
 
         return TaskSession(home, spec, HOOKS)
-    if spec.is_twin:
+    if isinstance(spec, TwinSpec):
         from .twin.session import TwinSession
 
         return TwinSession(home, spec, HOOKS)
-    if spec.assignment:
+    if isinstance(spec, AssignmentSpec):
         from .classroom.nbgrader.session import AssignmentSession
 
         return AssignmentSession(home, spec, HOOKS)
@@ -44,16 +53,17 @@ def lab_session(
 
     A lab's notebook is written for the usual variant. An assignment's notebook names nothing that varies.
     """
-    plain, state = load_scenario(find_lab(lab)), SessionState.of(home)
-    was_last = state and state.spec.folder == str(plain.folder) and not state.spec.task
-    keeps_variant = seed is None and not student.strip() and (plain.assignment or not for_notebook)
-    if state and was_last and keeps_variant:
-        spec = replace(state.spec, cluster=chosen_cluster(cluster, state.spec.cluster))
-    else:
-        in_use = state.spec.cluster if state and was_last and for_notebook else ""
-        spec = spec_for(plain, chosen_cluster(cluster, in_use), seed, student)
+    folder, state = find_lab(lab).resolve(), SessionState.of(home)
+    last = started_from(str(folder), state.spec if state else None)
+    names_no_variant = seed is None and not student.strip()
+    if last and names_no_variant and (isinstance(last, AssignmentSpec) or not for_notebook):
+        return _open(home, replace(last, cluster=chosen_cluster(cluster, last.cluster)))
+    scenario, in_use = load_scenario(folder, seed or 0), last.cluster if last and for_notebook else ""
+    spec = spec_for(scenario, chosen_cluster(cluster, in_use), seed, student)
     session = _open(home, spec)
-    session.scenario = load_scenario(plain.folder, spec.seed) if spec.seed else plain
+    # A student's seed is known only once the lab has been read.
+    if spec.seed == (seed or 0):
+        session.just_loaded = scenario
     return session
 
 
@@ -64,7 +74,7 @@ def drill_session(home: Home, recipe: "Recipe", cluster: str | None) -> Session:
 
 
 def playground_session(home: Home, nodes: int, zones: int, cluster: str | None) -> Session:
-    return _open(home, LabSpec(playground(nodes, zones).name, chosen_cluster(cluster), nodes=nodes, zones=zones))
+    return _open(home, PlaygroundSpec(playground(nodes, zones).name, chosen_cluster(cluster), nodes=nodes, zones=zones))
 
 
 def twin_session(
@@ -73,7 +83,7 @@ def twin_session(
     from .twin.session import make_twin
 
     # Only the simulator can run it, so a general preference for kind does not apply.
-    return _open(home, LabSpec(make_twin(home, files, context, namespaces), chosen_cluster(cluster or LabSpec.cluster)))
+    return _open(home, TwinSpec(make_twin(home, files, context, namespaces), chosen_cluster(cluster or Spec.cluster)))
 
 
 def latest_session(home: Home) -> Session:

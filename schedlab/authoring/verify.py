@@ -158,7 +158,7 @@ def _objection_to_replay(session: Session, live: Report) -> str | None:
 def run_attempt(session: Session, attempt: Attempt, *, seconds: float = _ATTEMPT_SECONDS) -> str | None:
     """Run the attempt. Return why it failed, or None if it ran to its end."""
     if attempt.path.suffix == ".py":
-        command = [sys.executable, "-P", "-c", _AS_A_CELL, session.spec.folder, attempt.text]
+        command = [sys.executable, "-P", "-c", _AS_A_CELL, str(session.scenario.folder), attempt.text]
     else:
         command = ["bash", "-e", "-o", "pipefail", "-c", attempt.text]
     # The attempt is nobody's work, so settings such as a board's link must not reach it.

@@ -14,7 +14,7 @@ def not_theirs(journal: Journal, spec: LabSpec) -> str | None:
         return None
     if journal.student and plain_id(journal.student) != plain_id(spec.student):
         return f"the journal was recorded by {journal.student}, not by {spec.student}."
-    if (journal.lab, journal.assignment) != (spec.lab, spec.assignment):
+    if (journal.lab, journal.assignment) != (spec.lab, spec.work_id.assignment):
         return f"the journal is for {journal.lab} in {journal.assignment or 'self-study'}, not for the assigned lab."
     return f"the journal was recorded on another variant than that of {spec.student}."
 

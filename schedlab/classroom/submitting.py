@@ -70,5 +70,5 @@ def _preview(session: Session, journal: Journal) -> Iterator[str]:
         yield "Tell your instructor, or run `schedlab reset` and do your fix again. A reset can be undone."
     else:
         yield f"It will get {report.score} of {report.max_score} points."
-    if session.spec.assignment:
+    if journal.assignment:
         yield "Your instructor's copy of the lab may test the same goals more strictly."

@@ -40,7 +40,7 @@ def drill(
     else:
         session = drill_session(home, recipe, cluster)
         session.start() if as_json else begin(session)
-        origin = Origin.of(Path(session.spec.folder))
+        origin = Origin.of(session.scenario.folder)
         faults = list(origin.faults) if origin else []
     if as_json:
         print(json.dumps({"seed": recipe.seed, "level": recipe.level, "faults": faults}))

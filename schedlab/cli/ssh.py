@@ -4,7 +4,6 @@ import importlib
 import os
 import shutil
 import sys
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -53,7 +52,7 @@ def _nodes(home: Home) -> list[str]:
 
 
 def _log_in(session: Session, line: SshLine) -> int:
-    staging, home = session.require_current(), session.home
+    staging = session.require_current()
     addresses = session.cluster.inspection.addresses()
     node = next((name for name, address in addresses.items() if line.host in (name, address)), None)
     if node is None:
@@ -72,8 +71,7 @@ def _log_in(session: Session, line: SshLine) -> int:
     def run_line(text: str) -> None:
         if session.use().require_current() != staging:
             raise SchedlabError(f"Connection to {node} closed: the lab was started again. Run: ssh {node}")
-        if session.spec.task and home.exam_end.exists() and time.time() >= int(home.exam_end.read_text()):
-            raise SchedlabError("The exam's time is up. For your result: schedlab exam finish")
+        session.require_time_left()
         run_script(login, text, Streams(read_input if line.command or has_terminal else str, _write, sys.stderr.write))
         report_saving(session.cluster.journal.flush())
 

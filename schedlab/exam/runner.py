@@ -20,7 +20,7 @@ from ..scenario.catalog import entry_of, find_labs, lab_folders
 from ..scenario.folder import lab_name
 from ..scenario.loading import load_scenario
 from ..session.hooks import Hooks
-from ..session.spec import LabSpec, chosen_cluster
+from ..session.spec import TaskSpec, chosen_cluster
 from ..session.stopping import stop
 from .paper import Form, draw
 from .session import TaskSession
@@ -85,7 +85,7 @@ class ExamRunner:
         # schedlab may have been installed elsewhere since.
         moved = (str(folder) for folder in lab_folders() if lab_name(folder) == task.lab)
         folder = task.folder if Path(task.folder).is_dir() else next(moved, task.folder)
-        spec = LabSpec(task.lab, exam.cluster, folder, task.seed, task=f"{exam.number}/task-{number}")
+        spec = TaskSpec(task.lab, exam.cluster, folder=folder, seed=task.seed, task=f"{exam.number}/task-{number}")
         return TaskSession(self.home, spec, self.hooks)
 
     def go_to(self, exam: Exam, number: int) -> str:

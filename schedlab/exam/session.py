@@ -16,6 +16,7 @@ from ..runner.journal import SUFFIX, Journal
 from ..scenario.loading import Scenario
 from ..session.progress import LabProgress
 from ..session.session import Session
+from ..session.spec import TaskSpec
 from ..session.work_dir import WorkDir
 from .state import USED_EXPLAIN, Exam
 
@@ -27,10 +28,11 @@ _GRACE_SECONDS = 1
 class TaskSession(Session):
     gives_feedback = False
     title = "Exam"
+    spec: TaskSpec
 
-    def _work_dir(self, beside: Path | None) -> WorkDir:
+    def _work_dir(self, notebook_folder: str = "") -> WorkDir:
         folder = self.home.exams / self.spec.task
-        return WorkDir(self.spec, folder / f"work{SUFFIX}", beside or folder)
+        return WorkDir(self.spec, folder / f"work{SUFFIX}", Path(notebook_folder or folder))
 
     def _updating_progress(self) -> AbstractContextManager[LabProgress]:
         return nullcontext(LabProgress())
@@ -44,13 +46,13 @@ class TaskSession(Session):
     def note_explain(self) -> None:
         write_file(self.work_dir.journal.with_name(USED_EXPLAIN), "")
 
-    def _exam(self) -> Exam | None:
+    def exam(self) -> Exam | None:
         """None while the first task is staged."""
         exam = Exam.latest(self.home)
         return exam if exam and self.spec.task.startswith(f"{exam.number}/") else None
 
     def _require_unfinished(self) -> None:
-        if (exam := self._exam()) and exam.is_over:
+        if (exam := self.exam()) and exam.is_over:
             raise SchedlabError(_OVER)
 
     def require_current(self) -> str:
@@ -58,10 +60,13 @@ class TaskSession(Session):
             self._require_unfinished()
         return super().require_current()
 
+    def require_time_left(self) -> None:
+        if (exam := self.exam()) and not exam.seconds_left:
+            raise SchedlabError("The exam's time is up. For your result: schedlab exam finish")
+
     def reset(self, *, undo: bool = False) -> str:
         self._require_unfinished()
-        if (exam := self._exam()) and not exam.seconds_left:
-            raise SchedlabError("The exam's time is up. For your result: schedlab exam finish")
+        self.require_time_left()
         return super().reset(undo=undo)
 
     def _save_work(

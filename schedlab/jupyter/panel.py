@@ -15,18 +15,18 @@ from schedlab_grader import Report
 from ..panel.grade import is_settled, picture_for_learner
 from ..panel.still import result_of, still
 from ..session.session import Session
-from ..session.spec import LabSpec
+from ..session.spec import Spec
 from ..session.state import SessionState
 from .workspace import SERVED_HOME
 
 _CATCH_UP_SECONDS = 10
 _MIME_TYPE = "application/vnd.schedlab.panel+json"
 # One widget for each lab in this kernel, however often its cells are run.
-_widgets: dict[LabSpec, Any] = {}
-_stills: dict[LabSpec, list[Any]] = defaultdict(list)
-_results: dict[LabSpec, str] = {}
+_widgets: dict[Spec, Any] = {}
+_stills: dict[Spec, list[Any]] = defaultdict(list)
+_results: dict[Spec, str] = {}
 # The staging in which a check passed. A busy widget may never draw that pass, and would then replace its picture.
-_passed: dict[LabSpec, str] = {}
+_passed: dict[Spec, str] = {}
 
 
 def _is_served(session: Session) -> bool:

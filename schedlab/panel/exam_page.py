@@ -8,8 +8,8 @@ from schedlab_clusters.errors import SchedlabError
 
 from ..exam import pages
 from ..exam.runner import ExamRunner
+from ..exam.session import TaskSession
 from ..exam.state import Exam
-from ..session.session import Session
 from ..views import texts
 from ..views.html import render
 from ..views.text import clock
@@ -20,7 +20,7 @@ _WAIT_SECONDS = 0.4
 
 
 class ExamPage:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: TaskSession) -> None:
         self.session, self._runner = session, ExamRunner(session.home, session.hooks)
         self._answer = ""
         self._result: Drawing | None = None
@@ -38,8 +38,7 @@ class ExamPage:
         }
 
     def _exam(self) -> Exam:
-        exam = Exam.latest(self.session.home)
-        if not exam or not self.session.spec.task.startswith(f"{exam.number}/"):
+        if not (exam := self.session.exam()):
             raise SchedlabError("The exam has not begun. If its start was interrupted: schedlab exam")
         return exam
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.kube.objects import Json
 
+from ..exam.session import TaskSession
 from ..home import Home, message_for
 from ..session.session import Session
 from ..session.state import SessionState, is_locked
@@ -85,15 +86,15 @@ class Panel:
     def _current_page(self) -> Page:
         session = self._open_session()
         if not self._page or self._page.session.spec != session.spec:
-            self._page = ExamPage(session) if session.spec.task else LabPage(session, self._root)
+            self._page = ExamPage(session) if isinstance(session, TaskSession) else LabPage(session, self._root)
         return self._page
 
     def _whereabouts(self) -> Json:
         """What JupyterLab needs to arrange its screen. Each start of a lab writes its name again."""
         state, marker = SessionState.of(self._home), self._home.running_lab
         started = str(marker.stat().st_mtime_ns) if marker.exists() else ""
-        beside, root = Path(state.beside if state else ""), self._root
-        folder = "/".join(beside.relative_to(root).parts) if root and beside.is_relative_to(root) else None
+        notebooks, root = Path(state.notebook_folder if state else ""), self._root
+        folder = "/".join(notebooks.relative_to(root).parts) if root and notebooks.is_relative_to(root) else None
         return {"started": started, "folder": folder}
 
     def _notice(self, error: Exception) -> Drawing:

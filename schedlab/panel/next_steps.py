@@ -7,6 +7,7 @@ from pathlib import Path
 from ..scenario.catalog import DRILLS, list_labs
 from ..session.progress import read_progress, status_of
 from ..session.session import Session
+from ..session.spec import AssignmentSpec
 from ..session.state import SessionState
 
 _labs = cache(list_labs)
@@ -21,14 +22,14 @@ class NextStep:
 
 
 def next_steps(session: Session, root: Path | None) -> list[NextStep]:
-    if session.spec.assignment:
+    if isinstance(session.spec, AssignmentSpec):
         return []
     state, progress, labs = SessionState.of(session.home), read_progress(session.home), _labs()
 
     def notebook(folder: str) -> str:
         if not root:
             return ""
-        workspaces = [*([Path(state.beside).parent] if state and state.beside else []), root]
+        workspaces = [Path(state.notebook_folder).parent, root] if state and state.notebook_folder else [root]
         paths = (workspace / folder / "lab.ipynb" for workspace in workspaces)
         return next((str(path.relative_to(root)) for path in paths if path.is_file() and path.is_relative_to(root)), "")
 

@@ -24,7 +24,8 @@ class Drawing:
 
 
 class Page(Protocol):
-    session: Session
+    @property
+    def session(self) -> Session: ...
 
     @property
     def actions(self) -> Mapping[str, Action]: ...

@@ -3,7 +3,7 @@
 from contextlib import AbstractContextManager, nullcontext
 
 from ..home import Home
-from .spec import LabSpec
+from .spec import Spec
 
 
 class Hooks:
@@ -13,7 +13,7 @@ class Hooks:
     def around_staging(self) -> AbstractContextManager[None]:
         return nullcontext()
 
-    def needs_new_cluster(self, home: Home, spec: LabSpec) -> bool:
+    def needs_new_cluster(self, home: Home, spec: Spec) -> bool:
         """Whether this lab must not be staged on the cluster that ran the last one."""
         return False
 

@@ -24,7 +24,7 @@ from ..scenario.revision import Revision
 from . import progress
 from .hooks import Hooks
 from .resuming import resumed_notice
-from .spec import LabSpec
+from .spec import LabSpec, PlaygroundSpec, Spec, TaskSpec, started_from
 from .state import SessionState, session_lock
 from .stopping import report_saving, require_saved
 from .undo import UndoHistory
@@ -32,18 +32,32 @@ from .work_dir import WorkDir
 
 
 class Lifecycle:
-    def __init__(self, home: Home, spec: LabSpec, hooks: Hooks | None = None) -> None:
+    def __init__(self, home: Home, spec: Spec, hooks: Hooks | None = None) -> None:
         self.home, self.spec, self.hooks = home, spec, hooks or Hooks()
         self.backend = backend_named(spec.cluster)
         self.cluster = self.backend.open(home.folder)
+        self.just_loaded: Scenario | None = None  # the lab as it is now. It saves the next load, and only that one
         self._scenario: Scenario | None = None
+        self._staged_revision: str | None = None  # when the state was last read
         self._staged: Staged | None = None  # by this object, the last time that it did
+
+    def read_state(self) -> SessionState | None:
+        """Each operation begins with this, and so notices that another process has staged another revision."""
+        state = SessionState.of(self.home)
+        self._staged_revision = state.revision if state and state.spec == self.spec else ""
+        return state
+
+    def own_state(self) -> SessionState | None:
+        """None unless this lab was started last."""
+        state = self.read_state()
+        return state if state and state.spec == self.spec else None
 
     @property
     def scenario(self) -> Scenario:
         """As it was staged, if this lab was started last. Only its goals follow an edit to the lab."""
-        state = SessionState.of(self.home)
-        staged = state.revision if state and state.spec == self.spec else ""
+        if self._staged_revision is None:
+            self.read_state()
+        staged = self._staged_revision or ""
         if not self._scenario or (staged and not self._scenario.revision.stages_like(Revision.parse(staged))):
             self._scenario = self._staged_as(staged)
         return self._scenario
@@ -55,11 +69,13 @@ class Lifecycle:
     def _staged_as(self, revision: str) -> Scenario:
         """Without a revision, or if no copy of it was kept: the lab as it is now."""
         spec, known = self.spec, self._scenario
-        if not self.is_graded:
+        if isinstance(spec, PlaygroundSpec):
             return playground(spec.nodes, spec.zones, revision)
-        current = load_scenario(Path(spec.folder), spec.seed)
-        found = self._archive.staged_as(current, Revision.parse(revision), spec.seed) if revision else None
-        return known if known and known.revision == (found or current).revision else found or current
+        assert isinstance(spec, LabSpec)
+        scenario, self.just_loaded = self.just_loaded or load_scenario(Path(spec.folder), spec.seed), None
+        if revision:
+            scenario = self._archive.staged_as(scenario, Revision.parse(revision), spec.seed) or scenario
+        return known if known and known.revision == scenario.revision else scenario
 
     @property
     def _archive(self) -> Archive:
@@ -67,7 +83,7 @@ class Lifecycle:
 
     @property
     def is_graded(self) -> bool:
-        return bool(self.spec.folder)
+        return isinstance(self.spec, LabSpec)
 
     @property
     def is_saved(self) -> bool:
@@ -76,13 +92,13 @@ class Lifecycle:
 
     @property
     def work_dir(self) -> WorkDir:
-        state = SessionState.of(self.home)
-        return self._work_dir(Path(state.beside) if state and state.beside else None)
+        state = self.read_state()
+        return self._work_dir(state.notebook_folder if state else "")
 
-    def _work_dir(self, beside: Path | None) -> WorkDir:
-        """`beside` is the notebook's folder, if there is one."""
-        folder = self.home.folder / "work" / f"{self.spec.lab}-{self.spec.seed}"
-        return WorkDir(self.spec, folder / f"{self.spec.lab}{SUFFIX}", beside if beside and self.is_graded else folder)
+    def _work_dir(self, notebook_folder: str = "") -> WorkDir:
+        in_home = self.home.folder / "work" / f"{self.spec.lab}-{self.spec.work_id.seed}"
+        folder = Path(notebook_folder) if notebook_folder and self.is_graded else in_home
+        return WorkDir(self.spec, in_home / f"{self.spec.lab}{SUFFIX}", folder)
 
     def _updating_progress(self) -> AbstractContextManager[progress.LabProgress]:
         return progress.updating(self.home, self.spec.progress_name)
@@ -93,17 +109,19 @@ class Lifecycle:
 
     @property
     def _resume_advice(self) -> str:
-        state = SessionState.of(self.home)
+        state = self.read_state()
         command = self.spec.start_command(state.spec if state else None)
-        return f"type: {command}" if self.spec.task else f"run the notebook's first cell again, or: {command}"
+        if isinstance(self.spec, TaskSpec):
+            return f"type: {command}"
+        return f"run the notebook's first cell again, or: {command}"
 
     def is_current(self) -> bool:
-        state = SessionState.of(self.home)
-        return bool(state and state.spec == self.spec and state.staging and self.cluster.is_running())
+        state = self.own_state()
+        return bool(state and state.staging and self.cluster.is_running())
 
     def require_current(self) -> str:
         """Returns the name of the present staging."""
-        state, lab = SessionState.of(self.home), self.spec.shown_name
+        state, lab = self.read_state(), self.spec.shown_name
         if state and state.spec == self.spec and self.home.idle_marker.exists():
             raise ClusterUnavailable(
                 f"{lab} is stopped, because it was idle. Your next command or click starts it again, with your work."
@@ -124,39 +142,46 @@ class Lifecycle:
     def use(self) -> Self:
         """Note that the learner is at work, and start this lab again if it was stopped for being idle."""
         write_file(self.home.last_use, "")
-        if self.home.idle_marker.exists() and (state := SessionState.of(self.home)) and state.spec == self.spec:
+        if self.own_state() and self.home.idle_marker.exists():
             say(f"{self.spec.shown_name} was idle, and is starting again with your work.")
             self.start()
         return self
 
-    def start(self, beside: Path | None = None) -> str:
+    def start(self, notebook_folder: Path | None = None) -> str:
         """Stage the lab and restore any work on it, unless it is running. Returns what the learner should know."""
         with session_lock(self.home):
             files.install(self.home)
-            state = SessionState.of(self.home)
+            state = self.read_state()
             own = state if state and state.spec == self.spec else None
-            if own and own.beside and Path(own.beside).is_dir():
-                beside = beside or Path(own.beside)
-            work_dir, is_up = self._work_dir(beside), self._save_what_runs(state)
+            folder = str(notebook_folder or "")
+            if not folder and own and Path(own.notebook_folder).is_dir():
+                folder = own.notebook_folder
+            work_dir, is_up = self._work_dir(folder), self._save_what_runs(state)
             if own and is_up and self.is_current() and self._can_continue(work_dir):
                 self.cluster.require_usable(self.scenario.layout)
                 saved = self._saved_work(work_dir)
                 if self.is_saved and work_dir.folder != self.work_dir.folder:
                     work_dir.set_aside_others(saved)
                 self._connect(keep_kubeconfig=True)
-                replace(own, beside=str(beside or "")).save(self.home)
+                replace(own, notebook_folder=folder).save(self.home)
                 self._save_work(work_dir, self.scenario, saved, {}, discard=False)
                 notice = "Resumed: your work is as you left it. Only a reset discards it."
             else:
                 if not self.is_graded:
                     UndoHistory(work_dir).clear()
-                next_state = SessionState.after(state, self.spec, str(beside or ""))
+                next_state = SessionState.after(state, self.spec, folder)
                 notice = self._stage(next_state, work_dir, self._saved_work(work_dir) if self.is_graded else None)
-            if state and not own and state.spec.folder == self.spec.folder and self.is_graded and not self.spec.task:
-                is_other = state.spec.seed != self.spec.seed and not state.spec.task
-                notice += f" Any work on the other variant is kept: `{state.spec.start_command(self.spec)}`" * is_other
+            if other := self._other_variant(state):
+                notice += f" Any work on the other variant is kept: `{other.start_command(self.spec)}`"
         self.hooks.after_start(self.home)
         return notice.strip()
+
+    def _other_variant(self, last: SessionState | None) -> LabSpec | None:
+        """The lab that was started last, if it is another variant of this one."""
+        if not last or not isinstance(self.spec, LabSpec) or isinstance(self.spec, TaskSpec):
+            return None
+        other = started_from(self.spec.folder, last.spec)
+        return other if other and other.seed != self.spec.seed else None
 
     def _save_what_runs(self, state: SessionState | None) -> bool:
         """Returns whether this back end's cluster is up and answers. A cluster on another back end is stopped."""
@@ -190,13 +215,13 @@ class Lifecycle:
         Returns what the learner should know.
         """
         with session_lock(self.home):
-            state = SessionState.of(self.home)
+            state = self.read_state()
             if state and state.spec != self.spec and self.cluster.is_running():
                 self.require_current()
             files.install(self.home)
-            beside = state.beside if state and state.spec == self.spec else ""
-            work_dir = self._work_dir(Path(beside) if beside else None)
-            next_state = replace(SessionState.after(state, self.spec, beside), hints=0)
+            folder = state.notebook_folder if state and state.spec == self.spec else ""
+            work_dir = self._work_dir(folder)
+            next_state = replace(SessionState.after(state, self.spec, folder), hints=0)
             self._save_what_runs(state)
             history, present = UndoHistory(work_dir), self._saved_work(work_dir)
             if self.is_saved and not self.is_current():
@@ -211,7 +236,8 @@ class Lifecycle:
                 was_kept = history.keep(self.scenario, present)
                 self._stage(next_state, work_dir, None, discard=True)
                 notice = f"`{self.spec.shown_name}` is back at its start."
-                notice += " To get your work and your files back: `schedlab reset --undo`" * was_kept
+                if was_kept:
+                    notice += " To get your work and your files back: `schedlab reset --undo`"
         self.hooks.after_start(self.home)
         return notice
 
@@ -221,7 +247,7 @@ class Lifecycle:
             files.install(self.home)
             scenario = self._staged_as("")
             self._require_usable(scenario)
-            self._stage_once(SessionState(self.spec), self._work_dir(None), scenario, None, discard=True)
+            self._stage_once(SessionState(self.spec), self._work_dir(), scenario, None, discard=True)
 
     def _connect(self, *, keep_kubeconfig: bool = False) -> None:
         lab = files.RunningLab(self.spec.shown_name, self.spec.variant_key, self.spec.start_command(None))
@@ -275,6 +301,7 @@ class Lifecycle:
     ) -> str:
         state, self.scenario = replace(state, revision=str(scenario.revision)), scenario
         state.save(self.home)
+        self._staged_revision = state.revision
         self.home.running_lab.unlink(missing_ok=True)
         self.home.journal_warning.unlink(missing_ok=True)
         if discard or not self.is_graded:
@@ -293,8 +320,7 @@ class Lifecycle:
             self._save_work(work_dir, scenario, work, head, discard=discard)
             self._connect()
             state.save_as_staged(self.home)
-        return (
-            resumed_notice(run, work, skipped, is_older=scenario.folder != Path(self.spec.folder))
-            if work and steps
-            else ""
-        )
+        if not work or not steps:
+            return ""
+        is_older = isinstance(self.spec, LabSpec) and scenario.folder != Path(self.spec.folder)
+        return resumed_notice(run, work, skipped, is_older=is_older)

@@ -19,7 +19,7 @@ from ..runner.run import Run
 from ..scenario.loading import Scenario
 from .lifecycle import Lifecycle
 from .progress import LabProgress, read_progress
-from .state import SessionState, session_lock
+from .state import session_lock
 from .stopping import report_saving
 
 
@@ -42,6 +42,7 @@ class Session(Lifecycle):
     def graded_scenario(self) -> Scenario:
         if not self.is_graded:
             raise SchedlabError("The playground has no goals, hints or solution. For those: schedlab start LAB")
+        self.read_state()
         return self.scenario
 
     @contextmanager
@@ -102,6 +103,9 @@ class Session(Lifecycle):
     def note_explain(self) -> None:
         """Called whenever the learner uses `explain` on this lab."""
 
+    def require_time_left(self) -> None:
+        """Only an exam has a limit."""
+
     def _note_help(self) -> None:
         if self.is_current():
             self.cluster.journal.update_head({"help": self.help_used()})
@@ -115,7 +119,7 @@ class Session(Lifecycle):
         hints = self.graded_scenario.hints
         with session_lock(self.home):
             self.require_current()
-            state = SessionState.of(self.home)
+            state = self.own_state()
             assert state
             shown = min(state.hints + 1, len(hints))
             replace(state, hints=shown).save(self.home)

@@ -8,8 +8,9 @@ import os
 import re
 import shlex
 import unicodedata
-from dataclasses import astuple, dataclass, replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from schedlab_clusters.backends import DEFAULT
 from schedlab_clusters.errors import SchedlabError
@@ -22,64 +23,132 @@ from ..scenario.loading import Scenario
 TWIN = "twin-"  # a digest of the twin follows
 SHARED_ACCOUNTS = ("jovyan", "root")
 BLANK_ID = "This assignment needs your student id. Type it in the notebook's first cell, or give --student ID."
+# Hints are stored under a digest of these, in this order, so they can never change.
+_KEY_FIELDS = dict(lab="", cluster="", folder="", seed=0, student="", assignment="", nodes=0, zones=0, task="")  # noqa: C408
 
 
-@dataclass(frozen=True)
-class LabSpec:
-    """All that it takes to stage the same thing again. These field names are stored in session.json."""
+class WorkId(NamedTuple):
+    """Whose work on what a journal holds."""
 
     lab: str
-    cluster: str = DEFAULT.name
-    folder: str = ""  # empty for a playground
     seed: int = 0
     student: str = ""
     assignment: str = ""
-    nodes: int = 0
-    zones: int = 0
-    task: str = ""  # in an exam: NUMBER/task-N
+
+
+@dataclass(frozen=True)
+class Spec:
+    """All that it takes to stage the same thing again. The names of all specs' fields are stored in session.json."""
+
+    lab: str
+    cluster: str = DEFAULT.name
 
     @property
     def shown_name(self) -> str:
-        """A lab's name reveals its cause, so an exam task is shown by its number."""
-        return self.task.rpartition("/")[2] or self.lab
+        return self.lab
 
     @property
     def progress_name(self) -> str:
-        """In progress.json and on a board. Every assignment may have a task-1 and a drill."""
-        is_everywhere = self.assignment and re.fullmatch(r"task-\d+|drill", self.lab)
-        return f"{self.assignment}/{self.lab}" if is_everywhere else self.lab
+        """In progress.json and on a board."""
+        return self.lab
 
     @property
-    def is_twin(self) -> bool:
-        return not self.folder and self.lab.startswith(TWIN)
+    def work_id(self) -> WorkId:
+        return WorkId(self.lab)
 
     @property
     def variant_key(self) -> str:
         """The same for the same work on any back end."""
-        return hashlib.sha256(json.dumps(astuple(replace(self, cluster=""))).encode()).hexdigest()[:12]
+        fields = _KEY_FIELDS | asdict(self) | {"cluster": ""}
+        return hashlib.sha256(json.dumps(list(fields.values())).encode()).hexdigest()[:12]
 
-    def start_command(self, last: "LabSpec | None") -> str:
+    def start_command(self, last: "Spec | None") -> str:
         """What opens this very work again, after the lab that was started last."""
-        if self.task:
-            return "schedlab exam"
-        if self.is_twin:
-            words = ["playground", "--from", self.lab]
-        elif not self.folder:
-            words = ["playground", "--nodes", str(self.nodes), *(["--zones", str(self.zones)] if self.zones else [])]
-        else:
-            is_known = Path(self.folder) in (*lab_folders(), (Home.default().drills / self.lab).resolve())
-            words = ["start", self.lab if is_known else self.folder]
-            # With neither option, `start` keeps the variant that was started last.
-            is_ambiguous = last and last.folder == self.folder and last.seed != self.seed
-            if self.student:
-                words += ["--student", self.student]
-            elif self.seed or is_ambiguous or os.environ.get("SCHEDLAB_STUDENT"):
-                words += ["--seed", str(self.seed)]
-        return shlex.join(["schedlab", *words, *(["--cluster", self.cluster] if self.cluster != DEFAULT.name else [])])
+        cluster = [] if self.cluster == DEFAULT.name else ["--cluster", self.cluster]
+        return shlex.join(["schedlab", *self._start_words(last), *cluster])
+
+    def _start_words(self, last: "Spec | None") -> list[str]:
+        raise NotImplementedError
 
     def owns(self, journal: Journal) -> bool:
-        theirs = (journal.lab, journal.seed, plain_id(journal.student), journal.assignment)
-        return theirs == (self.lab, self.seed, plain_id(self.student), self.assignment)
+        theirs = WorkId(journal.lab, journal.seed, plain_id(journal.student), journal.assignment)
+        return theirs == self.work_id._replace(student=plain_id(self.work_id.student))
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlaygroundSpec(Spec):
+    nodes: int
+    zones: int = 0
+
+    def _start_words(self, last: Spec | None) -> list[str]:
+        zones = ["--zones", str(self.zones)] if self.zones else []
+        return ["playground", "--nodes", str(self.nodes), *zones]
+
+
+class TwinSpec(Spec):
+    def _start_words(self, last: Spec | None) -> list[str]:
+        return ["playground", "--from", self.lab]
+
+
+@dataclass(frozen=True, kw_only=True)
+class LabSpec(Spec):
+    """A graded lab or drill. An assignment's lab and an exam's task are special cases of it."""
+
+    folder: str
+    seed: int = 0
+    student: str = ""  # the id that the seed follows from, if one was given
+
+    @property
+    def work_id(self) -> WorkId:
+        return WorkId(self.lab, self.seed, self.student)
+
+    def in_assignment(self, assignment: str) -> "LabSpec":
+        return AssignmentSpec(**asdict(self), assignment=assignment) if assignment else self
+
+    def _start_words(self, last: Spec | None) -> list[str]:
+        is_known = Path(self.folder) in (*lab_folders(), (Home.default().drills / self.lab).resolve())
+        words = ["start", self.lab if is_known else self.folder]
+        # With neither option, `start` keeps the variant that was started last.
+        is_ambiguous = isinstance(last, LabSpec) and last.folder == self.folder and last.seed != self.seed
+        if self.student:
+            words += ["--student", self.student]
+        elif self.seed or is_ambiguous or os.environ.get("SCHEDLAB_STUDENT"):
+            words += ["--seed", str(self.seed)]
+        return words
+
+
+@dataclass(frozen=True, kw_only=True)
+class AssignmentSpec(LabSpec):
+    assignment: str
+
+    @property
+    def progress_name(self) -> str:
+        """Every assignment may have a task-1 and a drill."""
+        return f"{self.assignment}/{self.lab}" if re.fullmatch(r"task-\d+|drill", self.lab) else self.lab
+
+    @property
+    def work_id(self) -> WorkId:
+        return WorkId(self.lab, self.seed, self.student, self.assignment)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TaskSpec(LabSpec):
+    task: str  # the exam's number, and the task's: 3/task-2
+
+    @property
+    def shown_name(self) -> str:
+        """A lab's name reveals its cause, so an exam task is shown by its number."""
+        return self.task.rpartition("/")[2]
+
+    def start_command(self, last: Spec | None) -> str:
+        return "schedlab exam"
+
+
+def started_from(folder: str, spec: Spec | None) -> LabSpec | None:
+    """The spec, if it is a variant of the lab in this folder. An exam's task does not count as one."""
+    if isinstance(spec, LabSpec) and not isinstance(spec, TaskSpec) and spec.folder == folder:
+        return spec
+    return None
 
 
 def plain_id(student: str) -> str:
@@ -99,7 +168,7 @@ def seed_for(student: str, assignment: str, lab: str) -> int:
 
 
 def chosen_cluster(asked: str | None, in_use: str = "") -> str:
-    return (asked or os.environ.get("SCHEDLAB_CLUSTER", "").strip() or in_use or LabSpec.cluster).strip().lower()
+    return (asked or os.environ.get("SCHEDLAB_CLUSTER", "").strip() or in_use or DEFAULT.name).strip().lower()
 
 
 def names_of_user() -> list[str]:
@@ -154,4 +223,5 @@ def spec_for(scenario: Scenario, cluster: str, seed: int | None, student: str) -
         seed = seed_for(student, scenario.assignment, scenario.name)
     if not 0 <= (seed or 0) < 2**63:
         raise SchedlabError("A seed is a whole number from 0 to 2**63 - 1.")
-    return LabSpec(scenario.name, cluster, str(scenario.folder), seed or 0, student, scenario.assignment)
+    spec = LabSpec(scenario.name, cluster, folder=str(scenario.folder), seed=seed or 0, student=student)
+    return spec.in_assignment(scenario.assignment)

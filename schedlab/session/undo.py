@@ -48,10 +48,7 @@ class UndoHistory:
             copy = entry / _FILES / file.relative_to(self.work_dir.files_folder)
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, copy)
-        spec = self.work_dir.spec
-        journal = journal or Journal(
-            lab=spec.lab, seed=spec.seed, student=spec.student, assignment=spec.assignment, steps=[]
-        )
+        journal = journal or Journal(**self.work_dir.spec.work_id._asdict(), steps=[])
         # Written last, since an entry counts only once it has this file.
         write_file(entry / _JOURNAL, journal.as_text())
         for oldest in [] if as_oldest else self._entries()[:-_MOST_KEPT]:

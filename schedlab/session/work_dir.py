@@ -13,12 +13,12 @@ from schedlab_clusters.kube.objects import Json
 from ..progress_messages import say
 from ..runner.journal import FORMAT, Journal, read_journal
 from ..scenario.loading import Scenario
-from .spec import LabSpec
+from .spec import Spec
 
 
 @dataclass(frozen=True)
 class WorkDir:
-    spec: LabSpec
+    spec: Spec
     journal: Path  # the home's own copy, which outlasts any notebook
     folder: Path  # where the learner works. It has a copy of the journal
 
@@ -62,8 +62,8 @@ class WorkDir:
             if journal.steps and not has_twin and not _includes(taken_up, journal):
                 _set_aside(path, "holds other work than the journal that is resumed")
         # The files in a folder go with the journal that is beside them.
-        beside = found.get(self.folder / self.journal.name)
-        if beside and self.files_folder.exists() and not _have_the_same_files(beside, taken_up):
+        own_journal = found.get(self.folder / self.journal.name)
+        if own_journal and self.files_folder.exists() and not _have_the_same_files(own_journal, taken_up):
             _set_aside(self.files_folder, "belongs to older work or to another variant")
 
     def _read_journals(self) -> tuple[dict[Path, Journal], dict[Path, SchedlabError]]:
@@ -102,10 +102,9 @@ class WorkDir:
         return {path.name: path.read_text(encoding="utf-8-sig", errors="replace") for path in paths if path.is_file()}
 
     def start_saving(self, cluster: Cluster, scenario: Scenario, head: Json, warning_file: Path) -> None:
-        spec = self.spec
-        whose = {key: value for key, value in (("student", spec.student), ("assignment", spec.assignment)) if value}
+        whose = {key: value for key, value in self.spec.work_id._asdict().items() if value != ""}
         versions = {"revision": str(scenario.revision), "schedlab": version("schedlab")}
-        head = {"format": FORMAT, "lab": spec.lab, "seed": spec.seed} | whose | versions | head
+        head = {"format": FORMAT} | whose | versions | head
         files = {name: self.files_folder / name for name in scenario.files}
         cluster.journal.save_to(head, self._journals(), files, warning_file)
         # The home's journal now follows this folder. Its own files would be stale when a terminal next starts the lab.

@@ -19,9 +19,9 @@ class TwinSession(Session):
     def _staged_as(self, revision: str) -> Scenario:
         return self._scenario or store.stored(self.home, self.spec.lab).scenario(self.spec.lab)
 
-    def start(self, beside: Path | None = None) -> str:
+    def start(self, notebook_folder: Path | None = None) -> str:
         earlier = self._staged
-        notice = super().start(beside)
+        notice = super().start(notebook_folder)
         store.forget_others(self.home, self.spec.lab)
         if (staged := self._staged) and staged is not earlier:
             self.account = account_of(store.stored(self.home, self.spec.lab), staged.baseline, staged.refusals)

@@ -22,8 +22,8 @@ def brief(session: "Session", notice: str, title: str = "") -> Text:
         parts.append(f"Your files to edit are in {code(work_dir.files_folder)}: {', '.join(map(code, scenario.files))}")
     for node, folder in work_dir.manifest_folders(scenario).items():
         parts.append(f"The folder of static pods on {code(node)} is also on your computer, as {code(folder)}")
-    if session.spec.student:
-        parts.append(f"This is the variant of student {code(session.spec.student)}.")
+    if student := session.spec.work_id.student:
+        parts.append(f"This is the variant of student {code(student)}.")
     return Text(
         "\n\n".join([*parts, *session.hooks.notes_for_brief(session.home), *([f"*{notice}*"] if notice else [])])
     )

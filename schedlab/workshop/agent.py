@@ -19,6 +19,7 @@ from schedlab_clusters.errors import SchedlabError
 from ..home import Home
 from ..session.progress import read_progress
 from ..session.session import Session
+from ..session.spec import AssignmentSpec
 from ..views.picture import Picture, take_picture
 from .connection import Refused, Unreachable
 from .delivery import deliver, is_owed, retry_from_now
@@ -116,7 +117,7 @@ class Agent:
         changes = session.cluster.wait_for_change(0, 0)
         if not self._picture or changes != self._seen or is_heartbeat_due:
             self._picture, self._seen, self._picture_time = take_picture(session), changes, now
-            if session.spec.assignment:
+            if isinstance(session.spec, AssignmentSpec):
                 self._picture = replace(self._picture, lab=session.spec.progress_name)
             report, progress_in_lab = self._picture.report, read_progress(self._home).get(session.spec.progress_name)
             # The panel can turn green without the learner having asked for a check.

@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager
 from ..home import Home
 from ..progress_messages import say
 from ..session.hooks import Hooks
-from ..session.spec import LabSpec
+from ..session.spec import Spec
 from ..session.state import SessionState
 from ..views.text import code
 from .idle import idle_seconds
@@ -25,7 +25,7 @@ class WorkshopHooks(Hooks):
     def around_staging(self) -> AbstractContextManager[None]:
         return turn_to_start(say)
 
-    def needs_new_cluster(self, home: Home, spec: LabSpec) -> bool:
+    def needs_new_cluster(self, home: Home, spec: Spec) -> bool:
         """Events about the last lab can come minutes late, and a picture could show one before it is deleted.
 
         This holds without a board too, since the user may join one in that time.

@@ -11,7 +11,7 @@ from schedlab_clusters.kube.objects import items
 from ..home import Home
 from ..scenario.folder import SCENARIO_FILE
 from ..scenario.loading import Scenario, load_scenario
-from ..session.spec import LabSpec
+from ..session.spec import LabSpec, Spec, TwinSpec
 
 # Loading every lab that was ever started would delay a raised hand, so only those with one of these words are loaded.
 # An assignment's lab is encoded, so its words tell nothing.
@@ -21,9 +21,9 @@ _MADE_UP_NODE = re.compile(r"node-\d+")
 _MADE_UP_IMAGE = re.compile(r"registry\.test/image-\d+:\d+")
 
 
-def is_private(home: Home, spec: LabSpec) -> bool:
-    if not spec.folder:
-        return spec.is_twin
+def is_private(home: Home, spec: Spec) -> bool:
+    if not isinstance(spec, LabSpec):
+        return isinstance(spec, TwinSpec)
     return _holds_real_names(Path(spec.folder)) or was_private(home, spec.lab)
 
 

@@ -36,7 +36,7 @@ def test_a_lab_resumes_on_its_earlier_revision_and_then_the_drill_and_the_twin_o
     session = SECOND.read("home/session.json")
     schedlab("start", SECOND / "labs/wrong-disk")
     now = json.loads((stored_home.folder / "session.json").read_text())
-    assert (now["revision"], now["plan"]["seed"], now["hints"]) == (session["revision"], 7, 2)
+    assert (now["revision"], now["spec"]["seed"], now["hints"]) == (session["revision"], 7, 2)
     schedlab("check")
     schedlab("reset", "--undo")
     in_lab_shell("kubectl get configmap discarded -n default")

@@ -3,7 +3,7 @@
 import shutil
 
 from schedlab.scenario.catalog import find_lab
-from schedlab.session.spec import LabSpec
+from schedlab.session.spec import TaskSpec
 from schedlab.session.state import SessionState
 from schedlab.session_factory import latest_session
 
@@ -19,5 +19,5 @@ def assigned(assignment_folder):
 
 
 def exam_task(home):
-    SessionState(LabSpec(LAB, folder=str(find_lab(LAB)), seed=7, task="3/task-2")).save(home)
+    SessionState(TaskSpec(LAB, folder=str(find_lab(LAB)), seed=7, task="3/task-2")).save(home)
     return latest_session(home)

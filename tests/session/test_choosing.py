@@ -8,7 +8,7 @@ from grader.tests.tables import table
 from schedlab.classroom.nbgrader.session import AssignmentSession
 from schedlab.exam.session import TaskSession
 from schedlab.session.session import Session
-from schedlab.session.spec import seed_for
+from schedlab.session.spec import LabSpec, seed_for
 from schedlab.session.state import SessionState
 from schedlab.session_factory import lab_session, latest_session, playground_session
 from schedlab_clusters.errors import SchedlabError
@@ -115,7 +115,7 @@ def test_after_an_earlier_start(home, monkeypatch, given, settings, expected):
 def test_an_exams_variant_is_not_carried_into_self_study(home):
     exam_task(home)
     spec = opened(home).spec
-    assert (spec.seed, spec.task) == (0, "")
+    assert (spec.seed, type(spec)) == (0, LabSpec)
 
 
 CLUSTERS = {

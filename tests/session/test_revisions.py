@@ -8,6 +8,8 @@ from grader.tests.tables import table
 from schedlab.scenario.archive import Archive
 from schedlab.scenario.catalog import find_lab
 from schedlab.scenario.loading import load_scenario
+from schedlab.session.state import SessionState
+from schedlab.session_factory import lab_session
 
 from ..manual import ROOT
 
@@ -65,3 +67,13 @@ def test_earlier_work_keeps_its_staging_and_gets_the_newest_goals_written_for_it
 def test_a_revision_that_was_not_kept_is_not_guessed(lab, tmp_path):
     first = load_scenario(lab, SEED)
     assert Archive(tmp_path / "kept").staged_as(edited(lab, *VARIANTS), first.revision, SEED) is None
+
+
+def test_a_kernel_notices_that_a_terminal_has_staged_another_revision(home, lab):
+    kernel = lab_session(home, str(lab), SEED, None)
+    first = kernel.scenario
+    SessionState(kernel.spec, revision=str(first.revision)).save_as_staged(home)
+    second = edited(lab, *REPLICAS)
+    assert kernel.use().scenario is first
+    SessionState(kernel.spec, revision=str(second.revision)).save_as_staged(home)
+    assert kernel.use().scenario.stage == second.stage != first.stage

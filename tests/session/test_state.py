@@ -1,31 +1,51 @@
 """session.json."""
 
+import hashlib
 import json
+from dataclasses import asdict
 
 import pytest
 
 from grader.tests.tables import table
-from schedlab.session.spec import LabSpec
+from schedlab.session.spec import AssignmentSpec, LabSpec, PlaygroundSpec, TaskSpec, TwinSpec
 from schedlab.session.state import FORMAT, SessionState
 from schedlab.session.stopping import stop
 from schedlab_clusters.errors import SchedlabError
 
-SPEC = LabSpec("a-lab", "kind", "/labs/a-lab", 2**63 - 1, "Zoë", "week1", nodes=3, zones=2, task="1/task-2")
+from ..released.stored import RELEASES
+
+SPEC = AssignmentSpec("a-lab", "kind", folder="/labs/a-lab", seed=2**63 - 1, student="Zoë", assignment="week1")
+SPECS = [
+    SPEC,
+    LabSpec("a-lab", folder="/labs/a-lab", seed=7, student="ada"),
+    TaskSpec("a-lab", folder="/labs/a-lab", seed=7, task="1/task-2"),
+    PlaygroundSpec("playground", nodes=3, zones=2),
+    TwinSpec("twin-dad939ce"),
+]
+each_spec = pytest.mark.parametrize("spec", SPECS, ids=lambda spec: type(spec).__name__)
 
 
 def test_a_new_home_has_no_state(home):
     assert SessionState.of(home) is None
 
 
-def test_every_field_is_read_as_it_was_saved(home):
-    state = SessionState(SPEC, staging="abc", hints=2, beside="/notebooks")
+@each_spec
+def test_every_field_is_read_as_it_was_saved(home, spec):
+    state = SessionState(spec, staging="abc", hints=2, notebook_folder="/notebooks")
     state.save(home)
     assert SessionState.of(home) == state
 
 
-def test_a_file_in_the_first_format_is_read(home):
-    (home.folder / "session.json").write_text('{"format": 1, "plan": {"lab": "a-lab", "seed": 7}, "hints": 1}')
-    assert SessionState.of(home) == SessionState(LabSpec("a-lab", seed=7), hints=1)
+@each_spec
+@pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
+def test_a_released_file_gives_each_type_and_the_key_that_its_hints_are_stored_under(home, release, spec):
+    stored = release.read("home/session.json")
+    plan = {field: type(value)() for field, value in stored["plan"].items()} | asdict(spec)
+    (home.folder / "session.json").write_text(json.dumps(stored | {"plan": plan, "beside": "/notebooks"}))
+    state = SessionState.of(home)
+    assert (state.spec, state.notebook_folder, state.hints) == (spec, "/notebooks", 2)
+    released_key = hashlib.sha256(json.dumps(list((plan | {"cluster": ""}).values())).encode()).hexdigest()[:12]
+    assert spec.variant_key == released_key
 
 
 def test_each_staging_has_a_name_of_its_own(home):

@@ -7,7 +7,7 @@ import pytest
 from grader.tests.tables import table
 from schedlab.classroom.folders import ANSWERS
 from schedlab.runner.journal import Journal
-from schedlab.session.spec import LabSpec
+from schedlab.session.spec import AssignmentSpec
 from schedlab.session.state import SessionState
 from schedlab.session.work_dir import WorkDir
 from schedlab.session_factory import lab_session
@@ -18,7 +18,7 @@ JOURNAL = f"{LAB}.journal.json"
 
 
 def started_beside(session, notebook_folder):
-    SessionState(session.spec, beside=str(notebook_folder)).save(session.home)
+    SessionState(session.spec, notebook_folder=str(notebook_folder)).save(session.home)
     return session.work_dir
 
 
@@ -62,7 +62,7 @@ def test_nothing_is_saved_while_nbgrader_runs(home, tmp_path, monkeypatch):
 
 @pytest.fixture
 def work(tmp_path):
-    spec = LabSpec(LAB, seed=7, student="ada", assignment="week1")
+    spec = AssignmentSpec(LAB, folder="/labs", seed=7, student="ada", assignment="week1")
     return WorkDir(spec, tmp_path / "home" / JOURNAL, tmp_path / "notebook")
 
 

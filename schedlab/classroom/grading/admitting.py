@@ -50,7 +50,7 @@ def admit(entry: Entry, known: Labs, people: ClassList, enrolled: Collection[Stu
         elif plain_id(student) != plain_id(row.student):
             row.notes.append(f"The journal has the id {printable(student)}, which is also this student's.")
         seed = seed_for(student, row.assignment, row.lab)
-        spec = replace(spec, seed=seed, student=student, assignment=row.assignment)
+        spec = replace(spec, seed=seed, student=student).in_assignment(row.assignment)
     if reason := not_theirs(head, spec):
         row.status, row.score, row.message = "flagged", 0, printable(f"Flagged: {reason}")
     else:

@@ -40,7 +40,7 @@ from .session import AssignmentSession
 
 @dataclass(frozen=True)
 class _Notebook:
-    session: Session
+    session: AssignmentSession
     whole_lab: Path  # with its hidden checks, where they are available
     # Read before any of the student's cells has run.
     journal: Journal | SchedlabError | None

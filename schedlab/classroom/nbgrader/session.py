@@ -8,13 +8,15 @@ from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.kube.objects import Json
 
 from ...session.session import Session
-from ...session.state import SessionState
+from ...session.spec import AssignmentSpec
 from ...session.work_dir import WorkDir
 from ..folders import assignment_folder, is_instructors
 from .run import is_nbgrader_running
 
 
 class AssignmentSession(Session):
+    spec: AssignmentSpec
+
     @property
     def is_saved(self) -> bool:
         """nbgrader's run of a notebook must never write to the journal that it grades, not even by a reset."""
@@ -27,10 +29,10 @@ class AssignmentSession(Session):
         except SchedlabError as error:
             logging.getLogger(__name__).warning("The hints that were used earlier are not known: %s", error)
             saved = None
-        state = SessionState.of(self.home)
-        shown = state.hints if state and state.spec == self.spec else 0
+        state = self.own_state()
+        shown = state.hints if state else 0
         return super().help_used() | {"hints": max(shown, saved.help.hints if saved and saved.help else 0)}
 
-    def _work_dir(self, beside: Path | None) -> WorkDir:
-        in_home, folder = super()._work_dir(None), assignment_folder(Path(self.spec.folder))
+    def _work_dir(self, notebook_folder: str = "") -> WorkDir:
+        in_home, folder = super()._work_dir(), assignment_folder(Path(self.spec.folder))
         return in_home if is_instructors(folder) else replace(in_home, folder=folder)
