@@ -80,7 +80,7 @@ def _is_in(scope: Json, spec: Json) -> bool:
         case "BestEffort" | "NotBestEffort":
             return _is_best_effort(spec) == (name == "BestEffort")
         case "PriorityClass":
-            named = {name: spec["priorityClassName"]} if spec.get("priorityClassName") else {}
+            named: Json = {name: spec["priorityClassName"]} if spec.get("priorityClassName") else {}
             return satisfies({"key": name, "operator": scope.get("operator"), "values": scope.get("values")}, named)
         case "CrossNamespacePodAffinity":
             return any(term.get("namespaces") or term.get("namespaceSelector") is not None for term in _terms(spec))
