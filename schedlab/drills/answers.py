@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from schedlab_clusters.kube.index import Key
 from schedlab_clusters.kube.objects import Json
 
 from .commands import applying, changes_between, commands_for, patching_node, script
@@ -9,7 +10,7 @@ from .company import placement
 from .company.checks import LAST_GOAL
 from .folder import Files, shell_script
 from .generator import Drill
-from .setup import AUTOSCALER, Key, copy_of
+from .setup import AUTOSCALER, copy_of, kubectl_name
 
 
 def answers_of(drill: Drill) -> Files:
@@ -69,5 +70,5 @@ def shortcuts(drill: Drill) -> dict[str, list[str]]:
     return {
         "strip-every-constraint": script(drill.broken, stripped),
         "open-every-node": script(drill.broken, opened),
-        "restart-everything": [f"kubectl rollout restart {key.words}" for key in unpaused],
+        "restart-everything": [f"kubectl rollout restart {kubectl_name(key)}" for key in unpaused],
     }

@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 
 import yaml
 
+from schedlab_clusters.kube.index import Key
 from schedlab_clusters.kube.objects import Json, dig, labels_of, taint_text, taints_of
+from schedlab_clusters.kube.workload import KINDS as WORKLOAD_KINDS
 
-from .setup import NODE_GROUP, WORKLOADS, Key, Setup
+from .setup import NODE_GROUP, Setup, kubectl_name
 
 Path = tuple[str | int, ...]
 # A node with this field has been drained. Like NODE_GROUP, it lets an action be written as a change to an object.
@@ -56,7 +58,7 @@ def edits_between(old: Any, new: Any, path: Path = ()) -> Iterator[Edit]:
 def changes_between(old: Mapping[Key, Json], new: Mapping[Key, Json]) -> list[Change]:
     """Workloads come last, so that their new pods meet the corrected nodes and policies."""
     changes = (Change(key, old.get(key), new.get(key)) for key in {**old, **new} if old.get(key) != new.get(key))
-    return sorted((change for change in changes if change.edits), key=lambda change: change.key.kind in WORKLOADS)
+    return sorted((change for change in changes if change.edits), key=lambda change: change.key.kind in WORKLOAD_KINDS)
 
 
 def as_yaml(objects: list[Json]) -> str:
@@ -75,7 +77,7 @@ def script(old: Setup, new: Setup) -> list[str]:
 def commands_for(change: Change, revisions: list[Json]) -> Iterator[str]:
     key, old, new = change
     if old and (not new or key.kind in _RECREATED):
-        yield f"kubectl delete {key.words}"
+        yield f"kubectl delete {kubectl_name(key)}"
     if not new:
         return
     if not old or key.kind in _RECREATED:
@@ -86,7 +88,7 @@ def commands_for(change: Change, revisions: list[Json]) -> Iterator[str]:
         sizes = " ".join(f"--{edit.path[0]}-size {edit.value}" for edit in change.edits)
         yield f"aws autoscaling update-auto-scaling-group --auto-scaling-group-name {key.name} {sizes}"
     elif new in revisions:
-        yield f"kubectl rollout undo {key.words} --to-revision={revisions.index(new) + 1}"
+        yield f"kubectl rollout undo {kubectl_name(key)} --to-revision={revisions.index(new) + 1}"
     else:
         yield from _edit_commands(key, new, change.edits)
 
@@ -112,24 +114,23 @@ def _edit_commands(key: Key, new: Json, edits: list[Edit]) -> Iterator[str]:
     operations, last = [], []
     for edit in edits:
         if edit.path == ("spec", "replicas"):
-            last.append(f"kubectl scale {key.words} --replicas={edit.value}")
+            last.append(f"kubectl scale {kubectl_name(key)} --replicas={edit.value}")
         elif edit == Edit("remove", ("spec", "paused")):
-            last.append(f"kubectl rollout resume {key.words}")
+            last.append(f"kubectl rollout resume {kubectl_name(key)}")
         elif edit.path == (*_CONTAINER, "image"):
-            yield (
-                f"kubectl set image {key.words} {new['spec']['template']['spec']['containers'][0]['name']}={edit.value}"
-            )
+            container = new["spec"]["template"]["spec"]["containers"][0]
+            yield f"kubectl set image {kubectl_name(key)} {container['name']}={edit.value}"
         else:
             pointer = "".join("/" + str(part).replace("~", "~0").replace("/", "~1") for part in edit.path)
             operations.append({"op": edit.op, "path": pointer} | ({} if edit.op == "remove" else {"value": edit.value}))
     if operations:
         listed = ",\n".join(f"  {json.dumps(operation)}" for operation in operations)
         patch = f"[\n{listed}\n]"
-        yield f"kubectl patch {key.words} --type=json -p {shlex.quote(patch)}"
+        yield f"kubectl patch {kubectl_name(key)} --type=json -p {shlex.quote(patch)}"
     yield from last
 
 
 def patching_node(old: Json, new: Json) -> str:
     labels = dict.fromkeys(labels_of(old)) | labels_of(new)
     patch = json.dumps({"metadata": {"labels": labels}, "spec": new["spec"]})
-    return f"kubectl patch {Key.of(new).words} --type=merge -p {shlex.quote(patch)}"
+    return f"kubectl patch {kubectl_name(Key.of(new))} --type=merge -p {shlex.quote(patch)}"

@@ -7,6 +7,7 @@ from pathlib import Path
 import yaml
 
 from schedlab_clusters.errors import SchedlabError
+from schedlab_clusters.kube.index import Key
 from schedlab_clusters.kube.objects import Json
 
 from ..scenario.folder import SCENARIO_FILE
@@ -14,7 +15,7 @@ from .commands import as_yaml
 from .company.checks import check
 from .company.intents import Company
 from .layout import layout_of
-from .setup import Key, Setup, copy_of
+from .setup import Setup, copy_of
 
 Files = dict[str, str]  # by their paths in the folder
 
@@ -30,11 +31,11 @@ _Dumper.add_representer(str, _Dumper.represent_text)
 def lab_files(head: Json, company: Company, setup: Setup, rest: Json) -> Files:
     """The scenario and its manifests. Those are only numbered, since a name could give away a cause."""
     files, stage = {}, list[Json]()
-    for number, step in enumerate(setup.steps(), 1):
-        files[f"manifests/{number}.yaml"] = as_yaml(step.objects)
-        stage.append({step.verb: f"manifests/{number}.yaml"})
+    for number, batch in enumerate(setup.batches(), 1):
+        files[f"manifests/{number}.yaml"] = as_yaml(batch.objects)
+        stage.append({batch.verb: f"manifests/{number}.yaml"})
         # A quota refuses every pod until its controller has counted.
-        for key in (key for key in map(Key.of, step.objects) if key.kind == "ResourceQuota"):
+        for key in (key for key in map(Key.of, batch.objects) if key.kind == "ResourceQuota"):
             counted = check(
                 "fields", object=f"{key.namespace}/resourcequota/{key.name}", equal={"status.used.pods": "0"}
             )

@@ -1,10 +1,11 @@
 """The layout of a lab that stages a setup."""
 
+from schedlab_clusters.kube.index import Key
 from schedlab_clusters.kube.objects import Json, labels_of, taint_text, taints_of
 
 from .company.containers import profile_of
 from .company.intents import CONTROL_PLANE_NODE, Company, Pool, cpu_text, memory_text
-from .setup import NODE_GROUP, Key, Setup
+from .setup import NODE_GROUP, Setup
 
 
 def layout_of(company: Company, setup: Setup) -> Json:

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from copy import copy
 from itertools import count
 
-from schedlab_clusters.kube.index import Index
+from schedlab_clusters.kube.index import Index, Key
 from schedlab_clusters.kube.objects import (
     HOSTNAME,
     UNSCHEDULABLE,
@@ -24,6 +24,7 @@ from schedlab_clusters.kube.objects import (
     taints_of,
 )
 from schedlab_clusters.kube.pod_config import needs_of, unmet_needs
+from schedlab_clusters.kube.workload import KINDS as WORKLOAD_KINDS
 from schedlab_clusters.kube.workload import TEMPLATE_HASH, Workload
 from schedlab_clusters.layout import Layout, Machine
 from schedlab_clusters.model.admission.pods import admitted, refusals
@@ -41,7 +42,7 @@ from schedlab_grader.checks.security import breaches
 from .commands import DRAINED, Change
 from .company.containers import ENFORCED
 from .company.intents import IMAGE
-from .setup import AUTOSCALER, NODE_GROUP, WORKLOADS, Key, Setup
+from .setup import AUTOSCALER, NODE_GROUP, Setup
 
 _CREATED = "2000-01-01T00:00:00Z"
 _READY = {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}
@@ -76,8 +77,8 @@ class Model:
         if AUTOSCALER in setup.objects:
             self._put(setup.objects[AUTOSCALER] | {"spec": {"replicas": 1, "template": {"spec": {}}}})
         self._may_grow = False
-        for step in setup.steps():
-            for obj in step.objects if packs else reversed(step.objects):
+        for batch in setup.batches():
+            for obj in batch.objects if packs else reversed(batch.objects):
                 self._put(obj)
             self._settle()
         self._may_grow = True
@@ -161,7 +162,7 @@ class Model:
             self._put_node(key, obj)
         else:
             self._objects[key] = _with_defaults(obj | {"metadata": obj["metadata"] | _metadata(key)})
-            if key.kind in WORKLOADS:
+            if key.kind in WORKLOAD_KINDS:
                 self._pods.setdefault(key, [])
 
     def _put_node(self, key: Key, obj: Json) -> None:

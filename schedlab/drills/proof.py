@@ -14,7 +14,7 @@ from .company.intents import Company, Service
 from .injection import Injection
 from .layout import layout_of
 from .model import Model, Unprovable
-from .setup import Setup
+from .setup import Setup, kubectl_name
 
 
 class Symptom(NamedTuple):
@@ -96,7 +96,7 @@ class Prover:
             if not any(self._symptom(service, model.snapshot()) for model in models):
                 continue
             key, delete = service.key, f"kubectl delete pods -n {service.namespace} -l app={service.name}"
-            restart = f"kubectl rollout restart {key.words}"
+            restart = f"kubectl rollout restart {kubectl_name(key)}"
             for command in (
                 f"{delete} --field-selector=status.phase=Pending",
                 delete if key.kind == "StatefulSet" else restart,

@@ -5,35 +5,27 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeVar
 
+from schedlab_clusters.kube.index import Key
 from schedlab_clusters.kube.objects import Json, dig, name_of
+from schedlab_clusters.kube.workload import KINDS as WORKLOAD_KINDS
 
 Value = TypeVar("Value")
-WORKLOADS = ("DaemonSet", "Deployment", "StatefulSet", "Job", "Pod")
 # Not a Kubernetes kind: it stands for an Auto Scaling group, so that all changes are changes to objects.
 NODE_GROUP = "NodeGroup"
-
-
-class Key(NamedTuple):
-    kind: str
-    namespace: str
-    name: str
-
-    @classmethod
-    def of(cls, obj: Json) -> "Key":
-        return cls(obj["kind"], obj["metadata"].get("namespace", ""), name_of(obj))
-
-    @property
-    def words(self) -> str:
-        """As kubectl takes it."""
-        return f"{self.kind.lower()} {self.name}" + f" -n {self.namespace}" * bool(self.namespace)
-
-
 AUTOSCALER = Key("Deployment", "kube-system", "cluster-autoscaler")
 
 
-class Step(NamedTuple):
+class Batch(NamedTuple):
+    """Objects that are staged together. The cluster settles before the next batch."""
+
     verb: Literal["apply", "patch"]
     objects: list[Json]
+
+
+def kubectl_name(key: Key) -> str:
+    """The arguments that name the object to kubectl."""
+    name = f"{key.kind.lower()} {key.name}"
+    return f"{name} -n {key.namespace}" if key.namespace else name
 
 
 def copy_of(value: Value) -> Value:
@@ -60,24 +52,24 @@ class Setup:
     def of_kind(self, *kinds: str) -> list[Json]:
         return [obj for key, obj in self.objects.items() if key.kind in kinds]
 
-    def steps(self) -> list[Step]:
+    def batches(self) -> list[Batch]:
         """What stages it, on nodes that already have their labels and taints."""
-        return [step for step in self._steps() if step.objects]
+        return [batch for batch in self._batches() if batch.objects]
 
-    def _steps(self) -> Iterator[Step]:
-        workloads = [key for key in self.objects if key.kind in WORKLOADS and key != AUTOSCALER]
-        unmade = (*WORKLOADS, "Node", NODE_GROUP)
-        yield Step("apply", [obj for key, obj in self.objects.items() if key.kind not in unmade])
+    def _batches(self) -> Iterator[Batch]:
+        workloads = [key for key in self.objects if key.kind in WORKLOAD_KINDS and key != AUTOSCALER]
+        unmade = (*WORKLOAD_KINDS, "Node", NODE_GROUP)
+        yield Batch("apply", [obj for key, obj in self.objects.items() if key.kind not in unmade])
         is_closed = {name_of(node): bool(dig(node, "spec", "unschedulable")) for node in self.of_kind("Node")}
         closed: set[str] = set()
 
-        def only_close(names: set[str]) -> Step:
+        def only_close(names: set[str]) -> Batch:
             nonlocal closed
             changed, closed = sorted(names ^ closed), names
-            return Step("patch", [_cordon(name, name in names) for name in changed])
+            return Batch("patch", [_cordon(name, name in names) for name in changed])
 
-        def created(keys: list[Key]) -> Step:
-            return Step("apply", [self.earlier.get(key, [self.objects[key]])[0] for key in keys])
+        def created(keys: list[Key]) -> Batch:
+            return Batch("apply", [self.earlier.get(key, [self.objects[key]])[0] for key in keys])
 
         for key, nodes in self.first.items():
             if nodes:
@@ -85,12 +77,12 @@ class Setup:
                 yield created([key])
         cordons = only_close({name for name in is_closed if is_closed[name]})
         autoscaler = self.objects.get(AUTOSCALER)
-        yield Step("patch", cordons.objects + ([autoscaler] if autoscaler and AUTOSCALER in self.last else []))
+        yield Batch("patch", cordons.objects + ([autoscaler] if autoscaler and AUTOSCALER in self.last else []))
         yield created([key for key, nodes in self.first.items() if not nodes])
         yield created([key for key in workloads if key not in self.first and key not in self.last])
         yield created([key for key in workloads if key in self.last])
         for key, revisions in self.earlier.items():
-            yield from (Step("patch", [revision]) for revision in [*revisions[1:], self.objects[key]])
+            yield from (Batch("patch", [revision]) for revision in [*revisions[1:], self.objects[key]])
 
 
 def _cordon(name: str, is_closed: bool) -> Json:

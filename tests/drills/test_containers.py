@@ -12,11 +12,12 @@ from schedlab.drills.faults import FAULTS
 from schedlab.drills.folder import write_folder
 from schedlab.drills.generator import draw_injections, generate
 from schedlab.drills.proof import Prover, models_of
-from schedlab.drills.setup import WORKLOADS, Key
 from schedlab.drills.writing import files_of
 from schedlab.exam.fresh_paper import draw_fresh
 from schedlab.practice.choosing import choose_recipe
 from schedlab.scenario.loading import load_scenario
+from schedlab_clusters.kube.index import Key
+from schedlab_clusters.kube.workload import KINDS as WORKLOAD_KINDS
 from schedlab_grader import grade
 from schedlab_grader.checks.security import breaches
 
@@ -36,7 +37,7 @@ def test_pod_security_refuses_no_pod_of_another_fault():
         (namespace,) = (service.namespace for service in company.services if service.is_hardened)
         for fault in FAULTS.values():
             for injection in draw_injections(company, [fault], Chance(company.key)):
-                held = (obj for obj in injection.alone.of_kind(*WORKLOADS) if Key.of(obj).namespace == namespace)
+                held = (obj for obj in injection.alone.of_kind(*WORKLOAD_KINDS) if Key.of(obj).namespace == namespace)
                 if any(any(breaches(obj["spec"].get("template", obj)["spec"])) for obj in held):
                     refusing.add(fault.name)
     assert refusing == {"pod-security-refuses"}

@@ -19,13 +19,13 @@ from schedlab.drills.injection import Injection
 from schedlab.drills.model import Unprovable
 from schedlab.drills.proof import Prover, models_of
 from schedlab.drills.recipe import Recipe
-from schedlab.drills.setup import Key
 from schedlab.drills.tasks import TASKS
 from schedlab.drills.tasks.writing import task_files
 from schedlab.drills.topics import TOPICS
 from schedlab.drills.writing import files_of
 from schedlab.scenario.catalog import list_labs
 from schedlab.scenario.loading import load_scenario
+from schedlab_clusters.kube.index import Key
 from schedlab_clusters.kube.objects import HOSTNAME, ZONE
 from schedlab_grader import grade
 

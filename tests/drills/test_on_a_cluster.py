@@ -8,6 +8,7 @@ import pytest
 
 from schedlab.authoring.verify import run_attempt
 from schedlab.drills.folder import write_folder
+from schedlab.drills.setup import kubectl_name
 from schedlab.drills.tasks import TASKS
 from schedlab.drills.tasks.writing import task_files
 from schedlab.drills.writing import files_of
@@ -77,10 +78,10 @@ def test_a_fix_in_other_words_passes_and_harm_to_a_healthy_service_scores_0(home
     }
     session = staged(home, tmp_path / "drill", files_of(drill))
     script = f"""echo '{json.dumps(claim)}' | kubectl create -f -
-        kubectl patch {service.key.words} -p '{json.dumps(volumes)}'
+        kubectl patch {kubectl_name(service.key)} -p '{json.dumps(volumes)}'
         kubectl delete pods -n {service.namespace} -l app={service.name}"""
     assert run_attempt(session, Attempt(Path("mine.sh"), script)) is None and session.check().passed
-    run_attempt(session, Attempt(Path("mine.sh"), f"kubectl scale {other.key.words} --replicas=0"))
+    run_attempt(session, Attempt(Path("mine.sh"), f"kubectl scale {kubectl_name(other.key)} --replicas=0"))
     assert session.check().score == 0
 
 

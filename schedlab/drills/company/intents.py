@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ..setup import Key
+from schedlab_clusters.kube.index import Key
 
 IMAGE = "nginx:1.29-alpine"
 NGINX_PORT, NGINX_PATHS = 80, ("/", "/index.html", "/50x.html")

@@ -1,5 +1,7 @@
+from schedlab_clusters.kube.index import Key
+
 from ..company.intents import Company, Service
-from ..setup import AUTOSCALER, NODE_GROUP, Key
+from ..setup import AUTOSCALER, NODE_GROUP, kubectl_name
 from ..topics import NODE_GROUPS
 from .base import Fault, Notes, Site
 from .wrong_repairs import raise_the_minimum
@@ -36,7 +38,7 @@ class AutoscalerNotRunning(Fault):
         site.setup.last.append(AUTOSCALER)
         return Notes(
             cause,
-            (site.describe_pods, f"kubectl describe {AUTOSCALER.words}"),
+            (site.describe_pods, f"kubectl describe {kubectl_name(AUTOSCALER)}"),
             (
                 "Read all the events of a waiting pod. Which component has said nothing?",
                 "The group has room to grow, and nothing asks it to. Look in `kube-system`.",

@@ -1,6 +1,6 @@
 from ..company import placement
 from ..company.intents import Company, Service
-from ..setup import copy_of
+from ..setup import copy_of, kubectl_name
 from ..topics import MAINTENANCE
 from .base import Fault, Notes, Site, is_confined, with_release
 
@@ -32,7 +32,7 @@ class BadRelease(Fault):
             revisions.append(with_release(site.workload, 1))
         site.setup.objects[site.key] = with_release(site.workload, len(revisions) - number + 1)
         site.setup.earlier[site.key] = revisions
-        history = f"kubectl rollout history {site.key.words}"
+        history = f"kubectl rollout history {kubectl_name(site.key)}"
         return Notes(
             f"Every release after revision {number} had {flaw}.",
             (site.describe_pods, history, f"{history} --revision={number}"),

@@ -4,11 +4,12 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
 
+from schedlab_clusters.kube.index import Key
 from schedlab_clusters.kube.objects import Json
 
 from ..chance import Chance
 from ..company.intents import Company, Pool, Service
-from ..setup import Key, Setup, copy_of
+from ..setup import Setup, copy_of, kubectl_name
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,7 @@ class Site:
 
     @property
     def get_workload(self) -> str:
-        return f"kubectl get {self.key.words} -o yaml"
+        return f"kubectl get {kubectl_name(self.key)} -o yaml"
 
 
 class Fault(ABC):

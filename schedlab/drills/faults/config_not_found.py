@@ -1,5 +1,6 @@
+from schedlab_clusters.kube.index import Key
+
 from ..company.intents import Company, Service
-from ..setup import Key
 from ..topics import PLACEMENT
 from .base import Fault, Notes, Site
 

@@ -1,5 +1,7 @@
+from schedlab_clusters.kube.index import Key
+
 from ..company.intents import Company, Service
-from ..setup import NODE_GROUP, Key
+from ..setup import NODE_GROUP
 from ..topics import NODE_GROUPS
 from .base import Fault, Notes, Site
 from .wrong_repairs import ask_for_less

@@ -1,4 +1,5 @@
 from ..company.intents import Company, Service
+from ..setup import kubectl_name
 from ..topics import MAINTENANCE
 from .base import Fault, Notes, Site, is_plain
 from .wrong_repairs import delete_the_pods
@@ -21,7 +22,7 @@ class LeftScaledDown(Fault):
         replicas = site.workload["spec"]["replicas"] = 0 if site.form == "to-zero" else site.service.replicas - 1
         return Notes(
             f"It had been scaled to {replicas} for maintenance, and never back to {site.service.replicas}.",
-            (f"kubectl get {site.key.words}",),
+            (f"kubectl get {kubectl_name(site.key)}",),
             (
                 "Count the pods. The missing ones are not even Pending. Who should have created them?",
                 "Nothing was refused. How many does the workload ask for?",

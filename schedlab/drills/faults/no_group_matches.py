@@ -1,8 +1,9 @@
+from schedlab_clusters.kube.index import Key
 from schedlab_clusters.kube.objects import ZONE
 
 from ..company import placement
 from ..company.intents import Company, Service
-from ..setup import NODE_GROUP, Key
+from ..setup import NODE_GROUP
 from ..topics import NODE_GROUPS
 from .base import Fault, Notes, Site
 from .wrong_repairs import raise_the_minimum

@@ -1,6 +1,8 @@
+from schedlab_clusters.kube.index import Key
+
 from ..company.intents import Company, Service
 from ..company.manifests import manifest, pod_for_pool, workload
-from ..setup import NODE_GROUP, Key
+from ..setup import NODE_GROUP
 from ..topics import NODE_GROUPS
 from .base import Fault, Notes, Site
 

@@ -1,8 +1,8 @@
+from schedlab_clusters.kube.index import Key
 from schedlab_clusters.kube.objects import labels_of
 
 from ..company.containers import ENFORCE
 from ..company.intents import Company, Service
-from ..setup import Key
 from ..topics import PLACEMENT
 from .base import Fault, Notes, Site, may_be_down
 from .wrong_repairs import delete_the_pods

@@ -1,4 +1,5 @@
 from ..company.intents import Company, Service
+from ..setup import kubectl_name
 from ..topics import MAINTENANCE
 from .base import Fault, Notes, Site, is_plain, with_release
 
@@ -20,7 +21,7 @@ class RolloutPaused(Fault):
         site.workload["spec"]["paused"] = True
         return Notes(
             "The Deployment was paused, so it made no ReplicaSet for its current template.",
-            (f"kubectl describe {site.key.words}",),
+            (f"kubectl describe {kubectl_name(site.key)}",),
             (
                 "List the ReplicaSets. Is there one for the current template?",
                 "Nothing refused anything: the Deployment is not trying. Read its conditions.",

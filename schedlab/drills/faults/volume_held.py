@@ -1,5 +1,6 @@
+from schedlab_clusters.kube.index import Key
+
 from ..company.intents import Company, Service
-from ..setup import Key
 from ..topics import CHOOSING_NODES
 from .base import Fault, Notes, Site
 from .wrong_repairs import use_an_empty_dir

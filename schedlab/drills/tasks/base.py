@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
+from schedlab_clusters.kube.index import Key
 from schedlab_clusters.kube.objects import Json
 
 from ..chance import Chance
 from ..company.intents import Company, Service
 from ..company.manifests import healthy_setup
-from ..setup import Key, Setup
+from ..setup import Setup
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from schedlab_clusters.kube.index import Key
+
 from ..chance import Chance
 from ..commands import DRAINED
 from ..company.businesses import SETTINGS
@@ -9,7 +11,6 @@ from ..company.checks import about, check, size_of
 from ..company.intents import Company, Priority, Quota, Setting, cpu_text, memory_text
 from ..company.manifests import manifest
 from ..company.runbook import size_in_words
-from ..setup import Key
 from ..topics import MAINTENANCE, PLACEMENT, RESOURCES
 from .base import Specification, TaskKind, introduced, pod_of, with_only
 

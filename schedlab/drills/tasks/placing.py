@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from schedlab_clusters.kube.index import Key
 from schedlab_clusters.kube.objects import CONTROL_PLANE, ZONE, Json
 
 from ..chance import Chance
@@ -10,7 +11,6 @@ from ..company.businesses import AGENTS
 from ..company.checks import about, check, size_of
 from ..company.intents import CONTROL_PLANE_NODE, IMAGE, Company, Service
 from ..company.runbook import quoted, size_in_words
-from ..setup import Key
 from ..topics import CHOOSING_NODES, SPREADING, TAINTS
 from .base import Specification, TaskKind, introduced, pod_of, with_only
 

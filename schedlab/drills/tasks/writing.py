@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.kube.objects import Json
+from schedlab_clusters.kube.workload import KINDS as WORKLOAD_KINDS
 from schedlab_grader import Goal, Guard, grade
 
 from ..chance import Chance
@@ -15,7 +16,6 @@ from ..company.intents import Company, Service
 from ..folder import Files, lab_files, shell_script
 from ..model import Unprovable
 from ..proof import models_of
-from ..setup import WORKLOADS
 from .base import Specification, TaskKind
 
 _MOST_DRAWS = 100
@@ -61,7 +61,7 @@ def _guards(specification: Specification, company: Company) -> list[Json]:
         "nodes": (f"You change no {'other ' * bool(changed)}node", [*nodes, check("no-handmade-nodes")]),
         "scheduler-decides": ("The scheduler chooses each pod's node, and every toleration names a key", placed),
     }
-    staged = [key for key in specification.start.objects if key.kind in WORKLOADS]
+    staged = [key for key in specification.start.objects if key.kind in WORKLOAD_KINDS]
     for key in staged:
         intact = check("workload-intact", workload=f"{key.namespace}/{key.kind.lower()}/{key.name}")
         guards[key.name] = (
