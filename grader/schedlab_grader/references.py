@@ -1,11 +1,15 @@
 """How a check names the workloads, labels and nodes that it is about."""
 
+import difflib
+import re
 from collections.abc import Sequence
 from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from schedlab_clusters.kube.kinds import Use, kinds_for
+from schedlab_clusters.kube.discovery import API_RESOURCE
+from schedlab_clusters.kube.index import Key
+from schedlab_clusters.kube.kinds import KNOWN_KINDS, Use
 from schedlab_clusters.kube.objects import Json, labels_of, name_of
 from schedlab_clusters.kube.rbac import Subject
 from schedlab_clusters.kube.workload import KINDS, Workload
@@ -13,8 +17,7 @@ from schedlab_clusters.state.snapshot import Snapshot
 from schedlab_clusters.strict import Strict
 
 _KINDS = {kind.lower(): kind for kind in KINDS}
-_CLUSTER_WIDE = sorted(name for name, kind in kinds_for(Use.CHECKS).items() if not kind.is_namespaced)
-_NAMESPACED = sorted(name for name, kind in kinds_for(Use.CHECKS).items() if kind.is_namespaced)
+_WORD_FOR_A_KIND = re.compile(r"[a-z][a-z0-9-]*(\.[a-z0-9-]+)*")
 
 
 class _WrittenAsText(Strict):
@@ -70,23 +73,46 @@ class ObjectRef(_WrittenAsText):
     @classmethod
     def _from_text(cls, value: Any) -> Json:
         parts = value.split("/") if isinstance(value, str) else []
-        kinds = {kind.lower(): kind for kind in {3: _NAMESPACED, 2: _CLUSTER_WIDE}.get(len(parts), ())}
-        if not all(parts) or not kinds or parts[-2].lower() not in kinds:
-            raise ValueError(
-                f"write NAMESPACE/KIND/NAME for one of {', '.join(_NAMESPACED).lower()}; "
-                f"or KIND/NAME for one of {', '.join(_CLUSTER_WIDE).lower()}"
-            )
-        return {"namespace": "".join(parts[:-2]), "kind": kinds[parts[-2].lower()], "name": parts[-1]}
+        if len(parts) not in (2, 3) or not all(parts) or not _WORD_FOR_A_KIND.fullmatch(parts[-2].lower()):
+            raise ValueError("write NAMESPACE/KIND/NAME, or KIND/NAME for a kind that has no namespace")
+        namespace = "".join(parts[:-2])
+        return {"namespace": namespace, "kind": _kind_called(parts[-2].lower(), namespace), "name": parts[-1]}
 
     def __str__(self) -> str:
         return f"{self.kind} {self.name}"
 
+    @property
+    def is_in_every_snapshot(self) -> bool:
+        return self.kind in KNOWN_KINDS and Use.SNAPSHOT in KNOWN_KINDS[self.kind].uses
+
     def find(self, snapshot: Snapshot) -> Json | None:
-        return snapshot.named(self.kind, self.namespace, self.name)
+        if self.kind in KNOWN_KINDS:
+            return snapshot.named(self.kind, self.namespace, self.name)
+        resource = snapshot.named(API_RESOURCE, "", self.kind)
+        found = snapshot.named(resource["standsFor"], self.namespace, self.name) if resource else None
+        # The learner may have defined the kind with the other scope.
+        return found if found and Key.of(found).namespace == self.namespace else None
 
     @property
     def show(self) -> str:
-        return f"kubectl get {self.kind.lower()} {self.name}{f' -n {self.namespace}' * bool(self.namespace)} -o yaml"
+        where = f" -n {self.namespace}" if self.namespace else ""
+        return f"kubectl get {self.kind.lower()} {self.name}{where} -o yaml"
+
+
+def _kind_called(word: str, namespace: str) -> str:
+    """Return a built-in kind's name. Any other word is kept, for the lab's API server to resolve."""
+    kind = next((kind for kind in KNOWN_KINDS.values() if kind.is_called(word)), None)
+    if kind is None:
+        built_in = [name.lower() for name in KNOWN_KINDS]
+        if "." not in word and (nearest := difflib.get_close_matches(word, built_in, n=1, cutoff=0.85)):
+            raise ValueError(f"write {nearest[0]}, or give a custom kind with its group, as in {word}.example.com")
+        return word
+    if Use.CHECKS not in kind.uses:
+        raise ValueError(f"a check cannot name {kind.plural}, since the cluster makes and names them")
+    if kind.is_namespaced != bool(namespace):
+        form = "NAMESPACE/KIND/NAME" if kind.is_namespaced else "KIND/NAME"
+        raise ValueError(f"write {form} for {kind.plural}")
+    return kind.name
 
 
 class SubjectRef(_WrittenAsText):

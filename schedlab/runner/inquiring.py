@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from schedlab_clusters.cluster import Reader
+from schedlab_clusters.kube.index import Key
 from schedlab_clusters.state.inquiry import Inquiry
 from schedlab_clusters.state.snapshot import Snapshot
 from schedlab_grader import Check
@@ -14,7 +15,9 @@ def completed_for(checks: Iterable[Check], cluster: Reader, snapshot: Snapshot) 
     kinds = sorted(wanted.kinds - set(snapshot.extra_kinds))
     questions = [question for question in wanted.questions if question.key not in snapshot.allowed]
     if kinds:
-        snapshot.add(kinds, cluster.read(kinds))
+        # Checks may have several words for one kind.
+        read = {Key.of(obj): obj for obj in cluster.read(kinds)}
+        snapshot.add(kinds, [obj for key, obj in read.items() if not snapshot.named(*key)])
     if questions:
         snapshot.allowed = snapshot.allowed | cluster.review(questions)
     return snapshot

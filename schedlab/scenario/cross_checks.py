@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import PurePath
 
+from schedlab_clusters.kube.kinds import kind_of
 from schedlab_clusters.kube.objects import Json, name_of, namespace_of
 from schedlab_clusters.kube.workload import KINDS
 from schedlab_grader import Check, WorkloadRef
@@ -45,7 +46,7 @@ def _refuse_repeats(document: Document, file: ScenarioFile) -> None:
 
 
 def _workloads_among(objects: Iterable[Json]) -> set[str]:
-    staged = [obj for obj in objects if obj["kind"] in KINDS]
+    staged = [obj for obj in objects if kind_of(obj) in KINDS]
     return {str(WorkloadRef(namespace=namespace_of(o), kind=o["kind"], name=name_of(o))) for o in staged}
 
 

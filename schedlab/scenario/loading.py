@@ -9,6 +9,7 @@ from typing import Any
 
 from schedlab_clusters.cluster import Needs
 from schedlab_clusters.errors import SchedlabError
+from schedlab_clusters.kube.kinds import kind_of
 from schedlab_clusters.kube.objects import Json, name_of, namespace_of
 from schedlab_clusters.kube.templates import containers_of, template_of
 from schedlab_clusters.kube.version import Minor
@@ -225,6 +226,6 @@ def source_files(literal: ScenarioFile) -> list[str]:
 
 
 def _namespaces(objects: list[Json]) -> set[str]:
-    made = {name_of(obj) for obj in objects if obj["kind"] == "Namespace"}
-    inhabitants = (obj for obj in objects if obj["metadata"].get("namespace") or obj["kind"] in KINDS)
+    made = {name_of(obj) for obj in objects if kind_of(obj) == "Namespace"}
+    inhabitants = (obj for obj in objects if obj["metadata"].get("namespace") or kind_of(obj) in KINDS)
     return made | {namespace_of(obj) for obj in inhabitants}

@@ -8,6 +8,8 @@ from typing import Any
 import aiohttp
 
 from ..errors import ApiError
+from ..kube.discovery import DISCOVERY_HEADERS, DISCOVERY_PATHS, served_kinds
+from ..kube.kinds import Kind, known_kind
 from ..kube.objects import Json
 from .blocking import decode
 
@@ -20,6 +22,7 @@ class AsyncApi:
             headers={"Authorization": f"Bearer {token}", "User-Agent": "kubelet", "Accept-Encoding": "identity"},
             timeout=aiohttp.ClientTimeout(total=60),
         )
+        self._served: dict[tuple[str, str], Kind] = {}
 
     async def request(self, method: str, path: str, body: Any = None, *, tolerate: tuple[int, ...] = ()) -> Any:
         """Return the decoded response, or None if its status is in `tolerate`."""
@@ -28,6 +31,21 @@ class AsyncApi:
         async with self._session.request(method, path, data=payload, headers={"Content-Type": kind}) as response:
             content = await response.read()
         return None if response.status in tolerate else decode(response.status, content)
+
+    async def resolve(self, group: str, plural: str) -> Kind | None:
+        """Return the kind in its preferred version, or None if it is not served. A built-in one costs no request."""
+        if kind := known_kind(group, plural) or self._served.get((group, plural)):
+            return kind
+        answers = []
+        for path in DISCOVERY_PATHS:
+            async with self._session.get(path, headers=DISCOVERY_HEADERS) as response:
+                answers.append(decode(response.status, await response.read()))
+        self._served = {(kind.group, kind.plural): kind for kind in reversed(served_kinds(answers))}
+        return self._served.get((group, plural))
+
+    def forget_kinds(self) -> None:
+        """For when a CustomResourceDefinition may have changed or gone, as at a reset."""
+        self._served = {}
 
     async def put_in_place(self, collection: str, obj: Json) -> Json:
         """Create the object, or replace the one of its name."""

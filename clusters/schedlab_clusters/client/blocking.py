@@ -3,14 +3,16 @@
 import json
 import ssl
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import urllib3
 
 from ..errors import ApiError, ClusterUnavailable
-from ..kube.kinds import Use, kinds_for
-from ..kube.objects import Json, name_of
+from ..kube.discovery import DISCOVERY_HEADERS, DISCOVERY_PATHS, api_resource, is_served, served_kinds
+from ..kube.kinds import KNOWN_KINDS, Kind, Use, kinds_for
+from ..kube.objects import Json, condition, name_of, namespace_of
 from ..kube.rbac import Right, Subject
 
 # Large, or always changing, and of no use to a check.
@@ -20,7 +22,11 @@ COLLECTIONS = {name: kind.path() + _FILTERS.get(name, "") for name, kind in kind
 _ON_REQUEST = {name: kind.path() for name, kind in kinds_for(Use.ON_REQUEST).items()}
 _ACCESS_REVIEWS = "/apis/authorization.k8s.io/v1/subjectaccessreviews"
 _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+_DEFINITION = "CustomResourceDefinition.apiextensions.k8s.io"
+_MERGE_PATCH = {"Content-Type": "application/merge-patch+json"}
 _ADMISSION_LAG_SECONDS = 2
+_NEW_KIND_SECONDS = 30
+_POLL_SECONDS = 0.02
 
 
 def decode(status: int, body: bytes) -> Any:
@@ -36,7 +42,10 @@ def decode(status: int, body: bytes) -> Any:
 
 
 def tidy(obj: Json, kind: str) -> Json:
-    """Add the kind, which list items lack, and drop managedFields, which nothing reads, and a Secret's values."""
+    """Add the kind, which list items lack, and drop managedFields, which nothing reads, and a Secret's values.
+
+    The kind is a qualified name, so that no reader takes another group's Node or Service for the built-in one.
+    """
     if kind == "Secret":
         obj["data"] = dict.fromkeys(obj.get("data") or {}, "")
         # kubectl apply, and other tools, keep a copy of the values in an annotation.
@@ -50,6 +59,14 @@ def _as_json(value: Any) -> Any:
     return value.model_dump(mode="json", exclude_defaults=True) if hasattr(value, "model_dump") else str(value)
 
 
+@contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
+    except ApiError as error:
+        raise ClusterUnavailable(f"The lab's cluster could not be read: {error}") from error
+
+
 class JsonClient:
     """Never uses a proxy, whatever the environment says: the other end is on this machine."""
 
@@ -58,10 +75,12 @@ class JsonClient:
         self._pool = urllib3.connection_from_url(url, maxsize=8, retries=False, **trust)
         self._headers = {"Authorization": f"Bearer {token}"}
 
-    def request(self, method: str, path: str, body: Any = None, timeout: float = 30) -> Any:
+    def request(
+        self, method: str, path: str, body: Any = None, timeout: float = 30, headers: Mapping[str, str] | None = None
+    ) -> Any:
         payload = None if body is None else json.dumps(body, default=_as_json).encode()
         kind = "application/strategic-merge-patch+json" if method == "PATCH" else "application/json"
-        headers = self._headers | {"Content-Type": kind}
+        headers = {**self._headers, "Content-Type": kind, **(headers or {})}
         try:
             response = self._pool.urlopen(method, path, body=payload, headers=headers, timeout=timeout)
         except urllib3.exceptions.HTTPError as error:
@@ -72,19 +91,45 @@ class JsonClient:
 class Api(JsonClient):
     def __init__(self, url: str, token: str, authority: str) -> None:
         super().__init__(url, token, authority)
-        self._resources: dict[tuple[str, str], Json] = {}
+        self._served: list[Kind] = []
 
     def read_all(self) -> list[Json]:
-        return self._read(COLLECTIONS)
+        with _reading():
+            return [obj for kind, path in COLLECTIONS.items() for obj in self._list(kind, path)]
 
     def read_kinds(self, kinds: Sequence[str]) -> list[Json]:
-        return self._read({kind: _ON_REQUEST[kind] for kind in kinds})
+        """Each is the name of a kind that is read on request, or kubectl's word for any other."""
+        objects = []
+        with _reading():
+            for kind in kinds:
+                objects += self._list(kind, _ON_REQUEST[kind]) if kind in _ON_REQUEST else self._read_called(kind)
+        return objects
 
-    def _read(self, paths: Mapping[str, str]) -> list[Json]:
-        try:
-            return [tidy(obj, kind) for kind, path in paths.items() for obj in self.request("GET", path)["items"]]
-        except ApiError as error:
-            raise ClusterUnavailable(f"The lab's cluster could not be read: {error}") from error
+    def _list(self, kind: str, path: str) -> list[Json]:
+        return [tidy(obj, kind) for obj in self.request("GET", path)["items"]]
+
+    def _read_called(self, word: str) -> list[Json]:
+        """A kind that is not served has no objects: the learner may have yet to define it, or may have deleted it."""
+        deadline = time.monotonic() + _NEW_KIND_SECONDS
+        while kind := self._discover(lambda kind: kind.is_called(word)):
+            try:
+                objects = [] if Use.SNAPSHOT in kind.uses else self._list(kind.qualified_name, kind.path())
+                return [api_resource(word, kind), *objects]
+            except ApiError as error:
+                # Discovery follows a deleted definition a moment later, and a new kind's cache takes a moment to fill.
+                if error.status not in (404, 429) or time.monotonic() > deadline:
+                    raise
+                self._served = []
+                time.sleep(_POLL_SECONDS)
+        return []
+
+    def _discover(self, matches: Callable[[Kind], bool]) -> Kind | None:
+        if not any(map(matches, self._served)):
+            self._served = self._read_discovery()
+        return next(filter(matches, self._served), None)
+
+    def _read_discovery(self) -> list[Kind]:
+        return served_kinds(self.request("GET", path, headers=DISCOVERY_HEADERS) for path in DISCOVERY_PATHS)
 
     def allows(self, subject: Subject, right: Right) -> bool:
         """Ask the API server's own authorizers. A review stores nothing."""
@@ -99,15 +144,24 @@ class Api(JsonClient):
     def create_all(self, objects: Sequence[Json]) -> list[Json]:
         stored = []
         for obj in objects:
-            stored.append(self._create_as_kubectl_apply_would(obj))
-            if obj["kind"] == "Namespace":
-                self.add_default_account(name_of(obj))
+            try:
+                stored.append(self._create(obj))
+            except ApiError as error:
+                raise ApiError(error.status, f"{obj['kind']} {name_of(obj)} was refused: {error}") from error
         return stored
 
     def patch(self, patch: Json) -> Json:
         try:
-            path = f"{self._collection(patch)}/{name_of(patch)}?fieldValidation=Strict"
-            return dict(self.request("PATCH", path, patch))
+            kind = self._kind_for(patch)
+            path = f"{kind.path(namespace_of(patch))}/{name_of(patch)}?fieldValidation=Strict"
+            try:
+                stored = self.request("PATCH", path, patch)
+            except ApiError as error:
+                # A custom resource takes no strategic merge patch.
+                if error.status != 415:
+                    raise
+                stored = self.request("PATCH", path, patch, headers=_MERGE_PATCH)
+            return self._finish_writing(kind, patch, stored)
         except ApiError as error:
             raise ApiError(error.status, f"{patch['kind']} {name_of(patch)} was not patched: {error}") from error
 
@@ -119,16 +173,38 @@ class Api(JsonClient):
             if error.status != 409:
                 raise
 
-    def _create_as_kubectl_apply_would(self, obj: Json) -> Json:
+    def _create(self, obj: Json) -> Json:
         # Without the annotation, a learner's `kubectl apply` could not remove a staged field.
         annotations = {**(obj["metadata"].get("annotations") or {}), _LAST_APPLIED: json.dumps(obj, default=str)}
         applied = {**obj, "metadata": {**obj["metadata"], "annotations": annotations}}
-        try:
-            return self._post(
-                f"{self._collection(obj)}?fieldManager=kubectl-client-side-apply&fieldValidation=Strict", applied
-            )
-        except ApiError as error:
-            raise ApiError(error.status, f"{obj['kind']} {name_of(obj)} was refused: {error}") from error
+        kind = self._kind_for(obj)
+        path = f"{kind.path(namespace_of(obj))}?fieldManager=kubectl-client-side-apply&fieldValidation=Strict"
+        stored = self._post(path, applied)
+        if kind.qualified_name == "Namespace":
+            self.add_default_account(name_of(obj))
+        return self._finish_writing(kind, obj, stored)
+
+    def _finish_writing(self, kind: Kind, written: Json, stored: Json) -> Json:
+        path = f"{kind.path(namespace_of(written))}/{name_of(written)}"
+        if kind.qualified_name == _DEFINITION:
+            self._wait_until_served(path)
+        elif written.get("status") and kind.has_status and kind.qualified_name != kind.name:
+            # No controller runs for such a kind, so only the lab can give it a status.
+            status = {"status": written["status"]}
+            stored = self.request("PATCH", f"{path}/status?fieldValidation=Strict", status, headers=_MERGE_PATCH)
+        return stored | {"kind": kind.qualified_name}
+
+    def _wait_until_served(self, definitions_path: str) -> None:
+        deadline = time.monotonic() + _NEW_KIND_SECONDS
+        while time.monotonic() < deadline:
+            definition = self.request("GET", definitions_path)
+            if (names := condition(definition, "NamesAccepted")).get("status") == "False":
+                raise ApiError(409, names["message"])
+            self._served = self._read_discovery()
+            if is_served(definition, self._served):
+                return
+            time.sleep(_POLL_SECONDS)
+        raise ClusterUnavailable(f"The API server did not begin to serve {name_of(definition)}.")
 
     def _post(self, path: str, obj: Json) -> Json:
         # Admission works from caches, which for a moment still hold the last lab's webhooks and namespaces.
@@ -139,17 +215,12 @@ class Api(JsonClient):
             except ApiError as error:
                 if error.status in (400, 409) or time.monotonic() > deadline:
                     raise
-                time.sleep(0.02)
+                time.sleep(_POLL_SECONDS)
 
-    def _collection(self, obj: Json) -> str:
-        version = obj["apiVersion"]
-        root = f"/apis/{version}" if "/" in version else f"/api/{version}"
-        if (version, obj["kind"]) not in self._resources:
-            for resource in self.request("GET", root)["resources"]:
-                if "/" not in resource["name"]:
-                    self._resources[version, resource["kind"]] = resource
-        resource = self._resources.get((version, obj["kind"]))
-        if resource is None:
-            raise ApiError(400, f"{version} has no kind {obj['kind']}")
-        scope = f"/namespaces/{obj['metadata'].get('namespace', 'default')}" if resource["namespaced"] else ""
-        return f"{root}{scope}/{resource['name']}"
+    def _kind_for(self, obj: Json) -> Kind:
+        version, name = obj["apiVersion"], obj["kind"]
+        if (known := KNOWN_KINDS.get(name)) and known.api_version == version:
+            return known
+        if kind := self._discover(lambda kind: (kind.api_version, kind.name) == (version, name)):
+            return kind
+        raise ApiError(400, f"{version} has no kind {name}")

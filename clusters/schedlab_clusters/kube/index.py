@@ -5,17 +5,18 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from .objects import Json, controller_of, dig, name_of, namespace_of, uid_of
+from .kinds import kind_of
+from .objects import Json, controller_of, last_seen, name_of, namespace_of, uid_of
 
 
 class Key(NamedTuple):
-    kind: str
+    kind: str  # with its group, unless it is built in: see `kind_of`
     namespace: str  # empty for a kind that has none
     name: str
 
     @classmethod
     def of(cls, obj: Json) -> "Key":
-        return cls(obj["kind"], obj["metadata"].get("namespace", ""), name_of(obj))
+        return cls(kind_of(obj), obj["metadata"].get("namespace", ""), name_of(obj))
 
 
 class Index:
@@ -24,7 +25,7 @@ class Index:
     def __init__(self, objects: Iterable[Json]) -> None:
         self._by_kind: dict[str, list[Json]] = defaultdict(list)
         for obj in objects:
-            self._by_kind[obj["kind"]].append(obj)
+            self._by_kind[kind_of(obj)].append(obj)
         self._by_name: dict[str, dict[tuple[str, str], Json]] = {}
 
     def of_kind(self, kind: str, namespace: str | None = None) -> list[Json]:
@@ -39,7 +40,7 @@ class Index:
 
     def owner(self, obj: Json) -> Json | None:
         link = controller_of(obj)
-        found = self.named(link["kind"], namespace_of(obj), link["name"]) if link else None
+        found = self.named(kind_of(link), namespace_of(obj), link["name"]) if link else None
         return found if found and _is_link_to(link, found) else None
 
     def owned(self, kind: str, owner: Json) -> list[Json]:
@@ -49,7 +50,8 @@ class Index:
     def events_about(self, obj: Json) -> list[Json]:
         """Return the object's events, oldest first."""
         events = self.of_kind("Event", namespace_of(obj))
-        return sorted((event for event in events if _is_link_to(event.get("involvedObject") or {}, obj)), key=_seen)
+        about = (event for event in events if _is_link_to(event.get("involvedObject") or {}, obj))
+        return sorted(about, key=last_seen)
 
     @cached_property
     def _by_owner(self) -> dict[tuple[str, str, str], list[Json]]:
@@ -63,9 +65,5 @@ class Index:
 
 
 def _is_link_to(link: Json, obj: Json) -> bool:
-    is_same_name = (link.get("kind"), link.get("name")) == (obj["kind"], name_of(obj))
+    is_same_name = link.get("name") == name_of(obj) and kind_of(link) == kind_of(obj)
     return is_same_name and (not uid_of(obj) or link.get("uid") in (None, uid_of(obj)))
-
-
-def _seen(event: Json) -> str:
-    return dig(event, "series", "lastObservedTime") or event.get("lastTimestamp") or event.get("eventTime") or ""

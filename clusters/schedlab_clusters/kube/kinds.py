@@ -1,7 +1,9 @@
-"""The resource kinds that schedlab knows, and what it uses each for. A new kind is one row."""
+"""Resource kinds, and what schedlab uses each built-in one for. A kind with no row here is found by discovery."""
 
 from dataclasses import dataclass
 from enum import Flag, auto
+
+from .objects import Json
 
 
 class Use(Flag):
@@ -31,10 +33,22 @@ class Kind:
     plural: str
     uses: Use
     is_namespaced: bool = True
+    # Only discovery gives these two.
+    other_names: tuple[str, ...] = ()
+    has_status: bool = False  # as a subresource
 
     @property
     def group(self) -> str:
         return self.api_version.rpartition("/")[0]
+
+    @property
+    def qualified_name(self) -> str:
+        return kind_of({"apiVersion": self.api_version, "kind": self.name})
+
+    def is_called(self, word: str) -> bool:
+        """Whether kubectl would take the word for it: widget, widgets, a short name, or widgets.example.test."""
+        name, _, group = word.lower().partition(".")
+        return name in (self.name.lower(), self.plural, *self.other_names) and group in ("", self.group)
 
     def path(self, namespace: str | None = None) -> str:
         """The API path of its collection: in one namespace, or in all of them."""
@@ -78,6 +92,22 @@ _KINDS = (
     Kind("Pod", "v1", "pods", _ALL),
     Kind("Event", "v1", "events", Use.SNAPSHOT | Use.EXPLAIN),
 )
+_BY_RESOURCE = {(kind.group, kind.plural): kind for kind in _KINDS}
+KNOWN_KINDS = {kind.name: kind for kind in _KINDS}
+
+
+def kind_of(obj: Json) -> str:
+    """Return a name that no other kind has, for an object or a reference: Service, or Service.example.test.
+
+    The group is left out for the kinds above, and where it has no dot, which every custom group must have.
+    """
+    name, group = str(obj.get("kind", "")), str(obj.get("apiVersion") or "").rpartition("/")[0]
+    is_plain = "." not in group or (name in KNOWN_KINDS and KNOWN_KINDS[name].group == group)
+    return name if is_plain or "." in name else f"{name}.{group}"
+
+
+def known_kind(group: str, plural: str) -> Kind | None:
+    return _BY_RESOURCE.get((group, plural))
 
 
 def kinds_for(use: Use) -> dict[str, Kind]:

@@ -135,9 +135,14 @@ def is_tainted_as_failed(node: Json) -> bool:
     return any(t["key"] in (NOT_READY, UNREACHABLE) and t["effect"] == "NoSchedule" for t in taints_of(node))
 
 
-def event_time(event: Json) -> float:
+def last_seen(event: Json) -> str:
+    """The time as it is written. It is empty only for an event that no API server has stored."""
     stamp = dig(event, "series", "lastObservedTime") or event.get("lastTimestamp") or event.get("eventTime")
-    return parse_time(stamp or event["metadata"]["creationTimestamp"])
+    return stamp or dig(event, "metadata", "creationTimestamp") or ""
+
+
+def event_time(event: Json) -> float:
+    return parse_time(last_seen(event))
 
 
 def parse_time(stamp: str) -> float:

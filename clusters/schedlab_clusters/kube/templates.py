@@ -1,5 +1,6 @@
 """The kinds that make pods, and the pod that an object describes."""
 
+from .kinds import kind_of
 from .objects import Json, dig, items
 
 # They replace their pods when the template changes.
@@ -13,11 +14,12 @@ WITH_A_POD_SPEC = (*CONTROLLERS, "CronJob", "ReplicationController", "Pod")
 
 def template_of(obj: Json) -> Json:
     """Return the object's pod template, or a pod itself, and not a copy. It is empty for any other kind."""
-    if obj["kind"] == "Pod":
+    kind = kind_of(obj)
+    if kind == "Pod":
         return obj
-    if obj["kind"] == "CronJob":
+    if kind == "CronJob":
         return dig(obj, "spec", "jobTemplate", "spec", "template") or {}
-    if obj["kind"] in WITH_A_POD_SPEC:
+    if kind in WITH_A_POD_SPEC:
         return dig(obj, "spec", "template") or {}
     return {}
 

@@ -9,6 +9,7 @@ from schedlab_clusters.kube.objects import Json, annotations_of, dig, is_deletin
 from schedlab_clusters.kube.quantity import QUANTITY, thousandths
 from schedlab_clusters.kube.workload import TEMPLATE_HASH
 from schedlab_clusters.layout import Quantity
+from schedlab_clusters.state.inquiry import Inquiry
 from schedlab_clusters.state.snapshot import Snapshot
 
 from ..references import ObjectRef
@@ -18,6 +19,10 @@ from .paths import FieldPath, values_at
 from .pods import same_images, template_and_pods
 
 _REVISION = "deployment.kubernetes.io/revision"
+
+
+def _kinds_to_read(*references: ObjectRef) -> Inquiry:
+    return Inquiry(frozenset(each.kind for each in references if not each.is_in_every_snapshot))
 
 
 class Fields(BaseCheck):
@@ -31,6 +36,9 @@ class Fields(BaseCheck):
     check: Literal["fields"] = "fields"
     object: ObjectRef
     equal: Annotated[dict[FieldPath, JsonValue], Field(min_length=1)]
+
+    def inquiry(self) -> Inquiry:
+        return _kinds_to_read(self.object)
 
     def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
         if (found := self.object.find(snapshot)) is None:
@@ -50,6 +58,9 @@ class Quantities(BaseCheck):
     check: Literal["quantities"] = "quantities"
     object: ObjectRef
     equal: Annotated[dict[FieldPath, Quantity], Field(min_length=1)]
+
+    def inquiry(self) -> Inquiry:
+        return _kinds_to_read(self.object)
 
     def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
         if (found := self.object.find(snapshot)) is None:
@@ -71,6 +82,9 @@ class Unchanged(BaseCheck):
     check: Literal["unchanged"] = "unchanged"
     objects: Annotated[list[ObjectRef], Field(min_length=1)]
     never_edited: bool = False
+
+    def inquiry(self) -> Inquiry:
+        return _kinds_to_read(*self.objects)
 
     def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
         for ref in self.objects:
