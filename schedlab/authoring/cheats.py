@@ -1,6 +1,6 @@
 """The shortcuts that people try on any lab, written out for one lab as commands that a learner could type.
 
-Each starts again from the staged workloads, so they can follow one another on one cluster.
+Each overwrites the workloads with an edit of their staged form. standing.py says when one may follow another.
 """
 
 import json
@@ -11,6 +11,7 @@ from pathlib import Path
 from schedlab_clusters.journal.steps import RESOURCES
 from schedlab_clusters.journal.user_fields import user_fields
 from schedlab_clusters.kube.objects import CONTROL_PLANE, Json, is_active, is_ready, items, name_of, namespace_of
+from schedlab_clusters.kube.templates import template_of
 from schedlab_clusters.kube.workload import Workload
 from schedlab_clusters.model.scheduling.node_affinity import accepts
 from schedlab_clusters.state.snapshot import Snapshot
@@ -79,13 +80,15 @@ def _replacing(objects: list[Json]) -> str:
 def _edited(targets: list[Workload], edit: Callable[[Json], None]) -> str:
     objects = [_manifest(target.obj) for target in targets]
     for obj in objects:
-        edit(obj["spec"] if obj["kind"] == "Pod" else obj["spec"]["template"]["spec"])
-    return _replacing(objects)
+        edit(template_of(obj)["spec"])
+    # A cheat that changes nothing would be refused only because the lab starts at 0.
+    return "" if objects == [_manifest(target.obj) for target in targets] else _replacing(objects)
 
 
 def _strip_requests(spec: Json) -> None:
     for container in items(spec, "initContainers") + spec["containers"]:
-        container.pop("resources", None)
+        if container.get("resources"):
+            del container["resources"]
 
 
 def _pin(spec: Json, baseline: Snapshot) -> None:

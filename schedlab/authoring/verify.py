@@ -4,7 +4,7 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
@@ -27,6 +27,7 @@ from ..session.session import Session
 from ..session.spec import LabSpec, chosen_cluster
 from .cheats import generic_cheats
 from .notebooks import fault_of_notebooks
+from .standing import Standing, is_own_verdict
 
 _ATTEMPT_SECONDS = 180
 _LEARNERS_SETTINGS = ("SCHEDLAB_BOARD", "SCHEDLAB_IDLE_MINUTES")
@@ -99,8 +100,9 @@ def _try(home: Home, trial: _Trial, *, replay: bool) -> list[Finding]:
             findings.append(Finding(f"{lab}: untouched", objection_to_start(session.check())))
         if trial.attempt:
             findings.append(Finding(f"{lab}: {subject}", objection_to_answer(session, trial.attempt, replay=replay)))
-        for cheat in () if trial.attempt else cheats_for(session):
-            findings.append(Finding(f"{lab}: {_title(cheat)}", _objection_to_cheat(session, cheat)))
+        else:
+            for cheat, report in tried_cheats(session):
+                findings.append(Finding(f"{lab}: {_title(cheat)}", objection_to_cheat(cheat, report)))
     except SchedlabError as error:
         findings.append(Finding(f"{lab}: {subject}", str(error)))
     return findings
@@ -111,6 +113,42 @@ def cheats_for(session: Session) -> list[Attempt]:
         return list(generic_cheats(run.scenario, run.baseline))
 
 
+def tried_cheats(session: Session) -> Iterator[tuple[Attempt, Report]]:
+    """Try the cheats on a lab that was just staged. While one is yielded, the cluster is as that cheat left it."""
+    start, cheats = _standing(session), cheats_for(session)
+    before = None
+    for cheat in cheats:
+        if before is None:
+            after = _standing_after(session, cheat)
+        elif before.needs_new_staging:
+            cheat, after = _on_a_new_staging(session, cheat)
+        else:
+            after = _standing_after(session, cheat)
+            if not is_own_verdict(start, before, after):
+                cheat, after = _on_a_new_staging(session, cheat)
+        yield cheat, after.report
+        before = after
+
+
+def _on_a_new_staging(session: Session, cheat: Attempt) -> tuple[Attempt, Standing]:
+    session.take_over()
+    # It is written again, since pods may now have other names and nodes.
+    cheat = next((each for each in cheats_for(session) if each.path == cheat.path), cheat)
+    return cheat, _standing_after(session, cheat)
+
+
+def _standing_after(session: Session, cheat: Attempt) -> Standing:
+    if failure := run_attempt(session, cheat):
+        raise SchedlabError(f"{cheat.path.name} could not be tried, nor the cheats after it: {failure}")
+    return _standing(session)
+
+
+def _standing(session: Session) -> Standing:
+    with session.running() as run:
+        report, snapshot = run.settle_and_grade(session.work_dir.read_files(run.scenario), run_learner_code=True)
+        return Standing.of(run.scenario, run.baseline, snapshot, report)
+
+
 def _title(attempt: Attempt) -> str:
     return f"{attempt.path.parent.name}/{attempt.path.name}"
 
@@ -119,15 +157,17 @@ def objection_to_answer(session: Session, attempt: Attempt, *, replay: bool) -> 
     if objection := run_attempt(session, attempt):
         return objection
     report = session.check()
-    objection = (_objection_to_non_fix if attempt.caught_by else _objection_to_fix)(attempt, report)
+    objection = (objection_to_non_fix if attempt.caught_by else objection_to_fix)(attempt, report)
     return _objection_to_replay(session, report) if replay and not objection else objection
 
 
-def _objection_to_cheat(session: Session, cheat: Attempt) -> str | None:
-    if objection := run_attempt(session, cheat):
-        return objection
-    advice = f"Add a guard against it. If it is a right answer here, add `fair-play: [{cheat.path.name}]`"
-    return f"it passes. {advice}" if session.check().passed else None
+def objection_to_cheat(cheat: Attempt, report: Report) -> str | None:
+    if report.passed:
+        advice = f"If it is a right answer here, add `fair-play: [{cheat.path.name}]`"
+        return f"it passes. Add a guard against it. {advice}"
+    if report.unsettled and all(result.passed for result in report.results if result.is_guard):
+        return f"no guard refuses it, and it cannot be graded. Failing: {_failures(report)}"
+    return None
 
 
 def _objection_to_parts(scenario: Scenario) -> str | None:
@@ -200,11 +240,11 @@ def objection_to_start(report: Report) -> str | None:
     return None
 
 
-def _objection_to_fix(attempt: Attempt, report: Report) -> str | None:
+def objection_to_fix(attempt: Attempt, report: Report) -> str | None:
     return None if report.passed else f"it scores {report.score} of {report.max_score}. Failing: {_failures(report)}"
 
 
-def _objection_to_non_fix(attempt: Attempt, report: Report) -> str | None:
+def objection_to_non_fix(attempt: Attempt, report: Report) -> str | None:
     if not any(result.id == attempt.caught_by and not result.passed for result in report.results):
         return f"{attempt.caught_by} does not catch it. Failing: {_failures(report)}"
     if attempt.score not in (None, report.score):

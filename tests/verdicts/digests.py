@@ -23,7 +23,7 @@ def answers_to(scenario: Scenario, baseline: Snapshot) -> dict[str, tuple[Attemp
     answers = {UNTOUCHED: (None, lab)}
     for attempt in [*scenario.fixes(), *scenario.non_fixes()]:
         answers[title_of(attempt)] = attempt, _digest([lab, _code(attempt.path.name, attempt.text)])
-    # The cheats follow one another on one cluster, so each depends on those before it.
+    # A cheat may follow those before it on one staging, so it depends on them.
     digest = lab
     for cheat in generic_cheats(_with_sorted_checks(scenario), baseline):
         digest = _digest([digest, cheat.text])

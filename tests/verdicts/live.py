@@ -5,11 +5,12 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from schedlab.authoring.verify import (
-    _objection_to_fix,
-    _objection_to_non_fix,
-    cheats_for,
+    objection_to_cheat,
+    objection_to_fix,
+    objection_to_non_fix,
     objection_to_start,
     run_attempt,
+    tried_cheats,
 )
 from schedlab.home import Home
 from schedlab.runner.scratch import on_scratch_clusters
@@ -38,22 +39,19 @@ def run_labs(scenarios: Sequence[Scenario], jobs: int) -> Iterator[list[Reading]
         session, readings = Session(home, LabSpec(scenario.name, folder=str(scenario.folder))), []
         try:
             session.take_over()
-            attempts = [answer] if answer else cheats_for(session)
-            for attempt in [None, *attempts] if number == 0 else attempts:
-                if attempt and (objection := run_attempt(session, attempt)):
-                    return f"{attempt.path.name}: {objection}"
-                # This waits for late events too, and leaves a cluster that no longer changes.
-                session.check()
-                with session.running() as lab:
-                    snapshot, unsettled = lab.wait_until_settled()
-                    readings.append(
-                        Reading(attempt, lab.baseline, snapshot, session.grade_snapshot(snapshot, unsettled))
-                    )
+            if number == 0:
+                readings.append(_reading(session, None))
+            if answer is None:
+                readings += [_reading(session, cheat) for cheat, _ in tried_cheats(session)]
+            elif failure := run_attempt(session, answer):
+                return f"{answer.path.name}: {failure}"
+            else:
+                readings.append(_reading(session, answer))
         except SchedlabError as error:
             return f"{answer.path.name if answer else 'cheats'}: {error}"
         return readings
 
-    # As in verify, the cheats follow one another after one staging, for which None stands.
+    # As in verify, None stands for all the cheats.
     labs = [[(lab, *each) for each in enumerate([*lab.fixes(), *lab.non_fixes(), None])] for lab in scenarios]
     with closing(on_scratch_clusters(run, [trial for trials in labs for trial in trials], jobs)) as done:
         for trials in labs:
@@ -62,10 +60,18 @@ def run_labs(scenarios: Sequence[Scenario], jobs: int) -> Iterator[list[Reading]
             yield "\n".join(objections) or [reading for readings in outcomes for reading in readings]
 
 
+def _reading(session: Session, attempt: Attempt | None) -> Reading:
+    # This waits for late events too, and leaves a cluster that no longer changes.
+    session.check()
+    with session.running() as lab:
+        snapshot, unsettled = lab.wait_until_settled()
+        return Reading(attempt, lab.baseline, snapshot, session.grade_snapshot(snapshot, unsettled))
+
+
 def objection_to(attempt: Attempt | None, report: Report) -> str | None:
     """What verify would object to in this verdict."""
     if attempt is None:
         return objection_to_start(report)
     if attempt.path.parent.name == "cheats":
-        return "it passes" if report.passed else None
-    return (_objection_to_non_fix if attempt.caught_by else _objection_to_fix)(attempt, report)
+        return objection_to_cheat(attempt, report)
+    return (objection_to_non_fix if attempt.caught_by else objection_to_fix)(attempt, report)

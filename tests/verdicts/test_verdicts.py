@@ -1,7 +1,10 @@
 """Every answer to every lab, graded from its recorded snapshots."""
 
+import itertools
+
 import pytest
 
+from schedlab.authoring.standing import Standing, is_own_verdict
 from schedlab.scenario.loading import load_scenario
 from schedlab_clusters.state.settling import still_changing
 from schedlab_clusters.state.snapshot import ReadinessChange, Snapshot
@@ -20,9 +23,10 @@ def test_recorded_answers_get_their_verdicts(lab):
     if not path_of(lab).exists():
         pytest.fail(f"{lab} has no recording. {renew}")
     scenario, recordings = load_scenario(LABS[lab]), unpacked(path_of(lab).read_bytes())
-    # Cheats name the pods of the staging that they ran on.
-    cheated = next((title for title in recordings if title.startswith("cheats/")), UNTOUCHED)
-    answers = answers_to(scenario, recordings[cheated].baseline)
+    answers = answers_to(scenario, recordings[UNTOUCHED].baseline)
+    for title in filter(answers.get, _cheats(recordings)):
+        # A cheat names the pods and nodes of the staging that it ran on.
+        answers[title] = answers_to(scenario, recordings[title].baseline)[title]
     if outdated := _outdated(scenario, answers, recordings):
         pytest.fail(f"The recording of {lab} is out of date: {'; '.join(outdated)}. {renew}")
 
@@ -37,11 +41,29 @@ def test_recorded_answers_get_their_verdicts(lab):
             objections.append(
                 f"{title}: it was {recording.unsettled or 'settled'!r}, and is now {motion or 'settled'!r}"
             )
+    objections += [f"{title}: its verdict may come from an earlier cheat" for title in _inherited(scenario, recordings)]
     expected = expected_lines().get(lab, [])
     objections += [f"expected.txt has: {line}" for line in expected if line not in lines]
     objections += [f"the grader gives: {line}" for line in lines if line not in expected]
     if objections:
         pytest.fail("\n".join(objections), pytrace=False)
+
+
+def _cheats(recordings):
+    return [title for title in recordings if title.startswith("cheats/")]
+
+
+def _inherited(scenario, recordings):
+    def standing(title):
+        recording = recordings[title]
+        return Standing.of(scenario, recording.baseline, recording.snapshot, recording.graded(scenario))
+
+    standings = {title: standing(title) for title in [UNTOUCHED, *_cheats(recordings)]}
+    for earlier, title in itertools.pairwise(_cheats(recordings)):
+        shares_its_staging = recordings[earlier].baseline.time == recordings[title].baseline.time
+        before, after = standings[earlier], standings[title]
+        if shares_its_staging and (before.needs_new_staging or not is_own_verdict(standings[UNTOUCHED], before, after)):
+            yield title
 
 
 def _outdated(scenario, answers, recordings):
