@@ -1,20 +1,23 @@
 """Predicts where a setup's pods end up, so that a drill can be proved without a cluster.
 
-It plays the controllers only as far as drills need them, and asks the filter model for the rest. The scheduler's
+The shared model says what admission, the controllers, the filters, the autoscaler and the kubelets do. The scheduler's
 scores and the order of events are unknown. So it runs in two opposite ways, and a drill must come out the same in both.
 """
 
 import json
 import zlib
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from copy import copy
 from itertools import count
 
 from schedlab_clusters.kube.index import Index, Key
 from schedlab_clusters.kube.objects import (
     HOSTNAME,
+    REVISION_LABEL,
     UNSCHEDULABLE,
     Json,
+    controller_of,
     dig,
     is_ready,
     labels_of,
@@ -25,22 +28,24 @@ from schedlab_clusters.kube.objects import (
 )
 from schedlab_clusters.kube.pod_config import needs_of, unmet_needs
 from schedlab_clusters.kube.workload import KINDS as WORKLOAD_KINDS
-from schedlab_clusters.kube.workload import TEMPLATE_HASH, Workload
+from schedlab_clusters.kube.workload import TEMPLATE_HASH, Workload, replica_set_with_the_template
 from schedlab_clusters.layout import Layout, Machine
-from schedlab_clusters.model.admission.pods import admitted, refusals
+from schedlab_clusters.model.admission import refusals
 from schedlab_clusters.model.cloud.groups import NodeGroup, state_config_map
 from schedlab_clusters.model.cloud.scale_up import plan_scale_up
 from schedlab_clusters.model.cloud.status import autoscaler_runs
 from schedlab_clusters.model.containers.fate import Fate, fate_of
+from schedlab_clusters.model.controllers import daemon_sets, stateful_sets
+from schedlab_clusters.model.controllers.deployments import Sizes, rollout_step
+from schedlab_clusters.model.controllers.next_pod import next_pod
+from schedlab_clusters.model.controllers.revisions import with_labels
 from schedlab_clusters.model.kubelet import admission as kubelet
-from schedlab_clusters.model.scheduling import LASTING_FILTERS, ClusterView, first_fit, judge
+from schedlab_clusters.model.scheduling import ClusterView, first_fit, judge
 from schedlab_clusters.model.scheduling.preemption import preemption
 from schedlab_clusters.model.scheduling.volume_binding import volume_due
 from schedlab_clusters.state.snapshot import Snapshot
-from schedlab_grader.checks.security import breaches
 
 from .commands import DRAINED, Change
-from .company.containers import ENFORCED
 from .company.intents import IMAGE
 from .setup import AUTOSCALER, NODE_GROUP, Setup
 
@@ -68,8 +73,9 @@ class Model:
         self._objects: dict[Key, Json] = {}
         self._machines: dict[str, Machine] = {}
         self._pods: dict[Key, list[Json]] = {}
-        # Revisions that admission refused. A real controller would try again only after a long delay.
-        self._refused: set[tuple[Key, str]] = set()
+        self._replica_sets: dict[Key, tuple[Json, ...]] = {}  # by their Deployment
+        # ReplicaSets whose pod was refused. A real controller would try again only after a long delay.
+        self._refused: set[Key] = set()
         self._groups = [NodeGroup(**dict(spec), created=0) for spec in layout.node_groups]
         for machine in layout.nodes:
             self._add_node(machine)
@@ -87,6 +93,7 @@ class Model:
         twin = copy(self)
         twin._objects, twin._machines, twin._refused = dict(self._objects), dict(self._machines), set(self._refused)
         twin._pods = {key: list(pods) for key, pods in self._pods.items()}
+        twin._replica_sets = dict(self._replica_sets)
         twin._groups = [group.model_copy(deep=True) for group in self._groups]
         return twin
 
@@ -103,7 +110,7 @@ class Model:
         obj = self._objects[key]
         template = obj["spec"]["template"]
         metadata = template["metadata"] | {"annotations": {"restarted": str(next(self._numbers))}}
-        self._objects[key] = obj | {"spec": obj["spec"] | {"template": template | {"metadata": metadata}}}
+        self._put(obj | {"spec": obj["spec"] | {"template": template | {"metadata": metadata}}})
         self._settle()
 
     def delete_pods(self, key: Key, *, only_pending: bool) -> None:
@@ -114,22 +121,18 @@ class Model:
         objects = [state_config_map(self._groups)] if self._groups else []
         for key, obj in self._objects.items():
             if key.kind == "DaemonSet":
-                obj = obj | {"status": {"desiredNumberScheduled": len(self._pods[key])}}
-            objects += [] if key.kind == "Pod" else [obj]
-            if key.kind == "Deployment":
-                objects += self._replica_sets(key)
-        return Snapshot.model_construct(
-            time=0, objects=objects + self._all_pods(), machines=dict.fromkeys(self._machines, True)
-        )
+                objects.append(obj | {"status": {"desiredNumberScheduled": len(self._pods[key])}})
+            elif key.kind == "Deployment":
+                objects += [obj, *self._replica_sets_with_pods(key)]
+            elif key.kind != "Pod":
+                objects.append(obj)
+        return Snapshot(time=0, objects=objects + self._all_pods(), machines=dict.fromkeys(self._machines, True))
 
-    def _replica_sets(self, key: Key) -> list[Json]:
-        obj, revisions = self._objects[key], {labels_of(pod)[TEMPLATE_HASH] for pod in self._pods[key]}
-        sets = []
-        for revision in revisions:
-            template = _labelled(obj["spec"]["template"], revision) if revision == _revision(obj) else {"spec": {}}
-            metadata = _metadata(Key("ReplicaSet", key.namespace, f"{key.name}-{revision}"), owner=key)
-            sets.append({"kind": "ReplicaSet", "metadata": metadata, "spec": {"template": template}})
-        return sets
+    def _replica_sets_with_pods(self, key: Key) -> Iterator[Json]:
+        sizes = Counter(controller_of(pod)["name"] for pod in self._pods[key])
+        for found in self._replica_sets.get(key, ()):
+            if size := sizes[name_of(found)]:
+                yield found | {"spec": found["spec"] | {"replicas": size}}
 
     def _all_pods(self) -> list[Json]:
         return [pod for pods in self._pods.values() for pod in pods]
@@ -168,7 +171,8 @@ class Model:
     def _put_node(self, key: Key, obj: Json) -> None:
         node, is_closed = self._objects[key], bool(obj["spec"].get("unschedulable"))
         taints = [t for t in taints_of(obj if "taints" in obj["spec"] else node) if t["key"] != UNSCHEDULABLE]
-        taints += [{"key": UNSCHEDULABLE, "effect": "NoSchedule"}] * is_closed
+        if is_closed:
+            taints.append({"key": UNSCHEDULABLE, "effect": "NoSchedule"})
         if "labels" in obj["metadata"]:
             relabelled = self._machines[key.name].model_copy(update={"labels": labels_of(obj)})
             node = node | {"metadata": relabelled.node()["metadata"]}
@@ -199,74 +203,75 @@ class Model:
                 self._objects[Key.of(volume)] = volume | {"spec": volume["spec"] | holder}
 
     def _reconcile(self, key: Key) -> None:
-        obj, pods = self._objects[key], self._pods[key]
-        if key.kind == "Pod" and not pods:
-            self._create(key, obj)
-        elif key.kind == "Deployment" and not obj["spec"].get("paused"):
+        """A drill's only Job ends while the drill is staged, so it gets no pod here."""
+        if key.kind == "Deployment":
             self._roll_out(key)
-        elif key.kind == "StatefulSet" and all(map(is_ready, pods)):
-            old = [pod for pod in pods if labels_of(pod)[TEMPLATE_HASH] != _revision(obj)]
-            if len(pods) < obj["spec"]["replicas"]:
-                self._create(key, obj["spec"]["template"])
-            elif old or len(pods) > obj["spec"]["replicas"]:
-                pods.remove((old or pods)[-1])
+        elif key.kind == "StatefulSet":
+            self._change_one_member(key)
         elif key.kind == "DaemonSet":
             self._run_on_every_node(key)
-
-    def _run_on_every_node(self, key: Key) -> None:
-        obj, pods = self._objects[key], self._pods[key]
-        pods[:] = [pod for pod in pods if labels_of(pod)[TEMPLATE_HASH] == _revision(obj)]
-        template, served = obj["spec"]["template"], {pod["spec"]["nodeSelector"][HOSTNAME] for pod in pods}
-        probe = admitted(template | {"metadata": {}}, Index([]), key.kind)
-        nodes = ClusterView.of(node for node in self._objects.values() if node["kind"] == "Node")
-        for node in judge(probe, nodes, LASTING_FILTERS).feasible:
-            if node not in served:
-                self._create(key, template | {"spec": template["spec"] | {"nodeSelector": {HOSTNAME: node}}})
+        elif key.kind == "Pod" and not self._pods[key]:
+            self._create(key, self._next_pod(key), owner=None)
 
     def _roll_out(self, key: Key) -> None:
-        obj, pods = self._objects[key], self._pods[key]
-        size, revision = obj["spec"]["replicas"], _revision(obj)
-        surge, unavailable = Workload(obj, [], []).rollout_limits
-        ordered = sorted(pods if self._packs else reversed(pods), key=is_ready)
-        new = [pod for pod in ordered if labels_of(pod)[TEMPLATE_HASH] == revision]
-        old = [pod for pod in ordered if labels_of(pod)[TEMPLATE_HASH] != revision]
-        removable = len(old) + sum(map(is_ready, new)) - (size - unavailable)
-        for pod in old[: max(removable, 0)] + new[: max(len(new) - size, 0)]:
+        obj, pods, replica_sets = self._objects[key], self._pods[key], self._replica_sets.get(key, ())
+        if not (current := replica_set_with_the_template(obj, list(replica_sets))):
+            current = _replica_set_for(obj)
+            self._replica_sets[key] = (*replica_sets, current)
+        # Those that are not ready go first.
+        ordered, owner = sorted(pods if self._packs else reversed(pods), key=is_ready), Key.of(current)
+        new = [pod for pod in ordered if controller_of(pod)["name"] == owner.name]
+        old = [pod for pod in ordered if controller_of(pod)["name"] != owner.name]
+        sizes = rollout_step(Workload(obj, [], []), Sizes(len(new), len(old)), sum(map(is_ready, new)))
+        for pod in old[: len(old) - sizes.old] + new[: max(len(new) - sizes.new, 0)]:
             pods.remove(pod)
-        for _ in range(min(size - len(new), size + surge - len(pods))):
-            self._create(key, obj["spec"]["template"])
+        if sizes.new > len(new) and owner not in self._refused:
+            pod = self._next_pod(key)
+            for _ in range(sizes.new - len(new)):
+                self._create(key, pod, owner)
 
-    def _create(self, key: Key, template: Json) -> None:
-        revision = _revision(self._objects[key])
-        if (key, revision) in self._refused:
-            return
-        owner = {"Deployment": Key("ReplicaSet", key.namespace, f"{key.name}-{revision}"), "Pod": None}.get(
-            key.kind, key
-        )
-        metadata = _metadata(Key("Pod", key.namespace, f"{key.name}-{next(self._numbers)}"), owner)
-        index = Index(
-            [*self._objects.values(), *(pod for pod in self._all_pods() if namespace_of(pod) == key.namespace)]
-        )
-        template = _labelled(template, revision)
-        pod = admitted(
-            {"kind": "Pod", "metadata": template["metadata"] | metadata, "spec": template["spec"]}, index, key.kind
-        )
-        classes = ((kind, pod["spec"].get(f"{kind.lower()}ClassName")) for kind in ("Priority", "Runtime"))
-        lacks_a_class = any(name and not index.named(f"{kind}Class", "", name) for kind, name in classes)
-        if lacks_a_class or any(refusals(pod, index)) or self._breaks_pod_security(pod):
-            if key.kind != "Deployment":
+    def _change_one_member(self, key: Key) -> None:
+        obj, members = self._objects[key], stateful_sets.members_of(self._pods[key])
+        outdated = (n for n, pod in members.items() if _revision_of(pod) != obj["status"]["updateRevision"])
+        match stateful_sets.next_change(obj, members, outdated):
+            case "create", ordinal:
+                self._create(key, self._next_pod(key, ordinal), key)
+            case "delete", ordinal:
+                self._pods[key].remove(members[ordinal])
+
+    def _run_on_every_node(self, key: Key) -> None:
+        """An update replaces all of the pods at once."""
+        obj, pods = self._objects[key], self._pods[key]
+        revision = _template_hash(obj)
+        pods[:] = [pod for pod in pods if _revision_of(pod) == revision]
+        served = {pod["spec"]["nodeSelector"][HOSTNAME] for pod in pods}
+        nodes = (node for node in self._objects.values() if node["kind"] == "Node")
+        if missing := [node for node in daemon_sets.nodes_for(obj, nodes) if node not in served]:
+            pod = with_labels(self._next_pod(key), {REVISION_LABEL: revision})
+            for node in missing:
+                self._create(key, pod | {"spec": pod["spec"] | {"nodeSelector": {HOSTNAME: node}}}, key)
+
+    def _next_pod(self, key: Key, ordinal: int | None = None) -> Json:
+        index = Index([*self._objects.values(), *self._replica_sets.get(key, ())])
+        return next_pod(self._objects[key], index, ordinal)
+
+    def _create(self, key: Key, pod: Json, owner: Key | None) -> None:
+        number = next(self._numbers)
+        name = name_of(pod) if key.kind == "StatefulSet" else f"{key.name}-{number}"
+        metadata = _metadata(Key("Pod", key.namespace, name), owner) | {"uid": str(number)}
+        pod = pod | {"metadata": pod["metadata"] | metadata}
+        neighbours = (other for held, pods in self._pods.items() if held.namespace == key.namespace for other in pods)
+        stored = (obj for held, obj in self._objects.items() if held.kind != "Pod")
+        if any(refusals(pod, Index([*stored, *neighbours]))):
+            if not owner or key.kind != "Deployment":
                 raise Unprovable(f"{key.name} is refused, and is not a Deployment")
-            self._refused.add((key, revision))
+            self._refused.add(owner)
             return
         if node := node_of(pod):
             host = self._view().nodes[node]
             if kubelet.refusal(pod, host.node, host.pods):
                 raise Unprovable(f"the kubelet of {node} would reject {key.name} again and again")
         self._pods[key].append(pod)
-
-    def _breaks_pod_security(self, pod: Json) -> bool:
-        namespace = self._objects.get(Key("Namespace", "", namespace_of(pod)))
-        return bool(namespace and ENFORCED.items() <= labels_of(namespace).items() and any(breaches(pod["spec"])))
 
     def _view(self) -> ClusterView:
         return ClusterView.of([*(obj for key, obj in self._objects.items() if key.kind != "Pod"), *self._all_pods()])
@@ -278,9 +283,8 @@ class Model:
         view, unplaced = self._view(), set()
         for pods, number in waiting:
             pod = pods[number]
-            kind = (id(pods), labels_of(pod)[TEMPLATE_HASH], dig(pod, "spec", "nodeSelector", HOSTNAME))
-            is_held = pod["spec"].get("schedulingGates") or "schedulerName" in pod["spec"]
-            if not node_of(pod) and not is_held and kind not in unplaced:
+            kind = (id(pods), _revision_of(pod), dig(pod, "spec", "nodeSelector", HOSTNAME))
+            if _awaits_the_scheduler(pod) and kind not in unplaced:
                 if node := self._choose_node(pod, pods, view):
                     pod = pods[number] = pod | {"spec": pod["spec"] | {"nodeName": node}}
                     view.assume(pod, node)
@@ -308,8 +312,7 @@ class Model:
         return not unmet_needs(pod, found).by_container
 
     def _scale_up(self, pods: list[Json]) -> bool:
-        held = [pod for pod in pods if not pod["spec"].get("schedulingGates") and "schedulerName" not in pod["spec"]]
-        waiting = [pod for pod in held if not node_of(pod)]
+        waiting = list(filter(_awaits_the_scheduler, pods))
         if not waiting or not self._groups or not autoscaler_runs(pods):
             return False
         agents = [obj for key, obj in self._objects.items() if key.kind == "DaemonSet"]
@@ -317,7 +320,7 @@ class Model:
             "tolerations": [{"operator": "Exists"}],
             "containers": [{"resources": {"requests": _SYSTEM_REQUESTS}}],
         }
-        agents.append({"metadata": _metadata(_SYSTEM), "spec": {"template": {"spec": system}}})
+        agents.append({"kind": "DaemonSet", "metadata": _metadata(_SYSTEM), "spec": {"template": {"spec": system}}})
         if not (growth := plan_scale_up(waiting, self._view(), self._groups, agents).growth):
             return False
         if not self._may_grow:
@@ -325,6 +328,10 @@ class Model:
         next(group for group in self._groups if group.name == growth.group).size += growth.nodes
         self._launch()
         return True
+
+
+def _awaits_the_scheduler(pod: Json) -> bool:
+    return not node_of(pod) and not pod["spec"].get("schedulingGates") and "schedulerName" not in pod["spec"]
 
 
 def _has_started(pod: Json) -> bool:
@@ -344,6 +351,8 @@ def _metadata(key: Key, owner: Key | None = None) -> Json:
 def _with_defaults(obj: Json) -> Json:
     if obj["kind"] == "Job":
         return obj | {"spec": obj["spec"] | {"parallelism": 1}}
+    if obj["kind"] == "StatefulSet":
+        return obj | {"status": {"updateRevision": _template_hash(obj)}}
     if Key.of(obj) == AUTOSCALER:
         pod = obj["spec"]["template"]["spec"] | {"containers": [{"name": AUTOSCALER.name, "image": IMAGE}]}
         obj = obj | {
@@ -356,9 +365,16 @@ def _with_defaults(obj: Json) -> Json:
     return obj
 
 
-def _revision(obj: Json) -> str:
-    return str(zlib.crc32(json.dumps(obj["spec"].get("template"), sort_keys=True).encode()))
+def _template_hash(obj: Json) -> str:
+    return str(zlib.crc32(json.dumps(obj["spec"]["template"], sort_keys=True).encode()))
 
 
-def _labelled(template: Json, revision: str) -> Json:
-    return template | {"metadata": template["metadata"] | {"labels": labels_of(template) | {TEMPLATE_HASH: revision}}}
+def _revision_of(pod: Json) -> str | None:
+    return labels_of(pod).get(TEMPLATE_HASH) or labels_of(pod).get(REVISION_LABEL)
+
+
+def _replica_set_for(deployment: Json) -> Json:
+    key, revision = Key.of(deployment), _template_hash(deployment)
+    metadata = _metadata(Key("ReplicaSet", key.namespace, f"{key.name}-{revision}"), owner=key)
+    template = with_labels(deployment["spec"]["template"], {TEMPLATE_HASH: revision})
+    return {"kind": "ReplicaSet", "metadata": metadata, "spec": {"template": template}}

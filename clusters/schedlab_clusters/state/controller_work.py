@@ -1,59 +1,36 @@
 """Whether a workload's or a budget's controller is about to act."""
 
-from collections import Counter
-
 from ..kube import budgets
-from ..kube.objects import (
-    Json,
-    condition,
-    controller_of,
-    dig,
-    is_deleting,
-    is_ready,
-    items,
-    node_of,
-    uid_of,
-)
+from ..kube.objects import Json, condition, controller_of, dig, is_active, is_deleting, is_ready, items, node_of, uid_of
 from ..kube.workload import Workload
+from ..model.controllers import daemon_sets, jobs, stateful_sets
+from ..model.controllers.deployments import Sizes, is_recreated, rollout_step
 from .retries import quota_has_room_now
 from .snapshot import Snapshot
 
 
 def controller_has_work(workload: Workload, snapshot: Snapshot) -> bool:
-    obj, active = workload.obj, workload.active_pods
     if workload.kind == "Pod":
         return False
-    if is_deleting(obj):
+    if is_deleting(workload.obj):
         # No controller removes a finalizer that someone added by hand.
-        return set(items(obj, "metadata", "finalizers")) <= {"foregroundDeletion", "orphan"}
-    stuck = (
-        pod for pod in workload.pods if is_deleting(pod) and not snapshot.machines.get(node_of(pod), not node_of(pod))
-    )
-    if workload.kind == "Job":
-        # A Job ends only after its last pod has, and with this policy it replaces none before that either.
-        is_ending = any(condition(obj, c).get("status") == "True" for c in ("FailureTarget", "SuccessCriteriaMet"))
-        if (is_ending or obj["spec"].get("podReplacementPolicy") == "Failed") and any(stuck):
-            return False
-        if obj["spec"].get("suspend"):
-            return bool(active)
-        if snapshot.events_about(obj, "FailedCreate"):
-            return False
-        if "True" in (condition(obj, "Complete").get("status"), condition(obj, "Failed").get("status")):
-            return False
-        left = obj["spec"].get("completions", workload.size) - (dig(obj, "status", "succeeded") or 0)
-        return left <= 0 or len(active) != min(workload.size, left)
-    if _lags(obj):
-        return True
-    if workload.kind == "Deployment":
-        return _replica_sets_have_work(workload, snapshot) or _rollout_can_advance(workload)
-    # A StatefulSet goes in order, and does not replace a pod that is stuck terminating.
-    if workload.kind == "StatefulSet" and (not all(map(is_ready, active)) or any(stuck)):
-        return False
-    if workload.kind == "StatefulSet" and len(active) > workload.size:
-        return True
-    if _updates_its_next_pod(workload):
-        return True
-    return len(active) < workload.size and not snapshot.events_about(obj, "FailedCreate")
+        return set(items(workload.obj, "metadata", "finalizers")) <= {"foregroundDeletion", "orphan"}
+    match workload.kind:
+        case "Job":
+            return _job_has_work(workload, snapshot)
+        case "Deployment":
+            return _deployment_has_work(workload, snapshot)
+        case "StatefulSet":
+            return _stateful_set_has_work(workload, snapshot)
+        case "DaemonSet":
+            return _daemon_set_has_work(workload, snapshot)
+    return _replica_set_has_work(workload.obj, snapshot)
+
+
+def bare_replica_set_has_work(replica_set: Json, snapshot: Snapshot) -> bool:
+    """For a ReplicaSet that no Deployment owns."""
+    workload = Workload(replica_set, [], snapshot.index.owned("Pod", replica_set))
+    return controller_has_work(workload, snapshot) and not is_always_rejected(workload)
 
 
 def is_always_rejected(workload: Workload) -> bool:
@@ -77,38 +54,62 @@ def _lags(obj: Json) -> bool:
     return bool(dig(obj, "status", "observedGeneration") != obj["metadata"]["generation"])
 
 
-def _updates_its_next_pod(workload: Workload) -> bool:
-    """Whether a DaemonSet's or StatefulSet's rolling update is about to replace a pod."""
-    strategy, status = workload.obj["spec"]["updateStrategy"], workload.obj["status"]
-    updated = status.get("updatedNumberScheduled") or status.get("updatedReplicas") or 0
-    due = workload.size - (dig(strategy, "rollingUpdate", "partition") or 0)
-    return strategy["type"] == "RollingUpdate" and updated < due and len(workload.ready_pods) >= workload.size
+def _is_stuck(pod: Json, snapshot: Snapshot) -> bool:
+    """Whether it is being deleted, on a node whose kubelet will not confirm its end."""
+    return is_deleting(pod) and bool(node_of(pod)) and not snapshot.machines.get(node_of(pod))
 
 
-def _replica_sets_have_work(workload: Workload, snapshot: Snapshot) -> bool:
-    held = Counter(controller_of(pod)["uid"] for pod in workload.active_pods)
-
-    def is_refused(found: Json) -> bool:
-        return bool(condition(found, "ReplicaFailure")) and not quota_has_room_now(found, snapshot)
-
-    return any(
-        _lags(found) or (held[uid_of(found)] != found["spec"]["replicas"] and not is_refused(found))
-        for found in workload.replica_sets
-    )
+def _was_refused_a_pod(workload: Workload, snapshot: Snapshot) -> bool:
+    return bool(snapshot.events_about(workload.obj, "FailedCreate"))
 
 
-def _rollout_can_advance(workload: Workload) -> bool:
-    spec, current = workload.obj["spec"], workload.current_replica_set
-    if spec.get("paused"):
+def _job_has_work(workload: Workload, snapshot: Snapshot) -> bool:
+    job, active = workload.obj, len(workload.active_pods)
+    waits_for_ends = jobs.is_ending(job) or job["spec"].get("podReplacementPolicy") == "Failed"
+    if jobs.has_ended(job) or (waits_for_ends and any(_is_stuck(pod, snapshot) for pod in workload.pods)):
+        return False
+    wanted = jobs.wanted_pods(job, active)
+    if jobs.is_ending(job) or jobs.has_done_its_work(job, active) or active > wanted:
+        return True
+    return active < wanted and not _was_refused_a_pod(workload, snapshot)
+
+
+def _stateful_set_has_work(workload: Workload, snapshot: Snapshot) -> bool:
+    if _lags(workload.obj):
+        return True
+    # A pod that is about to be gone counts as gone, so that its replacement is waited for too.
+    members = stateful_sets.members_of(pod for pod in workload.pods if not is_deleting(pod) or _is_stuck(pod, snapshot))
+    # An update begins at the last pod.
+    updated = dig(workload.obj, "status", "updatedReplicas") or 0
+    outdated = sorted((ordinal for ordinal, pod in members.items() if is_active(pod)), reverse=True)[updated:]
+    change = stateful_sets.next_change(workload.obj, members, outdated)
+    return change is not None and (change.verb == "delete" or not _was_refused_a_pod(workload, snapshot))
+
+
+def _daemon_set_has_work(workload: Workload, snapshot: Snapshot) -> bool:
+    if _lags(workload.obj) or daemon_sets.updates_a_pod(workload):
+        return True
+    return len(workload.active_pods) < workload.size and not _was_refused_a_pod(workload, snapshot)
+
+
+def _replica_set_has_work(replica_set: Json, snapshot: Snapshot) -> bool:
+    if _lags(replica_set):
+        return True
+    if sum(map(is_active, snapshot.index.owned("Pod", replica_set))) == replica_set["spec"]["replicas"]:
+        return False
+    return not condition(replica_set, "ReplicaFailure") or quota_has_room_now(replica_set, snapshot)
+
+
+def _deployment_has_work(workload: Workload, snapshot: Snapshot) -> bool:
+    if _lags(workload.obj) or any(_replica_set_has_work(found, snapshot) for found in workload.replica_sets):
+        return True
+    current = workload.current_replica_set
+    old = [found for found in workload.replica_sets if found is not current]
+    sizes = Sizes(dig(current, "spec", "replicas") or 0, sum(found["spec"]["replicas"] for found in old))
+    old_pods = (pod for found in old for pod in snapshot.index.owned("Pod", found))
+    if is_recreated(workload) and not sizes.old and any(_is_stuck(pod, snapshot) for pod in old_pods):
         return False
     if current is None:
-        return True
-    new, total = current["spec"]["replicas"], sum(found["spec"]["replicas"] for found in workload.replica_sets)
-    limits = dig(spec, "strategy", "rollingUpdate")
-    if total == new or not limits:
-        return bool(total != new or new != workload.size)
-    surge, unavailable = workload.rollout_limits
+        return not workload.obj["spec"].get("paused")
     new_ready = sum(controller_of(pod)["uid"] == uid_of(current) for pod in workload.ready_pods)
-    can_add = new < workload.size and total < workload.size + surge
-    can_remove = total - (new - new_ready) > workload.size - unavailable
-    return bool(can_add or can_remove or new > workload.size)
+    return rollout_step(workload, sizes, new_ready) != sizes

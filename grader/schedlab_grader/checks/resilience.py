@@ -7,7 +7,9 @@ from typing import Literal
 from schedlab_clusters.kube.objects import UNREACHABLE, ZONE, Json, labels_of, node_of, taints_of
 from schedlab_clusters.kube.workload import TEMPLATE_HASH
 from schedlab_clusters.model.cloud.scale_up import place_all
-from schedlab_clusters.model.scheduling import ClusterView, first_fit
+from schedlab_clusters.model.controllers.deployments import Sizes, rollout_step
+from schedlab_clusters.model.controllers.revisions import NEXT_REVISION, with_labels
+from schedlab_clusters.model.scheduling import first_fit
 
 from .base import Count, Finding, Subject, WorkloadCheck, met, unmet
 from .pods import running_pods
@@ -69,7 +71,7 @@ class CanRollOut(WorkloadCheck):
 
     def examine(self, subject: Subject) -> Finding:
         workload, look_at = subject.now, self.workload.show_spec
-        surge, unavailable = workload.rollout_limits
+        _, unavailable = workload.rollout_limits
         if workload.size - unavailable < self.available:
             return unmet(
                 f"A rollout of {subject.name} may go down to {max(workload.size - unavailable, 0)} available; "
@@ -78,25 +80,20 @@ class CanRollOut(WorkloadCheck):
             )
         if workload.obj["spec"].get("paused"):
             return unmet(f"{subject.name} is paused; wanted its rollouts to continue.", look_at)
-        view, old = healthy_view(subject.snapshot), list(workload.placed_pods)
+        view, old = healthy_view(subject.snapshot), workload.placed_pods
         new = list(map(_of_next_revision, new_pods(workload, min(workload.size, MAX_REPLICAS))))
         for done, pod in enumerate(new):
-            while not (len(old) + done < workload.size + surge and _try_to_place(pod, view)):
-                if not old or len(old) + done <= workload.size - unavailable:
-                    return unmet(
-                        f"The next rollout of {subject.name} would get stuck with {done} of {len(new)} pods replaced; "
-                        "wanted it to finish by itself.",
-                        look_at,
-                    )
-                view = view.without_pods([old.pop()])
+            staying = rollout_step(workload, Sizes(new=done, old=len(old)), new_ready=done).old
+            view, old = view.without_pods(old[staying:]), old[:staying]
+            if not (node := first_fit(pod, view)):
+                return unmet(
+                    f"The next rollout of {subject.name} would get stuck with {done} of {len(new)} pods replaced; "
+                    "wanted it to finish by itself.",
+                    look_at,
+                )
+            view.assume(pod, node)
         return met("Its next rollout would finish too.")
 
 
 def _of_next_revision(pod: Json) -> Json:
-    return pod | {"metadata": pod["metadata"] | {"labels": labels_of(pod) | {TEMPLATE_HASH: "next"}}}
-
-
-def _try_to_place(pod: Json, view: ClusterView) -> bool:
-    if node := first_fit(pod, view):
-        view.assume(pod, node)
-    return node is not None
+    return with_labels(pod, {TEMPLATE_HASH: NEXT_REVISION})
