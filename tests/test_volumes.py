@@ -8,8 +8,6 @@ import pytest
 from clusters.tests.sim.rig import eventually
 from schedlab.runner.journal import Journal, parse_journal, read_journal
 from schedlab.runner.run import Run
-from schedlab.scenario.playground import WITHOUT_STORAGE
-from schedlab.session.undo import UndoHistory
 from schedlab.session_factory import playground_session
 from schedlab_clusters.journal.steps import Step
 from schedlab_clusters.kube.objects import HOSTNAME, ZONE, dig, is_ready, name_of, node_of, uid_of
@@ -186,19 +184,3 @@ def test_a_journal_cannot_have_a_volume_made_that_the_provisioner_would_refuse(s
     skipped = replay(session, steps)
     assert list(skipped) == [1, 3] and "ReadWriteMany" in skipped[1]
     assert not session.snapshot().view.volumes
-
-
-@pytest.mark.parametrize("revision", [WITHOUT_STORAGE, pytest.param("", marks=pytest.mark.exhaustive)])
-def test_a_playground_from_before_the_default_class_comes_back_without_it(session, revision):
-    disk = {"spec": {"accessModes": ["ReadWriteOnce"], "capacity": {"storage": "1Gi"}, "hostPath": {"path": "/none"}}}
-    steps = [
-        Step(do="create", resource="persistentvolumes", name="disk", content=disk),
-        Step(do="create", resource="persistentvolumeclaims", namespace="default", name="data", content=claim("data")),
-    ]
-    UndoHistory(session.work_dir).keep(
-        session.scenario, Journal(lab="playground", seed=0, revision=revision, steps=steps)
-    )
-    session.reset(undo=True)
-    assert name_of(volume_of(do(session), "data")) == "disk" and not session.snapshot().view.storage_classes
-    session.reset()
-    assert list(session.snapshot().view.storage_classes) == ["standard"]

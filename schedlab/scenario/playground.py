@@ -1,19 +1,17 @@
 """The playground: a scenario that has machines and a default storage class, and no workloads or goals."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.layout import MAX_NODES, Layout, Machine
 from schedlab_clusters.model.volumes.provisioning import NODE_DISK
+from schedlab_grader.wording import counted
 
 from .loading import Scenario, Step
 from .revision import Revision
 
 PLAYGROUND = "playground"
 _MOST_ZONES = 26
-# The first playground had no storage class. A default class would change the claims of a journal from then.
-WITHOUT_STORAGE = str(Revision(*["0" * 8] * 3))
 _REVISION = Revision("00000001", "0" * 8, "0" * 8)
 # As kind's class of this name.
 _STANDARD = {
@@ -26,7 +24,7 @@ _STANDARD = {
 }
 
 
-def playground(nodes: int, zones: int, revision: str = "") -> Scenario:
+def playground(nodes: int, zones: int) -> Scenario:
     if not 1 <= nodes < MAX_NODES:
         raise SchedlabError(f"A playground has from 1 to {MAX_NODES - 1} worker nodes, not {nodes}.")
     if not 0 <= zones <= min(nodes, _MOST_ZONES):
@@ -36,9 +34,7 @@ def playground(nodes: int, zones: int, revision: str = "") -> Scenario:
         for number in range(nodes)
     ]
     layout = Layout(nodes=[Machine(name="control-plane", control_plane=True), *workers])
-    shape = f"{nodes} worker{'s' * (nodes > 1)}" + (f" in {zones} zone{'s' * (zones > 1)}" if zones else "")
-    bare = Scenario(PLAYGROUND, Path(), "Playground", [], 0, f"A control plane and {shape}. Nothing is graded.", layout)
-    if revision == WITHOUT_STORAGE:
-        return bare
+    shape = counted(nodes, "worker") + (f" in {counted(zones, 'zone')}" if zones else "")
+    story = f"A control plane and {shape}. Nothing is graded."
     storage = Step(objects=[_STANDARD], patches=[], join=None, fail=None, stops_scheduler=False, wait=[])
-    return replace(bare, stage=[storage], revision=_REVISION)
+    return Scenario(PLAYGROUND, Path(), "Playground", [], 0, story, layout, stage=[storage], revision=_REVISION)

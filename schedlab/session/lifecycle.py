@@ -19,7 +19,7 @@ from ..runner.run import Run
 from ..runner.staging import Staged
 from ..scenario.archive import Archive
 from ..scenario.loading import Scenario, load_scenario
-from ..scenario.playground import WITHOUT_STORAGE, playground
+from ..scenario.playground import playground
 from ..scenario.revision import Revision
 from . import progress
 from .hooks import Hooks
@@ -70,7 +70,7 @@ class Lifecycle:
         """Without a revision, or if no copy of it was kept: the lab as it is now."""
         spec, known = self.spec, self._scenario
         if isinstance(spec, PlaygroundSpec):
-            return playground(spec.nodes, spec.zones, revision)
+            return playground(spec.nodes, spec.zones)
         assert isinstance(spec, LabSpec)
         scenario, self.just_loaded = self.just_loaded or load_scenario(Path(spec.folder), spec.seed), None
         if revision:
@@ -273,10 +273,7 @@ class Lifecycle:
 
     def _stage(self, state: SessionState, work_dir: WorkDir, saved: Journal | None, *, discard: bool = False) -> str:
         """Returns what the learner should know about their earlier work."""
-        revision = ""
-        if saved and (saved.steps or saved.files):
-            revision = saved.revision or ("" if self.is_graded else WITHOUT_STORAGE)
-        scenario = self._staged_as(revision)
+        scenario = self._staged_as(saved.revision if saved and (saved.steps or saved.files) else "")
         self._require_usable(scenario)
         if self.is_graded:
             try:

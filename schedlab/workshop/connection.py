@@ -72,7 +72,7 @@ def enrol(membership: Membership, *, is_automatic: bool = False) -> None:
 
 
 def send(membership: Membership, status: Status) -> bool:
-    """Returns whether the board says that the hand is down. The first release's board never says."""
+    """Returns whether the board says that the hand is down."""
     if len(status.model_dump_json().encode()) > MOST_BYTES:
         status = status.model_copy(update={"picture": None})
 

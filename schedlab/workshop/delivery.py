@@ -6,21 +6,20 @@ import time
 from dataclasses import replace
 
 from filelock import FileLock, Timeout
-from pydantic import ValidationError
 
-from ..home import Home, damaged
+from ..home import Home
 from ..views.picture import Picture
 from .board.messages import Status, Work
 from .connection import Refused, Undelivered, Unreachable, send
 from .membership import Membership, saved_membership, update
-from .status import status_of, without_private_labs
+from .status import status_of
 
 RETRY_MINUTES = 60
 _TURN_SECONDS = 20
 
 
 def _digest(status: Status, hand: str) -> str:
-    return hashlib.sha256((status.model_dump_json(include={"labs", "older_labs"}) + hand).encode()).hexdigest()
+    return hashlib.sha256((status.model_dump_json(include={"labs"}) + hand).encode()).hexdigest()
 
 
 def is_owed(home: Home) -> bool:
@@ -47,35 +46,27 @@ def deliver(home: Home, work: Work | None = None, picture: Picture | None = None
                 status = status_of(home, membership, work, picture)
                 _send(home, membership, status.model_copy(update={"keeps_work": keeps_work}))
             elif membership.farewell:
-                _send(home, membership, _farewell(home, membership))
+                _send(home, membership, Status.model_validate_json(membership.farewell))
     except Timeout as error:
         raise Unreachable("The board has not yet answered an earlier report.") from error
-
-
-def _farewell(home: Home, membership: Membership) -> Status:
-    try:
-        return without_private_labs(home, Status.model_validate_json(membership.farewell))
-    except ValidationError as error:
-        raise damaged(home.folder / "board.json", "its farewell is not a status") from error
 
 
 def _send(home: Home, sender: Membership, status: Status) -> None:
     def note(*, hand: str, delivered: str, farewell: str, problem: str) -> None:
         """Whatever the learner did while the message was on its way stands."""
-        update(
-            home,
-            lambda saved: (
-                replace(
-                    saved,
-                    hand=hand if saved.hand == sender.hand else saved.hand,
-                    farewell=farewell if saved.farewell == sender.farewell else saved.farewell,
-                    delivered=delivered,
-                    problem=problem,
-                )
-                if (saved.link, saved.secret) == (sender.link, sender.secret)
-                else saved
-            ),
-        )
+
+        def change(saved: Membership) -> Membership:
+            if (saved.link, saved.secret) != (sender.link, sender.secret):
+                return saved
+            return replace(
+                saved,
+                hand=hand if saved.hand == sender.hand else saved.hand,
+                farewell=farewell if saved.farewell == sender.farewell else saved.farewell,
+                delivered=delivered,
+                problem=problem,
+            )
+
+        update(home, change)
 
     try:
         hand = "" if send(sender, status) else sender.hand

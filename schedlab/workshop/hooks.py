@@ -44,7 +44,9 @@ class WorkshopHooks(Hooks):
             shared = f"{board} gets nothing of this cluster, since its names may be those of a real one."
         else:
             shared = f"{board} gets {SHARED}. `schedlab leave` ends that."
-        return [shared, *([f"It did not confirm your last report. {membership.problem}"] if membership.problem else [])]
+        if membership.problem:
+            return [shared, f"It did not confirm your last report. {membership.problem}"]
+        return [shared]
 
 
 def _last_lab_is_private(home: Home) -> bool:

@@ -12,8 +12,9 @@ from filelock import FileLock
 from schedlab_clusters.errors import SchedlabError
 
 from ..home import Home, damaged, read_record, write_record
+from .privacy import was_private
 
-FORMAT = 2
+FORMAT = 3
 BOARD = "SCHEDLAB_BOARD"
 SHARED = (
     "your name, scores, hints used, failing checks and raised hand, and the panel's picture of your cluster "
@@ -54,8 +55,23 @@ def saved_membership(home: Home) -> Membership | None:
         raise damaged(path, "it does not name a board") from error
     if wrong := [field.name for field in fields(saved) if type(getattr(saved, field.name)) is not field.type]:
         raise damaged(path, f"its {wrong[0]} is not as schedlab writes it")
+    if saved.farewell:
+        saved = replace(saved, farewell=_read_farewell(home, saved.farewell))
     # Format 1 marks leaving by an empty name.
     return saved if saved.name else replace(saved, has_left=True)
+
+
+def _read_farewell(home: Home, stored: str) -> str:
+    """One that format 2 stored is in the first format of messages, and may name labs that are private."""
+    # Every lab imports this module, and few need the messages.
+    from .board.stored_statuses import converted_status
+
+    try:
+        status = converted_status(stored)
+    except ValueError as error:
+        raise damaged(home.folder / "board.json", "its farewell is not a status") from error
+    status.labs = {lab: outcome for lab, outcome in status.labs.items() if not was_private(home, lab)}
+    return status.as_stored()
 
 
 def _lock(home: Home) -> FileLock:

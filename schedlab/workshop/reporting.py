@@ -4,8 +4,6 @@ import logging
 import secrets
 from dataclasses import replace
 
-from pydantic import ValidationError
-
 from schedlab_clusters.errors import SchedlabError
 
 from ..home import Home
@@ -27,7 +25,7 @@ from .membership import (
     store,
     update,
 )
-from .status import status_of, without_private_labs
+from .status import status_of
 
 _RETRIES = f"schedlab keeps trying for {RETRY_MINUTES} minutes, and whenever a lab runs."
 
@@ -49,7 +47,7 @@ def join(home: Home, typed: str, name: str) -> str:
     if before and before.board != membership.board and (before.hand or before.farewell):
         notes += _lower_hand_on_former_board(home, before)
     if failure := _tell_board(home):
-        notes.append(f"It has not confirmed your results. {_with_outlook(failure)}")
+        notes.append(f"It has not confirmed your results. {_with_retry_note(failure)}")
     lines = [f"You are on the board as {membership.name}.", *notes, f"It gets {SHARED}.", "To end that: schedlab leave"]
     return "\n".join(lines)
 
@@ -57,8 +55,8 @@ def join(home: Home, typed: str, name: str) -> str:
 def _lower_hand_on_former_board(home: Home, former: Membership) -> list[str]:
     farewell = former.farewell or _farewell(home, former)
     try:
-        send(former, without_private_labs(home, Status.model_validate_json(farewell)))
-    except (Undelivered, ValidationError) as error:
+        send(former, Status.model_validate_json(farewell))
+    except Undelivered as error:
         return [f"Your former board may still show your hand. {error}"]
     return []
 
@@ -74,11 +72,11 @@ def set_hand(home: Home, *, is_up: bool) -> str:
     if isinstance(failure, Refused):
         raise Undelivered(f"The board does not show your hand. {failure}") from failure
     state = "has not confirmed your hand, so wave to the instructor" if is_up else "may still show your hand"
-    raise Undelivered(f"The board {state}. {_with_outlook(failure)}") from failure
+    raise Undelivered(f"The board {state}. {_with_retry_note(failure)}") from failure
 
 
 def _farewell(home: Home, membership: Membership) -> str:
-    return status_of(home, membership).model_copy(update={"hand": "", "has_left": True}).model_dump_json()
+    return status_of(home, membership).model_copy(update={"hand": "", "has_left": True}).as_stored()
 
 
 def leave(home: Home) -> str:
@@ -109,8 +107,10 @@ def report_before_quitting(home: Home) -> str:
     except (SchedlabError, OSError) as error:
         logging.getLogger(__name__).warning("No last report to the board: %s", error)
         return f"Your latest results were not sent to the board. {error}"
-    by_hand = f"\nTo send them yourself: {code(f'schedlab join {membership.link}')}" * isinstance(failure, Unreachable)
-    return f"The board has not confirmed your latest results, which are saved here. {_with_outlook(failure)}{by_hand}"
+    warning = f"The board has not confirmed your latest results, which are saved here. {_with_retry_note(failure)}"
+    if isinstance(failure, Unreachable):
+        warning += f"\nTo send them yourself: {code(f'schedlab join {membership.link}')}"
+    return warning
 
 
 def _tell_board(home: Home) -> Undelivered | None:
@@ -133,5 +133,5 @@ def _keep_trying(home: Home) -> None:
     launch_agent(home)
 
 
-def _with_outlook(failure: Undelivered) -> str:
+def _with_retry_note(failure: Undelivered) -> str:
     return f"{failure} {_RETRIES}" if isinstance(failure, Unreachable) else str(failure)

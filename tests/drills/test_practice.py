@@ -17,8 +17,6 @@ from schedlab.practice.choosing import choose_recipe, next_level, unfinished_dri
 from schedlab.practice.mastery import memories_of
 from schedlab.practice.reviews import Outcome, Review, finished_exams, reviews_of
 from schedlab.session.progress import read_progress, updating
-from schedlab.workshop.membership import Membership
-from schedlab.workshop.status import status_of
 
 from ..running import schedlab
 
@@ -139,11 +137,3 @@ def test_labs_drills_and_exams_all_show_in_the_list(home):
     assert "node groups ░░░░░░░░░░ 0% not studied yet" in block and "2 causes are due" in block
     assert f'aria-label="maintenance and recovery" aria-valuenow="{one_found}"' in labs()._repr_html_()
     assert len(json.loads(schedlab("list", "--json").stdout)) == len(labs().to_json())
-
-
-def test_a_board_is_told_of_every_lab_however_many_drills_were_done(home):
-    did(home, "missing-toleration", passed=True)
-    last = [drilled(home, "request-unit", passed=True) for _ in range(101)][-1]
-    sent = status_of(home, Membership("http://127.0.0.1:1/join/x", "Name", "s" * 32))
-    assert len(sent.labs) == 4 and {"missing-toleration", last.name} <= set(sent.labs)
-    assert len(sent.labs | sent.older_labs) == 102

@@ -1,4 +1,4 @@
-"""A board opens each release's data, and takes its messages on the same routes."""
+"""A board opens each release's data, and tells a learner who still has that release to upgrade."""
 
 import csv
 import hashlib
@@ -8,11 +8,16 @@ import json
 import os
 import re
 import shutil
+import sqlite3
 import subprocess
 import time
+from contextlib import closing
 
 import pytest
 import urllib3
+
+from schedlab import SchedlabError
+from schedlab.workshop.board.store import Store
 
 from ..running import SCHEDLAB, schedlab
 from .stored import FIRST, SECOND, each_release
@@ -43,7 +48,7 @@ class Board:
     def post(self, path, message, secret=""):
         headers = {"Content-Type": "application/json", "Authorization": f"Bearer {secret}"}
         body = (self.release / "board" / message).read_bytes()
-        return urllib3.request("POST", self.url + path, body=body, headers=headers).status
+        return urllib3.request("POST", self.url + path, body=body, headers=headers)
 
     def rows(self):
         sheet = list(csv.DictReader(io.StringIO(self.page("/room/board.csv"))))
@@ -76,28 +81,65 @@ def board(release, own_home):
 
 
 @each_release
-def test_board_sqlite_keeps_its_links_learners_and_secrets(release, board):
+def test_board_sqlite_keeps_its_links_and_learners_whose_old_program_is_told_to_upgrade(release, board):
+    secret = release.read("board/join.json")["secret"]
+    for answer in (board.post("/status", "status.json", secret), board.post(board.links["join"], "join.json")):
+        assert answer.status == 400 and b"Upgrade schedlab" in answer.data
     board.assert_shows_the_stored_learner(1)
-    assert board.post("/status", "status.json", release.read("board/join.json")["secret"]) == 204
+
+
+def stored_database(release, folder, *changes):
+    path = folder / "board.sqlite"
+    shutil.copy(release / "board/board.sqlite", path)
+    with closing(sqlite3.connect(path)) as database, database:
+        for change in changes:
+            database.execute(*change)
+    return path
+
+
+@each_release
+def test_board_sqlite_keeps_the_checks_that_a_learner_misses(release, tmp_path):
+    sent = release.read("board/status.json")["work"]
+    path = stored_database(release, tmp_path)
+    # The second time, it is in today's format.
+    for _ in range(2):
+        with closing(Store(path)) as store:
+            missed = store.learner(1).status.work.missed
+        assert list(missed) == sent["missed"] and missed[sent["missed"][0]] == sent["stuck_on"]
+        assert sent.get("titles", {}).items() <= missed.items()
+
+
+def test_board_sqlite_keeps_older_labs_and_those_of_an_earlier_computer_and_knows_the_drills(tmp_path):
+    done = {"passed": True, "best_score": 100, "hints": 0, "saw_solution": False}
+    older = json.dumps({"drill-1-7": done, "roll-back": done})
+    changes = [
+        (f"UPDATE {table} SET status = json_set(status, '$.older_labs', json(?))", [older])
+        for table in ("learners", "removed")
+    ]
+    changes.append(("INSERT INTO moves VALUES (1, 0, ?)", [json.dumps({"drill-2-taints-9": done})]))
+    with closing(Store(stored_database(SECOND, tmp_path, *changes))) as store:
+        labs, removed = store.learner(1).labs, store.learner(2, is_removed=True)
+    assert {lab for lab in labs if labs[lab].is_drill} == {"drill-1-7", "drill-2-taints-9"}
+    assert {lab for lab in labs if not labs[lab].is_drill} == {"roll-back", *(row[1] for row in ROWS)}
+    assert {"drill-1-7", "roll-back"} <= removed.labs.keys()
+
+
+def test_a_board_sqlite_that_cannot_be_converted_is_left_as_it_was(tmp_path):
+    def content():
+        with closing(sqlite3.connect(path)) as database:
+            return list(database.iterdump()), database.execute("PRAGMA user_version").fetchone()
+
+    path = stored_database(SECOND, tmp_path, ["UPDATE removed SET status = '[]'"])
+    before = content()
+    with pytest.raises(SchedlabError, match="stored status"):
+        Store(path)
+    assert content() == before
 
 
 @pytest.mark.parametrize("release", [SECOND])
 def test_board_sqlite_keeps_a_learner_who_was_removed(board):
     assert board.ask("POST", "/room/learner/2/restore").status == 303
     assert {row[0] for row in board.rows()} == {"Zoë", "Removed"}
-
-
-@pytest.mark.parametrize(("release", "next_number"), [(FIRST, 2), (SECOND, 3)])
-def test_a_learner_with_the_release_joins_and_reports(release, board, next_number):
-    secret = release.read("board/join.json")["secret"]
-    assert board.ask("POST", f"{LEARNER}/remove").status == 303
-    assert board.rows() == set()
-    # The release joins again when it gets a 401, and takes only a 204 for success.
-    assert board.post("/status", "status.json", secret) == 401
-    assert board.post("/join/wrong", "join.json") == 403
-    assert board.post(board.links["join"], "join.json") == 204
-    assert board.post("/status", "status.json", secret) == 204
-    board.assert_shows_the_stored_learner(next_number)
 
 
 @pytest.mark.parametrize("release", [FIRST])
@@ -128,6 +170,7 @@ def test_a_farewell_in_board_json_still_reaches_the_board(release, board, own_ho
     path.write_text(json.dumps(json.loads(path.read_text()) | {"retry_until": int(time.time()) + 60}))
     schedlab("agent")
     assert "Has left" in board.page("/room/") and not board.has_a_hand_up()
+    assert {row[:-1] for row in board.rows()} == {row[:-1] for row in ROWS}
 
 
 @pytest.mark.parametrize("release", [FIRST])

@@ -77,9 +77,8 @@ def goal_titles(lab):
 
 
 def status(lab="selector-mismatch", *, missed=("serving",), seconds=0, hints=0, passed=(), **more):
-    """As the first release sends it."""
     outcome = {"passed": False, "best_score": 0, "hints": hints, "saw_solution": False}
     labs = {name: outcome | {"passed": True, "best_score": 100, "hints": 0} for name in passed} | {lab: outcome}
     titles = goal_titles(lab)
-    stuck = {"missed": list(missed), "stuck_on": titles.get(missed[0], missed[0]), "stuck_seconds": seconds}
+    stuck = {"missed": {check: titles.get(check, check) for check in missed}, "stuck_seconds": seconds}
     return {"labs": labs, "work": {"lab": lab, "score": 0, "max_score": 100, **stuck}, **more}

@@ -21,15 +21,15 @@ def fill(board):
         told = status(
             lab, missed=missed, seconds=seconds, hints=number % 3, passed=passed, hand="up" * (name in CALLING)
         )
-        told["work"] |= {"titles": titles, "score": 40 if len(missed) < len(titles) else 0}
+        told["work"]["score"] = 40 if len(missed) < len(titles) else 0
         done = {"passed": True, "best_score": 100, "hints": 0, "saw_solution": False}
         if number % 20 == 0:
             told["labs"][lab] = done
-            told["older_labs"] = {f"drill-1-{number}{seed}": done for seed in range(number * 2)}
+            told["labs"] |= {f"drill-1-{number}{seed}": done | {"is_drill": True} for seed in range(number * 2)}
         if number % 11 == 0:
-            told["work"] |= {"lab": f"drill-2-taints-{number}517", "titles": {}}
-            told["work"]["stuck_on"] = "`checkout` is as the runbook says, with all its replicas ready"
-            told["labs"][told["work"]["lab"]] = done | {"passed": False, "best_score": 0}
+            title = "`checkout` is as the runbook says, with all its replicas ready"
+            told["work"] |= {"lab": f"drill-2-taints-{number}517", "missed": {"checkout": title}}
+            told["labs"][told["work"]["lab"]] = done | {"passed": False, "best_score": 0, "is_drill": True}
         if number % 29 == 0:
             told["work"] = None
         assert board.post(board.join(name)[1], json=told).status == 204

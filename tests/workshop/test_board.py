@@ -1,4 +1,5 @@
 import html
+import json
 import os
 import re
 import signal
@@ -10,14 +11,11 @@ import pytest
 import urllib3
 
 from clusters.tests.sim.rig import eventually, processes_in
-from schedlab.drills.recipe import Recipe
-from schedlab.drills.topics import TOPICS
-from schedlab.scenario.catalog import list_labs
-from schedlab.workshop.board.messages import MOST_BYTES, is_drill
+from schedlab.workshop.board.messages import FORMAT, MOST_BYTES, MOST_LABS
 from schedlab.workshop.board.rates import RateLimiter
-from schedlab.workshop.membership import membership_of
+from schedlab.workshop.membership import Membership, membership_of
+from schedlab.workshop.status import status_of
 
-from ..released.stored import FIRST
 from ..running import FIX, in_lab_shell, schedlab
 from .boards import goal_titles, status
 
@@ -46,7 +44,7 @@ def test_limits_and_bad_messages_lose_nothing(board):
     _, ann = board.join("=Ann")
     board.post(ann, json=status(hints=2))
     assert board.post(ann, body=b" " * (MOST_BYTES + 1)).status == 413
-    for body in (b"[" * 100_000, b"\xff", b'{"labs": {"x": {"hints": -1}}}', b'{"format": 2}', b'{"picture": {}}'):
+    for body in (b"[" * 100_000, b"\xff", b'{"labs": {"x": {"hints": -1}}}', b'{"picture": {}}'):
         assert board.post(ann, body=body).status == 400
     assert [board.join(name)[0].status for name in ("", "x" * 61, "a\x1b[2Jb", "\u202eann")] == [400] * 4
     eventually(lambda: 429 in {board.post(ann, body=b"?").status for _ in range(20)})
@@ -56,7 +54,7 @@ def test_limits_and_bad_messages_lose_nothing(board):
 
 def test_an_allowance_comes_back_with_time_up_to_its_burst():
     now = [0.0]
-    allowance = RateLimiter(per_second=2, at_once=3, clock=lambda: now[0])
+    allowance = RateLimiter(per_second=2, burst=3, clock=lambda: now[0])
     for now[0], allowed in ((0, 3), (1, 2), (100, 3)):
         assert sum(allowance.spend("ann") for _ in range(10)) == allowed
 
@@ -64,7 +62,7 @@ def test_an_allowance_comes_back_with_time_up_to_its_burst():
 def test_data_of_another_kind_is_refused_and_kept(board, tmp_path):
     board.kill()
     with closing(sqlite3.connect(tmp_path / "board.sqlite")) as newer:
-        newer.execute("PRAGMA user_version = 2")
+        newer.execute("PRAGMA user_version = 99")
     with closing(sqlite3.connect(tmp_path / "gradebook.db")) as other:
         other.execute("CREATE TABLE grades (score)")
     (tmp_path / "notes.txt").write_text("Monday: taints\n" * 50)
@@ -144,26 +142,33 @@ def test_the_csv_says_what_the_page_says(board):
 
 def test_the_most_missed_check_is_never_named_by_its_id(board):
     """The check that both miss is the first of neither."""
-    released = FIRST.read("board/status.json")
-    shared = released["picture"]["report"]["results"][1]
     secrets = {first: board.join(first)[1] for first in ("one", "other")}
 
-    def most_missed(picture):
+    def most_missed(title):
         for first, secret in secrets.items():
-            work = released["work"] | {"missed": [first, shared["id"]], "stuck_on": f"The {first} goal"}
-            assert board.post(secret, json=released | {"work": work, "picture": picture}).status == 204
+            told = status()
+            told["work"]["missed"] = {first: f"The {first} goal", "shared": title}
+            assert board.post(secret, json=told).status == 204
         return words_of(re.search(r'<div id="most-missed".*?</div>', board.page(), re.DOTALL)[0])
 
-    assert most_missed(None) == "1 misses this in single-node-replicas: The one goal"
-    assert (
-        most_missed(released["picture"]) == f"2 miss this in single-node-replicas: {shared['title'].replace('`', '')}"
-    )
+    assert most_missed("") == "1 misses this in selector-mismatch: The one goal"
+    assert most_missed("The `shared` goal") == "2 miss this in selector-mismatch: The shared goal"
 
 
 def words_of(markup):
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", markup)).split())
 
 
-def test_every_drill_is_known_as_one_and_no_lab_is():
-    assert all(is_drill(Recipe(7, level, topic).name) for level in (1, 3) for topic in ("", *TOPICS))
-    assert not any(is_drill(lab.name) for lab in list_labs())
+def test_a_board_is_told_of_the_latest_labs_and_which_of_them_are_drills(own_home):
+    own_home.create()
+    labs = {f"lab-{number}": {"passed": True, "last_seen": number} for number in range(MOST_LABS + 1)}
+    (own_home.folder / "progress.json").write_text(json.dumps({"format": 1, "labs": labs}))
+    (own_home.drills / "lab-7").mkdir(parents=True)
+    sent = status_of(own_home, Membership("http://127.0.0.1:1/join/x", "Name", "s" * 32)).labs
+    assert labs.keys() - sent.keys() == {"lab-0"}
+    assert [lab for lab, outcome in sent.items() if outcome.is_drill] == ["lab-7"]
+
+
+def test_a_newer_learner_is_told_that_the_board_needs_an_upgrade(board):
+    answer = board.post(board.join("Ann")[1], json=status(format=FORMAT + 1))
+    assert answer.status == 400 and b"board runs an older schedlab" in answer.data

@@ -91,7 +91,7 @@ def test_a_full_room_shows_who_needs_help_without_scrolling(board, window, expec
 
 def test_two_tabs_through_a_removal_a_restart_and_a_new_room(board, window, expect):
     _, secret = board.join("Example learner")
-    board.post(secret, json=FIRST.read("board/status.json"))
+    board.post(secret, json=status(hand="up", picture=FIRST.read("board/status.json")["picture"]))
     room = opened(window, board.view)
     map_ = opened(window, f"{board.url}/room/learner/1")
     map_.get_by_role("button", name="Lower").click()

@@ -39,5 +39,5 @@ def _cells(row: Row, lab: str) -> dict[str, object]:
     if work and work.lab == lab:
         cells |= {"now": row.state, "score_now_self_reported": work.score, "missing_now": as_text(row.missing)}
         if work.missed and not outcome.passed:
-            cells["stuck_on"] = as_text(work.missed[0])
+            cells["stuck_on"] = as_text(work.stuck_on)
     return cells

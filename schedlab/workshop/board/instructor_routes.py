@@ -12,7 +12,6 @@ from schedlab_clusters.errors import SchedlabError
 
 from .answers import is_same, page
 from .export import as_csv
-from .messages import is_drill
 from .overview import overview
 from .rows import STUCK_MINUTES, Row, minutes, row_of, rows_of
 from .store import MOVE_MINUTES, Store
@@ -22,6 +21,10 @@ _COOKIE = "schedlab-board"
 
 def _hides_names(request: web.Request) -> bool:
     return "hide-names" in request.query
+
+
+def _query(request: web.Request) -> str:
+    return "?hide-names" if _hides_names(request) else ""
 
 
 class InstructorRoutes:
@@ -64,7 +67,7 @@ class InstructorRoutes:
         return response
 
     async def _add_slash(self, request: web.Request) -> web.Response:
-        raise web.HTTPSeeOther("room/" + "?hide-names" * _hides_names(request))
+        raise web.HTTPSeeOther(f"room/{_query(request)}")
 
     def _page(self, request: web.Request, template: str, status: int = 200, **values: Any) -> web.Response:
         return page(template, status, hidden=_hides_names(request), minutes=minutes, **values)
@@ -96,8 +99,8 @@ class InstructorRoutes:
             "board-map.html",
             row=row,
             picture=self._store.picture_of(number),
-            labs=[lab for lab in row.labs if not is_drill(lab)],
-            drills=[lab for lab in row.labs if is_drill(lab)],
+            labs=[lab for lab, outcome in row.labs.items() if not outcome.is_drill],
+            drills=[lab for lab, outcome in row.labs.items() if outcome.is_drill],
             move_minutes=MOVE_MINUTES,
         )
 
@@ -107,7 +110,7 @@ class InstructorRoutes:
             self._changes[request.match_info["verb"]](number)
         except SchedlabError as error:
             raise web.HTTPConflict(text=str(error)) from None
-        raise web.HTTPSeeOther("../../" + "?hide-names" * _hides_names(request))
+        raise web.HTTPSeeOther(f"../../{_query(request)}")
 
     async def _export(self, request: web.Request) -> web.Response:
         body = as_csv(self._rows(request))

@@ -20,6 +20,8 @@ from .store import Removed, Store
 
 Message = TypeVar("Message", bound=BaseModel)
 _BODY_SECONDS = 10
+_UPGRADE_THE_LEARNER = "Your schedlab is older than this board's. Upgrade schedlab, and join again."
+_UPGRADE_THE_BOARD = "This board runs an older schedlab than yours. Ask for it to be upgraded."
 
 
 async def _read(request: web.Request, model: type[Message]) -> Message:
@@ -34,9 +36,8 @@ async def _read(request: web.Request, model: type[Message]) -> Message:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))[:100]
         if place == "format":
-            raise web.HTTPBadRequest(
-                text="This board runs an older schedlab than yours. Ask for it to be upgraded."
-            ) from None
+            text = _UPGRADE_THE_LEARNER if first["type"] == "greater_than_equal" else _UPGRADE_THE_BOARD
+            raise web.HTTPBadRequest(text=text) from None
         raise web.HTTPBadRequest(
             text=f"The board refused {place or 'that'}: {first['msg'].removeprefix('Value error, ')}."
         ) from None
@@ -45,9 +46,9 @@ async def _read(request: web.Request, model: type[Message]) -> Message:
 class LearnerRoutes:
     def __init__(self, store: Store, public_url: str) -> None:
         self._store, self._public_url = store, public_url
-        self._posts = RateLimiter(per_second=2, at_once=10)
+        self._posts = RateLimiter(per_second=2, burst=10)
         # By address, which a whole room may share.
-        self._joins = RateLimiter(per_second=20, at_once=400)
+        self._joins = RateLimiter(per_second=20, burst=400)
 
     def routes(self) -> list[web.RouteDef]:
         return [

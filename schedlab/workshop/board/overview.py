@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .messages import is_drill
 from .rows import Row, plain_title
 
 _DRILLS = "drills"
@@ -58,15 +57,15 @@ def overview(rows: Sequence[Row], course: Sequence[str]) -> Overview:
     )
 
 
-def _entry(lab: str) -> str:
-    return _DRILLS if is_drill(lab) else lab
+def _entry(row: Row, lab: str) -> str:
+    return _DRILLS if row.labs[lab].is_drill else lab
 
 
 def _tallies(rows: Sequence[Row], course: Sequence[str]) -> list[LabTally]:
-    running = Counter(_entry(row.work.lab) for row in rows if row.work and row.is_at_work)
-    started = Counter(name for row in rows for name in set(map(_entry, row.labs)))
+    running = Counter(_entry(row, row.work.lab) for row in rows if row.work and row.is_at_work)
+    started = Counter(name for row in rows for name in {_entry(row, lab) for lab in row.labs})
     passed = Counter(
-        name for row in rows for name in {_entry(lab) for lab, result in row.labs.items() if result.passed}
+        name for row in rows for name in {_entry(row, lab) for lab, result in row.labs.items() if result.passed}
     )
     names = [lab for lab in course if lab in started] + sorted(started.keys() - set(course))
     return [LabTally(name, running[name], started[name], passed[name]) for name in names]
@@ -76,12 +75,11 @@ def _most_missed(rows: Sequence[Row]) -> MostMissed | None:
     missed: Counter[tuple[str, str]] = Counter()
     # A variant words a check with its own names.
     titles: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for work in (row.work for row in rows if row.work and row.work.missed and row.is_at_work):
-        known = work.titles | {work.missed[0]: work.stuck_on}
-        for check in dict.fromkeys(work.missed):
+    for work in (row.work for row in rows if row.work and row.is_at_work):
+        for check, title in work.missed.items():
             missed[work.lab, check] += 1
-            if known.get(check):
-                titles[work.lab, check][known[check]] += 1
+            if title:
+                titles[work.lab, check][title] += 1
     # A check's id would mean nothing to the instructor, so one without a title is passed over.
     for (lab, check), count in missed.most_common():
         if (lab, check) in titles:

@@ -7,13 +7,13 @@ _MOST_CALLERS = 10_000
 
 
 class RateLimiter:
-    def __init__(self, per_second: float, at_once: int, clock: Callable[[], float] = time.monotonic) -> None:
-        self._per_second, self._at_once, self._clock = per_second, at_once, clock
+    def __init__(self, per_second: float, burst: int, clock: Callable[[], float] = time.monotonic) -> None:
+        self._per_second, self._burst, self._clock = per_second, burst, clock
         self._left: dict[Hashable, tuple[float, float]] = {}
 
     def left(self, caller: Hashable) -> float:
-        left, then = self._left.get(caller, (self._at_once, self._clock()))
-        return min(left + (self._clock() - then) * self._per_second, self._at_once)
+        left, then = self._left.get(caller, (self._burst, self._clock()))
+        return min(left + (self._clock() - then) * self._per_second, self._burst)
 
     def spend(self, caller: Hashable) -> bool:
         """Take one token. Return False if there was none."""

@@ -3,14 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from .messages import Outcome, Work, is_drill
+from .messages import Outcome, Work
 from .store import AWAY_SECONDS, Learner
 
 STUCK_MINUTES = 5
 
 
 def minutes(seconds: float) -> str:
-    return "<1 min" if seconds < 60 else f"{seconds // 60:.0f} min" if seconds < 7200 else f"{seconds // 3600:.0f} h"
+    if seconds < 60:
+        return "<1 min"
+    return f"{seconds // 60:.0f} min" if seconds < 7200 else f"{seconds // 3600:.0f} h"
 
 
 def plain_title(markdown: str) -> str:
@@ -41,7 +43,7 @@ class Row:
 
     @property
     def missing(self) -> str:
-        return plain_title(self.work.stuck_on) if self.work and self.work.missed else ""
+        return plain_title(self.work.missed[self.work.stuck_on]) if self.work and self.work.missed else ""
 
     @property
     def missing_seconds(self) -> float | None:
@@ -74,15 +76,17 @@ class Row:
             return "away"
         if not self.work.missed:
             return "done"
-        return "repeating" if self.is_repeating else "stuck" if self.is_stuck else "working"
+        if self.is_repeating:
+            return "repeating"
+        return "stuck" if self.is_stuck else "working"
 
     @property
     def labs_passed(self) -> int:
-        return sum(outcome.passed and not is_drill(lab) for lab, outcome in self.labs.items())
+        return sum(outcome.passed and not outcome.is_drill for outcome in self.labs.values())
 
     @property
     def drills_passed(self) -> int:
-        return sum(outcome.passed and is_drill(lab) for lab, outcome in self.labs.items())
+        return sum(outcome.passed and outcome.is_drill for outcome in self.labs.values())
 
 
 def row_of(learner: Learner, now: float, *, hidden: bool) -> Row:

@@ -15,7 +15,7 @@ from schedlab_clusters.errors import SchedlabError
 
 from ...views.picture import Picture
 from .database import open_database
-from .messages import A_YEAR, Joining, Outcome, Status, missed_titles
+from .messages import A_YEAR, Joining, Outcome, Status
 
 MOST_LEARNERS = 1000
 MOVE_MINUTES = 10
@@ -49,16 +49,6 @@ def _merged(earlier: Mapping[str, Outcome], later: Mapping[str, Outcome]) -> dic
     for lab in earlier.keys() & later.keys():
         labs[lab] = Outcome(**{field: max(value, getattr(later[lab], field)) for field, value in earlier[lab]})
     return labs
-
-
-def _completed(status: Status) -> Status:
-    """Fill in from the picture what the first release does not send."""
-    if not (picture := status.picture):
-        return status
-    work = status.work
-    if work and not work.titles and picture.report:
-        work = work.model_copy(update={"titles": missed_titles(picture.report)})
-    return status.model_copy(update={"work": work, "running": status.running or picture.lab[:100]})
 
 
 class Store:
@@ -143,7 +133,7 @@ class Store:
 
     def record(self, number: int, status: Status) -> bool:
         """Returns whether the hand is up. One that the instructor has lowered stays down until it is raised again."""
-        status, now = _completed(status), time.time()
+        now = time.time()
         if status.keeps_work and (before := self.learner(number)) and (silence := now - before.heard) <= AWAY_SECONDS:
             if work := before.status.work:
                 work = work.model_copy(update={"stuck_seconds": min(work.stuck_seconds + max(silence, 0), A_YEAR)})
@@ -154,7 +144,7 @@ class Store:
             "ELSE coalesce(hand_raised, :now) END WHERE number = :number",
             {
                 "number": number,
-                "status": status.model_dump_json(exclude={"picture"}),
+                "status": status.as_stored(),
                 "map": status.model_dump_json(include={"picture"}) if status.picture else None,
                 "hand": status.hand,
                 "now": now,
@@ -210,7 +200,7 @@ class Store:
         found = []
         for number, name, stored, earlier_labs, *times in rows:
             status = Status.model_validate_json(stored)
-            labs = _merged(_LABS.validate_json(earlier_labs), status.older_labs | status.labs)
+            labs = _merged(_LABS.validate_json(earlier_labs), status.labs)
             found.append(Learner(number, name, status, labs, *times))
         return found
 
