@@ -8,6 +8,8 @@ from pathlib import Path
 
 from clusters.tests.sim.rig import processes_in
 
+from .forking import can_fork, run_module
+
 SCHEDLAB = [sys.executable, "-m", "schedlab"]
 FIX = """
 kubectl label node node-02 platform.test/node-pool=general
@@ -16,19 +18,48 @@ kubectl patch deployment payments-api -n payments-prod \
 """
 
 
-def run(command, *, expect=0, traceback=False, **options):
-    done = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL, **options)
+# What most commands import. A library whose presence schedlab looks for, such as kubernetes, must not be among them.
+_SCHEDLAB_IMPORTS = (
+    "schedlab.cli.shared",
+    "schedlab.session_factory",
+    "schedlab.classroom.grading.batch",
+    "schedlab.views.result",
+    "schedlab_clusters.sim.cluster",
+    "rich.progress",
+)
+_NBGRADER_IMPORTS = ("nbgrader.apps.nbgraderapp",)
+
+
+def _checked(done, expect, traceback):
     assert traceback or "Traceback" not in done.stderr, done.stderr
     assert done.returncode == expect, done.stdout + done.stderr
     return done
 
 
+def run(command, *, expect=0, traceback=False, **options):
+    done = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL, **options)
+    return _checked(done, expect, traceback)
+
+
+def _run_module(module, imports, arguments, *, expect=0, traceback=False, **options):
+    arguments = list(map(str, arguments))
+    if options.keys() <= {"cwd", "env"} and can_fork(options.get("env")):
+        return _checked(run_module(module, arguments, imports, **options), expect, traceback)
+    return run([sys.executable, "-m", module, *arguments], expect=expect, traceback=traceback, **options)
+
+
 def schedlab(*arguments, **options):
-    return run([*SCHEDLAB, *map(str, arguments)], **options)
+    return _run_module("schedlab", _SCHEDLAB_IMPORTS, arguments, **options)
+
+
+def nbgrader(*arguments, **options):
+    return _run_module("nbgrader", _NBGRADER_IMPORTS, arguments, **options)
 
 
 def in_lab_shell(script, **options):
-    return run(["bash", "-ec", f'eval "$("$@" env)"\n{script}', "bash", *SCHEDLAB], **options)
+    """As after `eval "$(schedlab env)"`."""
+    setup = schedlab("env", env=options.get("env"), cwd=options.get("cwd")).stdout
+    return run(["bash", "-ec", f'eval "$1"\n{script}', "bash", setup], **options)
 
 
 def named(word, home):

@@ -15,7 +15,7 @@ from schedlab.session_factory import lab_session
 from schedlab_clusters.controlplane import programs
 
 from .jupyter import run_cells
-from .running import FIX, in_lab_shell, run, schedlab
+from .running import FIX, in_lab_shell, nbgrader, run, schedlab
 from .test_journal import started
 
 LAB = "selector-mismatch"
@@ -272,5 +272,5 @@ def test_validate_runs_the_cells_on_a_copy_of_the_students_files(home, tmp_path,
         return {file: file.read_bytes() for file in fetched.rglob("*") if file.is_file()}
 
     before = contents()
-    run([sys.executable, "-m", "nbgrader", "validate", path], cwd=tmp_path)
+    nbgrader("validate", path, cwd=tmp_path)
     assert (tmp_path / "ran").exists() and contents() == before

@@ -14,6 +14,7 @@ from schedlab.scenario.loading import load_scenario
 from schedlab.session.spec import seed_for
 
 from ..jupyter import shown
+from ..running import nbgrader
 from .handing_in import LAB, LABEL_STEP
 from .nbgrader_course import (
     JOURNAL,
@@ -30,7 +31,7 @@ from .nbgrader_course import (
     place_of,
     with_role,
 )
-from .test_nbgrader import exported, nbgrader
+from .test_nbgrader import exported
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 TO_MARK = (None, True)

@@ -16,6 +16,7 @@ from schedlab.classroom.releasing.course import assign_labs
 from schedlab.scenario.loading import load_scenario
 from schedlab.session.spec import spec_for
 
+from ..running import nbgrader
 from .handing_in import LAB, LABEL_STEP
 from .nbgrader_course import (
     NOTEBOOK,
@@ -28,7 +29,6 @@ from .nbgrader_course import (
     settings_of,
     type_id,
 )
-from .test_nbgrader import nbgrader
 
 
 class Classroom:

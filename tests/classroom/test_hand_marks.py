@@ -15,7 +15,7 @@ from schedlab.classroom.releasing.course import assign_labs
 from schedlab.scenario.loading import load_scenario
 from schedlab.session.spec import seed_for
 
-from ..running import in_lab_shell, schedlab
+from ..running import in_lab_shell, nbgrader, schedlab
 from .handing_in import LAB
 from .nbgrader_course import (
     JOURNAL,
@@ -31,7 +31,6 @@ from .nbgrader_course import (
     with_role,
 )
 from .systems import rows_in
-from .test_nbgrader import nbgrader
 
 pytestmark = pytest.mark.filterwarnings("ignore::sqlalchemy.exc.SAWarning")
 HANDED_IN = datetime(2026, 11, 20, 10)

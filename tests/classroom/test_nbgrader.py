@@ -4,7 +4,6 @@ import csv
 import json
 import os
 import shutil
-import sys
 import tempfile
 
 import nbformat
@@ -18,7 +17,7 @@ from schedlab.scenario.loading import load_scenario
 from schedlab.session.spec import seed_for
 
 from ..jupyter import execute, shown
-from ..running import FIX, in_lab_shell, run, schedlab
+from ..running import FIX, in_lab_shell, nbgrader, schedlab
 
 LAB, TASK, JOURNAL = "selector-mismatch", "task-1", "task-1.journal.json"
 LABEL, PATCH = FIX.strip().split("\n", 1)
@@ -38,10 +37,6 @@ CLASS = {
     "silencing": ("", "get_ipython().ast_node_interactivity = 'none'", 0),
 }
 NOTEBOOK_ALONE = ("blank", "cells", "looping", "dying", "silencing")
-
-
-def nbgrader(*arguments, cwd, **options):
-    return run([sys.executable, "-m", "nbgrader", *arguments], cwd=cwd, **options)
 
 
 def exported(course, assignment="ps1"):

@@ -6,7 +6,6 @@ import os
 import re
 import shutil
 import stat
-import sys
 import zlib
 
 import pytest
@@ -22,13 +21,9 @@ from schedlab.session.progress import read_progress
 from schedlab.session.spec import spec_for
 from schedlab_clusters.errors import SchedlabError
 
-from ..running import run, schedlab
+from ..running import nbgrader, run, schedlab
 
 LAB = "selector-mismatch"
-
-
-def nbgrader(*arguments, cwd):
-    return run([sys.executable, "-m", "nbgrader", *arguments], cwd=cwd)
 
 
 def assign(course, *labs, **options):

@@ -23,10 +23,9 @@ from schedlab.classroom.grading.request import Request
 from schedlab.classroom.students.roster import read_roster
 from schedlab_clusters.controlplane import programs
 
-from ..running import schedlab
+from ..running import nbgrader, schedlab
 from .handing_in import LAB, LABEL_STEP, SELECTOR_STEP, journal, table, zipped
 from .systems import COLUMNS, DUE, NAMES, Blackboard, Brightspace, Canvas, Moodle, Upload, download
-from .test_nbgrader import nbgrader
 
 pytestmark = [
     pytest.mark.slow,
