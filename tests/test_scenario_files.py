@@ -166,16 +166,16 @@ MISTAKES = {
     ),
     "two words with one variant": ("catalog]", "catalog]\n  shop: [portal]", "variants: portal is in two rows"),
     "an alias of itself": ("[taints]", "&a [*a]", "line 3: *a must come after"),
-    "deep nesting": ("[taints]", "[" * 100_000, "nested more than 40 deep"),
+    "deep nesting": ("[taints]", "[" * 100_000, "The limit is 40 levels"),
     "deep nesting through aliases": (
         "[taints]",
         "[&a0 x, " + ", ".join(f"&a{n + 1} [*a{n}]" for n in range(50)) + "]",
-        "nested more than 40 deep",
+        "The limit is 40 levels",
     ),
     "aliases that multiply": (
         "[taints]",
         "[&a0 x, " + ", ".join(f"&a{n + 1} [*a{n}, *a{n}]" for n in range(30)) + "]",
-        "over 50000 values",
+        "more than 50,000 values",
     ),
     "a huge file": ("Done.", "x" * 300_000, "larger than 256 KiB"),
 }

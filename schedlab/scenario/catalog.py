@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 
-import yaml
-
 from schedlab_clusters.errors import SchedlabError
+from schedlab_clusters.kube.yaml_reader import YamlError, read_yaml
 
 from ..home import Home
+from .files import LAB_YAML, read_text
 from .folder import SCENARIO_FILE, Level, Style, lab_name
 
 LABS_SETTING = "SCHEDLAB_LABS"
@@ -95,8 +95,8 @@ def lab_folders() -> list[Path]:
 
 def entry_of(folder: Path) -> Entry:
     try:
-        head = yaml.load((folder / SCENARIO_FILE).read_bytes(), yaml.CSafeLoader)
-    except (OSError, ValueError, yaml.YAMLError):
+        head = next(read_yaml(read_text(folder / SCENARIO_FILE), LAB_YAML), None)
+    except (SchedlabError, YamlError):
         head = None
     defaults = {"simulator-only": "", "style": "incident", "level": "beginner", "cka": False}
     match defaults | head if isinstance(head, dict) else None:

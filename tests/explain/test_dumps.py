@@ -136,7 +136,7 @@ REFUSALS = {
     "a no-break space after a key": (MANIFEST.replace("kind: ", "kind:\xa0"), "line 2: there is a no-break space"),
     "no-break spaces as indentation": (MANIFEST + "\xa0\xa0nodeName: a\n", "line 10: there is a no-break space"),
     "a kind in the wrong case": (MANIFEST.replace("Pod", "pod"), "Write Pod"),
-    "a key twice": (MANIFEST + "spec: {}\n", "line 10: spec is set twice"),
+    "a key twice": (MANIFEST + "spec: {}\n", "line 10: spec is already set on line 5"),
     "a template": (MANIFEST.replace("subject", "{{ .Values.name }}"), "render it first"),
     "a label that is no text": (MANIFEST + "  nodeSelector: {gpu: true}\n", "spec.nodeSelector.gpu must be text"),
     "a field in the wrong case": (MANIFEST + "  nodeselector: {}\n", "Write nodeSelector"),
@@ -145,9 +145,9 @@ REFUSALS = {
     "a unit that does not exist": (MANIFEST.replace("4.5", "2GB"), r"containers\[0\].resources.limits.cpu must be"),
     "aliases of aliases": (BOMB, "aliases expand to more than"),
     "an alias of itself": ("a: &a [*a]\n", "must come after"),
-    "deep YAML": ("- " * 100_000 + "x", "nested more than"),
-    "deep by aliases": (ALIAS_LADDER, "nested more than"),
-    "deep JSON": ('{"a":' * 200_000, "nested more than"),
+    "deep YAML": ("- " * 100_000 + "x", "nested too deeply"),
+    "deep by aliases": (ALIAS_LADDER, "nested too deeply"),
+    "deep JSON": ('{"a":' * 200_000, "nested too deeply"),
     "an endless number": ('{"a": ' + "9" * 9000 + "}", "digits"),
 }
 

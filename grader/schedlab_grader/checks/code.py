@@ -5,11 +5,11 @@ from collections.abc import Callable
 from copy import deepcopy
 from typing import Annotated, Literal
 
-import yaml
 from pydantic import Field, JsonValue, PrivateAttr, field_validator
 
 from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.kube.objects import Json
+from schedlab_clusters.kube.yaml_reader import Rules, read_yaml
 from schedlab_clusters.state.inquiry import Inquiry
 from schedlab_clusters.state.snapshot import Snapshot
 from schedlab_clusters.strict import Strict
@@ -17,8 +17,8 @@ from schedlab_clusters.strict import Strict
 from .base import ON_REQUEST, BaseCheck, Finding, Subject, WorkloadCheck, met, unmet
 
 _PLACEMENT = ("nodeSelector", "affinity", "tolerations", "topologySpreadConstraints", "nodeName")
-_MAX_CHARACTERS = 64 * 1024
-_MAX_ALIASES = 12
+# The file may come from an untrusted journal.
+_RULES = Rules(max_characters=64 * 1024, max_aliases=12)
 _FUNCTION = r"[A-Za-z_][A-Za-z0-9_]*"
 
 
@@ -33,9 +33,9 @@ class MatchesFile(WorkloadCheck):
     def examine(self, subject: Subject) -> Finding:
         look_at, text = f"kubectl diff -f {self.file}", subject.snapshot.files.get(self.file, "")
         try:
-            [declared] = [obj for obj in _documents(text) if self._is_workload(obj)]
+            [declared] = [obj for obj in read_yaml(text, _RULES) if obj and self._is_workload(obj)]
             wanted, live = _deployed(declared), _deployed(subject.now.obj)
-        except (yaml.YAMLError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        except (ValueError, KeyError, TypeError, AttributeError):
             return unmet(f"{self.file} is not plain YAML that declares {subject.name} once, in its namespace.", look_at)
         if field := next((field for field in wanted if wanted[field] != live[field]), None):
             return unmet(f"The next deploy of {self.file} would change the {field} of {subject.name}.", look_at)
@@ -44,13 +44,6 @@ class MatchesFile(WorkloadCheck):
     def _is_workload(self, obj: Json) -> bool:
         ref, metadata = self.workload, obj["metadata"]
         return (obj["kind"], metadata.get("namespace"), metadata["name"]) == (ref.kind, ref.namespace, ref.name)
-
-
-def _documents(text: str) -> list[Json]:
-    # The file may come from an untrusted journal, and many aliases can expand a small file to a huge one.
-    if len(text) > _MAX_CHARACTERS or sum(isinstance(e, yaml.AliasEvent) for e in yaml.parse(text)) > _MAX_ALIASES:
-        raise ValueError
-    return list(filter(None, yaml.safe_load_all(text)))
 
 
 def _deployed(obj: Json) -> Json:

@@ -3,18 +3,17 @@
 import json
 import re
 from datetime import timedelta
-from itertools import accumulate
 from typing import Any
 
-import yaml
-
 from schedlab_clusters.errors import SchedlabError
+from schedlab_clusters.kube.yaml_reader import Dialect, Rules, read_yaml
 
 from .sheet import Cells, Sheet
 from .system import Beside, Receipt, System, Timing, time_in
 
 _OF_AN_EXPORT, _OF_AN_AUTOGRADER = "submission_metadata.yml", "submission_metadata.json"
-_MAX_DEPTH = 100
+# Ruby writes an alias wherever a value comes again, and the export has every attempt of a whole class.
+_RULES = Rules(Dialect.TEXT, max_aliased_values=2_000_000)
 
 
 def _receipts(people: Any, created: Any) -> list[Receipt]:
@@ -30,16 +29,9 @@ def _receipts(people: Any, created: Any) -> list[Receipt]:
 
 def _of_export(data: bytes) -> dict[str, list[Receipt]]:
     try:
-        steps = (
-            isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-            for event in yaml.parse(data, yaml.CBaseLoader)
-        )
-        if any(depth > _MAX_DEPTH for depth in accumulate(steps)):
-            raise SchedlabError(f"it is nested more than {_MAX_DEPTH} deep")
-        # This loader makes only text, lists and mappings, so an id such as 007 stays as it is.
-        submissions = yaml.load(data, yaml.CBaseLoader)
+        [submissions] = read_yaml(data.decode(json.detect_encoding(data)), _RULES)
         return {name: _receipts(each[":submitters"], each.get(":created_at")) for name, each in submissions.items()}
-    except (yaml.YAMLError, AttributeError, KeyError, TypeError):
+    except (ValueError, AttributeError, KeyError, TypeError):
         raise SchedlabError("it is not as Gradescope writes it") from None
 
 

@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-import yaml
+from ...kube.yaml_reader import Rules, YamlError, YamlSyntaxError, read_yaml
 
+_RULES = Rules(max_aliases=0)
 _BOOLEANS = ("1", "t", "T", "true", "TRUE", "True", "0", "f", "F", "false", "FALSE", "False")
 DURATION = re.compile(r"0|(\d+(\.\d+)?(ns|us|ms|s|m|h))+")
 
@@ -18,23 +19,17 @@ class StartError(Exception):
 
 @lru_cache(maxsize=128)
 def _as_json(text: str) -> str:
-    # Aliases could make a small file into a huge object.
-    if any(isinstance(event, yaml.AliasEvent) for event in yaml.parse(text)):
-        raise ValueError("the simulator reads no YAML aliases")
-    return json.dumps(next(filter(None, yaml.safe_load_all(text)), None), default=str, skipkeys=True)
+    return json.dumps(next(filter(None, read_yaml(text, _RULES)), None))
 
 
 def first_document(text: str) -> Any:
     """Raises ValueError, with one line that says what is wrong."""
     try:
         return json.loads(_as_json(text))
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise ValueError(f"yaml: line {line}: {', '.join(filter(None, [error.context, error.problem]))}") from None
-    except yaml.YAMLError as error:
-        raise ValueError(f"yaml: {' '.join(str(error).split())}") from None
-    except RecursionError:
-        raise ValueError("yaml: it is nested too deeply") from None
+    except YamlSyntaxError as error:
+        raise ValueError(f"yaml: line {error.line}: {', '.join(filter(None, [error.context, str(error)]))}") from None
+    except YamlError as error:
+        raise ValueError(f"yaml: line {error.line}: {error}") from None
 
 
 def parse_flags(words: Sequence[str], types: Mapping[str, str]) -> tuple[dict[str, str], list[str]]:
