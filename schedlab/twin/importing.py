@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass, field
 
-from schedlab_clusters.kube.index import Index
+from schedlab_clusters.kube.index import Index, Key
 from schedlab_clusters.kube.objects import (
     MIRROR_POD,
     Json,
@@ -31,7 +31,6 @@ from . import storage, workloads
 from .nodes import is_down, plain_node
 from .pod_specs import plain_metadata, plain_spec, plain_status, stay_on_the_node, without_usual_tolerations
 from .source import Source
-from .workloads import key_of, owner_key
 
 _NODE_NAME = re.compile(r"[a-z0-9]([a-z0-9.-]{0,61}[a-z0-9])?")
 # `explain` takes an object without a time for a manifest.
@@ -64,8 +63,8 @@ class _Importer:
             for node in self._inventory.of_kind("Node")
             if _NODE_NAME.fullmatch(name_of(node))
         }
-        self._claims = {key_of(claim)[1:]: claim for claim in self._inventory.of_kind("PersistentVolumeClaim")}
-        self._ended_jobs = {key_of(job) for job in self._inventory.of_kind("Job") if _has_ended(job)}
+        self._claims = {Key.of(claim)[1:]: claim for claim in self._inventory.of_kind("PersistentVolumeClaim")}
+        self._ended_jobs = {Key.of(job) for job in self._inventory.of_kind("Job") if _has_ended(job)}
         self._addresses: dict[str, str] = {}
         waiting = [
             pod for pod in self._inventory.of_kind("Pod") if self._reason_to_skip(pod) is None and not node_of(pod)
@@ -97,7 +96,7 @@ class _Importer:
         kind = obj["kind"]
         if kind in ("Node", "CSINode") and name_of(obj) not in self._nodes:
             return f"{kind} whose name the simulator cannot give to a machine"
-        if kind == "Job" and key_of(obj) in self._ended_jobs:
+        if kind == "Job" and Key.of(obj) in self._ended_jobs:
             return "finished Job"
         if kind == "Service" and not (dig(obj, "spec", "selector") and dig(obj, "spec", "ports")):
             return "Service without a selector or ports"
@@ -105,10 +104,10 @@ class _Importer:
             return None
         if node_of(obj) and node_of(obj) not in self._nodes:
             return "pod whose node is not in the dump"
-        has_no_future = is_finished(obj) and owner_key(obj)[0] == "Job"
+        has_no_future = is_finished(obj) and Key.of_owner(obj).kind == "Job"
         if has_no_future or (not node_of(obj) and (is_finished(obj) or is_deleting(obj))):
             return "finished pod"
-        return "finished pod" if owner_key(obj) in self._ended_jobs else None
+        return "finished pod" if Key.of_owner(obj) in self._ended_jobs else None
 
     def _plain(self, original: Json) -> Json:
         kind = original["kind"]
@@ -228,9 +227,9 @@ def _missing_namespaces(objects: list[Json]) -> Iterator[Json]:
 def _notes(dump: Index, objects: list[Json], inferred: list[Json]) -> Iterator[str]:
     if kinds := sorted({obj["kind"] for obj in inferred}):
         yield f"The dump lacks some controllers, which were made from their pods: {', '.join(kinds)}."
-    present = {key_of(obj) for obj in objects}
-    owners = (owner_key(obj) for obj in objects if obj["kind"] == "Pod" and controller_of(obj))
-    if absent := sorted({owner[0] for owner in owners if owner not in present and owner[0] != "Node"}):
+    present = {Key.of(obj) for obj in objects}
+    owners = (Key.of_owner(obj) for obj in objects if obj["kind"] == "Pod" and controller_of(obj))
+    if absent := sorted({owner.kind for owner in owners if owner not in present and owner.kind != "Node"}):
         yield f"Nothing replaces a pod whose controller is not here: {', '.join(absent[:5])}."
     specs = [pod["spec"] for pod in dump.of_kind("Pod")]
     if others := sorted({spec.get("schedulerName", "default-scheduler") for spec in specs} - {"default-scheduler"}):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain, zip_longest
 
 from schedlab_clusters.errors import SchedlabError
+from schedlab_clusters.kube.index import Key
 from schedlab_clusters.kube.objects import (
     ZONE,
     Json,
@@ -23,7 +24,6 @@ from ..explain.printable import printable
 from ..scenario.files import suggestion
 from .importing import Imported
 from .removing import bears_on, reduced, top_owners, without_unused_storage
-from .workloads import key_of, owner_key
 
 MAX_PODS = 5000
 _MOST_PODS_JUDGED = 10
@@ -50,21 +50,20 @@ def cut_down(imported: Imported, namespaces: Collection[str]) -> Imported:
     pods, view = [obj for obj in objects if obj["kind"] == "Pod"], ClusterView.of(objects)
     own = [pod for pod in pods if namespace_of(pod) in namespaces]
     # The pods of one controller have the same rules. One that waits is the best example.
-    examples = list(
-        {
-            owner_key(pod) if owner_key(pod)[0] else key_of(pod): pod for pod in sorted(own, key=node_of, reverse=True)
-        }.values()
-    )
-    examples = list({_rules(pod): pod for pod in examples}.values())
+    by_controller = {}
+    for pod in sorted(own, key=node_of, reverse=True):
+        owner = Key.of_owner(pod)
+        by_controller[owner if owner.kind else Key.of(pod)] = pod
+    examples = list({_rules(pod): pod for pod in by_controller.values()}.values())
     others = [pod for pod in pods if namespace_of(pod) not in namespaces and node_of(pod)]
-    bearing = {key_of(other) for other in others if any(bears_on(other, pod, view) for pod in examples)}
+    bearing = {Key.of(other) for other in others if any(bears_on(other, pod, view) for pod in examples)}
     nodes = _nodes_for(own, view)
     kept = reduced(
         objects,
         nodes,
-        {*map(key_of, own), *bearing},
+        {*map(Key.of, own), *bearing},
         {top for top in top_owners(objects).values() if top[1] in namespaces},
-        {key_of(other) for other in others} - bearing,
+        {Key.of(other) for other in others} - bearing,
     )
     unrelated = ("Service", "PodDisruptionBudget", "ResourceQuota", "LimitRange")
     kept = [obj for obj in kept if obj["kind"] not in unrelated or namespace_of(obj) in namespaces]

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from copy import deepcopy
 
+from schedlab_clusters.kube.index import Index, Key
 from schedlab_clusters.kube.objects import (
     Json,
     dig,
@@ -25,9 +26,7 @@ from schedlab_clusters.model.scheduling.pod_topology_spread import hard_constrai
 from schedlab_clusters.model.scheduling.requests import pod_requests, priority_of
 
 from .importing import SOME_TIME
-from .workloads import by_owner, key_of, owner_key
 
-Key = tuple[str, str, str]
 OTHERS = "other-pods"  # the namespace of the pods that stand for many
 
 
@@ -48,12 +47,12 @@ def bears_on(other: Json, pod: Json, view: ClusterView) -> bool:
 
 def top_owners(objects: Sequence[Json]) -> dict[Key, Key]:
     """For each pod and ReplicaSet, the workload that it belongs to. Without one, it is its own."""
-    present = {key_of(obj): obj for obj in objects if obj["kind"] in (*CONTROLLERS, "Pod")}
+    present = {Key.of(obj): obj for obj in objects if obj["kind"] in (*CONTROLLERS, "Pod")}
 
     def top(obj: Json) -> Key:
-        owner = present.get(owner_key(obj))
+        owner = present.get(Key.of_owner(obj))
         is_above = owner and (obj["kind"], owner["kind"]) != ("Pod", "Pod")
-        return top(owner) if owner and is_above else key_of(obj)
+        return top(owner) if owner and is_above else Key.of(obj)
 
     return {key: top(obj) for key, obj in present.items()}
 
@@ -72,29 +71,30 @@ def reduced(
         if obj["kind"] in ("Node", "CSINode"):
             return name_of(obj) in nodes
         if obj["kind"] == "Pod":
-            return key_of(obj) in pods and (not node_of(obj) or node_of(obj) in nodes)
-        return obj["kind"] not in CONTROLLERS or tops[key_of(obj)] in workloads
+            return Key.of(obj) in pods and (not node_of(obj) or node_of(obj) in nodes)
+        return obj["kind"] not in CONTROLLERS or tops[Key.of(obj)] in workloads
 
     kept = [deepcopy(obj) if obj["kind"] in (*CONTROLLERS, "Pod", "Node") else obj for obj in objects if stays(obj)]
     for pod in (obj for obj in kept if obj["kind"] == "Pod"):
-        if owner_key(pod) in tops and tops[key_of(pod)] not in workloads:
+        if Key.of_owner(pod) in tops and tops[Key.of(pod)] not in workloads:
             del pod["metadata"]["ownerReferences"]
-    gone = Counter(owner_key(obj) for obj in objects if obj["kind"] == "Pod" and is_active(obj) and not stays(obj))
+    gone = Counter(Key.of_owner(obj) for obj in objects if obj["kind"] == "Pod" and is_active(obj) and not stays(obj))
     _lower_replicas(kept, gone)
-    many = [obj for obj in objects if key_of(obj) in merged and node_of(obj) in nodes and not is_finished(obj)]
+    many = [obj for obj in objects if Key.of(obj) in merged and node_of(obj) in nodes and not is_finished(obj)]
     return kept + list(_stand_ins(many, {name_of(obj): obj for obj in kept if obj["kind"] == "Node"}))
 
 
 def _lower_replicas(objects: Sequence[Json], gone: Counter[Key]) -> None:
-    owned = by_owner(objects)
-    for obj in (obj for obj in objects if gone[key_of(obj)] and obj["kind"] != "DaemonSet"):
+    index = Index(objects)
+    for obj in (obj for obj in objects if gone[Key.of(obj)] and obj["kind"] != "DaemonSet"):
         size = "parallelism" if obj["kind"] == "Job" else "replicas"
-        obj["spec"][size] = max(obj["spec"].get(size, 1) - gone[key_of(obj)], 0)
-    for deployment in (obj for obj in objects if obj["kind"] == "Deployment"):
-        if not any(gone[key_of(found)] for found in owned[key_of(deployment)]):
+        obj["spec"][size] = max(obj["spec"].get(size, 1) - gone[Key.of(obj)], 0)
+    for deployment in index.of_kind("Deployment"):
+        replica_sets = index.owned("ReplicaSet", deployment)
+        if not any(gone[Key.of(found)] for found in replica_sets):
             continue
-        sizes = [size for found in owned[key_of(deployment)] if (size := found["spec"].get("replicas", 1))]
-        pods = [pod for found in owned[key_of(deployment)] for pod in owned[key_of(found)]]
+        sizes = [size for found in replica_sets if (size := found["spec"].get("replicas", 1))]
+        pods = [pod for found in replica_sets for pod in index.owned("Pod", found)]
         placed = sum(bool(node_of(pod)) and is_active(pod) for pod in pods)
         deployment["spec"]["replicas"] = sum(sizes)
         if len(sizes) > 1 and 0 < placed < sum(sizes):

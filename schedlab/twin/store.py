@@ -9,6 +9,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from schedlab_clusters.errors import SchedlabError
+from schedlab_clusters.kube.index import Key
 from schedlab_clusters.kube.objects import Json, items, node_of
 from schedlab_clusters.layout import Layout
 from schedlab_clusters.model.scheduling import ClusterView, judge
@@ -20,7 +21,6 @@ from ..scenario.loading import Scenario, Step
 from ..session.spec import TWIN
 from .importing import Imported, title_of
 from .nodes import machine_of
-from .workloads import owner_key
 
 FORMAT = 1
 GATE = "schedlab.test/would-be-placed-here"
@@ -71,7 +71,7 @@ def _hold_pods_that_would_move(imported: Imported) -> None:
     view, would_move = ClusterView.of(imported.objects), {}
     for pod in imported.objects:
         if pod["kind"] == "Pod" and not node_of(pod) and imported.verdicts.get(title_of(pod)):
-            alike = owner_key(pod) if owner_key(pod)[0] == "ReplicaSet" else title_of(pod)
+            alike = Key.of_owner(pod) if Key.of_owner(pod).kind == "ReplicaSet" else title_of(pod)
             if alike not in would_move:
                 verdict = judge(pod, view)
                 may_evict = may_preempt(pod) and "status" not in pod

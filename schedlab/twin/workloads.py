@@ -5,18 +5,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 
-from schedlab_clusters.kube.index import Index
+from schedlab_clusters.kube.index import Index, Key
 from schedlab_clusters.kube.objects import (
     PRESENT_REVISION,
     REVISION_LABEL,
     Json,
     annotations_of,
-    controller_of,
     dig,
     is_active,
     items,
     labels_of,
-    name_of,
     namespace_of,
     node_of,
 )
@@ -30,23 +28,6 @@ from .pod_specs import without_usual_tolerations
 REVISION = "deployment.kubernetes.io/revision"
 # It keeps apart revisions that differed only in what a twin leaves out, such as a variable.
 _FORMER = "sim.schedlab.test/former-revision"
-
-
-def owner_key(obj: Json) -> tuple[str, str, str]:
-    link = controller_of(obj)
-    return link.get("kind", ""), namespace_of(obj), link.get("name", "")
-
-
-def key_of(obj: Json) -> tuple[str, str, str]:
-    return obj["kind"], obj["metadata"].get("namespace", ""), name_of(obj)
-
-
-def by_owner(objects: Sequence[Json]) -> dict[tuple[str, str, str], list[Json]]:
-    owned = defaultdict(list)
-    for obj in objects:
-        if controller_of(obj):
-            owned[owner_key(obj)].append(obj)
-    return owned
 
 
 def _age(obj: Json) -> str:
@@ -69,10 +50,14 @@ def _controller(kind: str, name: str, pod: Json, template: Json, **spec: object)
 
 def missing_controllers(objects: Sequence[Json]) -> Iterator[Json]:
     """From their pods, for a dump that lacks them. Without them, a drained pod would not come back."""
-    present, replica_sets = {key_of(obj): obj for obj in objects}, defaultdict(list)
-    for (kind, namespace, name), owned in by_owner(objects).items():
-        pods = sorted((obj for obj in owned if obj["kind"] == "Pod" and is_active(obj)), key=_age)
-        if (kind, namespace, name) in present or not pods or not (shared := _shared_labels(pods)):
+    index, replica_sets = Index(objects), defaultdict(list)
+    pods_by_owner = defaultdict(list)
+    for pod in objects:
+        if pod["kind"] == "Pod" and is_active(pod):
+            pods_by_owner[Key.of_owner(pod)].append(pod)
+    for (kind, namespace, name), owned in pods_by_owner.items():
+        pods = sorted(owned, key=_age)
+        if index.named(kind, namespace, name) or not (shared := _shared_labels(pods)):
             continue
         if kind == "DaemonSet":
             yield _daemon_set(name, pods, shared)
@@ -83,7 +68,7 @@ def missing_controllers(objects: Sequence[Json]) -> Iterator[Json]:
             replica_sets[namespace, deployment_name(pods[-1]) or ""].append(found)
     for (namespace, name), found_sets in replica_sets.items():
         yield from found_sets
-        deployment, newest = present.get(("Deployment", namespace, name)), max(found_sets, key=_age)
+        deployment, newest = index.named("Deployment", namespace, name), max(found_sets, key=_age)
         # In a rollout, what the Deployment would do next is not known.
         if name and not deployment and len(found_sets) == 1 and len(labels_of(newest)) > 1:
             template = _template_of(newest["spec"]["template"], TEMPLATE_HASH)
@@ -134,10 +119,10 @@ def _daemon_set(name: str, pods: Sequence[Json], labels: dict[str, str]) -> Json
 
 
 def keep_revisions_apart(objects: Sequence[Json]) -> None:
-    owned = by_owner([obj for obj in objects if obj["kind"] == "ReplicaSet"])
-    for deployment in (obj for obj in objects if obj["kind"] == "Deployment"):
+    index = Index(objects)
+    for deployment in index.of_kind("Deployment"):
         present, seen = annotations_of(deployment).get(REVISION), set[str]()
-        newest_first = sorted(owned[key_of(deployment)], key=_age, reverse=True)
+        newest_first = sorted(index.owned("ReplicaSet", deployment), key=_age, reverse=True)
         for found in sorted(newest_first, key=lambda each: annotations_of(each).get(REVISION) != present):
             template = found["spec"]["template"]
             labels = {key: value for key, value in labels_of(template).items() if key != TEMPLATE_HASH}

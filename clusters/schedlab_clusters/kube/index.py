@@ -18,6 +18,12 @@ class Key(NamedTuple):
     def of(cls, obj: Json) -> "Key":
         return cls(kind_of(obj), obj["metadata"].get("namespace", ""), name_of(obj))
 
+    @classmethod
+    def of_owner(cls, obj: Json) -> "Key":
+        """Of its controller, which may be absent. The kind and the name are empty if it has none."""
+        link = controller_of(obj)
+        return cls(kind_of(link), namespace_of(obj), link.get("name", ""))
+
 
 class Index:
     """Hand-written objects have no UID, so a reference is matched by name, and by UID where both sides have one."""
@@ -39,9 +45,8 @@ class Index:
         return self._by_name[kind].get((namespace or "default", name))
 
     def owner(self, obj: Json) -> Json | None:
-        link = controller_of(obj)
-        found = self.named(kind_of(link), namespace_of(obj), link["name"]) if link else None
-        return found if found and _is_link_to(link, found) else None
+        found = self.named(*Key.of_owner(obj))
+        return found if found and _is_link_to(controller_of(obj), found) else None
 
     def owned(self, kind: str, owner: Json) -> list[Json]:
         candidates = self._by_owner.get((kind, namespace_of(owner), name_of(owner)), [])

@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
+from schedlab_clusters.kube.index import Key
 from schedlab_clusters.kube.objects import (
     Json,
     controller_of,
@@ -18,8 +19,7 @@ from schedlab_clusters.kube.objects import (
 )
 
 from ...twin.nodes import is_down, own_taints
-from ...twin.removing import Key, top_owners
-from ...twin.workloads import key_of, owner_key
+from ...twin.removing import top_owners
 from .manifests import as_yaml, manifest_of
 
 _EDITED = {
@@ -117,27 +117,27 @@ def _for_node(old: Json, new: Json) -> Iterator[str]:
 
 def touched(before: Sequence[Json], after: Sequence[Json], subject: Key) -> set[Key]:
     """What a repair changed near the subject, and the nodes that the subject's pods went to."""
-    later, tops = {key_of(obj): obj for obj in after}, top_owners(after)
-    earlier = {(key_of(obj), node_of(obj)) for obj in before if obj["kind"] == "Pod"}
-    own = (obj for obj in after if obj["kind"] == "Pod" and is_active(obj) and tops[key_of(obj)] == subject)
-    nodes = sorted({node_of(pod) for pod in own if node_of(pod) and (key_of(pod), node_of(pod)) not in earlier})[:3]
+    later, tops = {Key.of(obj): obj for obj in after}, top_owners(after)
+    earlier = {(Key.of(obj), node_of(obj)) for obj in before if obj["kind"] == "Pod"}
+    own = (obj for obj in after if obj["kind"] == "Pod" and is_active(obj) and tops[Key.of(obj)] == subject)
+    nodes = sorted({node_of(pod) for pod in own if node_of(pod) and (Key.of(pod), node_of(pod)) not in earlier})[:3]
     owners = top_owners(before)
-    near = {owners[key_of(obj)] for obj in before if obj["kind"] == "Pod" and node_of(obj) in nodes}
-    candidates = (obj for obj in before if key_of(obj) in near or obj["kind"] in _CREATED)
-    changed = {key_of(obj) for obj in candidates if any(commands_for(obj, later.get(key_of(obj)), obj))}
-    return changed | {("Node", "", node) for node in nodes}
+    near = {owners[Key.of(obj)] for obj in before if obj["kind"] == "Pod" and node_of(obj) in nodes}
+    candidates = (obj for obj in before if Key.of(obj) in near or obj["kind"] in _CREATED)
+    changed = {Key.of(obj) for obj in candidates if any(commands_for(obj, later.get(Key.of(obj)), obj))}
+    return changed | {Key("Node", "", node) for node in nodes}
 
 
 def additions(before: Sequence[Json], after: Sequence[Json], subject: Key) -> list[Json]:
     """The new objects that the repaired subject refers to."""
-    known, tops = set(map(key_of, before)), top_owners(after)
-    named = json.dumps([obj["spec"] for obj in after if tops.get(key_of(obj)) == subject])
+    known, tops = set(map(Key.of, before)), top_owners(after)
+    named = json.dumps([obj["spec"] for obj in after if tops.get(Key.of(obj)) == subject])
     found: list[Json] = []
     for kinds in (("PersistentVolumeClaim",), _CREATED):
         claims = (obj for obj in after if obj["kind"] == "PersistentVolumeClaim" and f'"{name_of(obj)}"' in named)
         named += json.dumps([claim["spec"] for claim in claims])
         found = [
-            obj for obj in after if obj["kind"] in kinds and key_of(obj) not in known and f'"{name_of(obj)}"' in named
+            obj for obj in after if obj["kind"] in kinds and Key.of(obj) not in known and f'"{name_of(obj)}"' in named
         ]
     return found
 
@@ -145,13 +145,13 @@ def additions(before: Sequence[Json], after: Sequence[Json], subject: Key) -> li
 def script_for(
     before: Sequence[Json], after: Sequence[Json], staged: Sequence[Json], created: Collection[Json], subject: Key
 ) -> str:
-    earlier, later = ({key_of(obj): obj for obj in objects} for objects in (before, after))
+    earlier, later = ({Key.of(obj): obj for obj in objects} for objects in (before, after))
     lines = [_from_manifest("create", obj) for obj in sorted(created, key=lambda obj: _CREATED.index(obj["kind"]))]
     # The subject goes last, when all that it needs is there.
-    for obj in sorted((obj for obj in staged if key_of(obj) in earlier), key=lambda obj: key_of(obj) == subject):
-        lines += commands_for(earlier[key_of(obj)], later.get(key_of(obj)), obj)
-    for pod in (obj for obj in staged if obj["kind"] == "Pod" and owner_key(obj) == subject and not node_of(obj)):
+    for obj in sorted((obj for obj in staged if Key.of(obj) in earlier), key=lambda obj: Key.of(obj) == subject):
+        lines += commands_for(earlier[Key.of(obj)], later.get(Key.of(obj)), obj)
+    for pod in (obj for obj in staged if obj["kind"] == "Pod" and Key.of_owner(obj) == subject and not node_of(obj)):
         # A StatefulSet does not replace a pod that waits, and a gate is on the pod and not on its template.
-        if subject[0] == "StatefulSet" or dig(pod, "spec", "schedulingGates"):
+        if subject.kind == "StatefulSet" or dig(pod, "spec", "schedulingGates"):
             lines.append(_kubectl("delete", pod, "--ignore-not-found"))
     return "".join(f"{line}\n" for line in lines)

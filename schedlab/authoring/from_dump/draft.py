@@ -8,6 +8,7 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from schedlab_clusters.kube.index import Key
 from schedlab_clusters.kube.objects import Json, dig, is_ready, name_of, namespace_of, pod_state
 
 from ...explain import Explanation
@@ -17,8 +18,7 @@ from ...scenario.folder import SCENARIO_FILE, lab_name
 from ...scenario.reference import SCHEMA_FILE, json_schema
 from ...scenario.schema import FORMAT
 from ...twin.nodes import machine_of
-from ...twin.removing import Key, top_owners
-from ...twin.workloads import key_of
+from ...twin.removing import top_owners
 from .manifests import as_yaml, manifest_of
 from .smallest_case import written
 
@@ -45,10 +45,12 @@ def guards_for(objects: list[Json], subject: Key) -> list[Json]:
     ]
     for key in sorted(set(tops.values()) - {subject}):
         checks = [{"check": "workload-intact", "workload": written(key)}]
-        pods = [obj for obj in objects if obj["kind"] == "Pod" and tops[key_of(obj)] == key]
-        is_well = bool(pods) and all(map(is_ready, pods))
-        checks += [{"check": "ready", "workload": written(key)}] * is_well
-        title = f"`{key[2]}` in `{key[1]}` keeps {'running, with ' * is_well}its replicas, images and requests"
+        pods = [obj for obj in objects if obj["kind"] == "Pod" and tops[Key.of(obj)] == key]
+        kept = "its replicas, images and requests"
+        if pods and all(map(is_ready, pods)):
+            checks.append({"check": "ready", "workload": written(key)})
+            kept = f"running, with {kept}"
+        title = f"`{key.name}` in `{key.namespace}` keeps {kept}"
         guards.append({"id": f"other-{len(guards) - 4}", "title": title, "checks": checks})
     return guards
 
@@ -98,7 +100,7 @@ class Draft:
 
     @property
     def _title(self) -> str:
-        return f"{self.subject[2]} does not start"
+        return f"{self.subject.name} does not start"
 
     def _scenario(self) -> Json:
         kind, namespace, name = self.subject

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from schedlab_clusters.kube.index import Key
 from schedlab_clusters.kube.objects import Json
 from schedlab_grader.wording import counted
 
@@ -14,7 +15,6 @@ from ...explain.printable import printable
 from ...runner.scratch import scratch_home
 from ...twin.importing import import_cluster
 from ...twin.source import Source
-from ...twin.workloads import key_of
 from ..new import require_free
 from .changes import additions, script_for, touched
 from .draft import Draft, Fix, guards_for
@@ -33,19 +33,19 @@ def draft_from(
     objects = Shrinker(before, subject, touched(before, after, subject) if fixed else ()).run()
     created = additions(before, after, subject) if fixed else []
     lines = [printable(f"It is about {written(subject)}."), *([describe_others(others)] if others else [])]
-    kept = set(map(key_of, objects))
-    before, after = ([obj for obj in each if key_of(obj) in kept] for each in (before, after))
+    kept = set(map(Key.of, objects))
+    before, after = ([obj for obj in each if Key.of(obj) in kept] for each in (before, after))
     if keep_names:
         lines.append("Names, labels and images are as they were. Read the files before you share them.")
     else:
         renamer = Renamer()
         objects, created, before, after = map(renamer.objects, (objects, created, before, after))
-        subject = (subject[0], renamer.text(subject[1]), renamer.text(subject[2]))
+        subject = Key(subject.kind, renamer.text(subject.namespace), renamer.text(subject.name))
         words = ", ".join(sorted(filter(None, renamer.kept), key=str.lower))
         lines.append(
             f"It is now called {written(subject)}. Besides sizes, counts and ports, this text remains: {words}"
         )
-    explanation = explain(objects, f"{subject[0]}/{subject[2]}", subject[1])
+    explanation = explain(objects, f"{subject.kind}/{subject.name}", subject.namespace)
     fixes = [Fix(found.title, f"{found.command}\n") for found in explanation.suggestions]
     # Deleting a neighbour seats any pod, and is no repair of this one.
     fixes = [fix for fix in fixes if not fix.title.startswith("Delete pod ")] or fixes

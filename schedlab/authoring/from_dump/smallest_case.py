@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 
 from schedlab_clusters.errors import SchedlabError
+from schedlab_clusters.kube.index import Key
 from schedlab_clusters.kube.objects import (
     MIRROR_POD,
     ZONE,
@@ -28,8 +29,7 @@ from ...explain.explanation import some_of
 from ...explain.printable import printable
 from ...explain.suggestions.search import suggestions
 from ...scenario.files import suggestion
-from ...twin.removing import Key, bears_on, reduced, top_owners, without_unused_storage
-from ...twin.workloads import key_of, owner_key
+from ...twin.removing import bears_on, reduced, top_owners, without_unused_storage
 
 _FEW_NODES = 4
 _MOST_NODES = 30
@@ -37,11 +37,11 @@ _NEIGHBOURS_ON_A_NODE = 3
 
 
 def written(key: Key) -> str:
-    return f"{key[1]}/{key[0].lower()}/{key[2]}"
+    return f"{key.namespace}/{key.kind.lower()}/{key.name}"
 
 
 def case_of(objects: list[Json], subject: Key) -> Case:
-    return Case.of(objects, f"{subject[0]}/{subject[2]}", subject[1], {})
+    return Case.of(objects, f"{subject.kind}/{subject.name}", subject.namespace, {})
 
 
 def is_stuck(case: Case) -> bool:
@@ -50,10 +50,11 @@ def is_stuck(case: Case) -> bool:
 
 def gradable(objects: Sequence[Json]) -> list[Json]:
     """A goal can name a pod only if it has no owner, or one that is a workload."""
-    present, kept = {key_of(obj) for obj in objects}, []
-    lone_sets = {key_of(obj) for obj in objects if obj["kind"] == "ReplicaSet" and owner_key(obj) not in present}
-    for obj in (obj for obj in objects if key_of(obj) not in lone_sets):
-        if obj["kind"] == "Pod" and (owner_key(obj) not in present - lone_sets or owner_key(obj)[0] not in CONTROLLERS):
+    present, kept = {Key.of(obj) for obj in objects}, []
+    lone_sets = {Key.of(obj) for obj in objects if obj["kind"] == "ReplicaSet" and Key.of_owner(obj) not in present}
+    workloads = {key for key in present - lone_sets if key.kind in CONTROLLERS}
+    for obj in (obj for obj in objects if Key.of(obj) not in lone_sets):
+        if obj["kind"] == "Pod" and Key.of_owner(obj) not in workloads:
             annotations = {
                 key: text for key, text in obj["metadata"].get("annotations", {}).items() if key != MIRROR_POD
             }
@@ -67,17 +68,17 @@ def choose_subject(objects: list[Json], named: str | None) -> tuple[Key, list[Ke
     """The workload that the lab is about, and the others that have trouble."""
     tops, pods = top_owners(objects), defaultdict(list)
     for pod in (obj for obj in objects if obj["kind"] == "Pod" and is_active(obj)):
-        pods[tops[key_of(pod)]].append(pod)
+        pods[tops[Key.of(pod)]].append(pod)
     troubles: dict[Key, tuple[int, bool]] = {}
-    for obj in (obj for obj in objects if tops.get(key_of(obj)) == key_of(obj)):
-        own = pods[key_of(obj)]
+    for obj in (obj for obj in objects if tops.get(Key.of(obj)) == Key.of(obj)):
+        own = pods[Key.of(obj)]
         signs = [
             not all(map(node_of, own)),
             len(own) < (dig(obj, "spec", "replicas") or 0),
             not all(map(is_ready, own)),
         ]
         if any(signs):
-            troubles[key_of(obj)] = signs.index(True), namespace_of(obj) == "kube-system"
+            troubles[Key.of(obj)] = signs.index(True), namespace_of(obj) == "kube-system"
     ranked = sorted(troubles, key=lambda key: (troubles[key], key))
     if named:
         known = {written(key): key for key in set(tops.values())}
@@ -116,12 +117,12 @@ class Shrinker:
         self._objects, self._subject, self._needed = objects, subject, needed
         self._case, self._tops = case_of(objects, subject), top_owners(objects)
         self._pods = [obj for obj in objects if obj["kind"] == "Pod"]
-        own = [pod for pod in self._pods if self._tops[key_of(pod)] == subject and is_active(pod)]
+        own = [pod for pod in self._pods if self._tops[Key.of(pod)] == subject and is_active(pod)]
         # A fix has to seat every replica that the lab has, and one that waits shows the fault.
         self._own = [
-            pod for pod in own if node_of(pod) or key_of(pod) == key_of(self._case.pod) or subject[0] == "DaemonSet"
+            pod for pod in own if node_of(pod) or Key.of(pod) == Key.of(self._case.pod) or subject.kind == "DaemonSet"
         ]
-        if subject[0] == "StatefulSet" and not self._case.target.is_next:
+        if subject.kind == "StatefulSet" and not self._case.target.is_next:
             self._own = [pod for pod in own if _ordinal(pod) <= _ordinal(self._case.pod)]
 
     def run(self) -> list[Json]:
@@ -133,7 +134,7 @@ class Shrinker:
                 choice = smaller
         for node in sorted(choice.nodes):
             merged = frozenset(
-                key_of(pod) for pod in self._pods if key_of(pod) in choice.merged and node_of(pod) != node
+                Key.of(pod) for pod in self._pods if Key.of(pod) in choice.merged and node_of(pod) != node
             )
             if self._failures(smaller := replace(choice, merged=merged)) == failures:
                 choice = smaller
@@ -144,9 +145,9 @@ class Shrinker:
         alike: dict[object, list[str]] = defaultdict(list)
         for name in sorted(names, key=lambda name: len(case.verdict.rejections[name])):
             alike[frozenset(found.reason for found in case.verdict.reported(name))].append(name)
-        first = {group[0] for group in alike.values()} | {key[2] for key in self._needed if key[0] == "Node"}
+        first = {group[0] for group in alike.values()} | {key.name for key in self._needed if key.kind == "Node"}
         first |= {node for found in suggestions(case, None) for node in found.nodes[:2]}
-        first |= {node_of(pod) for pod in self._own if self._subject[0] == "StatefulSet" or pod is case.pod}
+        first |= {node_of(pod) for pod in self._own if self._subject.kind == "StatefulSet" or pod is case.pod}
         zones: dict[object, list[str]] = defaultdict(list)
         for name in names:
             zones[case.view.nodes[name].labels.get(ZONE)].append(name)
@@ -168,18 +169,20 @@ class Shrinker:
 
     def _bears(self, pod: Json) -> bool:
         case = self._case
-        return bears_on(pod, case.probe, case.view) or (bool(case.refusals) and namespace_of(pod) == self._subject[1])
+        return bears_on(pod, case.probe, case.view) or (
+            bool(case.refusals) and namespace_of(pod) == self._subject.namespace
+        )
 
     def _size(self, workload: Key) -> tuple[int, int, Key]:
         requests: Mapping[str, int] = next(
-            (pod_requests(pod) for pod in self._pods if self._tops[key_of(pod)] == workload), {}
+            (pod_requests(pod) for pod in self._pods if self._tops[Key.of(pod)] == workload), {}
         )
         return requests.get("cpu", 0), requests.get("memory", 0), workload
 
     def _on(self, nodes: Sequence[str]) -> _Choice:
         """Each node keeps the workloads that bear on the pod, and its largest. The rest are merged."""
         there = [pod for pod in self._pods if node_of(pod) in nodes and is_active(pod)]
-        workloads = {self._subject, *self._needed, *(self._tops[key_of(pod)] for pod in there if self._bears(pod))}
+        workloads = {self._subject, *self._needed, *(self._tops[Key.of(pod)] for pod in there if self._bears(pod))}
         short = [
             found.reason.removeprefix("Insufficient ")
             for failed in self._case.verdict.rejections.values()
@@ -190,8 +193,8 @@ class Shrinker:
             largest = sorted(
                 (pod for pod in there if node_of(pod) == node), key=lambda pod: -pod_requests(pod)[resource]
             )
-            workloads |= {self._tops[key_of(pod)] for pod in largest[:_NEIGHBOURS_ON_A_NODE]}
-        merged = {key_of(pod) for pod in there if self._tops[key_of(pod)] not in workloads}
+            workloads |= {self._tops[Key.of(pod)] for pod in largest[:_NEIGHBOURS_ON_A_NODE]}
+        merged = {Key.of(pod) for pod in there if self._tops[Key.of(pod)] not in workloads}
         return _Choice(frozenset(nodes), frozenset(workloads), frozenset(merged))
 
     def _failures(self, choice: _Choice) -> object:
@@ -202,13 +205,13 @@ class Shrinker:
 
     def _build(self, choice: _Choice) -> list[Json]:
         others = (
-            pod for pod in self._pods if node_of(pod) and is_active(pod) and self._tops[key_of(pod)] != self._subject
+            pod for pod in self._pods if node_of(pod) and is_active(pod) and self._tops[Key.of(pod)] != self._subject
         )
-        pods = {key_of(pod) for pod in others if self._tops[key_of(pod)] in choice.workloads} | set(
-            map(key_of, self._own)
+        pods = {Key.of(pod) for pod in others if self._tops[Key.of(pod)] in choice.workloads} | set(
+            map(Key.of, self._own)
         )
         # A StatefulSet would fill the gaps in its numbers, so another's pods stay without it.
-        whole = {key for key in choice.workloads if key[0] != "StatefulSet" or key == self._subject}
+        whole = {key for key in choice.workloads if key.kind != "StatefulSet" or key == self._subject}
         return _without_the_unused(
             reduced(self._objects, choice.nodes, pods, whole, choice.merged), self._subject, self._needed
         )
@@ -220,15 +223,15 @@ def _ordinal(pod: Json) -> int:
 
 
 def _without_the_unused(objects: list[Json], subject: Key, needed: Collection[Key]) -> list[Json]:
-    objects = without_unused_storage(objects, [subject[1]])
+    objects = without_unused_storage(objects, [subject.namespace])
     specs = [template["spec"] for template in map(template_of, objects) if template]
     mounted = {(namespace_of(obj), name) for obj in objects if obj["kind"] == "Pod" for name, _ in claim_names(obj)}
     claims = [obj for obj in objects if obj["kind"] == "PersistentVolumeClaim"]
     # A claim that is missing or has no volume may be meant for one of the others.
     is_about_storage = mounted > {
-        key_of(claim)[1:] for claim in claims if key_of(claim)[1:] in mounted and is_bound(claim)
+        Key.of(claim)[1:] for claim in claims if Key.of(claim)[1:] in mounted and is_bound(claim)
     }
-    claims = [claim for claim in claims if is_about_storage or key_of(claim)[1:] in mounted]
+    claims = [claim for claim in claims if is_about_storage or Key.of(claim)[1:] in mounted]
     volumes = [obj for obj in objects if obj["kind"] == "PersistentVolume"]
     own = {dig(claim, "spec", "volumeName") for claim in claims}
     free = [
@@ -249,10 +252,10 @@ def _without_the_unused(objects: list[Json], subject: Key, needed: Collection[Ke
     def stays(obj: Json) -> bool:
         kind = obj["kind"]
         if kind in ("ResourceQuota", "LimitRange", "PodDisruptionBudget"):
-            return namespace_of(obj) == subject[1] and kind != "PodDisruptionBudget"
+            return namespace_of(obj) == subject.namespace and kind != "PodDisruptionBudget"
         if kind == "ReplicaSet":
-            return bool(obj["spec"].get("replicas", 1)) or owner_key(obj) == subject
-        is_used = kind not in used or name_of(obj) in used[kind] or obj.get("globalDefault") or key_of(obj) in needed
+            return bool(obj["spec"].get("replicas", 1)) or Key.of_owner(obj) == subject
+        is_used = kind not in used or name_of(obj) in used[kind] or obj.get("globalDefault") or Key.of(obj) in needed
         return (
             bool(is_used) and kind != "Service" and not (kind == "PriorityClass" and name_of(obj).startswith("system-"))
         )

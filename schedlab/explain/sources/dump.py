@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from schedlab_clusters.errors import SchedlabError
-from schedlab_clusters.kube.kinds import Kind
-from schedlab_clusters.kube.objects import Json, name_of, uid_of
+from schedlab_clusters.kube.index import Key
+from schedlab_clusters.kube.kinds import Kind, kind_of
+from schedlab_clusters.kube.objects import Json, uid_of
 
 from ..printable import printable
 from .documents import TRUNCATED, ParseError, documents
@@ -37,20 +38,20 @@ def read_dump(
 
     Objects of other kinds are counted in `skipped`.
     """
-    found: dict[tuple[str, str, str], Json] = {}
+    found: dict[Key, Json] = {}
     for file, kind_of_items, may_be_other in (each for named in files for each in files_of(named, MAX_BYTES)):
         try:
             for obj in _objects(_text_of(file), kind_of_items, kinds, Counter() if skipped is None else skipped):
                 if kinds[obj["kind"]].is_namespaced and not obj["metadata"].get("namespace"):
                     obj["metadata"]["namespace"] = namespace or "default"
-                found[obj["kind"], obj["metadata"].get("namespace", ""), name_of(obj)] = obj
+                found[Key.of(obj)] = obj
         except ParseError as error:
             if may_be_other and isinstance(error, _NoObjects):
                 logging.getLogger(__name__).info("%s is passed over: %s", file, error)
                 continue
             where = ("standard input" if file == "-" else file) + (f", line {error.line}" if error.line else "")
             raise SchedlabError(printable(f"{where}: {error}")) from None
-    if not any(kind == "Node" for kind, _, _ in found):
+    if not any(key.kind == "Node" for key in found):
         raise SchedlabError(
             f"The dump has no nodes. Add them with another --from, or save everything:\n  {SAVE_COMMAND} > dump.json"
         )
@@ -138,8 +139,7 @@ def _is_among(kinds: Mapping[str, Kind], kind: str, entry: Json) -> bool:
     """Other API groups have kinds named Node and Job too."""
     if (intended := _KINDS_BY_LOWER_CASE.get(kind.strip().lower(), "")) not in kinds:
         return False
-    group = str(entry.get("apiVersion") or "").rpartition("/")[0]
-    if "." in group and group != kinds[intended].group:
+    if kind_of({"apiVersion": entry.get("apiVersion"), "kind": intended}) != intended:
         return False
     if kind != intended:
         raise ParseError(f"there is no kind {kind!r}. Write {intended}.")
