@@ -36,7 +36,7 @@ _PROSE = ("title", "story", "hints", "debrief", "questions")
 
 
 @dataclass(frozen=True)
-class Step:
+class StagingStep:
     """Exactly one of these is not empty, except that `place` goes with `objects`."""
 
     objects: list[Json]
@@ -53,6 +53,9 @@ class Step:
     is_loaded: bool = False  # the objects are another cluster's, as it had them
 
 
+Step = StagingStep
+
+
 @dataclass(frozen=True)
 class Scenario:
     name: str
@@ -63,7 +66,7 @@ class Scenario:
     story: str
     layout: Layout
     namespaces: set[str] = field(default_factory=set)
-    stage: list[Step] = field(default_factory=list)
+    stage: list[StagingStep] = field(default_factory=list)
     symptom: list[Check] = field(default_factory=list)
     goals: list[Goal] = field(default_factory=list)
     guards: list[Guard] = field(default_factory=list)
@@ -195,7 +198,7 @@ def _varied(data: Json, variant: Variant, files: list[Any]) -> dict[str, Any]:
     }
 
 
-def _steps(document: Document, literal: ScenarioFile, file: ScenarioFile, variant: Variant) -> list[Step]:
+def _steps(document: Document, literal: ScenarioFile, file: ScenarioFile, variant: Variant) -> list[StagingStep]:
     steps = []
     for index, (as_written, entry) in enumerate(zip(literal.stage, file.stage, strict=True)):
         # Files keep their names, whatever the seed.
@@ -203,7 +206,7 @@ def _steps(document: Document, literal: ScenarioFile, file: ScenarioFile, varian
         objects = read_manifest(document, ["stage", index, verb], name, variant) if name else []
         name = as_written.patch
         patches = read_manifest(document, ["stage", index, "patch"], name, variant) if name else []
-        step = Step(objects, patches, entry.join, entry.fail, bool(entry.stop), entry.wait or [], ssh=entry.ssh)
+        step = StagingStep(objects, patches, entry.join, entry.fail, bool(entry.stop), entry.wait or [], ssh=entry.ssh)
         step = replace(step, is_loaded=bool(entry.load))
         steps.append(replace(step, place=entry.place, cordon=entry.cordon, drain=entry.drain, uncordon=entry.uncordon))
     return steps

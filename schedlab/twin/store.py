@@ -17,7 +17,7 @@ from schedlab_clusters.model.scheduling.preemption import may_preempt, preemptio
 
 from ..explain.printable import printable
 from ..home import Home, damaged, read_record, write_record
-from ..scenario.loading import Scenario, Step
+from ..scenario.loading import Scenario, StagingStep
 from ..session.spec import TWIN
 from .importing import Imported, title_of
 from .nodes import machine_of
@@ -60,7 +60,9 @@ class Twin:
         return Layout.model_validate({"style": "imported", "nodes": self.machines})
 
     def scenario(self, name: str) -> Scenario:
-        step = Step(self.objects, patches=[], join=None, fail=None, stops_scheduler=False, wait=[], is_loaded=True)
+        step = StagingStep(
+            self.objects, patches=[], join=None, fail=None, stops_scheduler=False, wait=[], is_loaded=True
+        )
         namespaces = {obj["metadata"]["name"] for obj in self.objects if obj["kind"] == "Namespace"}
         reason = "its machines are copies of real ones."
         return Scenario(name, Path(), "Twin", [], 0, _STORY, self.layout, namespaces, [step], simulator_only=reason)
