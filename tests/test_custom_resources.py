@@ -1,11 +1,14 @@
 """A lab that stages, names and grades kinds that are found by discovery."""
 
+import asyncio
+import base64
 import json
 
 import pytest
 
 from schedlab.runner.staging import stage
 from schedlab.scenario.loading import load_scenario
+from schedlab_clusters.client.asynchronous import AsyncApi
 from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.kube.index import Index, Key
 from schedlab_clusters.kube.objects import name_of
@@ -90,6 +93,14 @@ def failed(expect):
     return [each["id"] for each in report["checks"] if not each["passed"]]
 
 
+async def resolved(cluster, *plurals):
+    config = cluster.access().kubeconfig
+    server, user = config["clusters"][0]["cluster"], config["users"][0]["user"]
+    api = AsyncApi(server["server"], user["token"], base64.b64decode(server["certificate-authority-data"]).decode())
+    async with api._session:
+        return [await api.resolve("example.test", plural) for plural in plurals]
+
+
 @pytest.mark.slow
 def test_custom_resources_are_staged_graded_and_gone_after_a_reset(home, cluster, tmp_path):
     schedlab("start", str(write_lab(tmp_path)))
@@ -113,6 +124,12 @@ def test_custom_resources_are_staged_graded_and_gone_after_a_reset(home, cluster
     assert list(map(name_of, baseline.of_kind("Widget.example.test"))) == ["y"]
     assert list(map(name_of, Index(cluster.read(["crd"])).of_kind(Key.of(again[0]).kind))) == ["widgets.example.test"]
     assert cluster.read(["nodes.example.test"]) == []
+    widget, node = asyncio.run(resolved(cluster, "widgets", "nodes"))
+    assert (widget.path("default"), node) == ("/apis/example.test/v1/widgets", None)
+
+    taken = definition("Widget", plural="gadgets")
+    with pytest.raises(SchedlabError, match=r"gadgets\.example\.test was refused: .* is already in use"):
+        stage(cluster, load_scenario(write_lab(tmp_path, [again[0], taken], text)), None)
 
 
 @pytest.mark.parametrize(
