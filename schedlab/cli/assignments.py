@@ -76,8 +76,8 @@ def formgrader(
     if not is_course(course := course.expanduser().resolve()):
         raise SchedlabError(f"{course} is not a course. Name its folder, or make one with `schedlab assign`.")
     make_private(course)
-    with for_nbgrader(course, exchange, is_instructor=True) as site:
-        serve_jupyterlab(site, port, browser)
+    with for_nbgrader(course, exchange, is_instructor=True) as options:
+        serve_jupyterlab(options, port, browser)
 
 
 @app.command()
@@ -90,5 +90,5 @@ def assignments(
     """Open JupyterLab with nbgrader's Assignment List, to fetch and submit your assignments."""
     from ..jupyter.launch import for_nbgrader
 
-    with for_nbgrader(folder.expanduser().resolve(), exchange, is_instructor=False) as site:
-        serve_jupyterlab(site, port, browser)
+    with for_nbgrader(folder.expanduser().resolve(), exchange, is_instructor=False) as options:
+        serve_jupyterlab(options, port, browser)

@@ -14,7 +14,7 @@ from ..views.text import Text
 from .shared import NOT_YET, AsJson, ClusterKind, app, get_programs, lab_names, latest_session, show
 
 if TYPE_CHECKING:
-    from ..jupyter.launch import Site
+    from ..jupyter.launch import ServerOptions
     from ..session.session import Session
 
 _NEXT_STEPS = 'Work on it in `schedlab shell`, or here after `eval "$(schedlab env)"`.'
@@ -48,7 +48,7 @@ def open_labs(
     serve_jupyterlab(for_self_study(folder), port, browser)
 
 
-def serve_jupyterlab(site: "Site", port: int | None, browser: bool) -> None:
+def serve_jupyterlab(options: "ServerOptions", port: int | None, browser: bool) -> None:
     from schedlab_clusters.backends import every_cluster
 
     from ..jupyter.launch import run_jupyterlab
@@ -57,9 +57,9 @@ def serve_jupyterlab(site: "Site", port: int | None, browser: bool) -> None:
     get_programs()
     home = Home.default()
     was_running = any(cluster.is_running() for cluster in every_cluster(home.folder))
-    print(f"Opening JupyterLab. {site.notice}\nPress Ctrl-C here to stop it.", flush=True)
+    print(f"Opening JupyterLab. {options.notice}\nPress Ctrl-C here to stop it.", flush=True)
     try:
-        status = run_jupyterlab(home, site, port=port, open_browser=browser)
+        status = run_jupyterlab(home, options, port=port, open_browser=browser)
     finally:
         # A cluster that was started from a terminal is left to that terminal.
         if not was_running:

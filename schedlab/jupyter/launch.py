@@ -25,7 +25,7 @@ _FOR_INSTRUCTORS = ("formgrader", "create-assignment")
 
 
 @dataclass(frozen=True)
-class Site:
+class ServerOptions:
     folder: Path
     notice: str
     url: str = "/lab"
@@ -33,13 +33,13 @@ class Site:
     environment: dict[str, str] = field(default_factory=dict)
 
 
-def for_self_study(workspace: Path) -> Site:
+def for_self_study(workspace: Path) -> ServerOptions:
     fill_workspace(workspace, labs_folder(), [*lab_folders(), labs_folder() / DRILLS])
-    return Site(workspace, f"Your notebooks are in {workspace}", f"/lab/tree/{FIRST_NOTEBOOK}")
+    return ServerOptions(workspace, f"Your notebooks are in {workspace}", f"/lab/tree/{FIRST_NOTEBOOK}")
 
 
 @contextmanager
-def for_nbgrader(folder: Path, exchange: Path | None, *, is_instructor: bool) -> Iterator[Site]:
+def for_nbgrader(folder: Path, exchange: Path | None, *, is_instructor: bool) -> Iterator[ServerOptions]:
     """The settings last only while JupyterLab runs. Its terminals get them too."""
     folder.mkdir(parents=True, exist_ok=True)
     exchange, notice = _exchange(folder, exchange, may_create=is_instructor)
@@ -52,7 +52,9 @@ def for_nbgrader(folder: Path, exchange: Path | None, *, is_instructor: bool) ->
         (settings / "nbgrader_config.json").write_text(json.dumps({"Exchange": {"root": str(exchange)}}))
         config_path = os.pathsep.join(filter(None, [name, os.environ.get("JUPYTER_CONFIG_PATH")]))
         menu = f"Choose Nbgrader ▸ {'Formgrader' if is_instructor else 'Assignment List'} in its menu."
-        yield Site(folder, f"{menu}\n{notice}", settings=settings, environment={"JUPYTER_CONFIG_PATH": config_path})
+        yield ServerOptions(
+            folder, f"{menu}\n{notice}", settings=settings, environment={"JUPYTER_CONFIG_PATH": config_path}
+        )
 
 
 def _exchange(folder: Path, given: Path | None, *, may_create: bool) -> tuple[Path, str]:
@@ -76,14 +78,14 @@ def _exchange(folder: Path, given: Path | None, *, may_create: bool) -> tuple[Pa
     return exchange, f"The exchange folder is {exchange}"
 
 
-def run_jupyterlab(home: Home, site: Site, *, port: int | None, open_browser: bool) -> int:
+def run_jupyterlab(home: Home, options: ServerOptions, *, port: int | None, open_browser: bool) -> int:
     files.install(home)
     command = [
         *(sys.executable, "-P", "-m", "jupyterlab"),
-        f"--ServerApp.root_dir={site.folder}",
-        f"--LabApp.default_url={site.url}",
+        f"--ServerApp.root_dir={options.folder}",
+        f"--LabApp.default_url={options.url}",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        f"--LabApp.app_settings_dir={site.settings}",
+        f"--LabApp.app_settings_dir={options.settings}",
         # The address is printed at a higher level than this, so it is not lost among notices.
         "--log-level=WARN",
         "-y",
@@ -92,9 +94,9 @@ def run_jupyterlab(home: Home, site: Site, *, port: int | None, open_browser: bo
         *(["--allow-root"] if os.geteuid() == 0 else []),
     ]
     # So that even a notebook on another kernel gets the lab's credentials and not the user's.
-    environment = lab_environment(home, os.environ) | {OPENED_BY_SCHEDLAB: str(site.folder)} | site.environment
+    environment = lab_environment(home, os.environ) | {OPENED_BY_SCHEDLAB: str(options.folder)} | options.environment
     # In a session of its own, it gets each signal once, from here.
-    server = subprocess.Popen(command, cwd=site.folder, env=environment, start_new_session=True)
+    server = subprocess.Popen(command, cwd=options.folder, env=environment, start_new_session=True)
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda number, frame: server.terminate())
     return server.wait()

@@ -31,7 +31,7 @@ class ActionResult(NamedTuple):
 class Session(Lifecycle):
     # Whether the learner sees the lab's title, its grade as they work, and suggestions from `explain`.
     gives_feedback = True
-    account = ""  # in Markdown: how what was just staged differs from what it is a copy of
+    differences = ""  # in Markdown: how what was just staged differs from what it is a copy of
     _run: tuple[str, Run] | None = None
 
     @property

@@ -16,6 +16,10 @@ from .source import from_context, from_files
 
 
 class TwinSession(Session):
+    @property
+    def account(self) -> str:
+        return self.differences
+
     def _staged_as(self, revision: str) -> Scenario:
         return self._scenario or store.stored(self.home, self.spec.lab).scenario(self.spec.lab)
 
@@ -24,7 +28,7 @@ class TwinSession(Session):
         notice = super().start(notebook_folder)
         store.forget_others(self.home, self.spec.lab)
         if (staged := self._staged) and staged is not earlier:
-            self.account = account_of(store.stored(self.home, self.spec.lab), staged.baseline, staged.refusals)
+            self.differences = account_of(store.stored(self.home, self.spec.lab), staged.baseline, staged.refusals)
         return notice
 
 

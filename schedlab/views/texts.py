@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 def brief(session: "Session", notice: str, title: str = "") -> Text:
     """Build the brief from the goals and guards, so that nothing unstated is graded."""
     scenario, work_dir = session.scenario, session.work_dir
-    parts = [f"### {title or scenario.title}", scenario.story.strip(), *filter(None, [session.account])]
+    parts = [f"### {title or scenario.title}", scenario.story.strip(), *filter(None, [session.differences])]
     if scenario.goals:
         parts += _goals(scenario.goals, with_points=session.gives_feedback)
     if scenario.guards:

@@ -37,9 +37,9 @@ class Receipts:
 
     def _in_folder(self, folder: str, names: list[str]) -> dict[str, list[Receipt]]:
         """One name may fit two systems, so a folder is read as of the system that most of its names fit."""
-        beside = partial(self._read, folder)
+        read_side_file = partial(self._read, folder)
         readings = (
-            {folder + name: receipts for name in names if (receipts := system.receipts(name, beside))}
+            {folder + name: receipts for name in names if (receipts := system.receipts(name, read_side_file))}
             for system in SYSTEMS
         )
         return max(readings, key=len)

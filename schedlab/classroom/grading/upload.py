@@ -61,7 +61,7 @@ def uploads(batch: Batch, request: Request, roster: Roster) -> tuple[dict[str, S
         name = file_name(group[0].assignment.title if files else "")
         if places or not files:
             files[name] = _sheet(group, roster)
-        notices += [line for each in group for line in _account(each, name if places else "", roster)]
+        notices += [line for each in group for line in _summary(each, name if places else "", roster)]
     return files, list(map(printable, notices))
 
 
@@ -138,7 +138,7 @@ def _no_room(assignment: Assignment) -> str:
     )
 
 
-def _account(part: _Import, file: str, roster: Roster) -> Iterator[str]:
+def _summary(part: _Import, file: str, roster: Roster) -> Iterator[str]:
     column = f"{'the new' if part.is_new else 'the'} column {part.column.title!r}"
     if file:
         scale = f", out of {part.column.points:g}" if part.column.points else ""

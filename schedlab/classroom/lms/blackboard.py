@@ -3,7 +3,7 @@
 import re
 
 from .sheet import Cells, Sheet, number_in
-from .system import Beside, GradeColumn, Receipt, System, Timing, time_in
+from .system import GradeColumn, Receipt, SideFileReader, System, Timing, time_in
 
 # Each attempt has a text file, and its other files go on with their own names.
 _FILE = re.compile(
@@ -53,11 +53,13 @@ class Blackboard(System):
     def columns_to_keep(self, sheet: Sheet, id_column: str) -> set[str]:
         return {"lastname", "firstname", *self.id_columns}
 
-    def receipts(self, entry: str, beside: Beside) -> list[Receipt]:
+    def receipts(self, entry: str, read_side_file: SideFileReader) -> list[Receipt]:
         if not (found := _FILE.fullmatch(entry)):
             return []
         timing = Timing(time_in(f"{found['day']} {found['time'].replace('-', ':')}"))
-        if named := re.fullmatch(r"[^:]+: *(.*) \((.+)\)", beside(f"{found['attempt']}.txt", _first_line) or ""):
+        if named := re.fullmatch(
+            r"[^:]+: *(.*) \((.+)\)", read_side_file(f"{found['attempt']}.txt", _first_line) or ""
+        ):
             return [Receipt(self.name, named[1], ids=(named[2],), timing=timing)]
         # The assignment's title and the username are joined by a character that both may hold.
         parts = found["who"].split("_")[1:] or [found["who"]]

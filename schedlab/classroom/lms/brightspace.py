@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 
 from .sheet import Cells, Sheet, key, number_in
-from .system import Beside, GradeColumn, Receipt, System, Timing, time_in_one_of
+from .system import GradeColumn, Receipt, SideFileReader, System, Timing, time_in_one_of
 
 # The user's number, which no export has, and the assignment's. The name is a folder's, or goes on with the file's own.
 _ENTRY = re.compile(
@@ -53,7 +53,7 @@ class Brightspace(System):
             row.insert(place, "")
         return GradeColumn(place, title, points)
 
-    def receipts(self, entry: str, beside: Beside) -> list[Receipt]:
+    def receipts(self, entry: str, read_side_file: SideFileReader) -> list[Receipt]:
         if not (found := _ENTRY.fullmatch(entry[:500])):
             return []
         feedback = f"{found['prefix']}{' - ' if found['rest'] else '/'}feedback.html"

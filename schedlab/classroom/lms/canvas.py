@@ -3,7 +3,7 @@
 import re
 
 from .sheet import Cells, Sheet, key, number_in
-from .system import Beside, GradeColumn, Receipt, System, Timing
+from .system import GradeColumn, Receipt, SideFileReader, System, Timing
 
 # The sortable name run together, the user's id, and then the file's id and name. Text and links have no file id.
 _FILE = re.compile(
@@ -52,7 +52,7 @@ class Canvas(System):
             row[column.place] = f"{points:g}"
         return column
 
-    def receipts(self, entry: str, beside: Beside) -> list[Receipt]:
+    def receipts(self, entry: str, read_side_file: SideFileReader) -> list[Receipt]:
         if not (found := _FILE.fullmatch(entry)):
             return []
         # Canvas shows an uploaded file under the name of the student's own, so a browser would not open it as a page.

@@ -5,7 +5,7 @@ from collections import Counter
 from datetime import datetime, timedelta
 
 from .sheet import Cells, Sheet, number_in
-from .system import Beside, GradeColumn, Receipt, System, Timing, time_in_one_of
+from .system import GradeColumn, Receipt, SideFileReader, System, Timing, time_in_one_of
 
 # The number is the worksheet's "Participant N". The name is a folder's, or goes on with the file's own.
 _ENTRY = re.compile(r"(?P<prefix>(?P<name>[^_]*)_(?P<participant>\d{1,20})_assignsubmission_[a-z]+_?)(?P<rest>.*)")
@@ -66,7 +66,7 @@ class Moodle(System):
         """By the time of the last change, the import passes over a grade that was given after the download."""
         return super().columns_to_keep(sheet, id_column) | {"lastmodifiedgrade"}
 
-    def receipts(self, entry: str, beside: Beside) -> list[Receipt]:
+    def receipts(self, entry: str, read_side_file: SideFileReader) -> list[Receipt]:
         if not (found := _ENTRY.fullmatch(entry)):
             return []
         feedback = f"{found['prefix']}{'' if found['rest'] else '/'}feedback.html"

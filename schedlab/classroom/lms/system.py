@@ -43,9 +43,12 @@ class Receipt:
         return self.ids[0] if self.ids else "_".join(filter(None, [self.name, self.account]))
 
 
-class Beside(Protocol):
+class SideFileReader(Protocol):
     def __call__(self, name: str, parse: Callable[[bytes], Parsed]) -> Parsed | None:
         """What a file in the same folder holds, or None if there is no such file."""
+
+
+Beside = SideFileReader
 
 
 @dataclass(frozen=True)
@@ -119,7 +122,7 @@ class System:
             row.append("")
         return GradeColumn(len(sheet.headings) - 1, title, points)
 
-    def receipts(self, entry: str, beside: Beside) -> list[Receipt]:
+    def receipts(self, entry: str, read_side_file: SideFileReader) -> list[Receipt]:
         """Of a file or folder in a download, by its name. Work of a group has one for each member."""
         return []
 

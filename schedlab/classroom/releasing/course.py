@@ -96,7 +96,7 @@ def _assign_pool(course: Path, name: str, plan: PoolPlan, *, hints: int, ask_id:
     for member in map(member_folder, range(file.pool.size)):
         release.write(load_scenario(whole / member), released / member)
     write_pool_file(released, file.model_copy(update={"assignment": name, "origin": None}))
-    return [*lines, *plan.account, f"The drills' answers are in {whole}", *notebook]
+    return [*lines, *plan.summary, f"The drills' answers are in {whole}", *notebook]
 
 
 def _write_whole(scenario: Scenario, folder: Path) -> list[str]:

@@ -58,7 +58,7 @@ class PoolPlan:
     origin: Origin
     seating: Seating
     kept: int  # how many of the drills that the assignment has already stay as they are
-    account: list[str]  # for the instructor
+    summary: list[str]  # for the instructor
 
 
 def plan_pool(course: Path, assignment: str, request: PoolRequest) -> PoolPlan:
@@ -77,13 +77,13 @@ def plan_pool(course: Path, assignment: str, request: PoolRequest) -> PoolPlan:
             "Make an assignment for each section, with that section's --roster."
         )
     kept = min(earlier.size, seating.size) if earlier and origin == was else 0
-    account = [f"The pool has {counted(seating.size, 'drill')} at level {origin.level}."]
+    summary = [f"The pool has {counted(seating.size, 'drill')} at level {origin.level}."]
     if earlier and kept:
-        account.append(f"It keeps {counted(kept, 'drill')}, and gains {seating.size - kept}.")
-        account += _changes(assignment, earlier, seating)
+        summary.append(f"It keeps {counted(kept, 'drill')}, and gains {seating.size - kept}.")
+        summary += _changes(assignment, earlier, seating)
     elif earlier:
-        account.append(f"Note: with another level or topic, every drill is replaced. {_OWN_DRILL}")
-    return PoolPlan(origin, seating, kept, [*account, *_sharing(seating), *notes])
+        summary.append(f"Note: with another level or topic, every drill is replaced. {_OWN_DRILL}")
+    return PoolPlan(origin, seating, kept, [*summary, *_sharing(seating), *notes])
 
 
 def _pool_file(whole: Path) -> PoolFile | None:
