@@ -6,6 +6,8 @@ import stat
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from schedlab_clusters.errors import SchedlabError
+
 from ..progress_messages import say
 
 if TYPE_CHECKING:
@@ -17,18 +19,29 @@ ASSIGNED_LABS = "labs"
 ANSWERS = "schedlab-answers"
 REVISIONS = ".revisions"
 
-_CONFIG, _DATABASE, _EXPORT = "nbgrader_config.py", "gradebook.db", "grades.csv"
+CONFIG, DATABASE, _EXPORT = "nbgrader_config.py", "gradebook.db", "grades.csv"
 # nbgrader makes these when it first needs them, with whatever rights the umask leaves.
 _WORK_FOLDERS = ("submitted", "autograded", "feedback")
 # Only the top of each is closed. nbgrader copies what is inside to students, with its rights.
-_PRIVATE = (ANSWERS, "source", *_WORK_FOLDERS, _CONFIG, f"{_DATABASE}*", _EXPORT)
+_PRIVATE = (ANSWERS, "source", *_WORK_FOLDERS, CONFIG, f"{DATABASE}*", _EXPORT)
 _SHARED_WITH_GROUP = re.compile(rb"^c\.CourseDirectory\.groupshared\s*=\s*True\b", re.MULTILINE)
+
+
+def is_course(path: Path) -> bool:
+    return (path / ANSWERS).is_dir()
+
+
+def labs_of(course: Path, assignment: str | None) -> list[Path]:
+    labs = [lab for lab in sorted((course / ANSWERS).glob("[!.]*/*/")) if assignment in (None, lab.parent.name)]
+    if not labs:
+        raise SchedlabError(f"{course} has no assignment {assignment or ''} that was made with `schedlab assign`.")
+    return labs
 
 
 def is_instructors(assignment_folder: Path) -> bool:
     """nbgrader would hand what is in these folders to every student, or put it in place of their own."""
     step = assignment_folder.parent
-    return step.name in ("source", "release") and (step.parent / ANSWERS).is_dir()
+    return step.name in ("source", "release") and is_course(step.parent)
 
 
 def assignment_folder(lab: Path) -> Path:
@@ -48,7 +61,7 @@ def make_private(course: Path, *, may_add: bool = True) -> None:
 
     With `may_add`, what nbgrader would create later is created now, so that it is private too.
     """
-    config = course / _CONFIG
+    config = course / CONFIG
     try:
         is_shared = config.is_file() and _SHARED_WITH_GROUP.search(config.read_bytes())
         others = stat.S_IRWXO if is_shared else stat.S_IRWXO | stat.S_IRWXG
@@ -71,7 +84,7 @@ def _create_ahead_of_nbgrader(course: Path) -> None:
         (course / name).mkdir(exist_ok=True)
     if not (course / _EXPORT).exists():
         (course / _EXPORT).touch()
-    if not (database := course / _DATABASE).exists():
+    if not (database := course / DATABASE).exists():
         from nbgrader.api import Gradebook
 
         database.touch()

@@ -69,8 +69,7 @@ def formgrader(
     browser: Browser = True,
 ) -> None:
     """Open a course in JupyterLab, with nbgrader's Formgrader."""
-    from ..classroom.folders import make_private
-    from ..classroom.grading.collecting import is_course
+    from ..classroom.folders import is_course, make_private
     from ..jupyter.launch import for_nbgrader
 
     if not is_course(course := course.expanduser().resolve()):

@@ -13,9 +13,8 @@ from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.files import write_file
 
 from ...runner.learner_code import CODE_ACCOUNT
-from ..folders import archive_of
+from ..folders import archive_of, labs_of
 from ..grading.assignment import Course
-from ..grading.collecting import labs_of
 from ..grading.deciding import Decided, check_aliases
 from ..grading.decisions import Decisions, read_decisions
 from ..grading.ledger import Ledger

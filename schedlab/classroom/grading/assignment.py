@@ -8,11 +8,10 @@ from pathlib import Path
 from schedlab_clusters.errors import SchedlabError
 
 from ...scenario.loading import Scenario, load_scenario
-from ..folders import ANSWERS
+from ..folders import ANSWERS, labs_of
 from ..lms import nbgrader
 from ..names import hidden_names
 from ..nbgrader.notebook import asks_id
-from .collecting import labs_of
 
 
 @dataclass(frozen=True)

@@ -13,12 +13,12 @@ from schedlab_grader.wording import counted
 from ...home import Home
 from ...runner.scratch import on_scratch_clusters
 from ...session.spec import plain_id
-from ..lms import nbgrader
+from ..folders import DATABASE, is_course
 from ..students.class_list import ClassList
 from ..students.roster import Student, read_roster
 from .admitting import admit, note_owners
 from .assignment import Assignment
-from .collecting import collect, is_course
+from .collecting import collect
 from .deciding import Decided, check_aliases
 from .entries import Entry, open_entry, without_companions
 from .hand_marks import take_marks
@@ -78,7 +78,7 @@ def grade_batch(request: Request) -> Batch:
 
 
 def _in_databases(paths: Sequence[Path]) -> list[Student]:
-    databases = (path / nbgrader.DATABASE for path in paths if is_course(path))
+    databases = (path / DATABASE for path in paths if is_course(path))
     return [student for database in databases if database.is_file() for student in read_roster(database).students]
 
 

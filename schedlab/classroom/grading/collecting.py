@@ -13,7 +13,7 @@ from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.journal.steps import MAX_BYTES
 
 from ...runner.journal import SUFFIX, Journal, NotAJournal, parse_journal
-from ..folders import ANSWERS, ASSIGNED_LABS
+from ..folders import ASSIGNED_LABS, is_course, labs_of
 from ..lms import SYSTEMS, nbgrader
 from ..lms.system import Receipt
 from .archives import ZIP_FAULTS, inner_zip, read_member
@@ -42,17 +42,6 @@ class HandIn:
     student: str = ""
     assignment: str = ""
     lab: str = ""
-
-
-def is_course(path: Path) -> bool:
-    return (path / ANSWERS).is_dir()
-
-
-def labs_of(course: Path, assignment: str | None) -> list[Path]:
-    labs = [lab for lab in sorted((course / ANSWERS).glob("[!.]*/*/")) if assignment in (None, lab.parent.name)]
-    if not labs:
-        raise SchedlabError(f"{course} has no assignment {assignment or ''} that was made with `schedlab assign`.")
-    return labs
 
 
 def collect(path: Path, assignment: str | None, own: Collection[Path], archives: ExitStack) -> Iterator[HandIn]:

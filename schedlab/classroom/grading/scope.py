@@ -8,9 +8,9 @@ from schedlab_clusters.errors import SchedlabError
 
 from ...scenario.catalog import find_labs, lab_folders
 from ...scenario.loading import Scenario, load_scenario
+from ..folders import is_course, labs_of
 from ..lms.sheet import key
 from .assignment import Assignment, Course, assignment_of_most, labs_of_most
-from .collecting import is_course, labs_of
 from .entries import Entry
 from .ledger import Graded, Ledger
 from .request import Request

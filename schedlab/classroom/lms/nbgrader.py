@@ -12,10 +12,10 @@ from typing import Any
 
 from schedlab_clusters.errors import SchedlabError
 
+from ..folders import DATABASE
 from .sheet import Sheet, read_text
 from .system import Timing, time_in
 
-DATABASE = "gradebook.db"
 SIDE_FILES = ("timestamp.txt", "submission_secret.txt", DATABASE)
 TEST_CELL = "cluster"
 _COLUMNS = ("id", "last_name", "first_name", "email", "lms_user_id")

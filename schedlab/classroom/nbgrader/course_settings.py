@@ -5,7 +5,8 @@ from pathlib import Path
 
 from jupyter_core.paths import jupyter_config_path
 
-_CONFIG = "nbgrader_config.py"
+from ..folders import CONFIG
+
 _SETTINGS = """\
 # The usual stub raises an error, and a student who works in a terminal leaves their cell as it is.
 c.ClearSolutions.code_stub = dict(python="# YOUR CODE HERE")
@@ -21,7 +22,7 @@ def configure(course: Path) -> list[str]:
 
 
 def _write_config(course: Path) -> list[str]:
-    if (config := course / _CONFIG).exists():
+    if (config := course / CONFIG).exists():
         return [] if b"code_stub" in config.read_bytes() else [f"You may want to add this to {config}:\n\n{_SETTINGS}"]
     course.mkdir(parents=True, exist_ok=True)
     course_id = re.sub(r"[^\w.-]+", "-", course.name)

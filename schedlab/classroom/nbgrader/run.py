@@ -8,7 +8,7 @@ from pathlib import Path
 
 from schedlab_clusters.errors import SchedlabError
 
-from ..folders import ANSWERS, ASSIGNED_LABS
+from ..folders import ASSIGNED_LABS, is_course
 
 # nbgrader sets it to "autograde" or "validate".
 _EXECUTION = "NBGRADER_EXECUTION"
@@ -57,6 +57,6 @@ def require_plug_in(folder: Path) -> None:
     """End the kernel if an assignment is autograded without the plug-in. An error in a cell would be a score of 0."""
     if not is_autograde() or _RUN in os.environ or not (folder / ASSIGNED_LABS).is_dir():
         return
-    if any((parent / ANSWERS).is_dir() for parent in folder.parents):
+    if any(map(is_course, folder.parents)):
         print(_NO_PLUG_IN.format(folder=folder), file=sys.__stderr__, flush=True)
         os._exit(1)

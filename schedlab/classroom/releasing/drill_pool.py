@@ -25,8 +25,7 @@ from ...scenario.folder import SCENARIO_FILE
 from ...scenario.loading import load_scenario, scenario_document
 from ...scenario.pool import MOST_MEMBERS, Origin, Pool, PoolFile, member_folder
 from ...session.spec import seed_for
-from ..folders import ANSWERS
-from ..lms.nbgrader import DATABASE
+from ..folders import ANSWERS, DATABASE
 from ..students.roster import Student, read_roster
 from .seating import PoolClass, Seating
 
