@@ -15,9 +15,26 @@ from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.files import write_file
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True)
 class Home:
     folder: Path
+
+    def __post_init__(self) -> None:
+        self.log = self.folder / "schedlab.log"
+        self.exams = self.folder / "exams"
+        self.drills = self.folder / "drills"  # the folder of each generated lab that was started
+        self.revisions = self.folder / "revisions"  # a copy of each lab as it was when work on it began
+        self.baseline = self.folder / "baseline.json"  # the running lab's cluster as it was staged
+
+        # Everything that lab shells and kernels read. It is all made again when missing.
+        self.tools = self.folder / "tools"
+        self.kubeconfig = self.tools / "kubeconfig"
+        self.running_lab = self.tools / "running-lab"  # its name, for prompts and shell scripts, while one runs
+        self.running_variant = self.tools / "running-variant"
+        self.journal_warning = self.tools / "journal-warning"  # not empty while saving fails, or is near a limit
+        self.exam_end = self.tools / "exam-end"  # when an exam's kubectl starts to refuse, in seconds since 1970
+        self.last_use = self.tools / "last-use"  # written whenever the learner uses the cluster
+        self.idle_marker = self.tools / "idle"  # exists while the cluster is stopped for being idle
 
     @classmethod
     def default(cls) -> "Home":
@@ -31,67 +48,6 @@ class Home:
             self.tools.mkdir(mode=0o700, exist_ok=True)
         except OSError as error:
             raise SchedlabError(f"Cannot use {self.folder}: {error.strerror}. Choose another SCHEDLAB_HOME.") from error
-
-    @property
-    def tools(self) -> Path:
-        """Everything that lab shells and kernels read. It is all made again when missing."""
-        return self.folder / "tools"
-
-    @property
-    def kubeconfig(self) -> Path:
-        return self.tools / "kubeconfig"
-
-    @property
-    def running_lab(self) -> Path:
-        """Holds the lab's name for prompts and shell scripts, while one runs."""
-        return self.tools / "running-lab"
-
-    @property
-    def revisions(self) -> Path:
-        """Holds a copy of each lab as it was when work on it began."""
-        return self.folder / "revisions"
-
-    @property
-    def drills(self) -> Path:
-        """Holds the folder of each generated lab that was started."""
-        return self.folder / "drills"
-
-    @property
-    def log(self) -> Path:
-        return self.folder / "schedlab.log"
-
-    @property
-    def running_variant(self) -> Path:
-        return self.tools / "running-variant"
-
-    @property
-    def journal_warning(self) -> Path:
-        """Not empty while the journal cannot be saved, or is near a limit."""
-        return self.tools / "journal-warning"
-
-    @property
-    def baseline(self) -> Path:
-        """The running lab's cluster as it was staged."""
-        return self.folder / "baseline.json"
-
-    @property
-    def exams(self) -> Path:
-        return self.folder / "exams"
-
-    @property
-    def exam_end(self) -> Path:
-        """Holds the time, in seconds since 1970, after which an exam's kubectl refuses."""
-        return self.tools / "exam-end"
-
-    @property
-    def last_use(self) -> Path:
-        """Written whenever the learner uses the cluster."""
-        return self.tools / "last-use"
-
-    @property
-    def idle_marker(self) -> Path:
-        """Exists while the cluster is stopped for being idle. Its next use starts it again."""
-        return self.tools / "idle"
 
 
 def write_record(path: Path, format_version: int, content: dict[str, Any]) -> None:

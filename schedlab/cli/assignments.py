@@ -7,12 +7,10 @@ import typer
 
 from schedlab_clusters.errors import SchedlabError
 
-from .learning import serve_jupyterlab
+from .learning import Browser, Port, serve_jupyterlab
 from .shared import DrillLevel, DrillTopic, app, lab_names, latest_session
 
 Exchange = Annotated[Path | None, typer.Option(help="The folder that the instructor and the students share.")]
-Port = Annotated[int | None, typer.Option(min=0, max=65535, help="JupyterLab's port.")]
-Browser = Annotated[bool, typer.Option(help="Open a browser.")]
 
 
 @app.command()

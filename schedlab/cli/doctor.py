@@ -17,8 +17,7 @@ from ..lab_shell import aws_cli
 from ..session.progress import read_progress
 from ..session.spec import chosen_cluster
 from ..session_factory import latest_session
-from .shared import get_programs
-from .versions import versions
+from .shared import get_programs, versions
 
 _SPACE_NEEDED = 1000 * 2**20
 

@@ -39,7 +39,10 @@ def drill(
         faults = made.faults
     else:
         session = drill_session(home, recipe, cluster)
-        session.start() if as_json else begin(session)
+        if as_json:
+            session.start()
+        else:
+            begin(session)
         origin = Origin.of(session.scenario.folder)
         faults = list(origin.faults) if origin else []
     if as_json:

@@ -3,26 +3,19 @@
 import gc
 import json
 import sys
-from collections.abc import Callable
 from pathlib import Path
 
 from schedlab_clusters.errors import SchedlabError
 
 from ..explain.diagnosis import explain
-from ..explain.explanation import Explanation
 from ..explain.target import split_namespace
+from .shared import latest_session, show
 
 _WIDEST = 120
 
 
 def run(
-    target: str,
-    namespace: str | None,
-    files: list[str],
-    context: str | None,
-    as_json: bool,
-    html: Path | None,
-    in_lab: Callable[[str, str | None], Explanation],
+    target: str, namespace: str | None, files: list[str], context: str | None, as_json: bool, html: Path | None
 ) -> None:
     if files and context is not None:
         raise SchedlabError("Give --from or --context, not both.")
@@ -39,7 +32,9 @@ def run(
         objects, unread = read_context(context, namespace)
         explanation = explain(objects, target, namespace, unread=unread, context=context)
     else:
-        explanation = in_lab(target, namespace)
+        from ..session.explaining import explain_in_lab
+
+        explanation = explain_in_lab(latest_session().use(), target, namespace)
     if html:
         from ..views.explanation import ExplanationView
 
@@ -47,11 +42,7 @@ def run(
         print(f"Wrote {html}", file=sys.stderr)
     if as_json:
         print(json.dumps(explanation.to_json(), indent=2))
-        return
-    from rich.console import Console
+    else:
+        from ..views.explanation import ExplanationView
 
-    from ..views.explanation import ExplanationView
-
-    console = Console(highlight=False)
-    console.width = min(console.width, _WIDEST)
-    console.print(ExplanationView.of(explanation), crop=False)
+        show(ExplanationView.of(explanation), _WIDEST)

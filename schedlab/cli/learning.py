@@ -11,12 +11,14 @@ from schedlab_clusters.errors import SchedlabError
 from ..home import Home, message_for
 from ..views import texts
 from ..views.text import Text
-from .shared import NOT_YET, AsJson, ClusterKind, app, get_programs, lab_names, latest_session, show
+from .shared import NOT_YET, AsJson, ClusterKind, app, get_programs, lab_names, latest_session, show, versions
 
 if TYPE_CHECKING:
     from ..jupyter.launch import ServerOptions
     from ..session.session import Session
 
+Port = Annotated[int | None, typer.Option(min=0, max=65535, help="JupyterLab's port.")]
+Browser = Annotated[bool, typer.Option(help="Open a browser.")]
 _NEXT_STEPS = 'Work on it in `schedlab shell`, or here after `eval "$(schedlab env)"`.'
 
 
@@ -30,14 +32,12 @@ def begin(session: "Session") -> None:
 def open_labs(
     context: typer.Context,
     workspace: Annotated[Path | None, typer.Option(help="The folder for your copies of the notebooks.")] = None,
-    port: Annotated[int | None, typer.Option(min=0, max=65535, help="JupyterLab's port.")] = None,
-    browser: Annotated[bool, typer.Option(help="Open a browser.")] = True,
+    port: Port = None,
+    browser: Browser = True,
     version: Annotated[bool, typer.Option("--version", help="Print the versions of schedlab and Kubernetes.")] = False,
 ) -> None:
     """Hands-on, graded labs for Kubernetes pod scheduling. With no command, opens them in JupyterLab."""
     if version:
-        from .versions import versions
-
         print(versions())
         raise typer.Exit
     if context.invoked_subcommand:
@@ -181,15 +181,9 @@ def explain(
     html: Annotated[Path | None, typer.Option(help="Also write the explanation to this file, as a page.")] = None,
 ) -> None:
     """Explain why a pod is Pending, or why it was placed on its node."""
-    from ..explain import Explanation
     from .explain import run
 
-    def in_lab(target: str, namespace: str | None) -> Explanation:
-        from ..session.explaining import explain_in_lab
-
-        return explain_in_lab(latest_session().use(), target, namespace)
-
-    run(pod, namespace, files or [], context, as_json, html, in_lab)
+    run(pod, namespace, files or [], context, as_json, html)
 
 
 @app.command()

@@ -9,17 +9,16 @@ from schedlab_clusters.errors import SchedlabError
 from ..home import Home
 from ..jupyter.workspace import fill_workspace
 from ..lab_shell import aws_cli
-from ..progress_messages import download_bar, say
+from ..progress_messages import say
 from ..scenario.catalog import lab_folders, labs_folder, list_labs
 from ..scenario.loading import load_scenario
 from ..session.spec import chosen_cluster
+from .shared import get_programs
 
 
 def download_everything(home: Home, cluster: str | None, workspace: Path | None) -> str:
     backend = backend_named(chosen_cluster(cluster))
-    with download_bar() as bar:
-        found = programs.ensure(bar)
-    if notice := programs.notice_about(found):
+    if notice := programs.notice_about(get_programs()):
         say(notice)
     if backend.pulls_images:
         scenarios = [load_scenario(entry.folder) for entry in list_labs() if not entry.simulator_only]

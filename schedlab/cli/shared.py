@@ -1,6 +1,7 @@
 """What all commands share."""
 
 import os
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -35,21 +36,29 @@ def lab_names(incomplete: str) -> list[str]:
         return []
 
 
-def show(view: Any) -> None:
+def show(view: Any, widest: int = 110) -> None:
     from rich.console import Console
 
     console = Console(highlight=False)
-    console.width = min(console.width, 110)
+    console.width = min(console.width, widest)
     console.print(view, crop=False)
 
 
-def get_programs() -> None:
+def versions() -> str:
+    from importlib.metadata import version
+
+    from schedlab_clusters.controlplane import programs
+
+    return f"schedlab {version('schedlab')}, for Kubernetes {programs.wanted_version()}"
+
+
+def get_programs() -> Path:
     from schedlab_clusters.controlplane import programs
 
     from ..progress_messages import download_bar
 
     with download_bar() as bar:
-        programs.ensure(bar)
+        return programs.ensure(bar)
 
 
 def latest_session() -> "Session":

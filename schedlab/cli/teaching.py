@@ -8,15 +8,7 @@ import typer
 
 from schedlab_clusters.errors import SchedlabError
 
-from .shared import (
-    JOBS,
-    ClusterKind,
-    Jobs,
-    app,
-    get_programs,
-    lab_names,
-    latest_session,
-)
+from .shared import JOBS, ClusterKind, Jobs, app, get_programs, lab_names, latest_session
 
 
 @app.command()

@@ -16,7 +16,6 @@ from ..panel.grade import is_settled, picture_for_learner
 from ..panel.still import result_of, still
 from ..session.session import Session
 from ..session.spec import Spec
-from ..session.state import SessionState
 from .workspace import SERVED_HOME
 
 _CATCH_UP_SECONDS = 10
@@ -67,7 +66,7 @@ def renew_stills(session: Session, report: Report) -> None:
 
 
 def _staging_of(session: Session) -> str:
-    state = SessionState.of(session.home)
+    state = session.read_state()
     return state.staging if state else "none"
 
 

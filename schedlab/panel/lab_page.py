@@ -10,7 +10,6 @@ from schedlab_clusters.errors import SchedlabError
 from ..home import Home
 from ..session.explaining import explain_in_lab
 from ..session.session import Session
-from ..session.state import SessionState
 from ..views import texts
 from ..views.explanation import ExplanationView
 from ..views.html import render
@@ -156,7 +155,7 @@ class LabPage:
         self._answer = _Answer(html, is_passed)
 
     def _hints_shown(self) -> int:
-        state = SessionState.of(self.session.home)
+        state = self.session.read_state()
         return state.hints if state else 0
 
     def _hint(self, number: str) -> None:

@@ -8,7 +8,6 @@ from ..scenario.catalog import DRILLS, list_labs
 from ..session.progress import read_progress, status_of
 from ..session.session import Session
 from ..session.spec import AssignmentSpec
-from ..session.state import SessionState
 
 _labs = cache(list_labs)
 
@@ -24,7 +23,7 @@ class NextStep:
 def next_steps(session: Session, root: Path | None) -> list[NextStep]:
     if isinstance(session.spec, AssignmentSpec):
         return []
-    state, progress, labs = SessionState.of(session.home), read_progress(session.home), _labs()
+    state, progress, labs = session.read_state(), read_progress(session.home), _labs()
 
     def notebook(folder: str) -> str:
         if not root:

@@ -36,6 +36,8 @@ class Lifecycle:
         self.home, self.spec, self.hooks = home, spec, hooks or Hooks()
         self.backend = backend_named(spec.cluster)
         self.cluster = self.backend.open(home.folder)
+        self.is_graded = isinstance(spec, LabSpec)
+        self._archive = Archive(home.revisions)
         self.just_loaded: Scenario | None = None  # the lab as it is now. It saves the next load, and only that one
         self._scenario: Scenario | None = None
         self._staged_revision: str | None = None  # when the state was last read
@@ -76,14 +78,6 @@ class Lifecycle:
         if revision:
             scenario = self._archive.staged_as(scenario, Revision.parse(revision), spec.seed) or scenario
         return known if known and known.revision == scenario.revision else scenario
-
-    @property
-    def _archive(self) -> Archive:
-        return Archive(self.home.revisions)
-
-    @property
-    def is_graded(self) -> bool:
-        return isinstance(self.spec, LabSpec)
 
     @property
     def is_saved(self) -> bool:

@@ -7,7 +7,6 @@ import sys
 from contextlib import AbstractContextManager
 
 from ..home import Home
-from ..progress_messages import say
 from ..session.hooks import Hooks
 from ..session.spec import Spec
 from ..session.state import SessionState
@@ -23,7 +22,7 @@ class WorkshopHooks(Hooks):
         idle_seconds()
 
     def around_staging(self) -> AbstractContextManager[None]:
-        return turn_to_start(say)
+        return turn_to_start()
 
     def needs_new_cluster(self, home: Home, spec: Spec) -> bool:
         """Events about the last lab can come minutes late, and a picture could show one before it is deleted.

@@ -3,11 +3,13 @@
 import fcntl
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from schedlab_clusters.errors import SchedlabError
+
+from ..progress_messages import say
 
 _SETTING = "SCHEDLAB_START_QUEUE"
 # Anyone can hold a place forever, so the wait has a timeout.
@@ -15,7 +17,7 @@ _TIMEOUT_SECONDS = 900
 
 
 @contextmanager
-def turn_to_start(say: Callable[[str], None]) -> Iterator[None]:
+def turn_to_start() -> Iterator[None]:
     """Each file in the queue's folder is a place. A lock needs only the right to read, and ends with its process."""
     folder = os.environ.get(_SETTING)
     if folder and not any(Path(folder).glob("*")):

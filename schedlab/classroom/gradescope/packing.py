@@ -78,16 +78,10 @@ def write_autograder(course: Path, assignment: str, output: Path, decisions: Pat
         contents[DECISIONS] = decisions.read_bytes()
     if roster:
         contents[ROSTER] = _ids_only(roster).as_bytes()
-    data, run = io.BytesIO(), _RUN.format(account=CODE_ACCOUNT, assignment=shlex.quote(assignment))
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, script in (("setup.sh", _SETUP), ("run_autograder", run)):
-            member = zipfile.ZipInfo(name)
-            member.external_attr = 0o100755 << 16
-            archive.writestr(member, script)
-        for name, content in contents.items():
-            archive.writestr(name, content)
+    run = _RUN.format(account=CODE_ACCOUNT, assignment=shlex.quote(assignment))
+    contents |= {"setup.sh": _SETUP.encode(), "run_autograder": run.encode()}
     takes_any_id = Course(course).labs_without_id(assignment)
-    write_file(output, data.getvalue())
+    write_file(output, _zipped(contents, scripts=("setup.sh", "run_autograder")))
     lines = [f"Wrote {output}. Upload it in Gradescope, under Configure Autograder. It holds the answers."]
     return "\n".join([*lines, _ANY_ID] if takes_any_id else lines)
 
@@ -99,10 +93,8 @@ def _require_clear(decisions: Decisions, course: Course, name: str, roster: Rost
     people = ClassList(enrolled, decisions.aliases)
     for student in decisions.students:
         people.find_or_add([student])
-    names, due = (
-        {each: course.lab_names(each) for each in course.names()},
-        course.assignment(name, course.scenarios(name)),
-    )
+    names = {each: course.lab_names(each) for each in course.names()}
+    due = course.assignment(name, course.scenarios(name))
     if notices := Decided(decisions, people, [due], names, Ledger(), served=names).notices:
         raise SchedlabError(notices[0])
 
@@ -133,8 +125,14 @@ def _wheel() -> tuple[str, bytes]:
     }
     record = [f"{name},sha256={digests[name].decode()},{len(data)}" for name, data in contents.items()]
     contents[f"{info}/RECORD"] = "\n".join([*record, f"{info}/RECORD,,", ""]).encode()
-    wheel = io.BytesIO()
-    with zipfile.ZipFile(wheel, "w", zipfile.ZIP_DEFLATED) as archive:
+    return f"schedlab-{installed.version}-py3-none-any.whl", _zipped(contents)
+
+
+def _zipped(contents: dict[str, bytes], scripts: tuple[str, ...] = ()) -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in contents.items():
             archive.writestr(name, data)
-    return f"schedlab-{installed.version}-py3-none-any.whl", wheel.getvalue()
+        for name in scripts:
+            archive.getinfo(name).external_attr = 0o100755 << 16
+    return packed.getvalue()

@@ -32,7 +32,7 @@ class PoolClass:
         seats = dict(earlier.seats) if earlier else {}
         if not seats and not self.students:
             return Seating(size, {}, [], {})
-        spellings = _spellings(self.students)
+        spellings = _own_spellings(self.students)
         drills = self._kept_drills(earlier, spellings) if earlier else {}
         taken = {*seats.values(), *drills.values()}
         # In this order, a drill's number says nothing of its student's place on the list.
@@ -62,7 +62,7 @@ class PoolClass:
             held = (earlier.seats[seat] for seat in map(self._seat, spellings[student]) if seat in earlier.seats)
             if student not in drills and (number := next(held, None)) is not None:
                 holders = [other for other, theirs in drills.items() if theirs == number]
-                if not any(_are_namesakes(student, other) for other in holders):
+                if all(set(student.spellings).isdisjoint(other.spellings) for other in holders):
                     drills[student] = number
         return drills
 
@@ -73,21 +73,11 @@ class PoolClass:
         return seat_of(self._seed(typed_id))
 
 
-def _ways_to_write(student: Student) -> list[str]:
-    ids = [plain_id(each) for each in (student.id, *student.other_ids)]
-    logins = [hub_login(login) for each in ids for login in (each, each.partition("@")[0])]
-    return list(dict.fromkeys([*ids, *logins, *(f"jupyter-{login}" for login in logins)]))
-
-
-def _are_namesakes(one: Student, other: Student) -> bool:
-    return not set(_ways_to_write(one)).isdisjoint(_ways_to_write(other))
-
-
-def _spellings(students: Sequence[Student]) -> dict[Student, list[str]]:
+def _own_spellings(students: Sequence[Student]) -> dict[Student, list[str]]:
     """Each student's ids, the main one first. One that fits several belongs to whose main id it is, or to nobody."""
     fitting = defaultdict(list)
     for student in students:
-        for spelling in _ways_to_write(student):
+        for spelling in student.spellings:
             fitting[spelling].append(student)
 
     def is_theirs(spelling: str, student: Student) -> bool:
@@ -96,4 +86,4 @@ def _spellings(students: Sequence[Student]) -> dict[Student, list[str]]:
         is_a_main_id = any(spelling == plain_id(other.id) for other in fitting[spelling])
         return hub_login(spelling) == plain_id(student.id) and not is_a_main_id
 
-    return {student: [each for each in _ways_to_write(student) if is_theirs(each, student)] for student in students}
+    return {student: [each for each in student.spellings if is_theirs(each, student)] for student in students}

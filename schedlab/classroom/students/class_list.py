@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from ...session.spec import hub_login, plain_id
+from ...session.spec import plain_id
 from ..lms.sheet import words
 from .roster import Student
 
@@ -15,7 +15,7 @@ class ClassList:
         self._aliases = {plain_id(alias): student for alias, student in aliases.items()}
         for student in students:
             enrolled = self._by_id.setdefault(plain_id(student.id), student)
-            for spelling in _spellings(enrolled):
+            for spelling in enrolled.spellings:
                 self._by_other_id[spelling].add(enrolled)
 
     @property
@@ -28,7 +28,7 @@ class ClassList:
     def with_id(self, given: str) -> Student | None:
         """An id that two students share names neither."""
         wanted = plain_id(self.unaliased(given))
-        others = self._by_other_id.get(wanted) or self._by_other_id.get(hub_login(wanted), set())
+        others = self._by_other_id.get(wanted, set())
         return self._by_id.get(wanted) or (next(iter(others)) if len(others) == 1 else None)
 
     def find_or_add(self, ids: Iterable[str], name: str = "") -> Student:
@@ -37,15 +37,9 @@ class ClassList:
         if found := next(filter(None, map(self.with_id, [first, *others])), None):
             return found
         student = self._by_id[plain_id(self.unaliased(first))] = Student(self.unaliased(first), name, tuple(others))
-        for spelling in _spellings(student):
+        for spelling in student.spellings:
             self._by_other_id.setdefault(spelling, {student})
         return student
-
-
-def _spellings(student: Student) -> set[str]:
-    """Most logins are the first part of an e-mail address, and some rosters have only that address."""
-    ids = map(plain_id, (student.id, *student.other_ids))
-    return {spelling for each in ids for spelling in (each, each.partition("@")[0], hub_login(each))}
 
 
 def named_in(path: str, students: Sequence[Student]) -> Student | None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from schedlab_clusters.errors import SchedlabError
 
 from ...scenario.files import suggestion
-from ...session.spec import plain_id
+from ...session.spec import hub_login, plain_id
 from ..lms import SYSTEMS, nbgrader
 from ..lms.sheet import Cells, Sheet, key, number_in, read_sheet, words
 from ..lms.system import NAME_COLUMNS, GradeColumn, System, Timing
@@ -28,6 +28,13 @@ class Student:
     other_ids: tuple[str, ...] = field(default=(), compare=False)
     account: str = field(default="", compare=False)  # the system's own number for them
     timing: Timing = field(default=Timing(), compare=False)
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        """Every way to write one of their ids, the main id first. Most logins are the first part of an address."""
+        ids = [plain_id(each) for each in (self.id, *self.other_ids)]
+        logins = [hub_login(login) for each in ids for login in (each, each.partition("@")[0])]
+        return list(dict.fromkeys([*ids, *logins, *(f"jupyter-{login}" for login in logins)]))
 
     @cached_property
     def id_words(self) -> list[list[str]]:

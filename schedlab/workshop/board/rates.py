@@ -11,13 +11,11 @@ class RateLimiter:
         self._per_second, self._burst, self._clock = per_second, burst, clock
         self._left: dict[Hashable, tuple[float, float]] = {}
 
-    def left(self, caller: Hashable) -> float:
-        left, then = self._left.get(caller, (self._burst, self._clock()))
-        return min(left + (self._clock() - then) * self._per_second, self._burst)
-
     def spend(self, caller: Hashable) -> bool:
         """Take one token. Return False if there was none."""
-        if (left := self.left(caller)) < 1:
+        left, then = self._left.get(caller, (self._burst, self._clock()))
+        left = min(left + (self._clock() - then) * self._per_second, self._burst)
+        if left < 1:
             return False
         self._left.pop(caller, None)
         self._left[caller] = left - 1, self._clock()

@@ -54,8 +54,6 @@ def _merged(earlier: Mapping[str, Outcome], later: Mapping[str, Outcome]) -> dic
 class Store:
     def __init__(self, path: Path) -> None:
         self._db = open_database(path)
-        self.join_token: str
-        self.view_token: str
         self.join_token, self.view_token = self._db.execute("SELECT join_token, view_token FROM room").fetchone()
 
     def close(self) -> None:
