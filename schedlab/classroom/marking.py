@@ -28,4 +28,6 @@ def skipped_notes(journal: Journal, skipped: Mapping[int, str]) -> list[str]:
         if step.do == "not-replayed" or (number in skipped and step.by == "learner")
     ]
     notes = list(dict.fromkeys(notes))
-    return notes[:_MOST_NOTES] + [f"And {len(notes) - _MOST_NOTES} more."] * (len(notes) > _MOST_NOTES)
+    if len(notes) > _MOST_NOTES:
+        notes[_MOST_NOTES:] = [f"And {len(notes) - _MOST_NOTES} more."]
+    return notes

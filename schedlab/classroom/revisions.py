@@ -50,7 +50,7 @@ class RevisedLab:
         return list(found.values())
 
     def _notes(self, journal: Journal, scenario: Scenario) -> list[str]:
-        notes = [f"The student's drill is {scenario.member}."] * bool(scenario.member)
+        notes = [f"The student's drill is {scenario.member}."] if scenario.member else []
         if not scenario.revision.stages_like(self.current.revision):
             notes.append("Graded on an earlier revision of the lab, which is the one that the student worked on.")
         if journal.revision and Revision.parse(journal.revision).goals != scenario.revision.goals:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.files import write_file
+from schedlab_grader.wording import counted
 
 from ..runner.grading import grade_journal
 from ..runner.journal import Journal, parse_journal
@@ -39,7 +40,7 @@ def submit_work(session: Session, output: Path | None) -> Iterator[str]:
     target = output / saved.name if output and output.is_dir() else output or Path(saved.name)
     write_file(target, data.decode("utf-8"), mode=0o644)
     own = sum(step.by == "learner" for step in journal.steps)
-    yield f"Wrote {target}: {lab}, with {own} step{'s' * (own != 1)} of yours. Hand that file in."
+    yield f"Wrote {target}: {lab}, with {counted(own, 'step')} of yours. Hand that file in."
     if journal.assignment:
         yield _whose(journal)
     if session.gives_feedback:

@@ -67,7 +67,7 @@ def _programs(home: Home) -> str:
         done = subprocess.run([folder / program, *flags], env={"KUBERC": "off"}, capture_output=True, text=True)
         if done.returncode:
             is_ours = folder.is_relative_to(conda.cache_folder())
-            advice = f" Delete {folder.parent.resolve()}, and start a lab again." * is_ours
+            advice = f" Delete {folder.parent.resolve()}, and start a lab again." if is_ours else ""
             raise SchedlabError(f"{folder / program} does not run.{advice}")
         found.append(f"{program} {'.'.join(map(str, release_in(done.stdout) or '?'))}")
     return f"These run, from {folder}: {', '.join(found)}. {programs.notice_about(folder)}".strip()

@@ -143,7 +143,8 @@ def result(as_json: AsJson = False) -> None:
 
     exam = Exam.latest(Home.default())
     if exam is None or not exam.is_over:
-        raise SchedlabError("There is no result yet. " + ("End the exam with: schedlab exam finish" * bool(exam)))
+        advice = " End the exam with: schedlab exam finish" if exam else ""
+        raise SchedlabError(f"There is no result yet.{advice}")
     if as_json:
         print(json.dumps(pages.result_json(exam, Home.default()), indent=2))
     else:

@@ -35,7 +35,7 @@ def draw_fresh(home: Home, size: int, seed: int, *, real_nodes: bool = False) ->
     tasks = []
     for number, (topic, weight, make) in enumerate(chance.shuffled(items), 1):
         place = f"exam-{seed}-{number}-of-{size}"
-        name = place + "-real" * real_nodes
+        name = f"{place}-real" if real_nodes else place
         folder = kept_or_made(home, name, partial(make, _seeds(Chance(place))))
         tasks.append(Task(name, str(folder), topic, 0, weight))
     return tasks

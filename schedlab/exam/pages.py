@@ -48,8 +48,10 @@ def task_page(exam: Exam, session: Session, notice: str) -> Text:
 def task_list(exam: Exam) -> str:
     lines = ["TASK  WEIGHT  STATE"]
     for number, task in enumerate(exam.tasks, 1):
-        state = "open now" if number == exam.current else "seen" if task.is_opened else "not seen"
-        lines.append(f"{number:4}  {exam.weight_of(task):5}%  {state}{', flagged' * task.is_flagged}")
+        seen = "seen" if task.is_opened else "not seen"
+        state = "open now" if number == exam.current else seen
+        flag = ", flagged" if task.is_flagged else ""
+        lines.append(f"{number:4}  {exam.weight_of(task):5}%  {state}{flag}")
     return "\n".join([*lines, f"{clock(exam.seconds_left)} left."])
 
 
@@ -107,7 +109,7 @@ def result(exam: Exam, home: Home, *, score_first: bool = False) -> Text:
     topic_rows = (f"| {topic} | {percent}% |" for topic, percent in _topics(exam).items())
     practice = "\n".join(f"- {code(command)} ({topic})" for command, topic in _practice_commands(exam, home).items())
     explained = [str(number) for number, _ in numbered if exam.used_explain(home, number)]
-    tasks = f"task{'s' * (len(explained) > 1)} {', '.join(explained)}"
+    tasks = ("tasks " if len(explained) > 1 else "task ") + ", ".join(explained)
     score = [
         "## Result",
         "\n".join(["| Task | Taught in | Weight | Score | Time |", "| --- | --- | --- | --- | --- |", *task_rows]),

@@ -39,6 +39,8 @@ def _missed(report: Report) -> list[str]:
         why = "" if result.message in said or not result.look_at else f" {result.message}"
         lines.append(f"{'Broken rule' if result.is_guard else 'Missed'}: {result.title.replace('`', '')}.{why}")
         said.add(result.message)
+    if report.unsettled:
+        lines.append(f"The cluster had not settled: {report.unsettled}.")
     return lines
 
 
@@ -133,7 +135,6 @@ class ExamRunner:
             report = self._grade_on_a_new_cluster(session)
         task.score, task.max_score = report.score, report.max_score
         task.missed = _missed(report)
-        task.missed += [f"The cluster had not settled: {report.unsettled}."] * bool(report.unsettled)
         task.seconds += max(now - exam.since, 0)
         exam.since = now
         exam.save(self.home)

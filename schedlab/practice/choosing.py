@@ -68,11 +68,9 @@ def needed_cause(memories: Mapping[str, Memory], causes: list[str], chance: rand
     never_found = [c for c in causes if c not in due and (c not in memories or memories[c].outcome is Outcome.TAUGHT)]
     if due and (not never_found or chance.random() < _DUE_SHARE):
         return chance.choices(list(due), [_URGENCY.get(each.outcome, 2 - each.recall) for each in due.values()])[0]
-    return (
-        chance.choice(never_found)
-        if never_found
-        else min(chance.sample(causes, len(causes)), key=lambda c: memories[c].recall)
-    )
+    if never_found:
+        return chance.choice(never_found)
+    return min(chance.sample(causes, len(causes)), key=lambda cause: memories[cause].recall)
 
 
 def drills_of(home: Home, progress: Mapping[str, LabProgress]) -> list[tuple[Recipe, LabProgress]]:

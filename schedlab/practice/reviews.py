@@ -42,14 +42,7 @@ def reviews_of(home: Home, progress: Mapping[str, LabProgress], exams: "list[Exa
     """Oldest first."""
     reviews = [review for name, entry in progress.items() for review in _of_lab(home, name, entry)]
     for exam in exams:
-        for number, task in enumerate(exam.tasks, 1):
-            if task.is_opened:
-                origin, was_helped = Origin.of(Path(task.folder)), exam.used_explain(home, number)
-                passed = Outcome.HELPED if was_helped else Outcome.FOUND if origin and origin.faults else Outcome.TAUGHT
-                causes = (origin and list(origin.faults)) or _taught_by(origin.lab if origin else task.lab)
-                reviews += [
-                    Review(exam.began, cause, passed if task.share == 1 else Outcome.MISSED) for cause in causes
-                ]
+        reviews += _of_exam(home, exam)
     return sorted((review for review in reviews if review.cause in FAULTS), key=lambda review: review.time)
 
 
@@ -66,11 +59,26 @@ def _of_lab(home: Home, name: str, entry: LabProgress) -> Iterator[Review]:
         return
     for cause, goals in causes.items():
         is_repaired = entry.passed or (entry.best_score and goals and set(goals) <= (met or set()))
-        unaided = Outcome.FOUND if goals else Outcome.TAUGHT
-        outcome = (
-            Outcome.MISSED if entry.saw_solution or not is_repaired else Outcome.HELPED if entry.hints else unaided
-        )
+        outcome = _outcome(bool(is_repaired) and not entry.saw_solution, entry.hints > 0, was_hidden=bool(goals))
         yield Review(entry.last_seen, cause, outcome)
+
+
+def _of_exam(home: Home, exam: "Exam") -> Iterator[Review]:
+    for number, task in enumerate(exam.tasks, 1):
+        if task.is_opened:
+            origin = Origin.of(Path(task.folder))
+            faults = list(origin.faults) if origin else []
+            outcome = _outcome(task.share == 1, exam.used_explain(home, number), was_hidden=bool(faults))
+            for cause in faults or _taught_by(origin.lab if origin else task.lab):
+                yield Review(exam.began, cause, outcome)
+
+
+def _outcome(is_solved: bool, was_helped: bool, *, was_hidden: bool) -> Outcome:
+    if not is_solved:
+        return Outcome.MISSED
+    if was_helped:
+        return Outcome.HELPED
+    return Outcome.FOUND if was_hidden else Outcome.TAUGHT
 
 
 def _goals_met(home: Home, drill: str) -> set[str] | None:

@@ -54,4 +54,6 @@ def updating(home: Home, lab: str) -> Iterator[LabProgress]:
 
 
 def status_of(entry: LabProgress | None) -> str:
-    return "new" if entry is None else "passed" if entry.passed else "started"
+    if entry is None:
+        return "new"
+    return "passed" if entry.passed else "started"

@@ -14,7 +14,8 @@ def resumed_notice(run: Run, work: Journal, skipped: dict[int, str], *, is_older
     own = sorted({step.resource if step.do == "not-replayed" else step.title for step in lost if step.by == "learner"})
     parts = ["Resumed: your earlier work has been done again on a fresh cluster."]
     if own:
-        parts.append(f"Left out: {', '.join(own[:_MOST_NAMED])}{' and more' * (len(own) > _MOST_NAMED)}.")
+        more = " and more" if len(own) > _MOST_NAMED else ""
+        parts.append(f"Left out: {', '.join(own[:_MOST_NAMED])}{more}.")
     if not work.is_of(run.scenario):
         parts.append("The lab has changed since, and the version that you worked on is not on this computer.")
     elif is_older:

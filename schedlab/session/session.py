@@ -145,7 +145,7 @@ class Session(Lifecycle):
         else:
             language, where = "sh", "in a lab terminal, or in a cell whose first line is `%%bash`"
         uses_files = self.work_dir.files_folder.name in fix.text
-        folder = f" Its paths start from `{self.work_dir.folder}`." * uses_files
+        folder = f" Its paths start from `{self.work_dir.folder}`." if uses_files else ""
         advice = f"Run it {where}.{folder} It is written for the lab as it began."
         return f"**One fix.** {advice}\n\n````{language}\n{fix.text.strip()}\n````\n\n{self.scenario.debrief}"
 

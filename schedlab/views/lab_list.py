@@ -21,14 +21,14 @@ class _Row:
     def record(self) -> str:
         if self.status == "new":
             return ""
-        counts = ((self.progress.attempts, "attempt"), (self.progress.hints, "hint"))
-        tallies = ", ".join(f"{count} {noun}{'s' * (count != 1)}" for count, noun in counts)
+        attempts, hints = self.progress.attempts, self.progress.hints
+        tallies = f"{attempts} attempt{'' if attempts == 1 else 's'}, {hints} hint{'' if hints == 1 else 's'}"
         return f"best score {self.progress.best_score}, {tallies}, {math.ceil(self.progress.seconds / 60)} min"
 
     def line(self, width: int) -> str:
         lab = self.lab
-        tags = f"{lab.minutes:2} min  {lab.level:12}  {'CKA' * lab.cka:3}"
-        title = lab.title + " (simulator only)" * bool(lab.simulator_only)
+        tags = f"{lab.minutes:2} min  {lab.level:12}  {'CKA' if lab.cka else '':3}"
+        title = f"{lab.title} (simulator only)" if lab.simulator_only else lab.title
         text = f"  {lab.name:{width}}  {self.status:7}  {tags}  {title}"
         return f"{text}\n  {'':{width}}  {self.record}" if self.record else text
 
@@ -71,7 +71,8 @@ class LabList:
         blocks = [
             "\n".join([heading, *(row.line(width) for row in rows)]) for heading, rows in self._by_topic().items()
         ]
-        blocks += [self._practice.as_text()] * self._practice.has_begun
+        if self._practice.has_begun:
+            blocks.append(self._practice.as_text())
         advice = f"Next: schedlab start {self._next.name}" if self._next else "All passed. Next: schedlab exam"
         return "\n\n".join([*blocks, advice])
 

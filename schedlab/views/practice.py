@@ -1,5 +1,6 @@
 """Mastery by topic, what is due, and the exams so far."""
 
+import math
 import time
 from typing import NamedTuple
 
@@ -15,13 +16,13 @@ class TopicMastery(NamedTuple):
 
     @property
     def remark(self) -> str:
-        return f"{self.due} due" if self.due else "" if self.is_studied else "not studied yet"
+        if self.due:
+            return f"{self.due} due"
+        return "" if self.is_studied else "not studied yet"
 
     def line(self, width: int) -> str:
-        full = -(-self.percent * _BAR_WIDTH // 100)
-        return (
-            f"  {self.name:{width}}  {'█' * full}{'░' * (_BAR_WIDTH - full)} {self.percent:3}%  {self.remark}".rstrip()
-        )
+        bar = "█" * math.ceil(self.percent * _BAR_WIDTH / 100)
+        return f"  {self.name:{width}}  {bar:░<{_BAR_WIDTH}} {self.percent:3}%  {self.remark}".rstrip()
 
 
 class ExamResult(NamedTuple):
@@ -30,7 +31,8 @@ class ExamResult(NamedTuple):
     passed: bool
 
     def __str__(self) -> str:
-        return f"{self.percent}% on {time.strftime('%Y-%m-%d', time.localtime(self.began))}" + " (passed)" * self.passed
+        text = f"{self.percent}% on {time.strftime('%Y-%m-%d', time.localtime(self.began))}"
+        return f"{text} (passed)" if self.passed else text
 
 
 class Practice(NamedTuple):
@@ -43,15 +45,18 @@ class Practice(NamedTuple):
 
     @property
     def due(self) -> str:
-        count = sum(topic.due for topic in self.topics)
-        return f"{count} {'cause is' if count == 1 else 'causes are'} due for practice." if count else "Nothing is due."
+        if not (count := sum(topic.due for topic in self.topics)):
+            return "Nothing is due."
+        return f"{count} {'cause is' if count == 1 else 'causes are'} due for practice."
 
     @property
     def latest_exams(self) -> str:
-        return "…, " * (len(self.exams) > _MOST_EXAMS) + ", ".join(map(str, self.exams[-_MOST_EXAMS:]))
+        latest = ", ".join(map(str, self.exams[-_MOST_EXAMS:]))
+        return f"…, {latest}" if len(self.exams) > _MOST_EXAMS else latest
 
     def as_text(self) -> str:
         width = max(len(topic.name) for topic in self.topics)
         lines = ["Mastery, from your labs, drills and exams", *(topic.line(width) for topic in self.topics)]
-        lines += [f"Exams: {self.latest_exams}"] * bool(self.exams)
+        if self.exams:
+            lines.append(f"Exams: {self.latest_exams}")
         return "\n".join([*lines, f"{self.due} For a new incident: schedlab drill"])

@@ -24,16 +24,20 @@ def brief(session: "Session", notice: str, title: str = "") -> Text:
         parts.append(f"The folder of static pods on {code(node)} is also on your computer, as {code(folder)}")
     if student := session.spec.work_id.student:
         parts.append(f"This is the variant of student {code(student)}.")
-    return Text(
-        "\n\n".join([*parts, *session.hooks.notes_for_brief(session.home), *([f"*{notice}*"] if notice else [])])
-    )
+    parts += session.hooks.notes_for_brief(session.home)
+    if notice:
+        parts.append(f"*{notice}*")
+    return Text("\n\n".join(parts))
 
 
 def _goals(goals: "list[Goal]", *, with_points: bool) -> list[str]:
-    lines = [f"- {goal.title}" + f" ({goal.points} points)" * (with_points and not goal.alert) for goal in goals]
+    lines = [
+        f"- {goal.title} ({goal.points} points)" if with_points and not goal.alert else f"- {goal.title}"
+        for goal in goals
+    ]
     if not (shared := sum(goal.points for goal in goals if goal.alert)):
         return ["**Goals**", "\n".join(lines)]
-    sharing = f"The services that have an alert share {shared} points. " * with_points
+    sharing = f"The services that have an alert share {shared} points. " if with_points else ""
     return [f"**Goals.** {sharing}Breaking a healthy service scores 0.", "\n".join(lines)]
 
 

@@ -75,8 +75,9 @@ def without_companions(entries: Sequence[Entry], labs: Collection[tuple[str, str
             elif not entry.file_name.endswith(".ipynb"):
                 left_out.append(entry.file_name)
         if left_out:
-            more = len(left_out) - _MOST_FILES_NAMED
-            names = ", ".join(left_out[:_MOST_FILES_NAMED]) + f" and {more} more" * (more > 0)
+            names = ", ".join(left_out[:_MOST_FILES_NAMED])
+            if len(left_out) > _MOST_FILES_NAMED:
+                names += f" and {len(left_out) - _MOST_FILES_NAMED} more"
             rows[0].row.notes.append(f"Also handed in, and not graded: {names}.")
         kept += rows
     return kept

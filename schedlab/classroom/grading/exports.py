@@ -169,8 +169,11 @@ def _file_name(student: str) -> str:
 
 
 def _as_text(cell: Any) -> Any:
-    text = " ".join(cell) if isinstance(cell, list) else cell
-    return as_text(text) if isinstance(text, str) else f"{text:g}" if isinstance(text, float) else text
+    if isinstance(cell, list):
+        cell = " ".join(cell)
+    if isinstance(cell, float):
+        return f"{cell:g}"
+    return as_text(cell) if isinstance(cell, str) else cell
 
 
 def _write_csv(path: Path, headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

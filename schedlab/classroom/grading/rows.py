@@ -90,7 +90,8 @@ class Row:
         return self.notes + [f"NOT GRADED, grade it separately: {title}" for title in ungraded]
 
     def to_json(self) -> dict[str, Any]:
-        outcome = "could-not-check" if self.score is None else "passed" if self.passed else "not-yet"
+        verdict = "passed" if self.passed else "not-yet"
+        outcome = "could-not-check" if self.score is None else verdict
         keys = "student name status assignment message passed score max_score checks notes source"
         keys += " seen_score hints saw_solution late penalty counts journal"
         fields = {key: getattr(self, key) for key in keys.split()}

@@ -89,10 +89,8 @@ def read_sheet(path: Path, id_keys: Collection[str], other_keys: Collection[str]
     tops = (top for top in range(min(len(rows), _TOP_ROWS)) if _are_headings(rows, top, id_keys, other_keys))
     if (top := next(tops, None)) is None:
         first = ", ".join(cell.strip() for row in rows[:1] for cell in row)[:200]
-        raise SchedlabError(
-            f"{path} has no id column. Its first row should be like: id,first_name,last_name"
-            + f"\nOr name the column with --id-column. The first row has: {first!r}" * bool(first)
-        )
+        advice = f"\nOr name the column with --id-column. The first row has: {first!r}" if first else ""
+        raise SchedlabError(f"{path} has no id column. Its first row should be like: id,first_name,last_name{advice}")
     return Sheet(rows, [line for line, _ in found], top, delimiter, encoding)
 
 
