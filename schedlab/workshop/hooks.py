@@ -12,8 +12,8 @@ from ..session.spec import Spec
 from ..session.state import SessionState
 from ..views.text import code
 from .idle import idle_seconds
-from .membership import SHARED, membership_of
-from .privacy import is_private
+from .membership import membership_of
+from .privacy import SHARED, is_private
 from .start_queue import turn_to_start
 
 

@@ -16,11 +16,6 @@ from .privacy import was_private
 
 FORMAT = 3
 BOARD = "SCHEDLAB_BOARD"
-SHARED = (
-    "your name, scores, hints used, failing checks and raised hand, and the panel's picture of your cluster "
-    "(nodes, labels, pods and recent events). It gets no credentials, commands, notebooks or files, and nothing of a "
-    "twin or of a lab that keeps a real cluster's names"
-)
 _LINK = re.compile(r"(https?://[^\s?#]+)/join/(\w+)/?", re.ASCII | re.IGNORECASE)
 
 

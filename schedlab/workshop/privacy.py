@@ -13,6 +13,11 @@ from ..scenario.folder import SCENARIO_FILE
 from ..scenario.loading import Scenario, load_scenario
 from ..session.spec import LabSpec, Spec, TwinSpec
 
+SHARED = (
+    "your name, scores, hints used, failing checks and raised hand, and the panel's picture of your cluster "
+    "(nodes, labels, pods and recent events). It gets no credentials, commands, notebooks or files, and nothing of a "
+    "twin or of a lab that keeps a real cluster's names"
+)
 # Loading every lab that was ever started would delay a raised hand, so only those with one of these words are loaded.
 # An assignment's lab is encoded, so its words tell nothing.
 _MAY_BE_A_COPY = re.compile(rb"\b(imported|load|assignment)\b")

@@ -14,7 +14,6 @@ from .delivery import RETRY_MINUTES, deliver, is_owed, retry_from_now
 from .hooks import launch_agent
 from .membership import (
     BOARD,
-    SHARED,
     Membership,
     applying,
     hub_link,
@@ -25,6 +24,7 @@ from .membership import (
     store,
     update,
 )
+from .privacy import SHARED
 from .status import status_of
 
 _RETRIES = f"schedlab keeps trying for {RETRY_MINUTES} minutes, and whenever a lab runs."

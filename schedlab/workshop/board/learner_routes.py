@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from schedlab_clusters.errors import SchedlabError
 
-from ..membership import SHARED
+from ..privacy import SHARED
 from .answers import is_same, page
 from .messages import HAND_HEADER, MOST_BYTES, Joining, Status
 from .rates import RateLimiter
