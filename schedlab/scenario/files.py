@@ -82,6 +82,8 @@ def documents_in(path: Path, text: str) -> list[Document]:
     try:
         return [Document(path, data, root) for data, root in read_yaml_with_nodes(text, LAB_YAML) if data is not None]
     except YamlSyntaxError as error:
+        if cause := error.common_cause(text):
+            raise fault(path, cause.line, str(cause)) from None
         since = f" ({error.context}, from line {error.context_line})" if error.context_line else ""
         advice = "Indent with spaces, and quote text that holds a colon or starts with a symbol."
         raise fault(path, error.line, f"this is not valid YAML: {error}{since}. {advice}") from None

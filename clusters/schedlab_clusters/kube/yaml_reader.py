@@ -5,6 +5,7 @@ would let a few aliases stand for more values than fit in memory.
 """
 
 import json
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -15,7 +16,14 @@ import yaml
 
 from .yaml_scalars import JSON_TAGS, as_kubernetes_reads, as_pyyaml_reads
 
-NO_BREAK_SPACE = "there is a no-break space, as in text copied from a web page. Use a plain space."
+_NO_BREAK_SPACE = "there is a no-break space, as in text copied from a web page. Use a plain space."
+# The parser reports these mistakes at a later line, with a message that does not name the cause.
+_COMMON_MISTAKES = {
+    r"^```": "``` is Markdown. Remove that line.",
+    r"\A\s*//": "JSON has no comments. Remove it.",
+    r"^ *\t": "YAML is indented with spaces, not tabs.",
+    r"(:|^ *-?)\xa0": _NO_BREAK_SPACE,
+}
 _MERGE = object()  # the key <<
 _NO_KEY = object()
 
@@ -61,6 +69,14 @@ class YamlSyntaxError(YamlError):
         super().__init__(str(error.problem), error.problem_mark.line + 1 if error.problem_mark else 1)
         self.context = error.context
         self.context_line = error.context_mark.line + 1 if error.context_mark else None
+
+    def common_cause(self, text: str) -> YamlError | None:
+        line = self.line or 1
+        read_so_far = "\n".join(text.split("\n", line)[:line])
+        for pattern, problem in _COMMON_MISTAKES.items():
+            if found := re.search(pattern, read_so_far, re.MULTILINE):
+                return YamlError(problem, text.count("\n", 0, found.end()) + 1)
+        return None
 
 
 def read_yaml(text: str, rules: Rules) -> Iterator[Any]:
@@ -188,7 +204,7 @@ class _Builder:
             raise _error_at(f"a key must be plain text. {advice}", event)
         written = event.value if isinstance(event, yaml.ScalarEvent) else str(key.content)
         if self._rules.may_be_pasted and "\xa0" in written:
-            raise _error_at(NO_BREAK_SPACE, event)
+            raise _error_at(_NO_BREAK_SPACE, event)
         if self._rules.refuses_repeated_keys and (first := around.keys_read.setdefault(written, event)) is not event:
             advice = "Keep one of them, or put a line of --- between two objects."
             raise _error_at(f"{written} is already set on line {_line(first)}. {advice}", event)

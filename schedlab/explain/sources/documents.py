@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from schedlab_clusters.kube.yaml_reader import NO_BREAK_SPACE, Rules, YamlError, YamlSyntaxError, read_yaml, too_deep
+from schedlab_clusters.kube.yaml_reader import Rules, YamlError, YamlSyntaxError, read_yaml, too_deep
 from schedlab_clusters.kube.yaml_scalars import json_number
 
 TRUNCATED = "The file seems to be incomplete: save it again."
@@ -14,13 +14,6 @@ TRUNCATED = "The file seems to be incomplete: save it again."
 _RULES = Rules(refuses_repeated_keys=True, may_be_pasted=True)
 _JSON_OPENING = re.compile(r'[\s\[]*(\{\s*)?("|\Z)')
 _BETWEEN_JSON = re.compile(r"(?:\s|---|\ufeff)*+")
-# The parser reports these mistakes at a later line, with a message that does not name the cause.
-_COMMON_MISTAKES = {
-    r"^```": "``` is Markdown. Remove that line.",
-    r"\A\s*//": "JSON has no comments. Remove it.",
-    r"^ *\t": "YAML is indented with spaces, not tabs.",
-    r"(:|^ *-?)\xa0": NO_BREAK_SPACE,
-}
 
 
 class ParseError(Exception):
@@ -54,17 +47,11 @@ def _yaml_documents(text: str) -> Iterator[Any]:
     try:
         yield from read_yaml(text, _RULES)
     except YamlSyntaxError as error:
-        raise _likeliest_cause(error, text) from None
+        if (error.line or 1) > text.count("\n"):
+            raise ParseError(f"the YAML ends too early. {TRUNCATED}", error.line) from None
+        cause = error.common_cause(text)
+        if cause:
+            raise ParseError(str(cause), cause.line) from None
+        raise ParseError(f"this is not valid YAML: {error}. Keep only the objects in the file.", error.line) from None
     except YamlError as error:
         raise ParseError(str(error), error.line) from None
-
-
-def _likeliest_cause(error: YamlSyntaxError, text: str) -> ParseError:
-    line = error.line or 1
-    if line > text.count("\n"):
-        return ParseError(f"the YAML ends too early. {TRUNCATED}", line)
-    read_so_far = "\n".join(text.split("\n", line)[:line])
-    for pattern, problem in _COMMON_MISTAKES.items():
-        if found := re.search(pattern, read_so_far, re.MULTILINE):
-            return ParseError(problem, text.count("\n", 0, found.end()) + 1)
-    return ParseError(f"this is not valid YAML: {error}. Keep only the objects in the file.", line)
