@@ -1,8 +1,9 @@
 """Proves a drill on the model, with the grader's own checks, and finds what its repair needs besides the edits."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from schedlab_clusters.kube.index import Key
 from schedlab_clusters.kube.objects import items
 from schedlab_clusters.layout import Layout
 from schedlab_clusters.state.snapshot import Snapshot
@@ -24,11 +25,42 @@ class Symptom(NamedTuple):
     restarts: bool
 
 
+class Replacement(NamedTuple):
+    """A way to give a workload new pods."""
+
+    key: Key
+    pods: Literal["pending", "all"]
+
+    @property
+    def _is_a_restart(self) -> bool:
+        """A restart would not move a StatefulSet past a pod that is not ready."""
+        return self.pods == "all" and self.key.kind != "StatefulSet"
+
+    @property
+    def command(self) -> str:
+        if self._is_a_restart:
+            return f"kubectl rollout restart {kubectl_name(self.key)}"
+        delete = f"kubectl delete pods -n {self.key.namespace} -l app={self.key.name}"
+        return f"{delete} --field-selector=status.phase=Pending" if self.pods == "pending" else delete
+
+    def tried_on(self, model: Model) -> Model:
+        trial = model.clone()
+        if self._is_a_restart:
+            trial.restart(self.key)
+        else:
+            trial.delete_pods(self.key, only_pending=self.pods == "pending")
+        return trial
+
+
 @dataclass(frozen=True)
 class Proof:
     symptoms: dict[str, Symptom]  # by service, at the start
     alerted_by: dict[str, list[str]]  # the services that each fault affects by itself
-    follow_up: list[str]  # commands that replace the pods that the edits leave behind
+    replacements: list[Replacement]  # of the pods that the edits leave behind
+
+    @property
+    def follow_up(self) -> list[str]:
+        return [replacement.command for replacement in self.replacements]
 
 
 def models_of(company: Company, setup: Setup) -> list[Model]:
@@ -58,7 +90,7 @@ class Prover:
             alerted_by[each.fault.name] = list(alone)
         for model in models:
             model.change(changes_between(broken.objects, self._healthy.objects))
-        follow_up = self._replace_pods(models)
+        replacements = self._replace_pods(models)
         if self._agreed_symptoms(models):
             raise Unprovable("the repair leaves an alert")
         report = grade(self.goals, self.guards, baseline, models[0].snapshot())
@@ -66,7 +98,7 @@ class Prover:
             raise Unprovable(f"the repair does not pass: {failed.message}")
         if self._agreed_symptoms(models_of(self._company, self._healthy)):
             raise Unprovable("the healthy company has an alert")
-        return Proof(symptoms, alerted_by, follow_up)
+        return Proof(symptoms, alerted_by, replacements)
 
     def _agreed_symptoms(self, models: list[Model]) -> dict[str, Symptom]:
         one, other = (
@@ -89,23 +121,16 @@ class Prover:
         restarts = any(items(pod, "status", "containerStatuses") for pod in workload.pods)
         return Symptom(dict(failed)["check"], len(workload.ready_pods), has_old_pods, restarts)
 
-    def _replace_pods(self, models: list[Model]) -> list[str]:
+    def _replace_pods(self, models: list[Model]) -> list[Replacement]:
         """For each service that still has an alert, take the gentlest way that ends it in both models."""
-        commands = []
+        taken = []
         for service in sorted(self._company.services, key=lambda service: bool(service.beside)):
             if not any(self._symptom(service, model.snapshot()) for model in models):
                 continue
-            key, delete = service.key, f"kubectl delete pods -n {service.namespace} -l app={service.name}"
-            restart = f"kubectl rollout restart {kubectl_name(key)}"
-            for command in (
-                f"{delete} --field-selector=status.phase=Pending",
-                delete if key.kind == "StatefulSet" else restart,
-            ):
-                trials = [model.clone() for model in models]
-                for trial in trials:
-                    trial.restart(key) if command == restart else trial.delete_pods(key, only_pending=command != delete)
+            for replacement in (Replacement(service.key, "pending"), Replacement(service.key, "all")):
+                trials = list(map(replacement.tried_on, models))
                 if not any(self._symptom(service, trial.snapshot()) for trial in trials):
                     models[:] = trials
-                    commands.append(command)
+                    taken.append(replacement)
                     break
-        return commands
+        return taken

@@ -6,22 +6,19 @@ from pathlib import Path
 import pytest
 
 from schedlab.drills.chance import Chance
-from schedlab.drills.commands import changes_between
 from schedlab.drills.company.intents import COMMAND
 from schedlab.drills.faults import FAULTS
 from schedlab.drills.folder import write_folder
 from schedlab.drills.generator import draw_injections, generate
-from schedlab.drills.proof import Prover, models_of
 from schedlab.drills.writing import files_of
 from schedlab.exam.fresh_paper import draw_fresh
 from schedlab.practice.choosing import choose_recipe
 from schedlab.scenario.loading import load_scenario
 from schedlab_clusters.kube.index import Key
 from schedlab_clusters.kube.workload import KINDS as WORKLOAD_KINDS
-from schedlab_grader import grade
 from schedlab_grader.checks.security import breaches
 
-from .drawing import company_number, drill_with
+from .drawing import Trial, company_number, drill_with
 
 
 def injections_of(fault, companies=200):
@@ -49,10 +46,7 @@ def score_after(fault, form, change):
     (service,), setup = drill.injections[0].services, drill.broken.copy()
     pod = setup.objects[service.key]["spec"]["template"]["spec"]
     change(pod, pod["containers"][0], service)
-    prover, model = Prover(drill.company, drill.healthy), models_of(drill.company, drill.broken)[1]
-    baseline = model.snapshot()
-    model.change(changes_between(drill.broken.objects, setup.objects))
-    return grade(prover.goals, prover.guards, baseline, model.snapshot()).score
+    return Trial(drill).after(setup).score
 
 
 @pytest.mark.parametrize(("delay", "failures", "score"), [(10, 2, 100), (0, 5, 100), (0, 50, 0), (3600, 2, 0)])
@@ -100,6 +94,7 @@ def test_the_user_may_be_the_containers_own_but_the_root_filesystem_stays_read_o
 
 def test_a_fault_says_whether_it_needs_the_simulator_and_so_does_its_drill(tmp_path):
     for fault in FAULTS.values():
+        assert any(injections_of(fault)), fault.name
         assert all(each.company.needs_simulator for each in injections_of(fault)) == fault.needs_simulator, fault.name
     write_folder(tmp_path, files_of(drill_with("memory-limit-too-low")))
     assert load_scenario(tmp_path).simulator_only

@@ -6,6 +6,7 @@ import re
 import sys
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import yaml
@@ -17,7 +18,6 @@ from schedlab.drills.folder import write_folder
 from schedlab.drills.generator import generate, proved
 from schedlab.drills.injection import Injection
 from schedlab.drills.model import Unprovable
-from schedlab.drills.proof import Prover, models_of
 from schedlab.drills.recipe import Recipe
 from schedlab.drills.tasks import TASKS
 from schedlab.drills.tasks.writing import task_files
@@ -27,10 +27,9 @@ from schedlab.scenario.catalog import list_labs
 from schedlab.scenario.loading import load_scenario
 from schedlab_clusters.kube.index import Key
 from schedlab_clusters.kube.objects import HOSTNAME, ZONE
-from schedlab_grader import grade
 
 from ..running import run, schedlab
-from .drawing import company_number, drill_at, drill_with
+from .drawing import Trial, company_number, drill_at, drill_with
 
 FORMS = [(name, form) for name, fault in FAULTS.items() for form in fault.forms]
 
@@ -47,20 +46,27 @@ def test_every_topic_has_faults_and_each_names_a_lab_that_exists():
 @pytest.mark.parametrize(("fault", "form"), FORMS)
 def test_each_form_is_proved_starts_at_0_and_its_wrong_repair_does_not_pass(fault, form):
     drill = drill_with(fault, form)
-    prover, model = Prover(drill.company, drill.healthy), models_of(drill.company, drill.broken)[1]
-    baseline = model.snapshot()
-    untouched = grade(prover.goals, prover.guards, baseline, baseline)
+    trial = Trial(drill)
+    untouched = trial.untouched()
     assert untouched.score == 0 and all(result.passed == result.is_guard for result in untouched.results)
     assert {result.id for result in untouched.results if not result.passed} == {*drill.proof.symptoms, "runbook"}
     wrong, _ = drill.injections[0].wrongly_repaired()
-    changes = changes_between(drill.broken.objects, wrong.objects)
-    assert changes
-    try:
-        model.change(changes)
-    except Unprovable as error:
-        assert "reject" in str(error) or "preempt" in str(error)
-        return
-    assert not grade(prover.goals, prover.guards, baseline, model.snapshot()).passed
+    assert changes_between(drill.broken.objects, wrong.objects)
+    # Both get the same follow-up, or the wrong one could fail merely for the pods that any edit leaves behind.
+    assert trial.after(drill.healthy).passed
+    assert not trial.after(wrong).passed
+
+
+def test_the_manual_lists_every_fault_under_its_lab():
+    page = (Path(__file__).parents[2] / "docs/drills.md").read_text()
+    rows = re.findall(r"^\| `([\w-]+)` \|(.*)\|(.*)\|$", page.partition("## The faults")[2], re.MULTILINE)
+    listed = [
+        (name, lab, needs_simulator)
+        for lab, anywhere, simulated in rows
+        for needs_simulator, cell in ((False, anywhere), (True, simulated))
+        for name in re.findall(r"`(.+?)`", cell)
+    ]
+    assert sorted(listed) == sorted((fault.name, fault.lab, fault.needs_simulator) for fault in FAULTS.values())
 
 
 def test_a_fault_that_does_not_show_is_not_proved():
@@ -164,10 +170,7 @@ def edited(drill, change):
     """The report on the right repair, with one more change."""
     setup = drill.healthy.copy()
     change(setup, setup.objects[drill.injections[0].services[0].key]["spec"]["template"]["spec"])
-    prover, model = Prover(drill.company, drill.healthy), models_of(drill.company, drill.broken)[1]
-    baseline = model.snapshot()
-    model.change(changes_between(drill.broken.objects, setup.objects))
-    return grade(prover.goals, prover.guards, baseline, model.snapshot())
+    return Trial(drill).after(setup)
 
 
 def test_a_service_with_a_volume_may_name_its_zone_but_not_one_of_the_zones_nodes():
@@ -177,6 +180,8 @@ def test_a_service_with_a_volume_may_name_its_zone_but_not_one_of_the_zones_node
         nodes = [node.name for node in service.pool.nodes if node.zone == service.volume.zone]
         if len(nodes) > 1 and service.kind == "Deployment":
             break
+    else:
+        pytest.fail("no company has a Deployment whose volume's zone has two nodes")
     assert edited(drill, lambda _, pod: also_require(pod, ZONE, service.volume.zone)).passed
     assert not edited(drill, lambda _, pod: also_require(pod, HOSTNAME, nodes[0])).passed
 
