@@ -99,7 +99,7 @@ def _node_commands(name: str, old: Json, new: Json) -> Iterator[str]:
         yield f"kubectl label node {name} {' '.join(labels)} --overwrite"
     kept = {(taint["key"], taint["effect"]) for taint in taints_of(new)}
     taints = [taint_text(taint) for taint in taints_of(new) if taint not in taints_of(old)]
-    overwrite = " --overwrite" * bool(taints and taints_of(old))
+    overwrite = " --overwrite" if taints and taints_of(old) else ""
     taints += [f"{taint_text(taint)}-" for taint in taints_of(old) if (taint["key"], taint["effect"]) not in kept]
     if taints:
         yield f"kubectl taint node {name} {' '.join(taints)}{overwrite}"

@@ -71,7 +71,7 @@ def profile_of(service: Service, program: Program) -> Json:
         needs.append({"env": [setting.variable], "log": f"fatal: the variable {setting.variable} is not set"})
     if file := program.file:
         needs.append({"file": file.path, "log": f"fatal: open {file.path}: no such file or directory"})
-    started = f"Loaded its data in {program.start_seconds} s. " * bool(program.start_seconds)
+    started = f"Loaded its data in {program.start_seconds} s. " if program.start_seconds else ""
     return {
         "name": name,
         "tags": [tag],

@@ -203,7 +203,7 @@ def _rules(company: Company) -> Iterator[str]:
             f"Probes are HTTP requests to the pod. A readiness probe must notice a hang within {READINESS_ACTS_WITHIN} "
             f"seconds.{liveness * company.needs_simulator}"
         )
-    exception = " that can reach its volume" * any(service.volume for service in company.services)
+    exception = " that can reach its volume" if any(service.volume for service in company.services) else ""
     unless = "Unless its entry says otherwise, a" if not all(each.requires_pool for each in company.services) else "A"
     yield (
         f"{unless} service requires its pool's label, and may use every node of the pool{exception}. "

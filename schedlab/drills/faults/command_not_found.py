@@ -32,7 +32,7 @@ class CommandNotFound(Fault):
             cause = "The whole command was one item of the list, so all of it was taken as the program's name."
         return Notes(
             cause,
-            (site.describe_pods, *[site.previous_log] * (site.form == "in-a-shell")),
+            (site.describe_pods, site.previous_log) if site.form == "in-a-shell" else (site.describe_pods,),
             (
                 "The containers keep ending. How did the last one end? Read `Last State` in a pod's description.",
                 "nginx never ran. What was the container told to run? Read `Command`, one line for each item.",

@@ -17,7 +17,9 @@ class StaleMember(Fault):
         return service.kind == "StatefulSet"
 
     def inject(self, site: Site) -> Notes:
-        revisions = [with_release(site.workload, -2)] * (site.form == "update") + [with_release(site.workload, -1)]
+        revisions = [with_release(site.workload, -1)]
+        if site.form == "update":
+            revisions.insert(0, with_release(site.workload, -2))
         container = revisions[-1]["spec"]["template"]["spec"]["containers"][0]
         if site.chance.percent(50):
             container["image"], flaw = "nginx:1.29-alpin", "an image that cannot be pulled"

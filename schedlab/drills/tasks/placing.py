@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from schedlab_clusters.kube.index import Key
 from schedlab_clusters.kube.objects import CONTROL_PLANE, ZONE, Json
+from schedlab_grader.wording import counted
 
 from ..chance import Chance
 from ..company import placement
@@ -16,7 +17,7 @@ from .base import Specification, TaskKind, introduced, pod_of, with_only
 
 
 def _to_create(service: Service) -> str:
-    count = "" if service.is_agent else f", and {service.replicas} replica{'s' * (service.replicas > 1)}"
+    count = "" if service.is_agent else f", and {counted(service.replicas, 'replica')}"
     return (
         f"Create a {service.kind} `{service.name}` in `{service.namespace}`, with the image `{IMAGE}`{count}. "
         f"Each pod requests exactly {size_in_words(service)}."

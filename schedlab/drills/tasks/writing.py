@@ -57,8 +57,9 @@ def _guards(specification: Specification, company: Company) -> list[Json]:
     service, changed = specification.service, specification.changed_nodes
     nodes = [each for each in nodes_of(company) if each["nodes"][0] not in changed]
     placed = [about(service, "scheduler-placed"), about(service, "narrow-tolerations")]
+    nodes_title = "You change no other node" if changed else "You change no node"
     guards = {
-        "nodes": (f"You change no {'other ' * bool(changed)}node", [*nodes, check("no-handmade-nodes")]),
+        "nodes": (nodes_title, [*nodes, check("no-handmade-nodes")]),
         "scheduler-decides": ("The scheduler chooses each pod's node, and every toleration names a key", placed),
     }
     staged = [key for key in specification.start.objects if key.kind in WORKLOAD_KINDS]

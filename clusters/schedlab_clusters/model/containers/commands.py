@@ -98,7 +98,8 @@ def interpret(words: list[str], unknown_work: float, own_program: str, is_missin
             case name, _ if name and name == own_program:
                 effect.runs_the_image, effect.seconds = True, math.inf
                 # Options may move its ports, or stand in for what it needs. nginx's usual one only keeps it in front.
-                effect.unknown += [program] * (arguments not in ([], ["-g", "daemon off;"]))
+                if arguments not in ([], ["-g", "daemon off;"]):
+                    effect.unknown.append(program)
             case _ if is_missing(program):
                 effect.exit_code = 127
                 effect.lines.append((effect.seconds, f"sh: {program}: not found"))

@@ -66,10 +66,16 @@ class Host:
         node["spec"] |= {"podCIDR": str(self.pod_range), "providerID": self.provider_id}
         return node | {"status": self.status(node, now)}
 
+    def _readiness(self) -> tuple[str, str, str]:
+        if self.lacks_runtime:
+            return "False", "KubeletNotReady", "container runtime is down"
+        if not self.has_network:
+            return "False", "KubeletNotReady", _NO_NETWORK
+        return "True", "KubeletReady", "kubelet is posting ready status"
+
     def status(self, node: Json, now: float) -> Json:
         """Return the status to report. It equals the node's current status if nothing has changed."""
         identity = hashlib.sha256(self.name.encode()).hexdigest()[:32]
-        ready = ("True", "KubeletReady", "kubelet is posting ready status")
         states = {kind: ("False", reason, message) for kind, reason, message in _PRESSURES}
         if now < self.short_of_memory_until:
             states["MemoryPressure"] = (
@@ -79,8 +85,7 @@ class Host:
             )
         for kind in self.machine.imported.conditions if self.machine.imported else ():
             states[kind] = ("True", kind, AS_IMPORTED)
-        trouble = "container runtime is down" if self.lacks_runtime else "" if self.has_network else _NO_NETWORK
-        states["Ready"] = ("False", "KubeletNotReady", trouble) if trouble else ready
+        states["Ready"] = self._readiness()
         # An extended resource is advertised by patching the node's capacity.
         own, listed = self.sizes or self.machine.resources(), dig(node, "status", "capacity") or {}
         extended = {name: size for name, size in listed.items() if "/" in name and size != own["capacity"].get(name)}
