@@ -98,7 +98,7 @@ def test_a_drill_that_turns_on_the_schedulers_choice_is_not_proved():
 def test_a_companys_brief_is_the_same_whichever_faults_it_gets(number):
     briefs, alerts = set(), set()
     for drill in filter(None, (drill_at(company_number(number), fault) for fault in FAULTS)):
-        data = yaml.safe_load(files_of(drill)["scenario.yaml"])
+        data = yaml.load(files_of(drill)["scenario.yaml"], yaml.CSafeLoader)
         before, shown, after = re.split(r"\*\*Alerts\*\*|(?=\*\*Runbook: the nodes)", data["story"])
         briefs.add(json.dumps([before, after, *(data[field] for field in ("title", "topics", "goals", "guards"))]))
         alerts.add(shown)

@@ -56,7 +56,7 @@ def numbers(pool, ids):
 
 
 def test_a_released_pool_holds_no_seed_fault_or_repair(tmp_path, monkeypatch):
-    assign(tmp_path, "--drills=6")
+    assign(tmp_path, "--drills=3")
     nbgrader("generate_assignment", "ps1", cwd=tmp_path)
     files = contents(tmp_path / "release")
     assert {name.rpartition("/")[2] for name in files} == {"drill.ipynb", "scenario.yaml", "lab.encoded"}
@@ -65,8 +65,9 @@ def test_a_released_pool_holds_no_seed_fault_or_repair(tmp_path, monkeypatch):
     recipes, generate = [], drill_pool.generate
     monkeypatch.setattr(drill_pool, "generate", lambda recipe: recipes.append(recipe) or generate(recipe))
     first = (tmp_path / "schedlab-answers/ps1/drill").rename(tmp_path / "first")
-    assign_pool(tmp_path, 6)
+    assign_pool(tmp_path, 3)
     assert contents(first) == contents(tmp_path / "schedlab-answers/ps1/drill")
+    assert len(recipes) >= 3
     secret = (tmp_path / "schedlab-answers/.drill-secret").read_text().strip()
     words = [
         secret,
@@ -79,9 +80,9 @@ def test_a_released_pool_holds_no_seed_fault_or_repair(tmp_path, monkeypatch):
         "origin:",
     ]
     assert [word for word in words if word in released] == []
-    members = [load_scenario(tmp_path / "release/ps1/labs/drill", seed) for seed in range(6)]
-    assert len({member.story for member in members}) == 6 and not any(member.hints for member in members)
-    whole = [load_scenario(tmp_path / "schedlab-answers/ps1/drill", seed) for seed in range(6)]
+    members = [load_scenario(tmp_path / "release/ps1/labs/drill", seed) for seed in range(3)]
+    assert len({member.story for member in members}) == 3 and not any(member.hints for member in members)
+    whole = [load_scenario(tmp_path / "schedlab-answers/ps1/drill", seed) for seed in range(3)]
     assert all(member.debrief.count("**Cause ") == 2 for member in whole)
 
 

@@ -4,6 +4,7 @@ import json
 import random
 import time
 from collections import Counter
+from functools import cache
 
 import pytest
 
@@ -13,6 +14,7 @@ from schedlab.drills.origin import Origin
 from schedlab.drills.recipe import Recipe
 from schedlab.drills.topics import MAINTENANCE, RESOURCES, TAINTS
 from schedlab.exam.state import USED_EXPLAIN, Exam, Task
+from schedlab.practice import choosing
 from schedlab.practice.choosing import choose_recipe, next_level, unfinished_drill
 from schedlab.practice.mastery import memories_of
 from schedlab.practice.reviews import Outcome, Review, finished_exams, reviews_of
@@ -21,6 +23,14 @@ from schedlab.session.progress import read_progress, updating
 from ..running import schedlab
 
 DAY = 86400
+
+
+@pytest.fixture(autouse=True, scope="module")
+def labs_are_read_once():
+    """A command chooses one drill, and these tests choose hundreds."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(choosing, "list_labs", cache(choosing.list_labs))
+        yield
 
 
 @pytest.fixture
