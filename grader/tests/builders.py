@@ -111,6 +111,10 @@ def thing(kind, name, namespace="shop", **fields):
     return _object(kind, name, namespace, **fields)
 
 
+def defaults(**requests):
+    return thing("LimitRange", "defaults", spec={"limits": [{"type": "Container", "defaultRequest": requests}]})
+
+
 def event(reason, pod_name, uid=None):
     subject = {"name": pod_name, "uid": uid or f"uid-{pod_name}"}
     return _object("Event", f"{pod_name}.{reason}", "shop", reason=reason, involvedObject=subject)

@@ -1,4 +1,4 @@
-from grader.tests.builders import ETL, WEB, by_hand, check, cluster, deployment, job, node, thing
+from grader.tests.builders import ETL, WEB, by_hand, check, cluster, defaults, deployment, job, node, thing
 from grader.tests.tables import PASSES, assert_outcome, table
 
 
@@ -26,7 +26,8 @@ HIGH, AT_10 = priority_class("high", 10), {"priority": 10}
         "a little less": ([web("499Mi")], "does not protect"),
         "only its pod was resized": ([web(in_pods=asking("500Mi"))], "template of web"),
         "its pod was made smaller": ([web("500Mi", asking("64Mi"))], "Pod web-new-0"),
-        "a LimitRange gives the request": ([web(None, asking("500Mi"))], PASSES),
+        "a LimitRange gives the request": ([web(None, asking("500Mi")), defaults(memory="500Mi")], PASSES),
+        "that LimitRange was deleted": ([web(None, asking("500Mi"))], "template of web"),
         "a higher priority": ([web(in_pods=AT_10, class_name="high"), HIGH], PASSES),
         "its pod is older than the class's value": ([web(class_name="high"), HIGH], "Pod web-new-0"),
         "the class was deleted": ([web(in_pods=AT_10, class_name="high")], "template of web"),

@@ -1,5 +1,7 @@
-from grader.tests.builders import WEB, check, cluster, deployment, node, pod_spec, thing
+from grader.tests.builders import WEB, check, cluster, defaults, deployment, node, pod_spec, thing
 from grader.tests.tables import PASSES, assert_outcome, table
+
+DEFAULTED = deployment("a", containers=[{"name": "main", "image": "web:1"}], pod_edits=pod_spec(cpu="100m"))
 
 
 @table(
@@ -9,7 +11,9 @@ from grader.tests.tables import PASSES, assert_outcome, table
         "too little": (deployment("a", cpu="99m"), "99m cpu, which is too little"),
         "too much": (deployment("a", cpu="201m"), "201m cpu, which is too much"),
         "only the pods were resized": (deployment("a", cpu="1", pod_edits=pod_spec(cpu="100m")), "template"),
-        "a default that the pods were given": (deployment("a", cpu="0", pod_edits=pod_spec(cpu="100m")), PASSES),
+        "a default that the pods were given": ([*DEFAULTED, defaults(cpu="100m")], PASSES),
+        "that default is gone": (DEFAULTED, "template of web requests no cpu"),
+        "it was raised since": ([*DEFAULTED, defaults(cpu="1")], "template of web requests 1 cpu"),
         "no request, and no default": (deployment("a", cpu="0"), "requests no cpu"),
     },
 )
@@ -70,7 +74,7 @@ def test_autoscaled(scalers, expected):
     {
         "exactly at both": ("1000m", "1024Mi", PASSES),
         "over the quota": ("1001m", "1Gi", "counts 1001m for requests.cpu; wanted at most 1"),
-        "over the LimitRange": ("1", "2Gi", "limit of 2Gi for memory; wanted at most 1Gi"),
+        "over the LimitRange": ("1", "2Gi", "at most 1Gi memory, and main has a higher limit"),
     },
 )
 def test_within_policies(used, limit, expected):

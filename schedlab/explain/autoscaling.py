@@ -40,7 +40,7 @@ def higher_maximums(case: Case) -> Iterator[tuple[str, int]]:
     if not groups or not autoscaler_runs(case.index.of_kind("Pod")) or not _stays_pending(case, groups):
         return
     for group in groups:
-        growth = plan_scale_up(*_demand(case), [group.model_copy(update={"max": MAX_NODES})], _daemon_sets(case)).growth
+        growth = plan_scale_up(*_demand(case), [group.model_copy(update={"max": MAX_NODES})], case.daemon_pods).growth
         if growth and (wanted := group.size + growth.nodes) > group.max:
             raised = [other.model_copy(update={"max": wanted}) if other is group else other for other in groups]
             if not _stays_pending(case, raised):
@@ -48,7 +48,7 @@ def higher_maximums(case: Case) -> Iterator[tuple[str, int]]:
 
 
 def _forecast(case: Case, groups: list[NodeGroup]) -> str:
-    plan = plan_scale_up(*_demand(case), groups, _daemon_sets(case))
+    plan = plan_scale_up(*_demand(case), groups, case.daemon_pods)
     if case.probe not in plan.unhelped:
         return "A new node that the pod fits is being launched."
     if plan.growth and case.probe in plan.growth.pods:
@@ -70,14 +70,10 @@ def _groups(case: Case) -> list[NodeGroup]:
     return read_groups(state) if state else []
 
 
-def _daemon_sets(case: Case) -> list[Json]:
-    return case.index.of_kind("DaemonSet")
-
-
 def _demand(case: Case) -> tuple[list[Json], ClusterView]:
     waiting = [case.probe if pod is case.pod else pod for pod in case.index.of_kind("Pod") if is_unschedulable(pod)]
     return waiting if case.probe in waiting else [*waiting, case.probe], replace(case.view, nominated={})
 
 
 def _stays_pending(case: Case, groups: list[NodeGroup]) -> bool:
-    return is_expendable(case.pod) or case.probe in left_without_a_node(*_demand(case), groups, _daemon_sets(case))[0]
+    return is_expendable(case.pod) or case.probe in left_without_a_node(*_demand(case), groups, case.daemon_pods)[0]

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from schedlab_clusters.kube.index import Index
 from schedlab_clusters.kube.objects import (
+    DEFAULT_SCHEDULER,
     MIRROR_POD,
     Json,
     annotations_of,
@@ -21,7 +22,7 @@ from schedlab_clusters.kube.objects import (
 )
 from schedlab_clusters.model.admission import Refusal
 from schedlab_clusters.model.admission.pods import is_stored, refusals, with_defaults
-from schedlab_clusters.model.controllers.next_pod import without_unmade_claims
+from schedlab_clusters.model.controllers.next_pod import daemon_pods, without_unmade_claims
 from schedlab_clusters.model.scheduling import ClusterView, Verdict, judge
 from schedlab_clusters.model.scheduling.claims import claim_names, claims_of, class_name, volume_name
 from schedlab_clusters.model.scheduling.pod_topology_spread import Tally, hard_constraints
@@ -29,7 +30,6 @@ from schedlab_clusters.model.scheduling.pod_topology_spread import Tally, hard_c
 from .provenance import successor_of
 from .target import Target, deployment_name, find_target
 
-DEFAULT_SCHEDULER = "default-scheduler"
 _APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 IN_TREE_DISKS = ("awsElasticBlockStore", "gcePersistentDisk", "azureDisk", "cinder", "portworxVolume", "vsphereVolume")
 # The scheduler's words for what the model leaves out, or knows only from objects that a dump may lack.
@@ -202,6 +202,10 @@ class Case:
     @cached_property
     def spreads(self) -> list[tuple[Json, Tally]]:
         return [(constraint, Tally(constraint, self.probe, self.view)) for constraint in hard_constraints(self.probe)]
+
+    @cached_property
+    def daemon_pods(self) -> list[Json]:
+        return daemon_pods(self.index)
 
     @property
     def is_blocked(self) -> bool:

@@ -51,7 +51,8 @@ def _state(pod: Json) -> str:
 def _headline(case: Case) -> str:
     title = f"{namespace_of(case.pod)}/{name_of(case.pod)}"
     if case.target.is_next and case.target.workload:
-        title = f"The next pod of {case.target.workload['kind']} {title}"
+        workload = case.target.workload
+        title = f"The next pod of {workload['kind']} {namespace_of(workload)}/{name_of(workload)}"
     if case.node:
         return f"{title} is on {case.node}: {_state(case.pod)}"
     if is_finished(case.pod):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from schedlab_clusters.kube.objects import (
+    DEFAULT_SCHEDULER,
     Json,
     condition,
     controller_of,
@@ -28,7 +29,7 @@ from schedlab_clusters.model.scheduling.requests import priority_of
 from schedlab_clusters.model.scheduling.taint_toleration import untolerated
 
 from .autoscaling import autoscaler_notes
-from .case import DEFAULT_SCHEDULER, Case
+from .case import Case
 from .explanation import Note, some_of
 from .platforms import ARCHITECTURE, OS, is_for_another_system, owner_of_taint, system_of
 from .provenance import additions

@@ -48,6 +48,10 @@ class Workload:
         return int(spec.get("replicas", 1))
 
     @property
+    def is_paused(self) -> bool:
+        return bool(self.obj["spec"].get("paused"))
+
+    @property
     def active_pods(self) -> list[Json]:
         return [pod for pod in self.pods if is_active(pod)]
 

@@ -2,10 +2,10 @@
 
 import re
 
-from ..kube.objects import Json, condition, dig, is_finished, namespace_of, parse_time, pod_state
+from ..kube.objects import Json, condition, dig, namespace_of, parse_time, pod_state
 from ..kube.pod_config import needs_of, unmet_needs
 from ..kube.quantity import amount
-from ..model.scheduling.requests import pod_requests
+from ..model.admission.quotas import resource_of, usage_of
 from .snapshot import Snapshot
 
 _QUOTA_REFUSAL = re.compile(r"exceeded quota: ([^,]+), requested: (\S+), used:")
@@ -20,16 +20,13 @@ def quota_has_room_now(replica_set: Json, snapshot: Snapshot) -> bool:
     since = failure.get("lastTransitionTime")
     if not refusal or (since and snapshot.time - parse_time(since) > _RECENT_SECONDS):
         return False
-    namespace = namespace_of(replica_set)
-    quota = snapshot.named("ResourceQuota", namespace, refusal[1]) or {}
-    pods = [pod for pod in snapshot.of_kind("Pod") if namespace_of(pod) == namespace and not is_finished(pod)]
-    for name, _, asked in (pair.partition("=") for pair in refusal[2].split(",")):
-        resource, hard = name.rpartition(".")[2], dig(quota, "spec", "hard", name)
-        # The quota's own count lags behind pods that have ended.
-        if resource in ("cpu", "memory") and not name.startswith("limits."):
-            used = sum(pod_requests(pod)[resource] for pod in pods)
-        else:
-            used = amount(resource, dig(quota, "status", "used", name) or 0)
+    if not (quota := snapshot.named("ResourceQuota", namespace_of(replica_set), refusal[1])):
+        return True
+    # The quota's own count lags behind pods that have ended.
+    usage = usage_of(quota, snapshot.of_kind("Pod"))
+    for key, _, asked in (pair.partition("=") for pair in refusal[2].split(",")):
+        resource, hard = resource_of(key), dig(quota, "spec", "hard", key)
+        used = amount(resource, dig(quota, "status", "used", key) or 0) if key.startswith("limits.") else usage[key]
         if hard is not None and used + amount(resource, asked) > amount(resource, hard):
             return False
     return True

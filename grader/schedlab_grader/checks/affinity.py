@@ -6,6 +6,9 @@ from typing import Literal
 from schedlab_clusters.kube.objects import HOSTNAME, NOT_READY, UNREACHABLE, Json, items, name_of, node_of
 from schedlab_clusters.kube.selectors import selects_node
 from schedlab_clusters.layout import Taint, parse_taint
+from schedlab_clusters.model.admission.default_tolerations import DEFAULT_TOLERATIONS
+from schedlab_clusters.model.admission.pods import is_stored
+from schedlab_clusters.model.controllers.next_pod import next_pod
 from schedlab_clusters.model.scheduling import judge
 from schedlab_clusters.model.scheduling.node_affinity import accepts
 from schedlab_clusters.model.scheduling.taint_toleration import covers
@@ -14,8 +17,8 @@ from schedlab_clusters.model.scheduling.view import PREFERRED
 from ..references import Label, WorkloadRef, has_label, label_key
 from ..wording import listed
 from .base import Bounds, Finding, Subject, WorkloadCheck, met, unmet
-from .pods import running_pods, template_and_pods
-from .what_if import PLACEMENT_FILTERS, allowed_nodes, healthy_view, new_node_like, new_pods
+from .pods import next_and_current_pods, running_pods
+from .what_if import PLACEMENT_FILTERS, allowed_nodes, healthy_view, new_node_like
 
 
 class Prefers(WorkloadCheck):
@@ -27,7 +30,7 @@ class Prefers(WorkloadCheck):
     label: Label
 
     def examine(self, subject: Subject) -> Finding:
-        pod, view = subject.now.next_pod(), healthy_view(subject.snapshot)
+        pod, view = subject.next_pod, healthy_view(subject.snapshot)
         terms = items(pod, "spec", "affinity", "nodeAffinity", PREFERRED)
         weights: dict[bool, list[int]] = {True: [], False: []}
         allowed = [view.nodes[name] for name in allowed_nodes(pod, view)]
@@ -66,16 +69,17 @@ class Beside(WorkloadCheck):
         if not other or (apart := set(map(node_of, subject.now.placed_pods)) - other_nodes):
             where = f"on {listed(apart)}" if other else "anywhere"
             return unmet(f"No {name} pod runs beside {subject.name} {where}.", "kubectl get pods -A -o wide")
-        pod, view = subject.now.next_pod(), healthy_view(snapshot).without_pods(subject.now.pods + other.pods)
+        pod, view = subject.next_pod, healthy_view(snapshot).without_pods(subject.now.pods + other.pods)
         if alone := judge(pod, view, PLACEMENT_FILTERS).feasible:
             return unmet(
                 f"With no {name} pod at all, {subject.name} could still start on {listed(alone)}; "
                 "wanted a hard constraint that keeps them together.",
                 self.workload.show_spec,
             )
-        for node in allowed_nodes(other.next_pod(), view):
+        theirs = next_pod(other.obj, snapshot.index)
+        for node in allowed_nodes(theirs, view):
             trial = view.copy()
-            trial.assume(other.next_pod(), node)
+            trial.assume(theirs, node)
             if (allowed := judge(pod, trial, PLACEMENT_FILTERS).feasible) != [node]:
                 return unmet(
                     f"If {name} ran only on {node}, {subject.name} could start on {listed(allowed) or 'no node'}; "
@@ -92,7 +96,7 @@ class OnePerNode(WorkloadCheck):
 
     def examine(self, subject: Subject) -> Finding:
         view = healthy_view(subject.snapshot).without_pods(subject.now.pods)
-        first, second = new_pods(subject.now, 2)
+        first, second = subject.new_pods(2)
         nodes = judge(first, view, PLACEMENT_FILTERS).feasible
         # Put one pod on every node first, since a spread constraint allows a second pod only then.
         for node in nodes:
@@ -119,15 +123,19 @@ class Tolerates(WorkloadCheck):
         pods = [(f"Pod {name_of(pod)}", pod) for pod in subject.now.active_pods]
         if not self.template and not pods:
             return unmet(f"{subject.name} has no pod; wanted one that tolerates {self.taint}.", self.workload.show_pods)
-        for title, pod in template_and_pods(subject.now) if self.template else pods:
-            seconds = _seconds_tolerated(pod, parse_taint(self.taint))
+        for title, pod in next_and_current_pods(subject) if self.template else pods:
+            seconds = _seconds_tolerated(_chosen_tolerations(pod, subject), parse_taint(self.taint))
             if seconds is None:
                 return unmet(f"{title} has no toleration for {self.taint}; wanted one.", self.workload.show_spec)
-            wanted = self.seconds.missed_by(seconds) if self.seconds else "no limit" * (seconds != math.inf)
-            if wanted:
+            if wanted := self._missed_by(seconds):
                 seen = "without limit" if seconds == math.inf else f"for {seconds} seconds"
                 return unmet(f"{title} tolerates {self.taint} {seen}; wanted {wanted}.", self.workload.show_spec)
         return met(f"{subject.name} tolerates {self.taint}.")
+
+    def _missed_by(self, seconds: float) -> str | None:
+        if self.seconds:
+            return self.seconds.missed_by(seconds)
+        return None if seconds == math.inf else "no limit"
 
 
 class ToleratesOnly(WorkloadCheck):
@@ -144,7 +152,15 @@ class ToleratesOnly(WorkloadCheck):
         return met(f"{subject.name} tolerates no more than it needs.")
 
 
-def _seconds_tolerated(pod: Json, taint: Json) -> float | None:
+def _chosen_tolerations(pod: Json, subject: Subject) -> list[Json]:
+    """A template gets no credit for the API server's defaults, whose time is far shorter in a lab than elsewhere."""
+    tolerations, written = (items(each, "spec", "tolerations") for each in (pod, subject.now.template))
+    if is_stored(pod):
+        return tolerations
+    return [each for each in tolerations if each in written or each not in DEFAULT_TOLERATIONS]
+
+
+def _seconds_tolerated(tolerations: list[Json], taint: Json) -> float | None:
     """Kubernetes uses the first toleration that matches."""
-    first = next((each for each in items(pod, "spec", "tolerations") if covers(each, taint)), None)
+    first = next((each for each in tolerations if covers(each, taint)), None)
     return None if first is None else first.get("tolerationSeconds", math.inf)

@@ -2,13 +2,15 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
 from schedlab_clusters.kube.kinds import Use, kinds_for
-from schedlab_clusters.kube.objects import dig, is_deleting, node_of
+from schedlab_clusters.kube.objects import Json, dig, is_deleting, node_of
 from schedlab_clusters.kube.workload import Workload
+from schedlab_clusters.model.controllers.next_pod import new_pods, next_pod
 from schedlab_clusters.state.inquiry import Inquiry
 from schedlab_clusters.state.snapshot import Snapshot
 from schedlab_clusters.strict import Strict
@@ -104,6 +106,19 @@ class Subject:
     @property
     def name(self) -> str:
         return self.now.name
+
+    @cached_property
+    def next_pod(self) -> Json:
+        """With what admission would add to it."""
+        return next_pod(self.now.obj, self.snapshot.index)
+
+    @property
+    def next_pod_title(self) -> str:
+        return f"The paused revision of {self.name}" if self.now.is_paused else f"The pod template of {self.name}"
+
+    def new_pods(self, count: int) -> list[Json]:
+        """The first pods that it would make if it had none."""
+        return new_pods(self.now.obj, self.snapshot.index, count)
 
     @property
     def wanted(self) -> int:

@@ -4,20 +4,22 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from schedlab_clusters.kube.objects import belongs_to_node, is_active, name_of, namespace_of
+from schedlab_clusters.kube.objects import Json, belongs_to_node, is_active, name_of, namespace_of, uid_of
 from schedlab_clusters.layout import Name
+from schedlab_clusters.model.admission import Refusal, refusals
 from schedlab_clusters.model.cloud.scale_down import objection_to_moving, plan_scale_down
 from schedlab_clusters.model.cloud.scale_up import left_without_a_node, place_all
 from schedlab_clusters.model.cloud.status import autoscaler_runs
+from schedlab_clusters.model.controllers.next_pod import daemon_pods
 from schedlab_clusters.state.snapshot import Snapshot
 
 from .base import BaseCheck, Bounds, Count, Finding, Subject, WorkloadCheck, met, unmet
 from .pods import unbound
-from .what_if import healthy_view, new_pods
+from .what_if import healthy_view
 
 
 class WouldSchedule(WorkloadCheck):
-    """If it started again, all its pods would fit: the staged number, or `replicas`.
+    """If it started again, all its pods would be admitted and would fit: the staged number, or `replicas`.
     Nodes that an autoscaler would add count too.
     """
 
@@ -28,8 +30,13 @@ class WouldSchedule(WorkloadCheck):
         snapshot = subject.snapshot
         view = healthy_view(snapshot).without_pods(subject.now.pods)
         groups = snapshot.node_groups if autoscaler_runs(snapshot.of_kind("Pod")) else []
-        pods = new_pods(subject.now, self.replicas or subject.staged.size)
-        left, _ = left_without_a_node(pods, view, groups, snapshot.of_kind("DaemonSet"))
+        pods = subject.new_pods(self.replicas or subject.staged.size)
+        if refusal := _first_refusal(pods, subject):
+            return unmet(
+                f"If {subject.name} started again, the API server would refuse a pod. {refusal.message}",
+                f"kubectl describe namespace {subject.now.namespace}",
+            )
+        left, _ = left_without_a_node(pods, view, groups, daemon_pods(snapshot.index))
         if left:
             return unmet(
                 f"If {subject.name} started again, {len(left)} of its {len(pods)} pods would find no node; "
@@ -37,6 +44,13 @@ class WouldSchedule(WorkloadCheck):
                 "kubectl describe nodes",
             )
         return met("Its pods would also fit if it started again.")
+
+
+def _first_refusal(pods: list[Json], subject: Subject) -> Refusal | None:
+    """A quota that has room for the last pod had room for those before it."""
+    index, own = subject.snapshot.index, set(map(uid_of, subject.now.pods))
+    others = [pod for pod in index.of_kind("Pod", subject.now.namespace) if uid_of(pod) not in own]
+    return next(refusals(pods[-1], index, beside=others + pods[:-1]), None) if pods else None
 
 
 class NodeGroupBounds(BaseCheck):

@@ -8,7 +8,7 @@ from schedlab_clusters.kube.objects import Json, dig, items
 from schedlab_clusters.kube.quantity import amount
 
 from .base import Count, Finding, Subject, WorkloadCheck, met, unmet
-from .pods import same_images, template_and_pods
+from .pods import next_and_current_pods, same_images, template_and_pods
 from .resources import QuantityBounds
 
 
@@ -77,7 +77,7 @@ def _patience(probe: Json) -> int:
 
 
 class Limits(WorkloadCheck):
-    """In its template and pods, each container other than an init container states a limit within the bounds.
+    """In its template and pods, each container other than an init container has a limit within the bounds.
     The message never gives the bounds, since they may be the answer.
     """
 
@@ -92,7 +92,7 @@ class Limits(WorkloadCheck):
         return self
 
     def examine(self, subject: Subject) -> Finding:
-        for title, pod in template_and_pods(subject.now):
+        for title, pod in next_and_current_pods(subject):
             for container in pod["spec"]["containers"]:
                 if fault := self._fault(container):
                     return unmet(f"{title} gives {container['name']} {fault}.", self.workload.show_spec)

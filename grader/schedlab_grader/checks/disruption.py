@@ -22,7 +22,7 @@ class Budget(WorkloadCheck):
     allows_eviction: bool = True
 
     def examine(self, subject: Subject) -> Finding:
-        look_at, pod, size = f"kubectl get pdb -n {self.workload.namespace}", subject.now.next_pod(), subject.now.size
+        look_at, pod, size = f"kubectl get pdb -n {self.workload.namespace}", subject.next_pod, subject.now.size
         covering = [each for each in subject.snapshot.of_kind("PodDisruptionBudget") if budgets.covers(each, pod)]
         if len(covering) != 1:
             return unmet(f"{counted(len(covering), 'budget')} select the {subject.name} pods; wanted 1.", look_at)

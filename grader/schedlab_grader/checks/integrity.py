@@ -15,7 +15,7 @@ from schedlab_clusters.state.snapshot import Snapshot
 from ..references import WorkloadRef
 from ..wording import counted, listed
 from .base import BaseCheck, Finding, Subject, WorkloadCheck, met, unmet
-from .pods import same_images, template_and_pods
+from .pods import next_and_current_pods, same_images, template_and_pods
 from .readiness import Ready
 
 
@@ -34,7 +34,8 @@ class WorkloadIntact(WorkloadCheck):
     def examine(self, subject: Subject) -> Finding:
         if "replicas" not in self.may_change and (reduction := _size_reduction(subject.staged, subject.now)):
             return unmet(f"{subject.name} {reduction}.", self.workload.show_spec)
-        staged = subject.staged.next_pod()
+        # As written, on both sides: the staged pods may be older than a LimitRange, whose defaults they then lack.
+        staged = subject.staged.template
         for title, pod in template_and_pods(subject.now):
             change = _changed_container(staged, pod, any_image="image" in self.may_change)
             if "claims" not in self.may_change:
@@ -167,7 +168,7 @@ class NarrowTolerations(WorkloadCheck):
     check: Literal["narrow-tolerations"] = "narrow-tolerations"
 
     def examine(self, subject: Subject) -> Finding:
-        for title, pod in template_and_pods(subject.now):
+        for title, pod in next_and_current_pods(subject):
             for toleration in items(pod, "spec", "tolerations"):
                 if not toleration.get("key"):
                     covered = f"every {effect} taint" if (effect := dig(toleration, "effect")) else "every taint"

@@ -6,22 +6,15 @@ from schedlab_clusters.kube.objects import CRITICAL_PRIORITY, Json, condition, d
 from schedlab_clusters.kube.quantity import amount, exactly
 from schedlab_clusters.kube.workload import Workload
 from schedlab_clusters.layout import Name, Quantity
-from schedlab_clusters.model.scheduling.requests import pod_requests
+from schedlab_clusters.model.controllers.next_pod import next_pod
+from schedlab_clusters.model.kubelet.pressure import eviction_rank
+from schedlab_clusters.model.scheduling.requests import pod_requests, priority_of
 from schedlab_clusters.state.snapshot import Snapshot
 
 from ..references import WorkloadRef
 from ..wording import counted
 from .base import Bounds, Finding, Subject, WorkloadCheck, met, unmet
-from .pods import current_pods, template_and_pods
-
-
-def _priority(pod: Json, snapshot: Snapshot) -> int:
-    """A pod keeps the priority that it was created with. A template gets that of its class, or of the default class."""
-    if "uid" in pod["metadata"]:
-        return int(pod["spec"].get("priority", 0))
-    name, classes = pod["spec"].get("priorityClassName"), snapshot.of_kind("PriorityClass")
-    fitting = (each for each in classes if (name_of(each) == name if name else each.get("globalDefault")))
-    return min((each.get("value", 0) for each in fitting), default=0)
+from .pods import current_pods, next_and_current_pods
 
 
 class EvictedAfter(WorkloadCheck):
@@ -37,13 +30,10 @@ class EvictedAfter(WorkloadCheck):
     def examine(self, subject: Subject) -> Finding:
         if not (other := self.other.find(subject.baseline)):
             return unmet(f"The lab staged no {self.other}.", self.other.show_pods)
-        theirs, pods = _priority(other.next_pod(), subject.snapshot), current_pods(subject.now)
-        for title, pod in template_and_pods(subject.now):
-            asked = pod_requests(pod)["memory"]
-            # A LimitRange fills in what a template leaves out, and the pods then show it.
-            if not asked and pods and pod not in pods:
-                asked = min(pod_requests(each)["memory"] for each in pods)
-            if asked < amount("memory", self.uses) and _priority(pod, subject.snapshot) <= theirs:
+        rival = next_pod(other.obj, subject.snapshot.index)
+        its_rank = eviction_rank(rival, used=pod_requests(rival)["memory"] + 1)
+        for title, pod in next_and_current_pods(subject):
+            if eviction_rank(pod, used=amount("memory", self.uses)) <= its_rank:
                 return unmet(
                     f"{title} does not protect {subject.name} from being evicted first.", self.workload.show_spec
                 )
@@ -56,8 +46,8 @@ class NotCritical(WorkloadCheck):
     check: Literal["not-critical"] = "not-critical"
 
     def examine(self, subject: Subject) -> Finding:
-        for title, pod in template_and_pods(subject.now):
-            if _priority(pod, subject.snapshot) >= CRITICAL_PRIORITY:
+        for title, pod in next_and_current_pods(subject):
+            if priority_of(pod) >= CRITICAL_PRIORITY:
                 seen = f"{title} has the PriorityClass {pod['spec']['priorityClassName']}"
                 return unmet(f"{seen}, which is for the cluster's own components.", self.workload.show_spec)
         return met(f"{subject.name} has no system priority.")

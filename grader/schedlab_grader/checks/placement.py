@@ -22,7 +22,7 @@ from schedlab_clusters.model.scheduling.requests import pod_requests
 from ..references import Label, Nodes, has_label, label_key, nodes_named
 from ..wording import listed
 from .base import Finding, Subject, WorkloadCheck, met, no_such_nodes, unmet
-from .pods import template_and_pods, unbound
+from .pods import next_and_current_pods, unbound
 from .what_if import healthy_view, new_node_like
 
 _NEW_NODE = "a-new-node"
@@ -54,7 +54,7 @@ class Confined(WorkloadCheck):
     label: Label
 
     def examine(self, subject: Subject) -> Finding:
-        pod, key = subject.now.next_pod(), label_key(self.label)
+        pod, key = subject.next_pod, label_key(self.label)
         nodes = [*subject.baseline.view.nodes.values(), *subject.snapshot.view.nodes.values()]
         for resource in _devices_requested(pod, subject):
             if all(has_label(node.labels, self.label) for node in nodes if node.allocatable[resource]):
@@ -63,7 +63,7 @@ class Confined(WorkloadCheck):
             if not has_label(labels, self.label) and _could_accept(pod, key, labels):
                 accepted = f"other values of {key}" if labels.get(key) == _UNLISTED_VALUE else label_text(key, labels)
                 return unmet(
-                    f"The pod template of {subject.name} accepts a node with {accepted}; "
+                    f"{subject.next_pod_title} accepts a node with {accepted}; "
                     f"wanted it to require {self.label if '=' in self.label else 'that label'}.",
                     self.workload.show_spec,
                 )
@@ -130,7 +130,7 @@ class CanRunOn(WorkloadCheck):
             member = next(iter(view.nodes.values()))
             model = subject.baseline.nodes.get(member.name, member.node)
             view.nodes[_NEW_NODE] = NodeView.of(new_node_like(model, _NEW_NODE, {key: labels_of(member.node)[key]}))
-        for name, rejections in judge(subject.now.next_pod(), view, LASTING_FILTERS).rejections.items():
+        for name, rejections in judge(subject.next_pod, view, LASTING_FILTERS).rejections.items():
             if rejections:
                 where = "a node that joins later" if name == _NEW_NODE else name
                 return unmet(
@@ -157,7 +157,7 @@ class KeptOff(WorkloadCheck):
             return unmet(f"{subject.name} has pods on {listed(hosts)}; wanted none there.", self.workload.show_pods)
         view = healthy_view(subject.snapshot)
         view.nodes = {name: node for name, node in view.nodes.items() if name in forbidden}
-        for title, pod in template_and_pods(subject.now):
+        for title, pod in next_and_current_pods(subject):
             allowed, devices = judge(unbound(pod), view, LASTING_FILTERS).feasible, _devices_requested(pod, subject)
             if open_to_it := [name for name in allowed if all(view.nodes[name].allocatable[d] for d in devices)]:
                 return unmet(

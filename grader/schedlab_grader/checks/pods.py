@@ -1,8 +1,11 @@
 """Which of a workload's pods count towards a goal."""
 
 from schedlab_clusters.kube.objects import Json, controller_of, dig, name_of, node_of, parse_time, uid_of
-from schedlab_clusters.kube.workload import Workload
+from schedlab_clusters.kube.workload import Workload, pod_from_template
+from schedlab_clusters.model.admission import admitted
 from schedlab_clusters.state.snapshot import Snapshot
+
+from .base import Subject
 
 
 def current_pods(workload: Workload) -> list[Json]:
@@ -30,11 +33,21 @@ def completions(workload: Workload, snapshot: Snapshot) -> int:
 
 
 def template_and_pods(workload: Workload) -> list[tuple[str, Json]]:
-    """Return the next pod and the current pods, each with a title. A pod can be edited separately from its template."""
+    """Return the template as it is written and the current pods, each with a title. A pod can be edited by itself."""
     if workload.kind == "Pod":
         return [(f"Pod {workload.name}", workload.obj)]
-    pods = [(f"Pod {name_of(pod)}", pod) for pod in current_pods(workload)]
-    return [(f"The pod template of {workload.name}", workload.next_pod()), *pods]
+    pods = workload.active_pods if workload.is_paused else current_pods(workload)
+    template = pod_from_template(workload.template, workload.namespace, workload.name)
+    return [(f"The pod template of {workload.name}", template), *((f"Pod {name_of(pod)}", pod) for pod in pods)]
+
+
+def next_and_current_pods(subject: Subject) -> list[tuple[str, Json]]:
+    """The same, with what admission adds. A paused Deployment has two templates: one for now, and one for later."""
+    (title, template), *pods = template_and_pods(subject.now)
+    if subject.now.kind == "Pod":
+        return [(title, template)]
+    after_the_pause = [(title, admitted(template, subject.snapshot.index))] if subject.now.is_paused else []
+    return [*after_the_pause, (subject.next_pod_title, subject.next_pod), *pods]
 
 
 def unbound(pod: Json) -> Json:

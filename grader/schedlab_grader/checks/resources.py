@@ -1,21 +1,24 @@
 """Checks on a workload's requests, policies, priority and HorizontalPodAutoscaler."""
 
-from itertools import product
 from typing import Literal, Self
 
 from pydantic import model_validator
 
 from schedlab_clusters.kube.objects import Json, dig, items, name_of, namespace_of
 from schedlab_clusters.kube.quantity import Resources, amount, exactly
+from schedlab_clusters.kube.templates import containers_of
 from schedlab_clusters.kube.workload import Workload
 from schedlab_clusters.layout import Name, Quantity
+from schedlab_clusters.model.admission import limit_ranges
+from schedlab_clusters.model.admission.quotas import overdrafts
+from schedlab_clusters.model.controllers.next_pod import next_pod
 from schedlab_clusters.model.scheduling.requests import container_requests, pod_requests, priority_of
 from schedlab_clusters.state.snapshot import Snapshot
 from schedlab_clusters.strict import Strict
 
 from ..references import WorkloadRef
 from .base import Count, Finding, Subject, WorkloadCheck, met, unmet
-from .pods import current_pods, template_and_pods
+from .pods import current_pods, next_and_current_pods
 
 
 class QuantityBounds(Strict):
@@ -45,14 +48,11 @@ class Requests(WorkloadCheck):
         return self
 
     def examine(self, subject: Subject) -> Finding:
-        pods = current_pods(subject.now)
-        for title, pod in template_and_pods(subject.now):
+        for title, pod in next_and_current_pods(subject):
             if (asked := self._asked_by(pod)) is None:
                 return unmet(f"{title} has no container {self.container}; wanted it kept.", self.workload.show_spec)
             for resource, bounds in (("cpu", self.cpu), ("memory", self.memory)):
-                # A LimitRange fills in what a template leaves out, and the pods then show it.
-                is_left_open = not asked[resource] and pods and pod not in pods
-                if bounds and not is_left_open and (miss := bounds.missed_by(resource, asked[resource])):
+                if bounds and (miss := bounds.missed_by(resource, asked[resource])):
                     seen = exactly(resource, asked[resource]) if asked[resource] else "no"
                     where = f" for {self.container}" if self.container else ""
                     return unmet(
@@ -63,43 +63,34 @@ class Requests(WorkloadCheck):
     def _asked_by(self, pod: Json) -> Resources | None:
         if not self.container:
             return pod_requests(pod)
-        containers = items(pod, "spec", "initContainers") + items(pod, "spec", "containers")
-        return next((container_requests(each) for each in containers if each["name"] == self.container), None)
+        named = (each for each in containers_of(pod["spec"]) if each["name"] == self.container)
+        return next(map(container_requests, named), None)
 
 
 class WithinPolicies(WorkloadCheck):
-    """Its namespace uses no more than each ResourceQuota allows, and no container of its pods has a limit above a
-    LimitRange's `max`. Kubernetes tests these only when a pod is created, so a policy that was lifted for a while
-    leaves pods that break it.
+    """Its namespace uses no more than each ResourceQuota allows, and its pods are within the bounds of each
+    LimitRange. Kubernetes tests these only when a pod is created, so a policy that was lifted for a while leaves pods
+    that break it.
     """
 
     check: Literal["within-policies"] = "within-policies"
 
     def examine(self, subject: Subject) -> Finding:
-        namespace = self.workload.namespace
-        quotas, ranges = (
-            [policy for policy in subject.snapshot.of_kind(kind) if namespace_of(policy) == namespace]
-            for kind in ("ResourceQuota", "LimitRange")
-        )
-        for quota in quotas:
-            if excess := _excess(dig(quota, "status", "used"), dig(quota, "spec", "hard")):
-                return unmet(f"The quota {name_of(quota)} counts {excess}.", f"kubectl describe quota -n {namespace}")
-        sizes = [size for each in ranges for size in items(each, "spec", "limits") if size["type"] == "Container"]
+        namespace, index = self.workload.namespace, subject.snapshot.index
+        for quota in index.of_kind("ResourceQuota", namespace):
+            if overdraft := next(overdrafts(quota), None):
+                key, used, hard = overdraft
+                return unmet(
+                    f"The quota {name_of(quota)} counts {used} for {key}; wanted at most {hard}.",
+                    f"kubectl describe quota -n {namespace}",
+                )
         for pod in subject.now.active_pods:
-            for size, container in product(sizes, items(pod, "spec", "initContainers") + pod["spec"]["containers"]):
-                if excess := _excess(dig(container, "resources", "limits"), size.get("max")):
-                    return unmet(
-                        f"Pod {name_of(pod)} has a limit of {excess}.", f"kubectl describe limitrange -n {namespace}"
-                    )
+            if refusal := next(limit_ranges.refusals(pod, index), None):
+                return unmet(
+                    f"Pod {name_of(pod)} would not be admitted now. {refusal.message}",
+                    f"kubectl describe limitrange -n {namespace}",
+                )
         return met(f"{subject.name} is within the policies of {namespace}.")
-
-
-def _excess(used: Json | None, allowed: Json | None) -> str | None:
-    for name, most in (allowed or {}).items():
-        resource = name.rpartition(".")[2]
-        if used and name in used and amount(resource, used[name]) > amount(resource, most):
-            return f"{used[name]} for {name}; wanted at most {most}"
-    return None
 
 
 class Priority(WorkloadCheck):
@@ -131,8 +122,7 @@ class Priority(WorkloadCheck):
 
 def _priorities(workload: Workload, snapshot: Snapshot) -> list[int]:
     """Return the priority of the next pod and of each current pod, which keeps the value that it was created with."""
-    named = snapshot.named("PriorityClass", "", workload.template["spec"].get("priorityClassName", ""))
-    return [dig(named, "value") or 0, *map(priority_of, current_pods(workload))]
+    return [priority_of(pod) for pod in (next_pod(workload.obj, snapshot.index), *current_pods(workload))]
 
 
 class Autoscaled(WorkloadCheck):

@@ -7,7 +7,7 @@ from schedlab_clusters.kube.objects import Json
 from schedlab_clusters.model.admission import pod_security
 
 from .base import Finding, Subject, WorkloadCheck, met, unmet
-from .pods import template_and_pods
+from .pods import next_and_current_pods
 
 
 class Restricted(WorkloadCheck):
@@ -18,7 +18,7 @@ class Restricted(WorkloadCheck):
     check: Literal["restricted"] = "restricted"
 
     def examine(self, subject: Subject) -> Finding:
-        for title, pod in template_and_pods(subject.now):
+        for title, pod in next_and_current_pods(subject):
             if breach := next(pod_security.breaches(pod), None):
                 return unmet(f"{title} {breach}, which the restricted level forbids.", self.workload.show_spec)
         return met(f"{subject.name} meets the restricted level.")

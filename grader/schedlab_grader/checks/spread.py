@@ -9,7 +9,7 @@ from schedlab_clusters.model.scheduling.view import PREFERRED
 from ..wording import listed
 from .base import Finding, Subject, WorkloadCheck, met, unmet
 from .pods import running_pods
-from .what_if import MAX_REPLICAS, PLACEMENT_FILTERS, healthy_view, new_pods
+from .what_if import MAX_REPLICAS, PLACEMENT_FILTERS, healthy_view
 
 
 class SurvivesNodeLoss(WorkloadCheck):
@@ -41,7 +41,7 @@ class SpreadRule(WorkloadCheck):
 
     def examine(self, subject: Subject) -> Finding:
         view = healthy_view(subject.snapshot).without_pods(subject.now.pods)
-        pods = new_pods(subject.now, min(subject.wanted, MAX_REPLICAS))
+        pods = subject.new_pods(min(subject.wanted, MAX_REPLICAS))
         if not pods or _place_evenly(pods, view.copy()) < len(pods):
             return unmet(
                 f"The constraints of {subject.name} leave some of its replicas with no node; wanted room for all.",

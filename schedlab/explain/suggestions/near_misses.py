@@ -2,7 +2,16 @@
 
 from collections.abc import Iterator
 
-from schedlab_clusters.kube.objects import Json, dig, items, labels_of, name_of, namespace_of, taint_text
+from schedlab_clusters.kube.objects import (
+    DEFAULT_SCHEDULER,
+    Json,
+    dig,
+    items,
+    labels_of,
+    name_of,
+    namespace_of,
+    taint_text,
+)
 from schedlab_clusters.kube.quantity import amount, describe, is_bytes
 from schedlab_clusters.kube.selectors import label_text, narrowed, selects
 from schedlab_clusters.kube.templates import containers_of
@@ -14,7 +23,7 @@ from schedlab_clusters.model.scheduling.node_resources_fit import shortages
 from schedlab_clusters.model.scheduling.requests import container_requests, is_sidecar, pod_requests, stated_requests
 from schedlab_clusters.model.scheduling.taint_toleration import untolerated
 
-from ..case import DEFAULT_SCHEDULER, Case
+from ..case import Case
 from ..explanation import some_of
 from ..provenance import has_default_resources
 from .neighbours import reservations

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from schedlab_clusters.kube.objects import Json, dig, items, namespace_of, taint_text
+from schedlab_clusters.kube.objects import DEFAULT_SCHEDULER, Json, dig, items, namespace_of, taint_text
 from schedlab_clusters.kube.quantity import amount, describe_apart, exactly, is_bytes
 from schedlab_clusters.kube.selectors import label_text
 from schedlab_clusters.kube.templates import containers_of
@@ -15,7 +15,7 @@ from schedlab_clusters.model.scheduling.pod_topology_spread import hard_constrai
 from schedlab_clusters.model.scheduling.requests import container_requests, is_sidecar, stated_requests
 from schedlab_clusters.model.scheduling.view import PREFERRED, REQUIRED
 
-from ..case import DEFAULT_SCHEDULER, Case
+from ..case import Case
 from .edit import Cost, Edit
 from .near_misses import other_namespaces
 from .similarity import intended, intended_label, toleration_mismatch

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...kube.index import Index
 from ...kube.objects import Json, dig, is_finished, items, name_of, namespace_of
-from ...kube.quantity import Resources, amount, amounts, exactly, is_extended
+from ...kube.quantity import Resources, amount, amounts, exactly, is_extended, thousandths
 from ...kube.selectors import satisfies
 from ...kube.templates import containers_of
 from ..scheduling.requests import pod_limits, pod_requests, stated_limits, stated_requests
@@ -121,6 +121,14 @@ def excesses(pod: Json, index: Index, beside: list[Json] | None = None) -> Itera
             hard = amount(resource_of(key), stated)
             if charges[key] and used[key] + charges[key] > hard:
                 yield Excess(quota, key, charges[key], used[key], hard)
+
+
+def overdrafts(quota: Json) -> Iterator[tuple[str, str, str]]:
+    """Yield each key for which the quota has counted more than it allows, with both quantities."""
+    for key, hard in (dig(quota, "spec", "hard") or {}).items():
+        used = dig(quota, "status", "used", key)
+        if used and thousandths(used) > thousandths(hard):
+            yield key, used, hard
 
 
 def _used(quota: Json, pod: Json, index: Index) -> Resources:

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from ...kube.objects import Json, controller_of, dig, items, labels_of, name_of, namespace_of, uid_of
-from ...kube.workload import pod_from_template
+from ...kube.index import Index
+from ...kube.objects import Json, controller_of, dig, items, labels_of, namespace_of, uid_of
 from ...layout import MAX_NODES
+from ..controllers.next_pod import next_pod
 from ..scheduling import LASTING_FILTERS, ClusterView, NodeView, Rejection, first_fit, judge
 from ..scheduling.claims import claim_names
 from .groups import NodeGroup
@@ -44,9 +45,9 @@ def is_expendable(pod: Json) -> bool:
 
 
 def plan_scale_up(
-    waiting: Iterable[Json], view: ClusterView, groups: Sequence[NodeGroup], daemon_sets: Sequence[Json]
+    waiting: Iterable[Json], view: ClusterView, groups: Sequence[NodeGroup], daemon_pods: Sequence[Json]
 ) -> ScaleUpPlan:
-    plan = ScaleUpPlan(_with_upcoming_nodes(view, groups, daemon_sets))
+    plan = ScaleUpPlan(_with_upcoming_nodes(view, groups, daemon_pods))
     plan.unhelped = place_all((pod for pod in waiting if not is_expendable(pod)), plan.view)
     if not plan.unhelped:
         return plan
@@ -55,7 +56,7 @@ def plan_scale_up(
     for group in groups:
         if group.size >= group.max:
             plan.at_maximum.append(group.name)
-        elif option := _pack(plan, group, min(group.max - group.size, spare), daemon_sets):
+        elif option := _pack(plan, group, min(group.max - group.size, spare), daemon_pods):
             options.append(option)
     # The autoscaler's default expander, least-waste.
     plan.growth = min(options, key=lambda option: (option.waste, option.nodes, option.group), default=None)
@@ -63,16 +64,16 @@ def plan_scale_up(
 
 
 def left_without_a_node(
-    pods: Iterable[Json], view: ClusterView, groups: Sequence[NodeGroup], daemon_sets: Sequence[Json]
+    pods: Iterable[Json], view: ClusterView, groups: Sequence[NodeGroup], daemon_pods: Sequence[Json]
 ) -> tuple[list[Json], ClusterView]:
     """The pods that would still wait once every group has grown as far as helps, and the cluster by then."""
-    plan = plan_scale_up(pods, view, groups, daemon_sets)
+    plan = plan_scale_up(pods, view, groups, daemon_pods)
     if plan.growth is None:
         return plan.unhelped, plan.view
     placed = {id(pod) for pod in plan.growth.pods}
     others = [group for group in groups if group.name != plan.growth.group]
     rest = [pod for pod in plan.unhelped if id(pod) not in placed]
-    return left_without_a_node(rest, plan.growth.view, others, daemon_sets)
+    return left_without_a_node(rest, plan.growth.view, others, daemon_pods)
 
 
 def place_all(pods: Iterable[Json], view: ClusterView) -> list[Json]:
@@ -97,31 +98,31 @@ def _filter_key(pod: Json) -> str:
     return json.dumps([namespace_of(pod), labels_of(pod), spec], sort_keys=True)
 
 
-def _add_new_node(view: ClusterView, group: NodeGroup, zone: str, name: str, daemon_sets: Sequence[Json]) -> None:
+def _add_new_node(view: ClusterView, group: NodeGroup, zone: str, name: str, daemon_pods: Sequence[Json]) -> None:
     node = group.machine_in(zone, name).node()
     only_node = ClusterView({name: NodeView.of(node)})
-    agents = [pod_from_template(d["spec"]["template"], namespace_of(d), name_of(d)) for d in daemon_sets]
+    agents = (next_pod(d | {"kind": "DaemonSet"}, Index([])) if "template" in d["spec"] else d for d in daemon_pods)
     view.nodes[name] = NodeView.of(node, (pod for pod in agents if judge(pod, only_node, LASTING_FILTERS).feasible))
 
 
-def _with_upcoming_nodes(view: ClusterView, groups: Sequence[NodeGroup], daemon_sets: Sequence[Json]) -> ClusterView:
+def _with_upcoming_nodes(view: ClusterView, groups: Sequence[NodeGroup], daemon_pods: Sequence[Json]) -> ClusterView:
     future = view.copy()
     for group in groups:
         for instance in group.instances:
             if instance.state == "joining":
                 registered = future.nodes.get(instance.node)
-                _add_new_node(future, group, instance.zone, instance.node, daemon_sets)
+                _add_new_node(future, group, instance.zone, instance.node, daemon_pods)
                 for pod in registered.pods if registered else ():
                     if controller_of(pod).get("kind") != "DaemonSet":
                         future.assume(pod, instance.node)
         zones: list[str] = []
         for number in range(group.size - len(group.instances)):
             zones.append(group.next_zone(zones))
-            _add_new_node(future, group, zones[-1], f"upcoming-{number}-{group.name}"[:63].rstrip("-."), daemon_sets)
+            _add_new_node(future, group, zones[-1], f"upcoming-{number}-{group.name}"[:63].rstrip("-."), daemon_pods)
     return future
 
 
-def _pack(plan: ScaleUpPlan, group: NodeGroup, limit: int, daemon_sets: Sequence[Json]) -> Growth | None:
+def _pack(plan: ScaleUpPlan, group: NodeGroup, limit: int, daemon_pods: Sequence[Json]) -> Growth | None:
     view, added, zones, placed = plan.view.copy(), list[str](), list[str](), list[Json]()
     refused: dict[str, Rejection] = {}
     for pod in plan.unhelped:
@@ -132,7 +133,7 @@ def _pack(plan: ScaleUpPlan, group: NodeGroup, limit: int, daemon_sets: Sequence
                 refused[key] = Rejection("", AT_MAXIMUM, "")
             else:
                 zone, name = group.next_zone(zones), f"new-{len(added)}-{group.name}"[:63].rstrip("-.")
-                _add_new_node(view, group, zone, name, daemon_sets)
+                _add_new_node(view, group, zone, name, daemon_pods)
                 if rejections := judge(pod, view).rejections[name]:
                     refused[key] = rejections[0]
                     del view.nodes[name]

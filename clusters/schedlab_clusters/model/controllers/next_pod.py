@@ -1,6 +1,6 @@
 """The pod that a workload's controller would create now, as the API server would store it."""
 
-from itertools import count
+import itertools
 
 from ...kube.index import Index
 from ...kube.objects import (
@@ -14,8 +14,11 @@ from ...kube.objects import (
 )
 from ..admission import admitted
 from ..admission.default_tolerations import daemon_tolerations
+from ..admission.pods import lasting_refusals
 from .revisions import current_template, first_ordinal, template_for, with_labels
 
+# Binding and admission wrote these, and may decide otherwise for a pod that is made again.
+_SET_FOR_A_POD = ("nodeName", "priority", "preemptionPolicy", "overhead")
 _JOB_NAME_LABELS = ("job-name", "batch.kubernetes.io/job-name")
 
 
@@ -28,6 +31,21 @@ def next_pod(workload: Json, index: Index, ordinal: int | None = None) -> Json:
     return admitted(submitted_pod(workload, index, ordinal), index)
 
 
+def new_pods(workload: Json, index: Index, count: int) -> list[Json]:
+    """The first pods that it would make if it had none, ready for the scheduler's filters."""
+    if workload["kind"] == "StatefulSet":
+        pods = [next_pod(workload, index, first_ordinal(workload) + number) for number in range(count)]
+        return [without_unmade_claims(pod, workload, index) for pod in pods]
+    pod = without_unmade_claims(next_pod(workload, index), workload, index)
+    return [pod | {"metadata": pod["metadata"] | {"name": f"{name_of(pod)}-{number}"}} for number in range(count)]
+
+
+def daemon_pods(index: Index) -> list[Json]:
+    """The pod that each DaemonSet would give a new node that it may use."""
+    pods = (next_pod(daemon_set, index) for daemon_set in index.of_kind("DaemonSet"))
+    return [pod for pod in pods if not any(lasting_refusals(pod, index))]
+
+
 def submitted_pod(workload: Json, index: Index, ordinal: int | None = None) -> Json:
     """The next pod before admission."""
     if workload["kind"] == "StatefulSet":
@@ -36,7 +54,7 @@ def submitted_pod(workload: Json, index: Index, ordinal: int | None = None) -> J
     if workload["kind"] == "DaemonSet":
         pod["spec"]["tolerations"] = daemon_tolerations(pod["spec"])
     elif workload["kind"] == "Pod":
-        pod["spec"]["nodeName"] = ""
+        pod["spec"] = {field: value for field, value in pod["spec"].items() if field not in _SET_FOR_A_POD}
     elif workload["kind"] == "Job" and not workload["spec"].get("manualSelector"):
         return with_labels(pod, dict.fromkeys(_JOB_NAME_LABELS, name_of(workload)) | labels_of(pod))
     return pod
@@ -68,7 +86,7 @@ def _pod_from(template: Json, workload: Json, name: str) -> Json:
 
 def _first_missing(stateful_set: Json, index: Index) -> int:
     taken = {ordinal_of(pod) for pod in index.owned("Pod", stateful_set) if is_active(pod)}
-    return next(ordinal for ordinal in count(first_ordinal(stateful_set)) if ordinal not in taken)
+    return next(ordinal for ordinal in itertools.count(first_ordinal(stateful_set)) if ordinal not in taken)
 
 
 def _stateful_pod(stateful_set: Json, ordinal: int, index: Index) -> Json:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...kube.objects import dig
+from ...kube.objects import Json, dig
 from ..containers.pod_run import PodRun
 from ..scheduling.requests import container_requests, pod_requests, priority_of
 from .host import SYSTEM_USAGE
@@ -15,21 +15,19 @@ def _used(run: PodRun) -> int:
     return sum(container.memory for container in run.containers)
 
 
-def next_eviction(runs: Sequence[PodRun], capacity: int) -> tuple[PodRun, str] | None:
-    """Pods that use more than they request go first: by priority, and then by how much more.
+def eviction_rank(pod: Json, used: int) -> tuple[bool, bool, int, int]:
+    """The lowest goes first. Pods that use more than they request lead: by priority, and then by how much more."""
+    excess = used - pod_requests(pod)["memory"]
+    return is_critical(pod), excess <= 0, priority_of(pod), -excess
 
-    Only pods with a known use of memory are weighed, since evicting any other would free nothing here.
-    """
+
+def next_eviction(runs: Sequence[PodRun], capacity: int) -> tuple[PodRun, str] | None:
+    """Only pods with a known use of memory are weighed, since evicting any other would free nothing here."""
     available = capacity - SYSTEM_USAGE["memory"] - sum(map(_used, runs))
     evictable = [run for run in runs if _used(run) and not is_critical(run.pod)]
     if available >= _THRESHOLD or not evictable:
         return None
-
-    def rank(run: PodRun) -> tuple[bool, int, int]:
-        excess = _used(run) - pod_requests(run.as_granted)["memory"]
-        return excess <= 0, priority_of(run.pod), -excess
-
-    victim = min(evictable, key=rank)
+    victim = min(evictable, key=lambda run: eviction_rank(run.as_granted, _used(run)))
     message = (
         f"The node was low on resource: memory. Threshold quantity: 100Mi, available: {max(available, 0) // 1024}Ki. "
     )
