@@ -188,10 +188,13 @@ class RandomNamespace:
             "securityContext": _HARDENED_POD | self._some(0.015, _POD_CONTEXTS),
             "tolerations": self._random.sample(_TOLERATIONS, self._random.choice([0, 0, 1, 2])),
         }
-        if self._chance(0.12):
+        if self._chance(0.2):
             spec["resources"] = self._resources(["cpu", "memory"], 0.6)
         if self._chance(0.4):
             spec["priorityClassName"] = self._random.choice([*["high", "polite"] * 4, "system-node-critical", "absent"])
         if self._chance(0.4):
             spec["runtimeClassName"] = self._random.choice([*["plain", "sandbox", "gpu", "lasting"] * 3, "absent"])
-        return spec | self._some(0.04, _POD_EXTRAS)
+        spec |= self._some(0.04, _POD_EXTRAS)
+        if spec.get("hostNetwork"):
+            spec["securityContext"].pop("sysctls", None)  # or the pod would be invalid
+        return spec

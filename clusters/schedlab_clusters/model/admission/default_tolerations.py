@@ -22,7 +22,7 @@ def set_defaults(pod: Json, index: Index) -> None:
 
 def daemon_tolerations(spec: Json) -> list[Json]:
     """Each that the controller adds takes the place of a like one in the template, which may have a time limit."""
-    keys = [*PRESSURE_TAINTS.values(), UNSCHEDULABLE]
+    keys = [*sorted(PRESSURE_TAINTS.values()), UNSCHEDULABLE]
     if spec.get("hostNetwork"):
         keys.append(CONDITION_TAINTS["NetworkUnavailable"])
     taints = [(NOT_READY, "NoExecute"), (UNREACHABLE, "NoExecute"), *((key, "NoSchedule") for key in keys)]

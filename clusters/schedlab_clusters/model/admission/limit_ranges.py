@@ -64,7 +64,7 @@ def _faults(bounds: Json, name: str, requests: Resources, limits: Resources) -> 
         elif resource in limits and limits[resource] < amount(resource, least):
             yield f"A LimitRange requires a limit of at least {least} {resource}, but {name} has a lower one."
     for resource, ratio in (bounds.get("maxLimitRequestRatio") or {}).items():
-        rule = f"A LimitRange allows a {part} a {resource} limit of at most {ratio} times its request"
+        rule = f"A LimitRange allows a {part}'s {resource} limit to be at most {ratio} times its request"
         if not requests[resource] or not limits[resource]:
             yield f"{rule}, so {name} must set both."
         elif limits[resource] * 1000 > requests[resource] * thousandths(ratio):

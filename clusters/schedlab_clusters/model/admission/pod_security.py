@@ -93,7 +93,8 @@ def _restricted_breaches(spec: Json) -> Iterator[str]:
     # These two are forbidden for the pod even if every container overrides them.
     is_root = shared.get("runAsNonRoot") is False or shared.get("runAsUser") == 0
     for container in containers_of(spec):
-        name, context = container.get("name"), shared | (container.get("securityContext") or {})
+        own = {field: value for field, value in (container.get("securityContext") or {}).items() if value is not None}
+        name, context = container.get("name"), shared | own
         added = set(items(context, "capabilities", "add")) - {"NET_BIND_SERVICE"}
         if is_linux and context.get("allowPrivilegeEscalation") is not False:
             yield f"allows {name} to gain privileges"

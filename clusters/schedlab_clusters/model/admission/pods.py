@@ -19,7 +19,8 @@ from . import (
 from .claims import admitted_claim
 from .refusal import Refusal
 
-_MUTATING = (validation, limit_ranges, priority, default_tolerations, runtime_class, node_selectors)
+# The API's own defaults are set whenever a pod is decoded: when it arrives, and again when it has been stored.
+_MUTATING = (validation, limit_ranges, priority, default_tolerations, runtime_class, node_selectors, validation)
 _VALIDATING = (priority, runtime_class, node_selectors, validation, limit_ranges, pod_security, quotas)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...kube.index import Index
 from ...kube.objects import Json, dig, items
-from ...kube.quantity import amount, amounts, exactly, is_extended
+from ...kube.quantity import Resources, amount, amounts, exactly, is_extended
 from ...kube.templates import containers_of
 from ...kube.version import release_of
 from ..scheduling.requests import pod_requests, stated_limits, stated_requests
@@ -22,7 +22,8 @@ def set_defaults(pod: Json, index: Index) -> None:
         del spec["resources"]
     if stated_limits(spec):
         in_containers = _requests_of_containers(spec)
-        totals = {name: exactly(name, in_containers[name]) for name in ("cpu", "memory") if name in in_containers}
+        named = {name for container in containers_of(spec) for name in stated_requests(container)}
+        totals = {name: exactly(name, in_containers[name]) for name in ("cpu", "memory") if name in named}
         spec["resources"]["requests"] = stated_limits(spec) | totals | (dig(spec, "resources", "requests") or {})
 
 
@@ -47,7 +48,7 @@ def _faults(part: Json) -> Iterator[str]:
 def _faults_of_the_whole(spec: Json) -> Iterator[str]:
     in_containers = _requests_of_containers(spec)
     for resource, request in stated_requests(spec).items():
-        if amount(resource, request) < in_containers.get(resource, 0):
+        if amount(resource, request) < in_containers[resource]:
             yield f"requests {request} {resource}, which is less than its containers do"
     for resource, limit in stated_limits(spec).items():
         for container in items(spec, "containers"):
@@ -55,5 +56,5 @@ def _faults_of_the_whole(spec: Json) -> Iterator[str]:
                 yield f"has a limit of {limit} {resource}, which is below that of container {container.get('name')}"
 
 
-def _requests_of_containers(spec: Json) -> dict[str, int]:
+def _requests_of_containers(spec: Json) -> Resources:
     return pod_requests({"spec": spec | {"resources": None, "overhead": None}})

@@ -12,10 +12,6 @@ def replicas(count, **spec):
     return [pod(f"web-{number}", WEB, meta=owned_by("ReplicaSet", "web"), **spec) for number in range(count)]
 
 
-def daemon_set(**spec):
-    return {"kind": "DaemonSet", "metadata": {"name": "agent"}, "spec": {"template": {"spec": pod(**spec)["spec"]}}}
-
-
 GPU = group("gpu", labels={"sku": "gpu"}, taints=["sku=gpu:NoSchedule"])
 GROWTH = {
     "pods are packed onto as few nodes as hold them": (replicas(5, cpu="2"), [group()], [], ("general", 3)),
@@ -42,13 +38,13 @@ GROWTH = {
     "a DaemonSet takes its share of a new node": (
         replicas(2, cpu="2"),
         [group()],
-        [daemon_set(cpu="100m")],
+        [pod("agent", cpu="100m")],
         ("general", 2),
     ),
     "unless it would not run there": (
         replicas(2, cpu="2"),
         [group()],
-        [daemon_set(cpu="1", nodeSelector={"x": "y"})],
+        [pod("agent", cpu="1", nodeSelector={"x": "y"})],
         ("general", 1),
     ),
     "anti-affinity needs a node a pod": (replicas(3, affinity=away_from(term(WEB))), [group()], [], ("general", 3)),
@@ -58,9 +54,9 @@ GROWTH = {
 }
 
 
-@pytest.mark.parametrize(("waiting", "groups", "daemon_sets", "expected"), **table(GROWTH))
-def test_growth(waiting, groups, daemon_sets, expected):
-    growth = plan_scale_up(waiting, view_of(groups), groups, daemon_sets).growth
+@pytest.mark.parametrize(("waiting", "groups", "daemon_pods", "expected"), **table(GROWTH))
+def test_growth(waiting, groups, daemon_pods, expected):
+    growth = plan_scale_up(waiting, view_of(groups), groups, daemon_pods).growth
     assert (growth and (growth.group, growth.nodes)) == expected
 
 
