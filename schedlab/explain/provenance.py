@@ -30,8 +30,8 @@ def successor_of(pod: Json, index: Index) -> Json | None:
     if not owner or owner["kind"] not in ("StatefulSet", "ReplicaSet") or not is_stored(pod):
         return None
     successor = next_pod(owner, index, ordinal_of(pod))
-    if dig(owner, "status", "updateRevision") and REVISION_LABEL in labels_of(pod):
-        is_older = labels_of(pod)[REVISION_LABEL] != labels_of(successor)[REVISION_LABEL]
+    if (present := dig(owner, "status", "updateRevision")) and REVISION_LABEL in labels_of(pod):
+        is_older = labels_of(pod)[REVISION_LABEL] != present and labels_of(successor)[REVISION_LABEL] == present
     else:
         is_older = _lacks_something_of(template_of(owner)["spec"], pod["spec"])
     return successor | {"metadata": pod["metadata"] | {"labels": labels_of(successor)}} if is_older else None

@@ -35,11 +35,9 @@ def with_defaults(objects: list[Json]) -> list[Json]:
     return [fill[obj["kind"]](obj, index) if obj["kind"] in fill and not is_stored(obj) else obj for obj in objects]
 
 
-def admitted(pod: Json, index: Index, owner_kind: str = "") -> Json:
+def admitted(pod: Json, index: Index) -> Json:
     """Return the pod with its defaults, whether or not it would be refused."""
     pod = {**pod, "spec": deepcopy(pod["spec"])}
-    if owner_kind == "DaemonSet":
-        pod["spec"]["tolerations"] = default_tolerations.daemon_tolerations(pod["spec"])
     for plugin in _MUTATING:
         plugin.set_defaults(pod, index)
     return pod

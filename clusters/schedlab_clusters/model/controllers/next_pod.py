@@ -4,6 +4,9 @@ import itertools
 
 from ...kube.index import Index
 from ...kube.objects import (
+    NOT_READY,
+    UNREACHABLE,
+    UNSCHEDULABLE,
     Json,
     dig,
     is_active,
@@ -12,8 +15,8 @@ from ...kube.objects import (
     name_of,
     namespace_of,
 )
+from ...kube.taints import CONDITION_TAINTS, PRESSURE_TAINTS
 from ..admission import admitted
-from ..admission.default_tolerations import daemon_tolerations
 from ..admission.pods import lasting_refusals
 from .revisions import current_template, first_ordinal, template_for, with_labels
 
@@ -52,7 +55,7 @@ def submitted_pod(workload: Json, index: Index, ordinal: int | None = None) -> J
         return _stateful_pod(workload, _first_missing(workload, index) if ordinal is None else ordinal, index)
     pod = _pod_from(current_template(workload, index), workload, name_of(workload))
     if workload["kind"] == "DaemonSet":
-        pod["spec"]["tolerations"] = daemon_tolerations(pod["spec"])
+        pod["spec"]["tolerations"] = _daemon_tolerations(pod["spec"])
     elif workload["kind"] == "Pod":
         pod["spec"] = {field: value for field, value in pod["spec"].items() if field not in _SET_FOR_A_POD}
     elif workload["kind"] == "Job" and not workload["spec"].get("manualSelector"):
@@ -96,3 +99,17 @@ def _stateful_pod(stateful_set: Json, ordinal: int, index: Index) -> Json:
         volumes = [{"name": claim, "persistentVolumeClaim": {"claimName": f"{claim}-{name}"}} for claim in claims]
         pod["spec"]["volumes"] = volumes + [own for own in items(pod, "spec", "volumes") if own["name"] not in claims]
     return with_labels(pod, {"statefulset.kubernetes.io/pod-name": name, "apps.kubernetes.io/pod-index": str(ordinal)})
+
+
+def _daemon_tolerations(spec: Json) -> list[Json]:
+    """Each that the controller adds takes the place of a like one in the template, which may have a time limit."""
+    keys = [*sorted(PRESSURE_TAINTS.values()), UNSCHEDULABLE]
+    if spec.get("hostNetwork"):
+        keys.append(CONDITION_TAINTS["NetworkUnavailable"])
+    taints = [(NOT_READY, "NoExecute"), (UNREACHABLE, "NoExecute"), *((key, "NoSchedule") for key in keys)]
+    added = [{"key": key, "operator": "Exists", "effect": effect} for key, effect in taints]
+    own = []
+    for toleration in items(spec, "tolerations"):
+        unlimited = {field: value for field, value in toleration.items() if field != "tolerationSeconds"}
+        own.append(unlimited if unlimited in added else toleration)
+    return own + [toleration for toleration in added if toleration not in own]
