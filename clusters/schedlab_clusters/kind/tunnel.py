@@ -11,7 +11,7 @@ from contextlib import suppress
 from itertools import count
 
 from ..controlplane.config import EGRESS_SOCKET, ETCD_SOCKET
-from ..supervisor.routes import metrics_api
+from ..parts.kubelet import metrics_api
 from .containers import script
 from .creating import ETCD_PORT, NODE_FOLDER
 from .shape import Shape

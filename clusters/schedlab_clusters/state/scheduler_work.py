@@ -18,8 +18,8 @@ from ..kube.workload import Workload
 from ..model.scheduling import first_fit, judge
 from ..model.scheduling.preemption import may_preempt, preemption
 from ..model.scheduling.requests import priority_of
+from ..parts.provisioner.settling import waits_in_vain
 from .snapshot import Snapshot
-from .volumes import waits_in_vain
 
 
 def placements_due(workload: Workload, snapshot: Snapshot) -> Iterator[str]:

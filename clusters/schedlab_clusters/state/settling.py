@@ -34,12 +34,12 @@ from ..kube.workload import Workload
 from ..model.cloud.scale_up import plan_scale_up
 from ..model.cloud.status import autoscaler_runs, is_autoscaler
 from ..model.scheduling.taint_toleration import covers
+from ..parts.provisioner.settling import bindings_due, releases_due
 from .controller_work import controller_has_work, is_always_rejected, is_being_counted
 from .resizes import resize_due
 from .retries import configuration_exists_now
 from .scheduler_work import placements_due
 from .snapshot import Snapshot
-from .volumes import bindings_due, releases_due
 
 # An eviction further off than this is part of the state, not a change to wait for.
 _IMMINENT_SECONDS = 15

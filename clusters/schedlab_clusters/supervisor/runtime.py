@@ -35,7 +35,7 @@ from ..parts.kubelet.outcomes import Outcomes
 from ..parts.kubelet.pods import Pods
 from ..parts.kubelet.static_pods import StaticPods
 from ..parts.machine.consoles import Consoles
-from ..parts.provisioner.provisioner import Provisioner
+from ..parts.provisioner.part import Provisioner
 from ..state.snapshot import Snapshot
 
 _ADDRESS_TRIES = 5

@@ -24,15 +24,15 @@ from ..journal.steps import Step
 from ..kube.objects import Json, condition
 from ..layout import Layout
 from ..model.kubelet.host import KUBELET_PORT
+from ..parts.autoscaler.cloud_api import cloud_route
+from ..parts.kubelet import metrics_api
+from ..parts.kubelet.kubelet_api import KubeletRoutes
+from ..parts.machine.inspection import NodeInspection
+from ..parts.pod_names import PodNames
+from ..parts.twin.loader import Loader
+from .authz_webhook import authz_route
 from .egress import serve_egress
-from .loader import Loader
-from .node_inspection import NodeInspection
 from .replay.engine import Replay
-from .replay.pod_names import PodNames
-from .routes import metrics_api
-from .routes.authz_webhook import authz_route
-from .routes.cloud_api import cloud_route
-from .routes.kubelet_api import KubeletRoutes
 from .runtime import LabRuntime
 
 

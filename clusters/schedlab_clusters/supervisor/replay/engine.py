@@ -13,11 +13,11 @@ from ...layout import MAX_NODES
 from ...model.cloud import aws_api
 from ...model.cloud.groups import CloudError
 from ...parts.machine.consoles import ConsoleRefusal
+from ...parts.pod_names import PodNames
+from ...parts.provisioner.replay import VolumeSteps
+from ...parts.replaying import Impossible, TimedOut
 from ..runtime import LabRuntime
-from .errors import Impossible, TimedOut
-from .pod_names import PodNames
 from .pod_steps import PodSteps
-from .volume_steps import VolumeSteps
 from .waiting import Waiter
 from .writes import Writes
 

@@ -27,10 +27,10 @@ from ...model.scheduling.preemption import may_preempt
 from ...model.scheduling.requests import priority_of
 from ...model.scheduling.taint_toleration import covers
 from ...parts.kubelet.replay_clock import has_ended, is_serving
+from ...parts.pod_names import PodNames
+from ...parts.provisioner.replay import VolumeSteps
+from ...parts.replaying import Impossible
 from ..runtime import LabRuntime
-from .errors import Impossible
-from .pod_names import PodNames
-from .volume_steps import VolumeSteps
 from .waiting import Found, Waiter
 from .writes import path_of
 

@@ -12,9 +12,9 @@ from typing import TypeVar
 
 from ...client.asynchronous import AsyncApi
 from ...kube.objects import dig, name_of, uid_of
+from ...parts.replaying import TimedOut
 from ...state.settling import controllers_at_work
 from ..runtime import LabRuntime
-from .errors import TimedOut
 
 Found = TypeVar("Found")
 

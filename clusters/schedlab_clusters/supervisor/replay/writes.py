@@ -9,7 +9,7 @@ from ...journal.safety import unsafe_content, unsafe_target
 from ...journal.steps import RESOURCES, Step
 from ...journal.user_fields import patched, user_fields, with_user_fields
 from ...kube.objects import Json, is_deleting, items, uid_of, version_of
-from .errors import Impossible, TimedOut
+from ...parts.replaying import Impossible, TimedOut
 from .waiting import Waiter
 
 # For a namespace or a claim to finish terminating.

@@ -10,7 +10,7 @@ from aiohttp import web
 from ...journal.steps import Step
 from ...model.cloud import aws_api
 from ...model.cloud.groups import CloudError
-from ..runtime import LabRuntime
+from ...supervisor.runtime import LabRuntime
 
 # The key id and the service.
 _CREDENTIAL = re.compile(r"Credential=([A-Z0-9]+)/(?:\d+/[^/]*/([^/]*))?")

@@ -1,6 +1,6 @@
 """The two ways in which a step is not done."""
 
-from ...errors import ClusterUnavailable
+from ..errors import ClusterUnavailable
 
 
 class Impossible(Exception):

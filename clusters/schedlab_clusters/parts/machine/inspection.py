@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from functools import partial
 
-from ..kube.objects import Json, name_of, namespace_of, uid_of
-from ..kube.quantity import amount
-from ..model.cloud.status import is_autoscaler
-from ..model.containers.container import Container
-from ..model.containers.pod_run import PodRun
-from ..model.kubelet.host import SYSTEM_USAGE
-from .runtime import LabRuntime
+from ...kube.objects import Json, name_of, namespace_of, uid_of
+from ...kube.quantity import amount
+from ...model.cloud.status import is_autoscaler
+from ...model.containers.container import Container
+from ...model.containers.pod_run import PodRun
+from ...model.kubelet.host import SYSTEM_USAGE
+from ...supervisor.runtime import LabRuntime
 
 
 class NodeInspection:

@@ -13,7 +13,7 @@ from collections.abc import Callable
 
 from aiohttp import web
 
-from ..runtime import LabRuntime
+from .runtime import LabRuntime
 
 
 def authz_route(runtime: Callable[[], LabRuntime]) -> web.RouteDef:

@@ -9,8 +9,8 @@ from aiohttp import web
 
 from ...kube.objects import format_time, name_of, node_of, parse_time
 from ...model.cloud.status import is_autoscaler
-from ..node_inspection import NodeInspection
-from ..runtime import LabRuntime
+from ...supervisor.runtime import LabRuntime
+from ..machine.inspection import NodeInspection
 
 _NO_CONTAINERS = (
     "simulated pods run no containers, so there is nothing to exec in, attach to or forward to. "

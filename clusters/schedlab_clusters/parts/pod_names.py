@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from ...client.informer import Informer
-from ...journal.steps import Step
-from ...kube.objects import Json, is_deleting, name_of, namespace_of, node_of, uid_of
+from ..client.informer import Informer
+from ..journal.steps import Step
+from ..kube.objects import Json, is_deleting, name_of, namespace_of, node_of, uid_of
 
 _SUFFIX_LENGTH = 5
 

@@ -9,10 +9,10 @@ from ...journal.steps import Step
 from ...kube.objects import Json, annotations_of, dig, name_of, uid_of
 from ...model.scheduling.claims import SELECTED_NODE, volume_name
 from ...model.volumes.provisioning import Provision, Refuse, is_asked_for, next_for_claim
-from ..runtime import LabRuntime
-from .errors import Impossible
-from .waiting import Found, Waiter
-from .writes import path_of
+from ...supervisor.replay.waiting import Found, Waiter
+from ...supervisor.replay.writes import path_of
+from ...supervisor.runtime import LabRuntime
+from ..replaying import Impossible
 
 _PROVISIONED_NAME = re.compile(r"pvc-[0-9a-f-]{36}")
 

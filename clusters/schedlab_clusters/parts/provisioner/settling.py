@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Iterator
 
-from ..kube.objects import Json, annotations_of, dig, is_deleting, items, name_of, namespace_of, node_of, uid_of
-from ..model.scheduling import ClusterView
-from ..model.scheduling.claims import SELECTED_NODE, claim_names, claims_of, class_name, is_bound, volume_name
-from ..model.scheduling.volume_binding import volume_due
-from ..model.volumes.provisioning import Provision, Reschedule, is_to_be_deleted, next_for_claim
-from .snapshot import Snapshot
+from ...kube.objects import Json, annotations_of, dig, is_deleting, items, name_of, namespace_of, node_of, uid_of
+from ...model.scheduling import ClusterView
+from ...model.scheduling.claims import SELECTED_NODE, claim_names, claims_of, class_name, is_bound, volume_name
+from ...model.scheduling.volume_binding import volume_due
+from ...model.volumes.provisioning import Provision, Reschedule, is_to_be_deleted, next_for_claim
+from ...state.snapshot import Snapshot
 
 _IS_DEFAULT = "storageclass.kubernetes.io/is-default-class"
 _PROTECTION = {"kubernetes.io/pvc-protection", "kubernetes.io/pv-protection"}

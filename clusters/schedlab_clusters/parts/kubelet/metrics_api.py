@@ -8,7 +8,7 @@ from aiohttp import web
 
 from ...client.asynchronous import AsyncApi
 from ...kube.objects import Json, format_time, labels_of, name_of, uid_of
-from ..runtime import LabRuntime
+from ...supervisor.runtime import LabRuntime
 
 ADDRESS = "10.96.0.20"
 _VERSION = "metrics.k8s.io/v1beta1"

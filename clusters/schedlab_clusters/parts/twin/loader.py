@@ -11,10 +11,10 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
-from ..client.asynchronous import AsyncApi
-from ..errors import ApiError
-from ..kube.kinds import Use, kinds_for
-from ..kube.objects import (
+from ...client.asynchronous import AsyncApi
+from ...errors import ApiError
+from ...kube.kinds import Use, kinds_for
+from ...kube.objects import (
     ABSENT_OWNER,
     PRESENT_REVISION,
     REVISION_LABEL,
@@ -32,10 +32,10 @@ from ..kube.objects import (
     node_of,
     uid_of,
 )
-from ..kube.quantity import exactly
-from ..model.admission.quotas import charges_of, has_scopes, resource_of
-from ..parts.kubelet.pods import IMPORTED_GRACE_SECONDS, keeps_its_status
-from .runtime import LabRuntime
+from ...kube.quantity import exactly
+from ...model.admission.quotas import charges_of, has_scopes, resource_of
+from ...supervisor.runtime import LabRuntime
+from ..kubelet.pods import IMPORTED_GRACE_SECONDS, keeps_its_status
 
 _KINDS = kinds_for(Use.EXPLAIN | Use.TWIN)
 _ORDER = (

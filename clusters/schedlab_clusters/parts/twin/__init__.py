@@ -1,0 +1,1 @@
+"""Another cluster's objects, put in place as they were there."""
