@@ -65,12 +65,12 @@ def verify(recipes, parent):
         with closing(verify_labs(folders, [variant], replay=True, jobs=JOBS, quick=True)) as findings:
             for finding in findings:
                 name = re.split("[ :]", finding.subject)[0]
-                missed |= {name} if finding.fault else set()
+                missed |= {name} if finding.objection else set()
                 print(
-                    "FAULT" if finding.fault else "ok   ",
+                    "FAULT" if finding.objection else "ok   ",
                     finding.subject,
                     faults[name],
-                    finding.fault or "",
+                    finding.objection or "",
                     flush=True,
                 )
     print(f"{len(recipes) - len(missed)} of {len(recipes)} verified")

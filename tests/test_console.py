@@ -8,12 +8,12 @@ import subprocess
 
 import pytest
 
+from clusters.tests.journal.entries import step_of
 from clusters.tests.sim.rig import eventually
 from schedlab.runner.journal import read_journal
 from schedlab.session_factory import lab_session
 from schedlab.ssh.login import Login
 from schedlab.ssh.shell import Streams, run_script
-from schedlab_clusters.journal.steps import Step
 
 from .replaying import replay
 from .running import SCHEDLAB, in_lab_shell
@@ -165,11 +165,11 @@ def test_no_lab_passes_while_the_controller_manager_is_stopped(home):
 
 def test_a_journals_steps_cannot_do_what_the_console_refuses(home):
     steps = [
-        Step(do="node-files", node="nowhere", content={"/tmp/a": ""}),
-        Step(do="node-files", node="node-01", content={"/../a": ""}),
-        Step(do="node-files", node="node-01", content={"/tmp/a": 1}),
-        Step(do="node-files", node="control-plane", content={"/etc/kubernetes/manifests/etcd.yaml": None}),
-        Step(do="systemctl", node="node-01", resource="mask", name="kubelet"),
-        Step(do="systemctl", node="control-plane", resource="reboot"),
+        step_of(do="node-files", node="nowhere", content={"/tmp/a": ""}),
+        step_of(do="node-files", node="node-01", content={"/../a": ""}),
+        step_of(do="node-files", node="node-01", content={"/tmp/a": 1}),
+        step_of(do="node-files", node="control-plane", content={"/etc/kubernetes/manifests/etcd.yaml": None}),
+        step_of(do="systemctl", node="node-01", resource="mask", name="kubelet"),
+        step_of(do="systemctl", node="control-plane", resource="reboot"),
     ]
     assert len(replay(started(home, "node-not-ready"), steps)) == len(steps)

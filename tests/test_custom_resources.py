@@ -6,13 +6,18 @@ import json
 
 import pytest
 
+from clusters.tests.journal.entries import step_of
+from schedlab.runner.journal import read_journal
 from schedlab.runner.staging import stage
 from schedlab.scenario.loading import load_scenario
+from schedlab.session_factory import latest_session, playground_session
 from schedlab_clusters.client.asynchronous import AsyncApi
 from schedlab_clusters.errors import SchedlabError
+from schedlab_clusters.journal.resources import DEFINITIONS
 from schedlab_clusters.kube.index import Index, Key
 from schedlab_clusters.kube.objects import name_of
 
+from .replaying import replay
 from .running import in_lab_shell, schedlab
 
 SCENARIO = """\
@@ -111,6 +116,10 @@ def test_custom_resources_are_staged_graded_and_gone_after_a_reset(home, cluster
     in_lab_shell("kubectl delete crd services.example.test")
     assert failed(expect=1) == ["kept"]
     assert cluster.read(["services.example.test"]) == []
+    session = latest_session(home)
+    journal = read_journal(session.work_dir.journal)
+    assert replay(session, journal.steps) == {}
+    assert failed(expect=1) == ["kept"]
 
     # This client has seen the first Widget, which had a namespace and a number for its size.
     assert cluster.read(["widget"])
@@ -130,6 +139,26 @@ def test_custom_resources_are_staged_graded_and_gone_after_a_reset(home, cluster
     taken = definition("Widget", plural="gadgets")
     with pytest.raises(SchedlabError, match=r"gadgets\.example\.test was refused: .* is already in use"):
         stage(cluster, load_scenario(write_lab(tmp_path, [again[0], taken], text)), None)
+
+
+def test_a_journal_cannot_use_a_definition_to_call_out_or_to_write_a_built_in_kind(home):
+    def defining(name, **spec):
+        content = definition("Hook") | {"metadata": {"annotations": {"api-approved.kubernetes.io": "unapproved"}}}
+        content["spec"] |= spec
+        return step_of(do="create", resource=DEFINITIONS, name=name, content=content)
+
+    webhook = {"conversionReviewVersions": ["v1"], "clientConfig": {"url": "https://hook.example.test"}}
+    steps = [
+        defining("hooks.example.test", conversion={"strategy": "Webhook", "webhook": webhook}),
+        defining("hooks.admissionregistration.k8s.io", group="admissionregistration.k8s.io"),
+        step_of(do="create", resource="validatingwebhookconfigurations.admissionregistration.k8s.io", name="hook"),
+        step_of(do="create", resource="clusterrolebindings.rbac.authorization.k8s.io", name="wide"),
+        defining("hooks.example.test"),
+    ]
+    session = playground_session(home, 2, 2, "sim")
+    session.start()
+    skipped = replay(session, steps)
+    assert list(skipped) == [0, 1, 2, 3] and all(why.startswith("a journal may not") for why in skipped.values())
 
 
 @pytest.mark.parametrize(

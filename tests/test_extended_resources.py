@@ -10,6 +10,7 @@ from schedlab.scenario.loading import load_scenario
 from schedlab.views.picture import Bar, take_picture
 from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.kube.objects import is_ready, name_of, node_of
+from schedlab_clusters.parts.autoscaler.share import node_groups
 
 from .running import in_lab_shell
 from .test_journal import started
@@ -79,7 +80,7 @@ def test_the_autoscaler_grows_the_group_that_has_them_from_zero(cluster, tmp_pat
     rig = Rig(cluster, tmp_path, {"style": "eks", "node-groups": groups})
     rig.apply(deployment("web", 3, container=ONE_GPU))
     eventually(lambda: sum(map(is_ready, rig.pods())) == 3)
-    assert {each.name: each.size for each in cluster.snapshot().node_groups} == {"general": 1, "gpus": 2}
+    assert {each.name: each.size for each in node_groups(cluster.snapshot())} == {"general": 1, "gpus": 2}
 
 
 def test_a_variant_keeps_their_names(tmp_path):

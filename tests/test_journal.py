@@ -7,6 +7,7 @@ from collections import Counter
 
 import pytest
 
+from clusters.tests.journal.entries import step_of
 from clusters.tests.sim.rig import eventually
 from schedlab import SchedlabError
 from schedlab.runner.journal import MAX_BYTES, parse_journal, read_journal
@@ -15,9 +16,9 @@ from schedlab.scenario.loading import load_scenario
 from schedlab.session.spec import seed_for
 from schedlab.session.stopping import stop
 from schedlab.session_factory import lab_session
-from schedlab_clusters.journal.steps import Step
 from schedlab_clusters.journal.user_fields import user_fields
 from schedlab_clusters.kube.objects import controller_of, is_active, name_of, node_of, taints_of
+from schedlab_clusters.parts.autoscaler.share import node_groups
 
 from .replaying import replay
 from .running import FIX, in_lab_shell
@@ -70,7 +71,7 @@ def state_of(session):
         "verdicts": [report.score, *(result.passed for result in report.results)],
         "placements": Counter((controller_of(pod).get("name"), node_of(pod)) for pod in pods),
         "objects": {name_of(obj): user_fields(kind, obj) for kind in kinds for obj in snapshot.of_kind(kind)},
-        "groups": [(group.min, group.size, group.max) for group in snapshot.node_groups],
+        "groups": [(group.min, group.size, group.max) for group in node_groups(snapshot)],
     }
 
 
@@ -113,9 +114,9 @@ def test_the_journal_is_current_without_any_check_and_holds_no_secret(home):
     session = started(home, "selector-mismatch")
     in_lab_shell(f"kubectl create secret generic key --from-literal=token=hunter2; {FIX}")
     eventually(lambda: [step.by for step in read_journal(session.work_dir.journal).steps].count("scheduler") == 3)
-    assert [step.summary for step in read_journal(session.work_dir.journal).steps[:2]] == [
+    assert [step.title for step in read_journal(session.work_dir.journal).steps[:2]] == [
         "create secrets/default/key",
-        'change nodes/node-02 {"metadata": {"labels": {"platform.test/node-pool": "general"}}}',
+        "change nodes/node-02",
     ]
     assert "aHVudGVyMg" not in session.work_dir.journal.read_text()
 
@@ -139,7 +140,7 @@ def test_an_edited_journal_gets_only_what_its_actions_earn(home):
         {"do": "change", "resource": "pods", "namespace": "ml", "name": pods[0], "content": running},
         {"do": "create", "resource": "nodes", "name": "made-up", "content": addresses},
     ]
-    assert set(replay(session, [Step(**step) for step in claims + harmless])) == set(range(len(claims)))
+    assert set(replay(session, [step_of(**step) for step in claims + harmless])) == set(range(len(claims)))
     assert session.check().score == 0
     snapshot = session.snapshot()
     assert {pod["status"]["phase"] for pod in snapshot.of_kind("Pod") if name_of(pod).startswith("inf")} == {"Pending"}

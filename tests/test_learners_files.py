@@ -6,15 +6,16 @@ import shutil
 import pytest
 import yaml
 
+from clusters.tests.journal.entries import step_of
 from clusters.tests.sim.rig import eventually
 from schedlab.authoring.verify import run_attempt
 from schedlab.classroom.grading.row_grader import RowGrader
 from schedlab.runner.journal import read_journal
 from schedlab.runner.learner_code import answers_for
 from schedlab.session_factory import lab_session, latest_session
-from schedlab_clusters.journal.steps import Step
 from schedlab_clusters.kube.objects import uid_of
 from schedlab_clusters.parts.kubelet.manifest_files import read_manifests
+from schedlab_clusters.parts.machine.commands import Console
 from schedlab_grader import Returns
 
 from .replaying import replay
@@ -50,7 +51,7 @@ def test_a_static_pod_follows_its_file_and_not_the_api_server(home):
     # As on another computer, which has only the journal.
     session.check()
     (home.folder / "session.json").unlink()
-    session.cluster.machines.follow_manifests({})
+    session.cluster.call(Console.follow_manifests, {})
     shutil.rmtree(folder)
     session.start()
     assert session.check().passed
@@ -71,9 +72,12 @@ def test_a_static_pod_follows_its_file_and_not_the_api_server(home):
 def test_a_journal_cannot_place_pods_for_a_scheduler_that_is_down(home):
     steps = read_journal(fixed(home, "scheduler-down").work_dir.journal).steps
     session = latest_session(home)
-    elsewhere = Step(do="static-pod", node="node-01", name="a", content=POD)
+    elsewhere = step_of(do="static-pod", node="node-99", name="a", content=POD)
     skipped = replay(session, [elsewhere, *(step for step in steps if step.do not in ("node-files", "ready"))])
-    assert set(skipped.values()) == {"that node has no manifest folder", "no scheduler was running"}
+    assert set(skipped.values()) == {
+        "ssh: Could not resolve hostname node-99: Name or service not known",
+        "no scheduler was running",
+    }
     assert session.check().score == 30
 
 

@@ -13,6 +13,7 @@ from schedlab.runner.journal import read_journal
 from schedlab.session.stopping import stop
 from schedlab.session_factory import lab_session
 from schedlab_clusters.controlplane import programs
+from schedlab_clusters.journal.commands import Journaling
 
 from .jupyter import run_cells
 from .running import FIX, in_lab_shell, nbgrader, run, schedlab
@@ -204,7 +205,7 @@ WAYS_IN = [
 
 
 def assert_untouched(session, label):
-    session.cluster.journal.flush()
+    session.cluster.call(Journaling.flush)
     assert [step.title for step in read_journal(session.work_dir.journal).steps if step.by == "learner"] == [label]
 
 

@@ -7,6 +7,7 @@ import pytest
 import urllib3
 import websocket
 
+from clusters.tests.journal.entries import step_of
 from clusters.tests.sim.rig import eventually
 from grader.tests.builders import cluster, deployment, node
 from schedlab.panel import grade
@@ -14,8 +15,7 @@ from schedlab.panel.live import Panel
 from schedlab.session.progress import read_progress
 from schedlab.session_factory import lab_session, latest_session
 from schedlab.views.timeline import timeline_of
-from schedlab_clusters.journal.steps import Step
-from schedlab_clusters.state.snapshot import ReadinessChange
+from schedlab_clusters.parts.kubelet.share import ReadinessChange
 
 from .jupyter import PLAIN_JUPYTER_LAB, jupyter_server
 from .running import FIX, in_lab_shell, schedlab
@@ -100,9 +100,9 @@ def test_a_timeline_follows_readiness_and_marks_only_this_runs_changes():
     changes = [change("web-new-0", False, 601), change("other", True, 602, "other"), change("web-2", True, 603)]
     patch = {"spec": {"template": {"spec": {"nodeSelector": {"disk": None}}}}}
     steps = [
-        Step(do="fail-node", node="a", time=baseline.time - 50),
-        Step(do="change", resource="deployments", name="web", content=patch, time=baseline.time + 600),
-        Step(do="placed", by="scheduler", time=baseline.time + 601),
+        step_of(do="fail-node", node="a", time=baseline.time - 50),
+        step_of(do="change", resource="deployments", name="web", content=patch, time=baseline.time + 600),
+        step_of(do="placed", by="scheduler", time=baseline.time + 601),
     ]
     timeline = timeline_of(baseline, baseline.model_copy(update={"readiness": changes}), steps)
     ((line,), (mark,)) = timeline.lines, timeline.marks

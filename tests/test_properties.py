@@ -10,11 +10,12 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from clusters.tests.journal.entries import step_of
 from schedlab import SchedlabError
 from schedlab.runner.journal import parse_journal
 from schedlab.scenario.catalog import entry_of, lab_folders
 from schedlab.scenario.loading import load_scenario
-from schedlab_clusters.journal.steps import Step, journal_text
+from schedlab_clusters.journal.steps import Write, journal_text
 
 labs, seeds = st.sampled_from(lab_folders()), st.integers(1, 2**48)
 anything = st.recursive(
@@ -24,19 +25,17 @@ anything = st.recursive(
 )
 names = st.from_regex(r"[a-z0-9][a-z0-9.-]{0,8}", fullmatch=True)
 steps = st.builds(
-    Step,
-    do=st.sampled_from(["create", "change", "delete", "placed", "act"]),
+    Write,
+    do=st.sampled_from(["create", "change", "delete"]),
     name=names,
     namespace=names,
     resource=st.text(max_size=9),
     content=st.dictionaries(st.text(max_size=6), anything, max_size=3),
-)
+) | st.builds(step_of, do=st.sampled_from(["placed", "act", "ready", "systemctl", "resize", "bound"]), name=names)
 heads = st.fixed_dictionaries(
     {"format": st.just(1), "lab": names, "seed": seeds, "files": st.dictionaries(names, st.text(), max_size=2)}
 )
-journals = st.builds(
-    lambda head, made: journal_text(head, [s.to_json() for s in made]), heads, st.lists(steps, max_size=3)
-)
+journals = st.builds(lambda head, made: journal_text(head, made), heads, st.lists(steps, max_size=3))
 
 
 def identity(obj):
@@ -86,7 +85,7 @@ def test_a_variant_is_the_same_lab_with_other_names(folder, seed):
 
 @given(heads, st.lists(steps, max_size=5))
 def test_a_journal_reads_back_as_it_was_written(head, made):
-    journal = parse_journal(io.BytesIO(journal_text(head, [step.to_json() for step in made]).encode()))
+    journal = parse_journal(io.BytesIO(journal_text(head, made).encode()))
     assert journal.steps == made
     assert journal.model_dump(include=set(head)) == head
 
@@ -102,7 +101,7 @@ def test_a_journal_that_is_cut_short_is_never_taken_for_a_whole_one(text, data):
 def test_a_damaged_journal_is_read_or_refused_and_never_crashes(text, data):
     with suppress(SchedlabError):
         journal = parse_journal(io.BytesIO(damaged(data, text, json.loads, json.dumps)))
-        assert all(step.summary.startswith(step.do) and "/" not in step.name for step in journal.steps)
+        assert all(step.summary.startswith(step.do) and "/" not in getattr(step, "name", "") for step in journal.steps)
 
 
 @pytest.fixture(scope="module")

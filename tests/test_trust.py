@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 
+from clusters.tests.journal.entries import step_of
 from clusters.tests.sim.rig import eventually
 from schedlab import SchedlabError
 from schedlab.runner import run as runs
@@ -15,8 +16,9 @@ from schedlab.scenario.catalog import find_lab
 from schedlab.scenario.loading import load_scenario
 from schedlab.session.spec import seed_for
 from schedlab.session_factory import lab_session
-from schedlab_clusters.journal.steps import Step
+from schedlab_clusters.journal.commands import Journaling
 from schedlab_clusters.kube.objects import is_finished, name_of
+from schedlab_clusters.parts.kubelet.share import History
 
 from .confused.sessions import paused_at_random
 from .replaying import replay
@@ -102,7 +104,7 @@ def test_the_pods_of_instances_that_were_ended_by_hand_are_gone_in_a_replay_too(
 
     eventually(lambda: not is_cleared_away())
     eventually(is_cleared_away, 180)
-    assert not any(change.by_learner for change in session.snapshot().readiness)
+    assert not any(change.by_learner for change in session.snapshot().share(History).readiness)
     assert_replays_the_same(session)
 
 
@@ -114,7 +116,9 @@ def test_a_pod_that_had_not_finished_does_not_and_one_that_never_could_cannot_be
     web = next(pod for pod in session.snapshot().of_kind("Pod") if name_of(pod).startswith("web"))
     # The Job would now end at once by the clock, and the journal claims that a server has finished.
     steps[0].content["spec"]["template"]["spec"]["containers"][0]["command"] = ["sleep", "0.1"]
-    claim = Step(do="finished", by="kubelet", namespace="shop", name=name_of(web), node="node-01", time=steps[-1].time)
+    claim = step_of(
+        do="finished", by="kubelet", namespace="shop", name=name_of(web), node="node-01", time=steps[-1].time
+    )
     session.take_over()
     with session.cluster.replay([*steps, claim]) as replaying:
         assert replaying.run_to(len(steps) + 1) == {len(steps): "that pod cannot be finished"}
@@ -152,7 +156,7 @@ def test_a_journal_says_what_was_seen_until_the_next_step_and_what_help_was_used
     session.next_hints()
     session.solution()
     in_lab_shell("kubectl cordon node-02")
-    session.cluster.journal.flush()
+    session.cluster.call(Journaling.flush)
     later = read_journal(session.work_dir.journal)
     assert (later.seen, later.help.hints, later.help.solution) == (None, 1, True)
 
@@ -205,8 +209,10 @@ def test_a_server_error_is_no_skipped_step_for_a_grade_and_no_end_for_a_resume(h
     budget = {"spec": {"minAvailable": 0, "selector": {"matchLabels": {"app": "web"}}}}
     pod = next(pod for pod in session.snapshot().of_kind("Pod") if name_of(pod).startswith("web"))
     # The API server answers 500 to the eviction of a pod that has two budgets.
-    steps = [Step(do="create", resource="poddisruptionbudgets", namespace="shop", name=n, content=budget) for n in "ab"]
-    steps += [Step(do="evict", resource="pods", namespace="shop", name=name_of(pod), node="node-01")]
+    steps = [
+        step_of(do="create", resource="poddisruptionbudgets", namespace="shop", name=n, content=budget) for n in "ab"
+    ]
+    steps += [step_of(do="evict", resource="pods", namespace="shop", name=name_of(pod), node="node-01")]
     with pytest.raises(SchedlabError, match="API server failed at the step"):
         replay(session, steps)
     session.take_over()

@@ -80,7 +80,7 @@ def test_the_self_test_notices_a_message_that_the_model_does_not_give():
     refusal = {"type": "PodScheduled", "reason": "Unschedulable", "message": "0/1 nodes are available: 1 new rule."}
     objects = [node("a"), pod(cpu="99") | {"status": {"conditions": [refusal]}}]
     [finding] = compare_with_the_model("lab", Snapshot.model_construct(time=0, objects=objects))
-    assert "new rule" in finding.fault and "Insufficient cpu" in finding.fault
+    assert "new rule" in finding.objection and "Insufficient cpu" in finding.objection
 
 
 def running(version, **options):

@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import pytest
 
+from clusters.tests.journal.entries import step_of
 from clusters.tests.sim.rig import eventually
 from schedlab.runner.journal import Journal, parse_journal, read_journal
 from schedlab.runner.run import Run
 from schedlab.session_factory import playground_session
-from schedlab_clusters.journal.steps import Step
-from schedlab_clusters.kube.objects import HOSTNAME, ZONE, dig, is_ready, name_of, node_of, uid_of
-from schedlab_clusters.model.volumes.provisioning import ZONAL_DISK
+from schedlab_clusters.journal.commands import Journaling
+from schedlab_clusters.kube.objects import CONTROLLER_MANAGER, HOSTNAME, ZONE, dig, is_ready, name_of, node_of, uid_of
+from schedlab_clusters.model.volumes.provisioning import ASKED_OF, ZONAL_DISK
 
 from .replaying import replay
 from .running import in_lab_shell
@@ -103,7 +104,7 @@ def storage_of(snapshot):
 
 def assert_replays_the_same(session):
     live = storage_of(do(session))
-    session.cluster.journal.flush()
+    session.cluster.call(Journaling.flush)
     journal = read_journal(session.work_dir.journal)
     assert replay(session, journal.steps, journal.staging) == {}
     assert storage_of(do(session)) == live
@@ -131,9 +132,8 @@ def test_the_playgrounds_default_class_makes_refuses_and_deletes_disks(session):
     assert list(now.view.volumes) == [name_of(volume_of(now, "shared"))]
     assert is_ready(now.named("Pod", "default", "shared"))
     journal = assert_replays_the_same(session)
-    assert [step.by for step in journal.steps if step.volume or step.resource == "persistentvolumes"] == [
-        "controller"
-    ] * 4
+    about_volumes = [step for step in journal.steps if hasattr(step, "volume") or "persistentvolumes" in step.title]
+    assert [step.by for step in about_volumes] == ["controller"] * 4
 
 
 NEXT_UID = "$(kubectl get pvc data -o jsonpath={.metadata.uid})"
@@ -173,12 +173,39 @@ def test_a_volume_that_was_made_during_staging_has_the_same_name_in_a_replay(ses
     assert storage_of(again.baseline) == storage_of(staged.baseline)
 
 
+def test_a_replay_does_not_depend_on_the_controllers_request_for_a_volume(session):
+    """The controller's write can meet another one. It then waits 15 s, and here a policy refuses it for good."""
+    asks = "'volume.kubernetes.io/storage-provisioner' in {}.metadata.?annotations.orValue({{}})".format
+    rule = {"apiGroups": [""], "apiVersions": ["v1"], "operations": ["UPDATE"], "resources": ["persistentvolumeclaims"]}
+    allowed = f"request.userInfo.username != '{CONTROLLER_MANAGER}' || {asks('oldObject')} || !({asks('object')})"
+    policy = {"matchConstraints": {"resourceRules": [rule]}, "validations": [{"expression": allowed}]}
+    binding = {"policyName": "busy", "validationActions": ["Deny"]}
+    head = {"apiVersion": "admissionregistration.k8s.io/v1", "metadata": {"name": "busy"}}
+    volume = f"pvc-{'0' * 36}"
+    about = {"namespace": "default", "name": "data"}
+    steps = [
+        step_of(do="create", resource="persistentvolumeclaims", content=claim("data"), **about),
+        step_of(do="provisioned", by="controller", node="node-01", volume=volume, **about),
+    ]
+    with session.running() as run:
+        with run.cluster.stage(session.scenario.layout) as staging:
+            staging.create([*session.scenario.stage[0].objects, claim("probe")])
+            staging.create([head | {"kind": "ValidatingAdmissionPolicy", "spec": policy}])
+            staging.create([head | {"kind": "ValidatingAdmissionPolicyBinding", "spec": binding}])
+        ask = f"kubectl annotate pvc probe {ASKED_OF}=x --dry-run=server --as={CONTROLLER_MANAGER} 2>&1 || true"
+        eventually(lambda: "denied request" in in_lab_shell(ask).stdout)
+        assert run.replay(steps) == {}
+    assert name_of(volume_of(session.snapshot(), "data")) == volume
+
+
 def test_a_journal_cannot_have_a_volume_made_that_the_provisioner_would_refuse(session):
     def created(obj):
-        return Step(do="create", resource="persistentvolumeclaims", namespace="default", name=name_of(obj), content=obj)
+        return step_of(
+            do="create", resource="persistentvolumeclaims", namespace="default", name=name_of(obj), content=obj
+        )
 
     def made(name, volume=f"pvc-{'0' * 36}"):
-        return Step(do="provisioned", by="controller", namespace="default", name=name, node="node-01", volume=volume)
+        return step_of(do="provisioned", by="controller", namespace="default", name=name, node="node-01", volume=volume)
 
     steps = [created(claim("shared", "ReadWriteMany")), made("shared"), created(claim("own")), made("own", "disk")]
     skipped = replay(session, steps)

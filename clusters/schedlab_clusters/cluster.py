@@ -1,16 +1,19 @@
 """What every back end offers to the layers above: a small protocol for each subject."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from abc import abstractmethod
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+from .commands import Answer, Arguments, Command, Commands
 from .controlplane.conda import Progress
 from .journal.steps import Step
 from .kube.objects import Json
 from .kube.version import Minor
 from .layout import Layout
+from .parts.steps import StoredStep
 from .state.inquiry import Question
 from .state.snapshot import Snapshot
 
@@ -33,15 +36,6 @@ class Needs:
     layout: Layout
     images: Collection[str] = ()
     say: Callable[[str], None] = print  # prints a line for each slow step
-
-
-@dataclass(frozen=True)
-class Saving:
-    """How writing the journal went."""
-
-    failures: list[str]  # a sentence for each file that could not be written
-    is_saved: bool  # to at least one of them
-    warning: str  # if it is near a limit
 
 
 class Prerequisites(Protocol):
@@ -96,9 +90,6 @@ class Reader(Protocol):
 class Staging(Protocol):
     def create(self, objects: Sequence[Json]) -> None: ...
 
-    def load(self, objects: Sequence[Json]) -> list[str]:
-        """Put objects in place as they were in another cluster, while no controller runs. Returns what was refused."""
-
     def patch(self, patches: Sequence[Json]) -> None:
         """Each is a strategic merge patch, which names its object as a manifest would."""
 
@@ -108,82 +99,29 @@ class Staging(Protocol):
     def evict(self, pods: Sequence[Json]) -> None:
         """Raise if a disruption budget refuses."""
 
-    def join(self, node: str) -> None:
-        """Add a node that the layout marks as joining later."""
-
-    def stop_scheduler(self) -> None:
-        """Move its manifest out of the control plane's folder of static pods."""
-
 
 class Replay(Protocol):
     def run_to(self, end: int) -> dict[int, str]:
         """Do the steps before this one, other than lab actions. Returns why each was skipped, by its number."""
 
 
-class Machines(Protocol):
-    def fail_node(self, node: str) -> None: ...
+class Scripting(Commands):
+    """For the steps of a lab's staging, and for its actions."""
 
-    def restore_node(self, node: str) -> bool:
-        """Returns whether its kubelet works now."""
-
-    def run_action(self, action: str, finish: list[str]) -> None:
-        """Record that a lab's action took place, and make the containers of the pods with these UIDs succeed."""
-
-    def follow_manifests(self, folders: Mapping[str, Path]) -> None:
-        """Keep each folder the same as its node's folder of static pods. A missing one is created from that."""
-
-    def usage(self) -> dict[str, dict[str, int]]:
-        """For each node that reports it, the CPU and memory in use."""
-
-    def usage_of_pods(self) -> dict[str, dict[str, dict[str, int]]]:
-        """The same for each running container, by its pod's UID and its name."""
-
-
-class Consoles(Protocol):
-    """Each change is a step in the journal, and returns notes on what a real machine would have done differently."""
-
-    def write(self, node: str, changes: Mapping[str, str | None]) -> list[str]:
-        """Give these files this text, or remove them. A folder's path ends with a slash."""
-
-    def systemctl(self, node: str, verb: str, unit: str = "") -> list[str]: ...
-
-
-class NodeInspection(Protocol):
-    def addresses(self) -> dict[str, str]:
-        """By the machine's name."""
-
-    def machine(self, node: str) -> Json:
-        """Its files, units, containers, memory and disk. Raises, as ssh would, if it cannot be reached."""
-
-    def container_log(self, node: str, container: str) -> list[str]: ...
-
-
-class JournalWriter(Protocol):
-    """It records from the end of staging, after the steps of any replay."""
-
-    def take_choices(self) -> list[Step]:
+    @abstractmethod
+    async def take_choices(self) -> list[StoredStep]:
         """Where pods were placed and which were removed since the last call. It forgets every step so far."""
 
-    def save_to(self, head: Json, journals: Sequence[Path], files: Mapping[str, Path], warning_file: Path) -> None:
-        """Keep each journal file current, with the text of the learner's files in it, until the next staging."""
-
-    def stop_saving_at(self, deadline_file: Path) -> None:
-        """Save nothing after the time in that file, in seconds since 1970, while the file exists."""
-
-    def update_head(self, fields: Json) -> None: ...
-
-    def note_result(self, seen: Json, as_of: float, texts: Mapping[str, str]) -> None:
-        """The journal holds this as `seen`, until the learner takes a step after that time or edits those files."""
-
-    def flush(self) -> Saving:
-        """Write all that has happened to the journal files."""
+    @abstractmethod
+    async def run_action(self, action: str, finish: list[str]) -> None:
+        """Record that a lab's action took place, and make the containers of the pods with these UIDs succeed."""
 
 
 class Cluster(Prerequisites, Lifecycle, Reader, Protocol):
-    machines: Machines
-    consoles: Consoles
-    inspection: NodeInspection
-    journal: JournalWriter
+    def call(
+        self, command: Command[Arguments, Answer], *arguments: Arguments.args, **keywords: Arguments.kwargs
+    ) -> Answer:
+        """Have the supervisor carry out a method of a subclass of `Commands`, and wait for its answer."""
 
     def stage(self, layout: Layout) -> AbstractContextManager[Staging]:
         """Empty the cluster and give it this shape. Inside the block, machines take no time and report no events."""

@@ -1,6 +1,6 @@
 from grader.tests.builders import CREATED, WEB, check, cluster, deployment, node
 from grader.tests.tables import PASSES, assert_outcome, table
-from schedlab_clusters.state.snapshot import ReadinessChange
+from schedlab_clusters.parts.kubelet.share import ReadinessChange
 
 NODES = [node("a"), node("b")]
 FIRST, SECOND = "web-new-0", "web-new-1"

@@ -1,12 +1,12 @@
 from grader.tests.builders import check, cluster, node
 from grader.tests.tables import PASSES, assert_outcome, table
-from schedlab_clusters.state.snapshot import KubeletState
+from schedlab_clusters.state.snapshot import Snapshot
 
 STAGED = cluster(node("a"), node("b"))
 
 
 def with_kubelet(**state):
-    return STAGED.model_copy(update={"kubelets": {"b": KubeletState(**state)}})
+    return Snapshot(**STAGED.model_dump(), kubelets={"b": state})
 
 
 @table(

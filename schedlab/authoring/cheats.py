@@ -8,7 +8,7 @@ import shlex
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from schedlab_clusters.journal.steps import RESOURCES
+from schedlab_clusters.journal.resources import RESOURCES
 from schedlab_clusters.journal.user_fields import user_fields
 from schedlab_clusters.kube.objects import CONTROL_PLANE, Json, is_active, is_ready, items, name_of, namespace_of
 from schedlab_clusters.kube.templates import template_of

@@ -9,7 +9,7 @@ from ..scenario.loading import Scenario
 _USE = re.compile(r"""^[^#\n]*?(?:\.(ask|act)\(\s*(?:\w+\s*=\s*)?["']|schedlab (act) )([\w-]+)""", re.MULTILINE)
 
 
-def fault_of_notebooks(scenario: Scenario) -> str | None:
+def objection_to_notebooks(scenario: Scenario) -> str | None:
     for path in sorted(scenario.folder.glob("*.ipynb")):
         try:
             cells = json.loads(path.read_bytes())["cells"]

@@ -26,7 +26,7 @@ from ..scenario.loading import Scenario, load_scenario
 from ..session.session import Session
 from ..session.spec import LabSpec, chosen_cluster
 from .cheats import generic_cheats
-from .notebooks import fault_of_notebooks
+from .notebooks import objection_to_notebooks
 from .standing import Standing, is_own_verdict
 
 _ATTEMPT_SECONDS = 180
@@ -40,10 +40,6 @@ class Finding:
     subject: str
     objection: str | None
     is_left_out: bool = False
-
-    @property
-    def fault(self) -> str | None:
-        return self.objection
 
 
 @dataclass(frozen=True)
@@ -77,7 +73,7 @@ def verify_labs(
                 break
             objection = _objection_to_parts(scenario)
             if not objection and seed == seeds[0]:
-                objection = fault_of_notebooks(load_scenario(folder))
+                objection = objection_to_notebooks(load_scenario(folder))
             if objection:
                 yield Finding(scenario.name, objection)
             spec = LabSpec(scenario.name, backend.name, folder=str(scenario.folder), seed=seed)

@@ -21,7 +21,7 @@ def not_theirs(journal: Journal, spec: LabSpec) -> str | None:
 
 def skipped_notes(journal: Journal, skipped: Mapping[int, str]) -> list[str]:
     notes = [
-        f"A write to {step.resource} earns nothing, and was not replayed."
+        f"A write to {step.subject} earns nothing, and was not replayed."
         if step.do == "not-replayed"
         else f"Step {number + 1} ({step.title}) could not be done: {skipped[number][:300]}"
         for number, step in enumerate(journal.steps)

@@ -38,7 +38,10 @@ def examine(home: Home, cluster: str | None = None, *, self_test: bool = False) 
 
         get_programs()
         for finding in prove_this_machine(chosen_cluster(cluster)):
-            yield not finding.fault, f"{finding.subject}: {finding.fault}" if finding.fault else finding.subject
+            yield (
+                not finding.objection,
+                f"{finding.subject}: {finding.objection}" if finding.objection else finding.subject,
+            )
 
 
 def _system(home: Home) -> str:

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from schedlab_clusters.errors import SchedlabError
+from schedlab_clusters.journal.commands import Journaling
+from schedlab_clusters.parts.machine.commands import Inspection
 
 from .. import session_factory
 from ..home import Home
@@ -46,7 +48,7 @@ def _nodes(home: Home) -> list[str]:
 
 def _log_in(session: Session, line: SshLine) -> int:
     staging = session.require_current()
-    addresses = session.cluster.inspection.addresses()
+    addresses = session.cluster.call(Inspection.addresses)
     node = next((name for name, address in addresses.items() if line.host in (name, address)), None)
     if node is None:
         known = ", ".join(sorted(addresses)[:10])
@@ -58,6 +60,6 @@ def _log_in(session: Session, line: SshLine) -> int:
             raise SchedlabError(f"Connection to {node} closed: the lab was started again. Run: ssh {node}")
         session.require_time_left()
         yield
-        report_saving(session.cluster.journal.flush())
+        report_saving(session.cluster.call(Journaling.flush))
 
     return log_in(session.cluster, node, line, around_command)

@@ -74,9 +74,11 @@ def verify(
     findings = verify_labs(folders, range(seed, seed + seeds), replay=replay, jobs=jobs, cluster=cluster, quick=quick)
     with closing(findings):
         for finding in findings:
-            faults += finding.fault is not None
+            faults += finding.objection is not None
             left_out += finding.is_left_out
-            line = f"FAULT  {finding.subject}: {finding.fault}" if finding.fault else f"ok     {finding.subject}"
+            line = (
+                f"FAULT  {finding.subject}: {finding.objection}" if finding.objection else f"ok     {finding.subject}"
+            )
             print(line, flush=True)
     if faults:
         print(f"Faults found: {faults}.")

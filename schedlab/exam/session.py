@@ -8,6 +8,7 @@ from typing import NoReturn
 
 from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.files import set_aside, write_file
+from schedlab_clusters.journal.commands import Journaling
 from schedlab_clusters.kube.objects import Json
 from schedlab_grader import Report
 
@@ -72,7 +73,7 @@ class TaskSession(Session):
     def _save_work(
         self, work_dir: WorkDir, scenario: Scenario, saved: Journal | None, head: Json, *, discard: bool
     ) -> None:
-        self.cluster.journal.stop_saving_at(self.home.exam_end)
+        self.cluster.call(Journaling.stop_saving_at, self.home.exam_end)
         super()._save_work(work_dir, scenario, saved, head, discard=discard)
 
     def discard_work_after(self, end: int) -> None:

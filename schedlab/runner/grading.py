@@ -12,6 +12,8 @@ from http import HTTPStatus
 from schedlab_clusters.backends import DEFAULT
 from schedlab_clusters.errors import ApiError, ClusterUnavailable, SchedlabError
 from schedlab_clusters.kube.objects import Json
+from schedlab_clusters.parts.machine.commands import Inspection
+from schedlab_clusters.parts.machine.steps import NodeFiles
 from schedlab_grader import Report
 
 from ..home import Home
@@ -84,11 +86,11 @@ def _replay_and_grade(
 
 
 def _node_files(run: Run, journal: Journal) -> dict[tuple[str, str], str]:
-    written_to = {step.node for step in journal.steps if step.do == "node-files"}
+    written_to = {step.node for step in journal.steps if isinstance(step, NodeFiles)}
     found: dict[tuple[str, str], str] = {}
     for node in written_to & run.baseline.machines.keys():
         try:
-            found |= {(node, path): text for path, text in run.cluster.inspection.machine(node)["files"].items()}
+            found |= {(node, path): text for path, text in run.cluster.call(Inspection.machine, node)["files"].items()}
         except SchedlabError as refusal:
             logging.getLogger(__name__).warning("The timeline shows whole files for %s: %s", node, refusal)
     return found

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field, ValidationError
 
 from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.journal.steps import MAX_BYTES, MAX_STEPS, Count, Step, journal_text
+from schedlab_clusters.parts.steps import StoredStep
 from schedlab_clusters.strict import Strict
 from schedlab_grader import Report
 
@@ -62,13 +63,13 @@ class Journal(Strict):
     help: Help | None = None
     seen: Seen | None = None
     # For each staging step, what the scheduler chose, if chance had a part in it.
-    staging: list[list[Annotated[Step, AfterValidator(_is_a_choice)]]] = Field(default_factory=list)
+    staging: list[list[Annotated[StoredStep, AfterValidator(_is_a_choice)]]] = Field(default_factory=list)
     files: dict[Line, str] = Field(default_factory=dict)
-    steps: list[Step]
+    steps: list[StoredStep]
 
     def as_text(self) -> str:
-        head: dict[str, Any] = {"format": self.format} | self.model_dump(exclude_defaults=True)
-        return journal_text(head, head.pop("steps"))
+        head: dict[str, Any] = {"format": self.format} | self.model_dump(exclude_defaults=True, exclude={"steps"})
+        return journal_text(head, self.steps)
 
     def is_of(self, scenario: Scenario) -> bool:
         """Whether the scenario stages what the learner worked on, as far as the journal tells."""

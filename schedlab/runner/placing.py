@@ -7,7 +7,7 @@ from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.kube.objects import Json, is_active, is_the_schedulers, name_of, node_of
 from schedlab_clusters.model.scheduling import judge
 from schedlab_clusters.model.scheduling.claims import claims_of, is_bound
-from schedlab_clusters.state.settling import still_changing
+from schedlab_clusters.parts.settling import still_changing
 from schedlab_clusters.state.snapshot import Snapshot
 from schedlab_grader import WorkloadRef
 

@@ -1,6 +1,5 @@
 """One staging of a lab on a cluster, and all that can be done with it: replay, settle and grade."""
 
-import json
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -8,12 +7,12 @@ from functools import cached_property
 
 from pydantic import ValidationError
 
-from schedlab_clusters.cluster import Cluster
+from schedlab_clusters.cluster import Cluster, Scripting
 from schedlab_clusters.errors import ClusterUnavailable
 from schedlab_clusters.files import write_file
-from schedlab_clusters.journal.steps import Step
+from schedlab_clusters.journal.steps import Action, Step
 from schedlab_clusters.kube.objects import name_of, uid_of, version_of
-from schedlab_clusters.state.settling import still_changing
+from schedlab_clusters.parts.settling import still_changing
 from schedlab_clusters.state.snapshot import Snapshot
 from schedlab_grader import Report, first_failure, grade
 
@@ -30,7 +29,6 @@ from .waiting import wait_for
 SETTLE_SECONDS = 45
 _LATE_EVENT_SECONDS = 5
 _STALLED_SECONDS = 30
-_IN_THE_BASELINE = ("time", "objects", "machines", "extra_kinds", "allowed")
 
 
 class Stalled(ClusterUnavailable):
@@ -78,10 +76,7 @@ class Run:
         completed_for(self.scenario.graded_checks, self.cluster, baseline)
         for action in self.scenario.actions.values():
             completed_for(action.when, self.cluster, baseline)
-        content = {field: getattr(baseline, field) for field in _IN_THE_BASELINE}
-        content |= {"scheduler_runs": baseline.scheduler_runs, "controllers_run": baseline.controllers_run}
-        # Without this, a pod that is ready until its next restart would seem to have been healthy.
-        write_file(self.home.baseline, json.dumps(content | {"failing": baseline.failing}))
+        write_file(self.home.baseline, baseline.model_dump_json())
         return staged
 
     def replay(self, steps: Sequence[Step], *, is_trusted: bool = False, patience: int = 1) -> dict[int, str]:
@@ -91,7 +86,7 @@ class Run:
         refused = {}
         with self.cluster.replay(steps, is_trusted=is_trusted, patience=patience) as replay:
             for number, step in enumerate(steps):
-                if step.do == "act":
+                if isinstance(step, Action):
                     replay.run_to(number)
                     snapshot = self.cluster.snapshot()
                     if step.name not in self.scenario.actions:
@@ -114,7 +109,7 @@ class Run:
     def run_action(self, name: str, snapshot: Snapshot) -> None:
         finish = self.scenario.actions[name].finish
         job = finish.find(snapshot) if finish else None
-        self.cluster.machines.run_action(name, [uid_of(pod) for pod in job.pods] if job else [])
+        self.cluster.call(Scripting.run_action, name, [uid_of(pod) for pod in job.pods] if job else [])
 
     def still_changing(self, snapshot: Snapshot) -> str | None:
         """A scenario with no goals has no namespaces of its own, so there all of them count."""

@@ -5,10 +5,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from schedlab_clusters.cluster import Cluster
+from schedlab_clusters.cluster import Cluster, Scripting
 from schedlab_clusters.errors import SchedlabError
-from schedlab_clusters.journal.steps import Step
-from schedlab_clusters.state.settling import still_changing
+from schedlab_clusters.journal.steps import Placement, Step
+from schedlab_clusters.parts.kubelet.commands import Joining
+from schedlab_clusters.parts.machine.commands import Console, Power
+from schedlab_clusters.parts.settling import still_changing
+from schedlab_clusters.parts.twin.commands import Importing
 from schedlab_clusters.state.snapshot import Snapshot
 from schedlab_grader import Check, first_failure
 
@@ -64,17 +67,17 @@ def stage(cluster: Cluster, scenario: Scenario, earlier: Choices | None) -> Stag
             yield
         wait(checks)
         if earlier is None:
-            made = cluster.journal.take_choices()
+            made = cluster.call(Scripting.take_choices)
             choices.append(made if _depend_on_chance(cluster, made) else [])
 
     with cluster.stage(scenario.layout) as staging:
         # Otherwise the lab's pods would race the system's for room.
         wait([])
-        cluster.journal.take_choices()
+        cluster.call(Scripting.take_choices)
         for step in scenario.stage:
             with settling(step.wait, pauses_scheduler=bool(step.place)):
                 if step.is_loaded:
-                    refusals += staging.load(step.objects)
+                    refusals += cluster.call(Importing.load, step.objects)
                     if refusals and scenario.goals:
                         raise SchedlabError(f"The lab could not be staged. {refusals[0]}")
                 elif step.objects:
@@ -85,14 +88,14 @@ def stage(cluster: Cluster, scenario: Scenario, earlier: Choices | None) -> Stag
                 if step.patches:
                     staging.patch(step.patches)
                 if step.join:
-                    staging.join(step.join)
+                    cluster.call(Joining.join, step.join)
                 if step.fail:
-                    cluster.machines.fail_node(step.fail)
+                    cluster.call(Power.fail_node, step.fail)
                 if name := step.cordon or step.drain or step.uncordon:
                     subject = {"apiVersion": "v1", "kind": "Node", "metadata": {"name": name}}
                     staging.patch([{**subject, "spec": {"unschedulable": not step.uncordon}}])
                 if step.stops_scheduler:
-                    staging.stop_scheduler()
+                    cluster.call(Console.stop_scheduler)
                 if step.ssh:
                     _run_as_root(cluster, step.ssh)
             if step.drain:
@@ -101,7 +104,7 @@ def stage(cluster: Cluster, scenario: Scenario, earlier: Choices | None) -> Stag
                         staging.evict(pods)
     baseline = wait(scenario.symptom, is_exact=True)
     # The journal starts at the baseline.
-    cluster.journal.take_choices()
+    cluster.call(Scripting.take_choices)
     return Staged(baseline, earlier or (choices if any(choices) else []), not skipped, refusals)
 
 
@@ -130,9 +133,10 @@ def _repeating(
 
 def _depend_on_chance(cluster: Cluster, choices: Sequence[Step]) -> bool:
     """Where they do not, the real scheduler makes them again, and `explain` then has its scores to show."""
-    if len(choices) > _FEW_PODS or any(step.do != "placed" for step in choices):
+    placements = [step for step in choices if isinstance(step, Placement)]
+    if len(choices) > _FEW_PODS or placements != list(choices):
         return True
-    pods = ({"metadata": {"namespace": step.namespace, "name": step.name}} for step in choices)
+    pods = ({"metadata": {"namespace": step.namespace, "name": step.name}} for step in placements)
     totals = (sorted(sum(plugins.values()) for plugins in cluster.scores(pod).values()) for pod in pods)
     # A pod that fits only one node is not scored. Of two that are, either may be taken first.
     contested = [each for each in totals if len(each) > 1]

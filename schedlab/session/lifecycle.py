@@ -9,6 +9,7 @@ from typing import Self
 from schedlab_clusters.backends import DEFAULT, backend_named, open_cluster
 from schedlab_clusters.errors import ClusterUnavailable, SchedlabError
 from schedlab_clusters.files import MEGABYTES_AFTER_RUNNING_OUT, require_room, write_file
+from schedlab_clusters.journal.commands import Journaling
 from schedlab_clusters.kube.objects import Json
 
 from ..home import Home
@@ -253,7 +254,7 @@ class Lifecycle:
         if self.is_saved:
             work_dir.lay_out_files(self.cluster, scenario, saved, discard=discard)
             work_dir.start_saving(self.cluster, scenario, {"help": self.help_used()} | head, self.home.journal_warning)
-            report_saving(self.cluster.journal.flush())
+            report_saving(self.cluster.call(Journaling.flush))
 
     def _require_usable(self, scenario: Scenario) -> None:
         """Raises before anything is changed, so that a start that cannot work costs nothing."""
@@ -303,7 +304,7 @@ class Lifecycle:
             choices = self._staged.choices
             skipped = run.replay(steps, is_trusted=True)
             if work and work.seen and work.revision == state.revision:
-                self.cluster.journal.note_result(work.seen.model_dump(), 0, work.files)
+                self.cluster.call(Journaling.note_result, work.seen.model_dump(), 0, work.files)
             head = {"staging": [[step.to_json() for step in each] for each in choices]} if choices else {}
             if self.is_saved and self.is_graded and not discard:
                 # Only now, when the last lab's writer has ended.

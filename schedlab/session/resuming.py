@@ -11,7 +11,7 @@ _MOST_NAMED = 5
 
 def resumed_notice(run: Run, work: Journal, skipped: dict[int, str], *, is_older: bool) -> str:
     lost = [step for number, step in enumerate(work.steps) if step.do == "not-replayed" or number in skipped]
-    own = sorted({step.resource if step.do == "not-replayed" else step.title for step in lost if step.by == "learner"})
+    own = sorted({step.subject if step.do == "not-replayed" else step.title for step in lost if step.by == "learner"})
     parts = ["Resumed: your earlier work has been done again on a fresh cluster."]
     if own:
         more = " and more" if len(own) > _MOST_NAMED else ""

@@ -8,8 +8,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
-from schedlab_clusters.cluster import Saving
 from schedlab_clusters.errors import ClusterUnavailable, SchedlabError
+from schedlab_clusters.journal.commands import Journaling, Saving
+from schedlab_clusters.parts.machine.commands import Power
 from schedlab_clusters.state.snapshot import Snapshot
 from schedlab_grader import Report
 
@@ -78,7 +79,7 @@ class Session(Lifecycle):
             began, texts = time.time(), self.work_dir.read_files(scenario)
             report, _ = run.settle_and_grade(texts, run_learner_code=True)
             self.note_result(report, began, texts)
-            saving = self.cluster.journal.flush()
+            saving = self.cluster.call(Journaling.flush)
         self._record_score(report, saving)
         return report
 
@@ -87,7 +88,7 @@ class Session(Lifecycle):
         self.note_result(report, as_of, texts)
         best = read_progress(self.home).get(self.spec.progress_name, LabProgress())
         if report.score > best.best_score or (report.passed and not best.passed):
-            self._record_score(report, self.cluster.journal.flush())
+            self._record_score(report, self.cluster.call(Journaling.flush))
 
     def _record_score(self, report: Report, saving: Saving) -> None:
         report_saving(saving)
@@ -97,8 +98,8 @@ class Session(Lifecycle):
 
     def note_result(self, report: Report, as_of: float, texts: Mapping[str, str]) -> None:
         """Put into the journal what the learner is shown of the cluster as it was at that time."""
-        self.cluster.journal.update_head({"revision": str(self.scenario.revision)})
-        self.cluster.journal.note_result(Seen.of(report).model_dump(), as_of, texts)
+        self.cluster.call(Journaling.update_head, {"revision": str(self.scenario.revision)})
+        self.cluster.call(Journaling.note_result, Seen.of(report).model_dump(), as_of, texts)
 
     def note_explain(self) -> None:
         """Called whenever the learner uses `explain` on this lab."""
@@ -108,7 +109,7 @@ class Session(Lifecycle):
 
     def _note_help(self) -> None:
         if self.is_current():
-            self.cluster.journal.update_head({"help": self.help_used()})
+            self.cluster.call(Journaling.update_head, {"help": self.help_used()})
 
     def check(self) -> Report:
         """The learner's own request for a grade."""
@@ -151,11 +152,11 @@ class Session(Lifecycle):
 
     def fail_node(self, node: str) -> None:
         self.require_current()
-        self.cluster.machines.fail_node(node)
+        self.cluster.call(Power.fail_node, node)
 
     def restore_node(self, node: str) -> None:
         self.require_current()
-        if not self.cluster.machines.restore_node(node):
+        if not self.cluster.call(Power.restore_node, node):
             raise SchedlabError(
                 f"{node} is on, but its kubelet does not work. Look at: ssh {node} systemctl status kubelet"
             )

@@ -1,8 +1,9 @@
 """Stops a home's cluster, but not before its work is saved."""
 
 from schedlab_clusters.backends import every_cluster
-from schedlab_clusters.cluster import Cluster, Saving
+from schedlab_clusters.cluster import Cluster
 from schedlab_clusters.errors import SchedlabError
+from schedlab_clusters.journal.commands import Journaling, Saving
 
 from ..home import Home
 from ..lab_shell import files
@@ -37,7 +38,7 @@ def require_saved(home: Home, cluster: Cluster, *, force: bool = False) -> bool:
     if not cluster.is_running():
         return False
     try:
-        saving = cluster.journal.flush()
+        saving = cluster.call(Journaling.flush)
     except SchedlabError as error:
         if home.running_lab.exists():
             say(f"The cluster could not confirm that your last steps are saved. {error}")

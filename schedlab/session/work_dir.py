@@ -8,7 +8,9 @@ from pathlib import Path
 from schedlab_clusters.cluster import Cluster
 from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.files import set_aside, write_file
+from schedlab_clusters.journal.commands import Journaling
 from schedlab_clusters.kube.objects import Json
+from schedlab_clusters.parts.machine.commands import Console
 
 from ..progress_messages import say
 from ..runner.journal import FORMAT, Journal, read_journal
@@ -90,7 +92,7 @@ class WorkDir:
         if folders := self.manifest_folders(scenario):
             for folder in folders.values() if discard else ():
                 shutil.rmtree(folder, ignore_errors=True)
-            cluster.machines.follow_manifests(folders)
+            cluster.call(Console.follow_manifests, folders)
 
     def manifest_folders(self, scenario: Scenario) -> dict[str, Path]:
         nodes = (node.name for node in scenario.layout.nodes if node.manifest_folder)
@@ -106,7 +108,7 @@ class WorkDir:
         versions = {"revision": str(scenario.revision), "schedlab": version("schedlab")}
         head = {"format": FORMAT} | whose | versions | head
         files = {name: self.files_folder / name for name in scenario.files}
-        cluster.journal.save_to(head, self._journals(), files, warning_file)
+        cluster.call(Journaling.save_to, head, self._journals(), files, warning_file)
         # The home's journal now follows this folder. Its own files would be stale when a terminal next starts the lab.
         if self.folder != self.journal.parent and (stale := self.journal.with_name(self.files_folder.name)).exists():
             set_aside(stale)
@@ -118,7 +120,7 @@ def _includes(whole: Journal | None, part: Journal | None) -> bool:
 
 def _have_the_same_files(one: Journal, other: Journal | None) -> bool:
     def files(journal: Journal) -> object:
-        return journal.seed, journal.files, [s for s in journal.steps if s.do in ("static-pod", "node-files")]
+        return journal.seed, journal.files, [s for s in journal.steps if s.do == "node-files"]
 
     return other is not None and files(one) == files(other)
 

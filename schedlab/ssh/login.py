@@ -9,6 +9,7 @@ from functools import cached_property
 
 from schedlab_clusters.cluster import Cluster
 from schedlab_clusters.kube.objects import Json
+from schedlab_clusters.parts.machine.commands import Console, Inspection
 
 USER = "learner"
 _PRIVATE = re.compile(r"/root/.*|/etc/kubernetes/[^/]*\.conf|/etc/kubernetes/manifests/.+|/(etc|var)/.*\.(key|pem)")
@@ -59,7 +60,7 @@ class Call:
 
     @cached_property
     def machine(self) -> Json:
-        return self.login.cluster.inspection.machine(self.login.node)
+        return self.login.cluster.call(Inspection.machine, self.login.node)
 
     def require_simulated(self) -> None:
         if self.machine["real"]:
@@ -142,7 +143,7 @@ class Call:
         for path in changes:
             self.require_writable(path)
         if new := {path: text for path, text in changes.items() if self.files.get(path) != text}:
-            self.report(self.login.cluster.consoles.write(self.login.node, new))
+            self.report(self.login.cluster.call(Console.write, self.login.node, new))
 
     def report(self, notes: list[str]) -> None:
         """Call it after any change to the machine."""

@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 
 from schedlab_clusters.kube.objects import parse_time
+from schedlab_clusters.parts.machine.commands import Inspection
 
 from .login import Call, Failure
 from .text_commands import line_count
@@ -36,7 +37,7 @@ def crictl(call: Call) -> None:
     if words[0] == "logs":
         if len(found := [each["id"] for each in containers if each["id"].startswith(words[1])]) != 1:
             raise Failure(f'an error occurred when try to find container "{words[1]}": not found')
-        lines = call.login.cluster.inspection.container_log(call.login.node, found[0])
+        lines = call.login.cluster.call(Inspection.container_log, call.login.node, found[0])
         call.print(*lines[max(len(lines) - line_count(options.get("tail", str(len(lines)))), 0) :])
         return
     shown = [each for each in containers if each["is_running"] or options.keys() & {"a", "all"}]

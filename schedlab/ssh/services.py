@@ -4,6 +4,7 @@ import posixpath
 import time
 
 from schedlab_clusters.kube.objects import Json
+from schedlab_clusters.parts.machine.commands import Console
 
 from .login import Call, Failure
 from .text_commands import line_count
@@ -35,13 +36,13 @@ def systemctl(call: Call) -> int:
     if verb in _READS:
         return max(_show(call, verb, _unit(call, name)) for name in names)
     call.require_root(f"Failed to {verb}: Access denied")
-    consoles, node = call.login.cluster.consoles, call.login.node
+    cluster, node = call.login.cluster, call.login.node
     for name in [_unit(call, name)["name"] for name in names] or [""]:
         if name == "kubelet" and call.machine["needs_reload"]:
             call.print(_STALE)
-        call.report(consoles.systemctl(node, verb, name))
+        call.report(cluster.call(Console.systemctl, node, verb, name))
         if "now" in options and verb in ("enable", "disable"):
-            call.report(consoles.systemctl(node, "start" if verb == "enable" else "stop", name))
+            call.report(cluster.call(Console.systemctl, node, "start" if verb == "enable" else "stop", name))
     if verb == "reboot":
         call.login.say(f"The connection is closed. {node} has booted again, which here takes no time.")
         call.login.is_over = True

@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, suppress
 
 from schedlab_clusters.cluster import Cluster
 from schedlab_clusters.errors import SchedlabError
+from schedlab_clusters.parts.machine.commands import Inspection
 
 from .destinations import SshLine
 from .login import USER, Login, home_of
@@ -20,7 +21,7 @@ def log_in(
 ) -> int:
     """Run the line's command, or else each that is typed. Returns the last one's exit status."""
     # It raises if the machine is off.
-    cluster.inspection.machine(node)
+    cluster.call(Inspection.machine, node)
     # A cell's commands have a terminal too, but nobody can type into it.
     is_in_a_cell = os.isatty(0) and "no-editor" in os.environ.get("KUBE_EDITOR", "")
     has_terminal = os.isatty(0) and not is_in_a_cell

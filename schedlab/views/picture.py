@@ -26,6 +26,8 @@ from schedlab_clusters.kube.objects import (
 )
 from schedlab_clusters.kube.quantity import describe, is_extended
 from schedlab_clusters.model.scheduling import NodeView
+from schedlab_clusters.parts.autoscaler.share import node_groups
+from schedlab_clusters.parts.kubelet.commands import Usage
 from schedlab_clusters.state.snapshot import Snapshot
 from schedlab_grader import Report
 
@@ -104,7 +106,7 @@ def take_picture(session: Session, *, is_exact: bool = True) -> Picture:
     """Without `is_exact`, it comes from the cache, and its grade must not be recorded."""
     with session.running() as run:
         snapshot = run.cluster.snapshot() if is_exact else run.cluster.cached_snapshot()
-        usage, motion = run.cluster.machines.usage(), run.still_changing(snapshot)
+        usage, motion = run.cluster.call(Usage.of_nodes), run.still_changing(snapshot)
     pods_on = defaultdict(list)
     for pod in sorted(snapshot.of_kind("Pod"), key=name_of):
         pods_on[node_of(pod)].append(pod)
@@ -141,7 +143,7 @@ def _grouping_label(snapshot: Snapshot) -> str | None:
 def _heading(node: NodeView, key: str | None, snapshot: Snapshot) -> str:
     if key not in node.labels:
         return "control plane" if CONTROL_PLANE in node.labels else f"no {key} label" if key else "workers"
-    for group in snapshot.node_groups:
+    for group in node_groups(snapshot):
         if key == _NODE_GROUP and group.name == node.labels[key]:
             return f"node group {group.name}: size {group.size} (min {group.min}, max {group.max})"
     return f"{key}={node.labels[key]}"

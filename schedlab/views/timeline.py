@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from schedlab_clusters.journal.steps import Step
+from schedlab_clusters.journal.commands import Journaling
+from schedlab_clusters.journal.steps import Step, Write
 from schedlab_clusters.kube.objects import labels_of, namespace_of, uid_of
 from schedlab_clusters.kube.selectors import selects
 from schedlab_clusters.kube.workload import Workload
+from schedlab_clusters.parts.kubelet.share import History, really_runs
 from schedlab_clusters.state.snapshot import Snapshot
 
 from ..session.session import Session
@@ -52,7 +54,7 @@ class Timeline:
 def take_timeline(session: Session) -> Timeline:
     with session.running() as run:
         baseline, snapshot = run.baseline, run.cluster.snapshot()
-        run.cluster.journal.flush()
+        run.cluster.call(Journaling.flush)
     journal = session.work_dir.saved_work()
     return timeline_of(baseline, snapshot, journal.steps if journal else [])
 
@@ -72,7 +74,7 @@ def timeline_of(baseline: Snapshot, snapshot: Snapshot, steps: list[Step]) -> Ti
 
 
 def _described(step: Step) -> str:
-    if step.do != "change":
+    if not isinstance(step, Write) or step.do != "change":
         return step.summary
     fields = (f"{' '.join(path[-2:])}: {value}" for path, value in _leaves(step.content) if _COPY not in path)
     return f"{step.resource}/{step.name} {', '.join(fields)}"
@@ -92,10 +94,10 @@ def _ready_counts(workload: Workload, baseline: Snapshot, snapshot: Snapshot) ->
     def is_own(namespace: str, labels: dict[str, str]) -> bool:
         return namespace == workload.namespace and selects(selector, labels)
 
-    running = filter(baseline.really_runs, baseline.of_kind("Pod"))
+    running = (pod for pod in baseline.of_kind("Pod") if really_runs(pod, baseline))
     ready = {uid_of(pod) for pod in running if is_own(namespace_of(pod), labels_of(pod))}
     counts = [(baseline.time, len(ready))]
-    for change in snapshot.readiness:
+    for change in snapshot.share(History).readiness:
         ready.discard(change.uid)
         if change.is_ready and is_own(change.namespace, change.labels):
             ready.add(change.uid)

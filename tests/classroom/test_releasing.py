@@ -11,7 +11,7 @@ import zlib
 import pytest
 import yaml
 
-from schedlab.authoring.notebooks import fault_of_notebooks
+from schedlab.authoring.notebooks import objection_to_notebooks
 from schedlab.classroom.folders import make_private
 from schedlab.classroom.names import hidden_names
 from schedlab.classroom.releasing.course import assign_labs
@@ -206,7 +206,7 @@ def test_explain_suggests_a_fix_only_where_the_last_hint_is_given(home, tmp_path
 
 
 def test_a_notebook_names_only_questions_and_actions_that_its_lab_has(tmp_path):
-    assert not any(fault_of_notebooks(load_scenario(folder)) for folder in lab_folders())
+    assert not any(objection_to_notebooks(load_scenario(folder)) for folder in lab_folders())
     lab = shutil.copytree(find_lab("claim-never-binds"), tmp_path / "mine")
     (lab / "scenario.yaml").write_text((lab / "scenario.yaml").read_text().replace("  released:", "  retained:"))
-    assert "question 'released', which the lab does not have" in fault_of_notebooks(load_scenario(lab))
+    assert "question 'released', which the lab does not have" in objection_to_notebooks(load_scenario(lab))

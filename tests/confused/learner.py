@@ -11,6 +11,7 @@ from schedlab.authoring.verify import run_attempt
 from schedlab.lab_shell.environment import lab_environment
 from schedlab.session_factory import lab_session
 from schedlab_clusters.kube.objects import CONTROL_PLANE, is_active, labels_of, name_of, namespace_of, node_of
+from schedlab_clusters.parts.autoscaler.share import node_groups
 
 OTHER_LABS = ("missing-toleration", "selector-mismatch")
 
@@ -190,7 +191,7 @@ class ConfusedLearner:
             self.session.restore_node(node)
 
     def do_cloud_call(self):
-        if group := self.pick([group for group in self.state().node_groups if group.max > group.min]):
+        if group := self.pick([group for group in node_groups(self.state()) if group.max > group.min]):
             size = min(max(group.size + self.pick([-2, -1, 1]), group.min), group.max)
             named = ["--auto-scaling-group-name", group.name]
             self.run("aws", "autoscaling", "set-desired-capacity", *named, "--desired-capacity", str(size))

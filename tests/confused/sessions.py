@@ -24,6 +24,7 @@ from schedlab.runner.journal import read_journal
 from schedlab.runner.scratch import on_scratch_clusters
 from schedlab.scenario.catalog import list_labs
 from schedlab.session_factory import lab_session
+from schedlab_clusters.journal.commands import Journaling
 
 from .learner import ConfusedLearner
 
@@ -89,7 +90,7 @@ def run_session(home, seed):
         outcome.journal = session.work_dir.journal.read_text()
         journal = read_journal(session.work_dir.journal)
         # The next start finds no lab running, as after a reboot, but is spared the start of a control plane.
-        session.cluster.journal.save_to({}, [], {}, home.journal_warning)
+        session.cluster.call(Journaling.save_to, {}, [], {}, home.journal_warning)
         session.work_dir.write_journals(outcome.journal)
         (home.folder / "session.json").unlink()
         learner.log.append(session.start())

@@ -124,7 +124,7 @@ def wait_for(session, holds):
 
 def create(session, *objects):
     """As a lab is staged: without kubectl's start-up time, and with a service account in each new namespace."""
-    _Staging(session.cluster._send, session.cluster._connect()[2]).create(objects)
+    _Staging(session.cluster, session.cluster._connect()[2]).create(objects)
 
 
 def wait_until_the_scheduler_knows_the_nodes(session):

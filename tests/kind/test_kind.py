@@ -17,6 +17,7 @@ from schedlab_clusters.cluster import Needs
 from schedlab_clusters.kind.shape import Shape
 from schedlab_clusters.kube.objects import condition, dig, items, name_of, node_of
 from schedlab_clusters.layout import Layout
+from schedlab_clusters.parts.machine.commands import Power
 
 from ..browser.driving import expect, expect_score
 from ..jupyter import PLAIN_JUPYTER_LAB, jupyter_server
@@ -256,8 +257,8 @@ def as_reported(rig):
 def disturb(rig):
     rig.kubectl("wait", "--for=condition=Ready", "--timeout=120s", "pod/rebooted", "pod/not-rebooted")
     # First, since the pods on the other nodes go on while this one becomes NotReady.
-    rig.cluster.machines.fail_node("cut-off")
-    rig.cluster.machines.restore_node("cut-off")
+    rig.cluster.call(Power.fail_node, "cut-off")
+    rig.cluster.call(Power.restore_node, "cut-off")
     for spec, reason in PODS:
         rig.event(name_of(spec), reason)
     for name, cpu in RESIZES.items():

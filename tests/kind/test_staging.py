@@ -5,6 +5,7 @@ import pytest
 from clusters.tests.sim.rig import deployment
 from schedlab.runner.staging import stage
 from schedlab_clusters.backends import open_cluster
+from schedlab_clusters.parts.machine.commands import Power
 
 from ..test_extended_resources import GPU, ONE_GPU
 from ..test_staging_steps import ON_NODE_A, SCENARIO, budget, cordoned, lab, nodes_of
@@ -30,8 +31,8 @@ def test_pods_are_placed_and_drained_to_the_node_with_gpus_and_the_staging_is_re
             assert nodes_of(staged.baseline, "web") == ["node-b", "node-b"]
             assert staged.baseline.nodes["node-b"]["status"]["allocatable"][GPU] == "2"
         # A kubelet that starts again sets them to 0.
-        cluster.machines.fail_node("node-a")
-        cluster.machines.restore_node("node-a")
+        cluster.call(Power.fail_node, "node-a")
+        cluster.call(Power.restore_node, "node-a")
         assert cluster.snapshot().nodes["node-a"]["status"]["allocatable"][GPU] == "2"
     finally:
         cluster.stop()

@@ -6,8 +6,9 @@ import pytest
 
 from schedlab.authoring.standing import Standing, is_own_verdict
 from schedlab.scenario.loading import load_scenario
-from schedlab_clusters.state.settling import still_changing
-from schedlab_clusters.state.snapshot import ReadinessChange, Snapshot
+from schedlab_clusters.parts.kubelet.share import History, ReadinessChange
+from schedlab_clusters.parts.settling import still_changing
+from schedlab_clusters.state.snapshot import Snapshot
 from schedlab_grader import Returns
 
 from .digests import UNTOUCHED, answers_to
@@ -71,7 +72,7 @@ def _outdated(scenario, answers, recordings):
     # The learner's code is not run here, so a case with new arguments has no answer to grade.
     calls = {check.key(case) for check in scenario.graded_checks if isinstance(check, Returns) for case in check.cases}
     needs_readiness = any(check.check == "stays-ready" for check in scenario.graded_checks)
-    if needs_readiness and not any(recording.snapshot.readiness for recording in recordings.values()):
+    if needs_readiness and not any(recording.snapshot.share(History).readiness for recording in recordings.values()):
         found.append("it has no changes in readiness")
     for title, (_, digest) in answers.items():
         if title not in recordings:
@@ -95,4 +96,4 @@ def test_a_recording_keeps_readiness_under_the_uids_of_its_pods():
     recording = Recording("", *trimmed(baseline, Snapshot(time=2, objects=[], readiness=[change])), None)
     stored = unpacked(packed({"answer": recording}))["answer"]
     assert stored.baseline.objects[1]["metadata"]["uid"] == "uid-1"
-    assert stored.snapshot.readiness == [change.model_copy(update={"uid": "uid-1"})]
+    assert stored.snapshot.share(History).readiness == [change.model_copy(update={"uid": "uid-1"})]

@@ -8,10 +8,11 @@ from pathlib import Path
 
 from ..kube.kinds import Use, kinds_for
 from ..kube.objects import CONTROLLER_MANAGER, SCHEDULER, Json, dig, items, labels_of, name_of, parse_time
-from .recording import Recording, took_effect
+from .recording import Recording, resource_of, took_effect
+from .resources import is_custom
 from .steps import Step
 
-_UNWATCHED = {kind.plural for kind in kinds_for(Use.ON_REQUEST).values()}
+_WATCHED = {kind.plural for kind in kinds_for(Use.SNAPSHOT).values()}
 
 
 class Audit:
@@ -32,10 +33,11 @@ class Audit:
             lines = log.read().split(b"\n")[:-1]
         self._position += sum(len(line) + 1 for line in lines)
         for entry in filter(took_effect, _entries(lines)):
-            if entry["user"]["username"] not in (SCHEDULER, CONTROLLER_MANAGER):
+            is_by_hand = entry["user"]["username"] not in (SCHEDULER, CONTROLLER_MANAGER)
+            if is_by_hand and not is_custom(entry["objectRef"].get("apiGroup", "")):
                 self._note_hand_write(entry)
             self.recording.read(entry)
-            if entry["objectRef"]["resource"] in _UNWATCHED:
+            if resource_of(entry) not in _WATCHED:
                 self._note_change()
 
     def _note_hand_write(self, entry: Json) -> None:

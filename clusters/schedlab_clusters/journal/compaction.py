@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from ..kube.index import Key
 from ..kube.objects import Json, dig
+from .steps import Action, NotReplayed, PodEvent, Step, Write
 from .user_fields import patched
 
-_WRITES = ("create", "change", "replace", "delete")
 # A write to one of these makes no controller act on a pod or a node.
 _PASSIVE = (
     *("configmaps", "secrets", "services", "serviceaccounts", "resourcequotas", "limitranges"),
@@ -16,93 +17,93 @@ _VALUE_MAPS = (("data",), ("binaryData",), ("metadata", "annotations"))
 _LONGEST_OLD_VALUE = 200
 _SUFFIX_LENGTH = 5
 
-_Key = tuple[str, str, str]
 
-
-def compact(steps: list[Json]) -> list[Json]:
+def compact(steps: list[Step]) -> list[Step]:
     return _without_old_values(_merged(_without_deleted_jobs(steps)))
 
 
-def _key(step: Json) -> _Key:
-    return step.get("resource", ""), step.get("namespace", ""), step.get("name", "")
-
-
-def _without_deleted_jobs(steps: list[Json]) -> list[Json]:
+def _without_deleted_jobs(steps: list[Step]) -> list[Step]:
     """A Job that was created and deleted again, with its pods, leaves nothing unless it displaced another pod."""
     lives: dict[tuple[str, str], list[int]] = {}  # of each Job that may be dropped, the numbers of its steps
     deleted: dict[tuple[str, str], list[int]] = {}
     by_hand: set[tuple[str, str]] = set()  # pods whose names only look like those of a Job's
     dropped: set[int] = set()
     for number, step in enumerate(steps):
-        (resource, namespace, name), do = _key(step), step["do"]
-        job, owner = (namespace, name), (namespace, name.rpartition("-")[0])
-        if do == "act" or (do, step.get("by")) == ("delete", "scheduler"):
-            lives.clear()
-        elif (do, resource) == ("create", "jobs"):
-            lives[job] = [number]
-            deleted.pop(job, None)
-        elif resource == "jobs" and job in lives:
-            lives[job].append(number)
-            if do == "delete":
-                life = lives.pop(job)
-                if step.get("cascade") in ("Background", "Foreground"):
-                    dropped.update(deleted.setdefault(job, life))
-        elif (do, resource) == ("create", "pods"):
-            by_hand.add(job)
-        elif job in by_hand or len(name.rpartition("-")[2]) != _SUFFIX_LENGTH:
-            continue
-        elif resource in ("", "pods") and do in ("placed", "ready", "finished", "removed", "delete", "evict"):
-            lives.get(owner, []).append(number)
-            dropped.update([number] if owner in deleted else [])
+        match step:
+            case Action() | Write(do="delete", by="scheduler"):
+                lives.clear()
+            case Write(resource="jobs", do="create"):
+                lives[step.namespace, step.name] = [number]
+                deleted.pop((step.namespace, step.name), None)
+            case Write(resource="jobs") if (job := (step.namespace, step.name)) in lives:
+                lives[job].append(number)
+                if step.do == "delete":
+                    life = lives.pop(job)
+                    if step.cascade in ("Background", "Foreground"):
+                        dropped.update(deleted.setdefault(job, life))
+            case Write(resource="pods", do="create"):
+                by_hand.add((step.namespace, step.name))
+            case PodEvent() | Write(resource="pods", do="delete" | "evict"):
+                owner, _, suffix = step.name.rpartition("-")
+                if (step.namespace, step.name) not in by_hand and len(suffix) == _SUFFIX_LENGTH:
+                    lives.get((step.namespace, owner), []).append(number)
+                    if (step.namespace, owner) in deleted:
+                        dropped.add(number)
     return [step for number, step in enumerate(steps) if number not in dropped]
 
 
-def _is_passive(step: Json) -> bool:
-    only_metadata = step["do"] == "change" and step.get("content", {}).keys() == {"metadata"}
-    return step["do"] in _WRITES and (step.get("resource") in _PASSIVE or only_metadata)
+def _is_passive(step: Write) -> bool:
+    only_metadata = step.do == "change" and step.content.keys() == {"metadata"}
+    return step.do != "evict" and (step.resource in _PASSIVE or only_metadata)
 
 
-def _merged(steps: list[Json]) -> list[Json]:
+def _merged(steps: list[Step]) -> list[Step]:
     """Between two steps that make something happen, the writes to one object become one write."""
-    kept: list[Json | None] = []
-    latest: dict[_Key, int] = {}
+    kept: list[Step | None] = []
+    latest: dict[Key, int] = {}
     noted: set[str] = set()
     for step in steps:
-        key, do = _key(step), step["do"]
-        if do == "not-replayed":
-            kept += [step] * (key[0] not in noted)
-            noted.add(key[0])
-            continue
-        # The same pod written over and over, as by a loop that sets a label.
-        is_repeat = do == "replace" and latest.get(key) == len(kept) - 1
-        if not _is_passive(step) and not is_repeat:
-            latest = {key: len(kept)} if do == "replace" else {}
+        if isinstance(step, NotReplayed):
+            if step.resource not in noted:
+                kept.append(step)
+            noted.add(step.resource)
+        elif not isinstance(step, Write):
+            latest = {}
             kept.append(step)
-            continue
-        earlier = kept[latest[key]] if key in latest else None
-        if earlier and (both := _as_one(earlier, step)) is not None:
-            kept[latest.pop(key)] = None
-            if not (step := both):
-                continue
-        latest[key] = len(kept)
-        kept.append(step)
+        else:
+            # The same pod written over and over, as by a loop that sets a label.
+            is_repeat = step.do == "replace" and latest.get(step.key) == len(kept) - 1
+            if _is_passive(step) or is_repeat:
+                _merge(step, kept, latest)
+            else:
+                latest = {step.key: len(kept)} if step.do == "replace" else {}
+                kept.append(step)
     return [step for step in kept if step]
 
 
-def _as_one(first: Json, second: Json) -> Json | None:
-    """One step with the effect of both. It is empty if they cancel, and None if there is no such step."""
-    content = second.get("content", {})
-    match first["do"], second["do"]:
-        case "create", "delete":
-            return {}
+def _merge(step: Write, kept: list[Step | None], latest: dict[Key, int]) -> None:
+    earlier = kept[latest[step.key]] if step.key in latest else None
+    if isinstance(earlier, Write):
+        if (earlier.do, step.do) == ("create", "delete"):
+            kept[latest.pop(step.key)] = None
+            return
+        if both := _as_one(earlier, step):
+            kept[latest[step.key]], step = None, both
+    latest[step.key] = len(kept)
+    kept.append(step)
+
+
+def _as_one(first: Write, second: Write) -> Write | None:
+    """One step with the effect of both, if there is such a step."""
+    match first.do, second.do:
         case "change" | "replace", "delete" | "replace":
             return second
         case "create", "replace":
-            return second | {"do": "create"}
+            return second.model_copy(update={"do": "create"})
         case "create" | "replace", "change":
-            return second | {"do": first["do"], "content": patched(first.get("content", {}), content)}
-        case "change", "change" if (both := _composed(first.get("content", {}), content)) is not None:
-            return second | {"content": both}
+            return second.model_copy(update={"do": first.do, "content": patched(first.content, second.content)})
+        case "change", "change" if (both := _composed(first.content, second.content)) is not None:
+            return second.model_copy(update={"content": both})
     return None
 
 
@@ -118,30 +119,31 @@ def _composed(first: Json, second: Json) -> Json | None:
     return both
 
 
-def _without_old_values(steps: list[Json]) -> list[Json]:
+def _without_old_values(steps: list[Step]) -> list[Step]:
     """A pod needs only a ConfigMap's keys to start. So a long value that was overwritten or deleted is emptied."""
-    gone: set[_Key] = set()
-    overwritten: set[tuple[_Key, tuple[str, ...], str]] = set()
+    gone: set[Key] = set()
+    overwritten: set[tuple[Key, tuple[str, ...], str]] = set()
     result = []
     for step in reversed(steps):
-        key = _key(step)
-        if step["do"] == "act":
+        if isinstance(step, Action):
             # What an action requires is checked on the cluster of that moment.
             gone, overwritten = set(), set()
-        elif key[0] == "configmaps":
+        elif isinstance(step, Write) and step.resource == "configmaps":
+            key = step.key
             for path, name, value in list(_values(step)):
                 if (key in gone or (key, path, name) in overwritten) and len(str(value)) > _LONGEST_OLD_VALUE:
                     emptied: Json = {name: ""}
                     for part in reversed(path):
                         emptied = {part: emptied}
-                    step = step | {"content": _composed(step["content"], emptied)}
+                    step = step.model_copy(update={"content": _composed(step.content, emptied)})
                 overwritten.add((key, path, name))
-            gone.update([key] if step["do"] != "change" else [])
+            if step.do != "change":
+                gone.add(key)
         result.append(step)
     return result[::-1]
 
 
-def _values(step: Json) -> Iterator[tuple[tuple[str, ...], str, object]]:
+def _values(step: Write) -> Iterator[tuple[tuple[str, ...], str, object]]:
     for path in _VALUE_MAPS:
-        for name, value in (dig(step, "content", *path) or {}).items():
+        for name, value in (dig(step.content, *path) or {}).items():
             yield path, name, value

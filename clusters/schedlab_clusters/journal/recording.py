@@ -10,6 +10,7 @@ from itertools import accumulate
 
 from pydantic import ValidationError
 
+from ..kube.index import Key
 from ..kube.objects import (
     CONTROLLER_MANAGER,
     SCHEDULER,
@@ -23,7 +24,8 @@ from ..kube.objects import (
     parse_time,
 )
 from .compaction import compact
-from .steps import MAX_STEPS, RESOURCES, Step
+from .resources import RESOURCES, may_be_written, resource_name
+from .steps import MAX_STEPS, Binding, NotReplayed, Placement, PodEvent, Removal, Step, Write
 from .user_fields import difference, patched, user_fields
 
 _CHANGES_NOTHING = ("exec", "attach", "portforward", "token")
@@ -31,8 +33,6 @@ _QUESTIONS = ("authentication.k8s.io", "authorization.k8s.io")
 # Controllers change these too, so the last version that the journal knows may be out of date.
 _NEVER_KNOWN = ("Pod", "ReplicaSet", "PersistentVolume")
 _MOST_WITH_PODS = MAX_STEPS * 7 // 10
-
-_Key = tuple[str, str, str]  # kind, namespace, name
 
 
 def took_effect(entry: Json) -> bool:
@@ -43,19 +43,23 @@ def took_effect(entry: Json) -> bool:
     return "objectRef" in entry and 200 <= code < 300 and "dryRun=" not in entry["requestURI"] and not in_body
 
 
+def resource_of(entry: Json) -> str:
+    return resource_name(entry["objectRef"].get("apiGroup", ""), entry["objectRef"]["resource"])
+
+
 class Recording:
     def __init__(self) -> None:
-        self._timed: list[tuple[float, Json]] = []
-        self._known: dict[_Key, Json] = {}
+        self._timed: list[tuple[float, Step]] = []
+        self._known: dict[Key, Json] = {}
         self._placements: dict[tuple[str, str], str] = {}
         self._aliases: Mapping[str, str] = {}
         self.last_learner_step = 0.0  # its time, if there was one since `begin`
 
     @property
-    def steps(self) -> list[Json]:
+    def steps(self) -> list[Step]:
         return [step for _, step in self._timed]
 
-    def take(self) -> list[Json]:
+    def take(self) -> list[Step]:
         """Returns the steps so far, and forgets them."""
         steps, self._timed = self.steps, []
         return steps
@@ -63,16 +67,14 @@ class Recording:
     def compact(self) -> None:
         # A step that is read late is put in its place by time, so the times must stay in order.
         steps = compact(self.steps)
-        times = accumulate((step.get("time", 0) for step in reversed(steps)), min, initial=self._timed[-1][0])
+        times = accumulate((step.time or 0 for step in reversed(steps)), min, initial=self._timed[-1][0])
         self._timed = list(zip(reversed(list(times)[1:]), steps, strict=True))
 
-    def begin(self, objects: Collection[Json], earlier: Iterable[Json], aliases: Mapping[str, str]) -> None:
+    def begin(self, objects: Collection[Json], earlier: Iterable[Step], aliases: Mapping[str, str]) -> None:
         """Continue from the earlier steps. `aliases` gives the names by which those steps know today's pods."""
         self._timed, self._aliases = [(0, step) for step in earlier], aliases
         self._known = {
-            (obj["kind"], obj["metadata"].get("namespace", ""), name_of(obj)): user_fields(obj["kind"], obj)
-            for obj in objects
-            if obj["kind"] not in (*_NEVER_KNOWN, "Event")
+            Key.of(obj): user_fields(obj["kind"], obj) for obj in objects if obj["kind"] not in (*_NEVER_KNOWN, "Event")
         }
         self._placements = {(namespace_of(o), name_of(o)): node_of(o) for o in objects if o["kind"] == "Pod"}
         self.last_learner_step = 0
@@ -81,13 +83,13 @@ class Recording:
         if step.by == "learner":
             self.last_learner_step = max(self.last_learner_step, time)
         # Thousands of replicas must not use up the room that the learner's own steps need.
-        if step.do not in ("placed", "removed", "ready", "finished") or len(self._timed) < _MOST_WITH_PODS:
-            insort(self._timed, (time, step.to_json() | {"time": round(time, 3)}), key=lambda timed: timed[0])
+        if not isinstance(step, PodEvent) or len(self._timed) < _MOST_WITH_PODS:
+            insort(self._timed, (time, step.model_copy(update={"time": round(time, 3)})), key=lambda timed: timed[0])
 
-    def add_outcome(self, time: float, pod: Json, do: str) -> None:
-        # A pod that names its node has no binding, so this is the first that is heard of it.
-        self._placements[namespace_of(pod), name_of(pod)] = node_of(pod)
-        self.add(time, self._about_pod(namespace_of(pod), name_of(pod), do=do, by="kubelet", node=node_of(pod)))
+    def add_about_pod(self, time: float, step: PodEvent) -> None:
+        # A pod that names its node has no binding, so this may be the first that is heard of it.
+        self._placements[step.namespace, step.name] = step.node
+        self.add(time, step.model_copy(update={"name": self._aliases.get(step.name, step.name)}))
 
     def read(self, entry: Json) -> None:
         # A cause is received before its effect, but may be answered after it.
@@ -98,32 +100,32 @@ class Recording:
                 is_controllers = entry["user"]["username"] == CONTROLLER_MANAGER
                 self.add(time, step.model_copy(update={"by": "controller"}) if is_controllers else step)
         except ValidationError:
-            self.add(time, Step(do="not-replayed", resource=entry["objectRef"]["resource"]))
+            self.add(time, NotReplayed(do="not-replayed", resource=resource_of(entry)[:200]))
 
     def _steps_of(self, entry: Json) -> Iterator[Step]:
         target, user = entry["objectRef"], entry["user"]["username"]
-        resource, part = target["resource"], target.get("subresource")
+        resource, part = resource_of(entry), target.get("subresource")
         name = target.get("name") or dig(entry, "responseObject", "metadata", "name") or ""
         namespace = "" if resource == "namespaces" else target.get("namespace", "")
         if part == "binding" or resource == "bindings":
             name, node = entry["requestObject"]["metadata"]["name"], entry["requestObject"]["target"]["name"]
             self._placements[namespace, name] = node
             if user == SCHEDULER:
-                yield self._about_pod(namespace, name, do="placed", by="scheduler", node=node)
+                yield self._about_pod(Placement, namespace, name, do="placed", by="scheduler", node=node)
             else:
-                yield self._about_pod(namespace, name, do="bind", node=node)
+                yield self._about_pod(Binding, namespace, name, do="bind", node=node)
         elif user == CONTROLLER_MANAGER and resource == "pods":
             # It may remove a pod twice: gracefully, and then by force once the node is gone.
             if node := self._placements.get((namespace, name)):
-                yield self._about_pod(namespace, name, do="removed", by="controller", node=node)
+                yield self._about_pod(Removal, namespace, name, do="removed", by="controller", node=node)
         elif user == SCHEDULER or part == "eviction":
             node, by = self._placements.get((namespace, name), ""), "scheduler" if user == SCHEDULER else "learner"
             do = "evict" if part == "eviction" else "delete"
-            yield self._about_pod(namespace, name, do=do, resource="pods", by=by, node=node)
+            yield self._about_pod(Write, namespace, name, do=do, resource="pods", by=by, node=node)
         elif part in _CHANGES_NOTHING or target.get("apiGroup") in _QUESTIONS:
             return
-        elif not _is_replayable(target):
-            yield Step(do="not-replayed", resource=f"{resource}/{part}" if part else resource)
+        elif not _is_replayable(resource, part):
+            yield NotReplayed(do="not-replayed", resource=f"{resource}/{part}" if part else resource)
         elif entry["verb"] == "deletecollection":
             for obj in items(entry, "responseObject", "items"):
                 yield self._deletion(resource, namespace, name_of(obj), obj, entry)
@@ -132,28 +134,28 @@ class Recording:
         else:
             yield from self._write(resource, namespace, name, entry)
 
-    def _about_pod(self, namespace: str, name: str, **fields: object) -> Step:
-        return Step.model_validate({"namespace": namespace, "name": self._aliases.get(name, name), **fields})
+    def _about_pod(self, kind: type[Step], namespace: str, name: str, **fields: object) -> Step:
+        return kind.model_validate({"namespace": namespace, "name": self._aliases.get(name, name), **fields})
 
     def _deletion(self, resource: str, namespace: str, name: str, obj: Json, entry: Json) -> Step:
-        self._known.pop((RESOURCES[resource].name, namespace, name), None)
+        self._known.pop(Key(_kind_name(resource), namespace, name), None)
         options = entry.get("requestObject") or {}
         fields = {"cascade": options.get("propagationPolicy"), "grace": options.get("gracePeriodSeconds")}
         if resource == "pods":
             # An evicted pod and its replacement can have the same owner and node, and then only this tells them apart.
             fields |= {"content": {"finished": True}} if is_finished(obj) else {}
-            return self._about_pod(namespace, name, do="delete", resource=resource, node=node_of(obj), **fields)
-        return Step(do="delete", resource=resource, namespace=namespace, name=name, **fields)
+            return self._about_pod(Write, namespace, name, do="delete", resource=resource, node=node_of(obj), **fields)
+        return Write(do="delete", resource=resource, namespace=namespace, name=name, **fields)
 
     def _write(self, resource: str, namespace: str, name: str, entry: Json) -> Iterator[Step]:
-        kind, obj = RESOURCES[resource].name, entry["responseObject"]
-        key, where = (kind, namespace, name), {"resource": resource, "namespace": namespace, "name": name}
+        kind, obj = _kind_name(resource), entry["responseObject"]
+        key, where = Key(kind, namespace, name), {"resource": resource, "namespace": namespace, "name": name}
         known = self._known.get(key)
         if entry["objectRef"].get("subresource") == "scale":
             patch = {"spec": {"replicas": dig(obj, "spec", "replicas") or 0}}
             if known:
                 self._known[key] = patched(known, patch)
-            yield Step.model_validate({"do": "change", **where, "content": patch})
+            yield Write.model_validate({"do": "change", **where, "content": patch})
             return
         own = user_fields(kind, obj)
         if kind == "PersistentVolume" and dig(obj, "spec", "claimRef") and not dig(obj, "spec", "claimRef", "uid"):
@@ -163,16 +165,22 @@ class Recording:
             self._known[key] = own
         # Server-side apply creates with a patch.
         if entry["responseStatus"]["code"] == 201:
-            yield Step.model_validate({"do": "create", **where, "content": own})
+            yield Write.model_validate({"do": "create", **where, "content": own})
         elif kind == "Pod":
-            yield self._about_pod(namespace, name, do="replace", resource=resource, node=node_of(obj), content=own)
+            yield self._about_pod(
+                Write, namespace, name, do="replace", resource=resource, node=node_of(obj), content=own
+            )
         elif known is None:
-            yield Step.model_validate({"do": "replace", **where, "content": own})
+            yield Write.model_validate({"do": "replace", **where, "content": own})
         elif change := difference(known, own):
-            yield Step.model_validate({"do": "change", **where, "content": change})
+            yield Write.model_validate({"do": "change", **where, "content": change})
 
 
-def _is_replayable(target: Json) -> bool:
-    resource = RESOURCES.get(target["resource"])
-    is_known = resource is not None and target.get("apiGroup", "") == resource.group
-    return is_known and target.get("subresource") in (None, "scale", "resize")
+def _is_replayable(resource: str, subresource: str | None) -> bool:
+    # Each custom resource keeps its number of replicas in a field of its own.
+    return may_be_written(resource) if not subresource else resource in RESOURCES and subresource in ("scale", "resize")
+
+
+def _kind_name(resource: str) -> str:
+    """No rule is about one of the other kinds, so there the resource serves as well."""
+    return RESOURCES[resource].name if resource in RESOURCES else resource

@@ -3,13 +3,14 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from pathlib import Path
 
 from ..files import set_aside, write_file
 from ..kube.objects import Json
 from .audit import Audit
-from .steps import MAX_BYTES, MAX_STEPS, journal_text
+from .commands import Journaling, Saving
+from .steps import MAX_BYTES, MAX_STEPS, Step, journal_text
 
 _POLL_SECONDS = 0.1
 # A journal is compacted from the first share of a limit on, and its learner is warned from the second.
@@ -17,9 +18,9 @@ _COMPACTING_SHARE = 0.1
 _WARNING_SHARE = 0.8
 
 
-class JournalWriter:
-    def __init__(self, audit: Audit, read_folders: Callable[[], Awaitable[None]], release: str) -> None:
-        self._audit, self._read_folders, self._release = audit, read_folders, release
+class JournalWriter(Journaling):
+    def __init__(self, audit: Audit, catch_up: Callable[[], Awaitable[None]], release: str) -> None:
+        self._audit, self._catch_up, self._release = audit, catch_up, release
         self._head: Json = {}
         self._journals: list[Path] = []
         self._files: dict[str, Path] = {}
@@ -28,22 +29,17 @@ class JournalWriter:
         self._texts: dict[str, str] = {}
         self._on_disk: dict[Path, str] = {}
         self._written: object = None
-        self._state: Json = {"failures": [], "is_saved": True, "warning": ""}
+        self._state = Saving([], True, "")
         # What the learner saw, when, and with which texts of their files.
         self._seen: tuple[Json, float, Mapping[str, str]] | None = None
 
-    def take_choices(self) -> list[Json]:
-        self._audit.catch_up()
-        return self._audit.recording.take()
+    async def save_to(self, head: Json, journals: list[Path], files: dict[str, Path], warning_file: Path) -> None:
+        self._journals, self._files, self._warning_file, self._written = journals, files, warning_file, None
+        self._on_disk = {path: text for path, text in self._on_disk.items() if path in journals}
+        await self.update_head(head | {"kubernetes": self._release})
 
-    def save_to(self, head: Json, journals: Iterable[str], files: Mapping[str, str], warning_file: str) -> None:
-        self._journals, self._warning_file = [Path(path) for path in journals], Path(warning_file)
-        self._files, self._written = {name: Path(path) for name, path in files.items()}, None
-        self._on_disk = {path: text for path, text in self._on_disk.items() if path in self._journals}
-        self.update_head(head | {"kubernetes": self._release})
-
-    def stop_saving_at(self, deadline_file: str) -> None:
-        self._deadline_file = Path(deadline_file)
+    async def stop_saving_at(self, deadline_file: Path) -> None:
+        self._deadline_file = deadline_file
 
     def _is_past_deadline(self) -> bool:
         try:
@@ -52,16 +48,16 @@ class JournalWriter:
         except FileNotFoundError:
             return False
 
-    def update_head(self, fields: Json) -> None:
+    async def update_head(self, fields: Json) -> None:
         self._head = self._head | fields
 
-    def note_result(self, seen: Json, as_of: float, texts: Mapping[str, str]) -> None:
+    async def note_result(self, seen: Json, as_of: float, texts: Mapping[str, str]) -> None:
         if not self._seen or as_of >= self._seen[1]:
             self._seen = seen, as_of, texts
 
-    async def flush(self) -> Json:
+    async def flush(self) -> Saving:
         try:
-            await self._read_folders()
+            await self._catch_up()
         except OSError:
             logging.exception("A manifest folder could not be read")
         self.write()
@@ -79,7 +75,7 @@ class JournalWriter:
                 failures.append(f"Your changes to {path} cannot be saved: {error.strerror}.")
         return failures
 
-    def _content(self) -> tuple[Json, list[Json]]:
+    def _content(self) -> tuple[Json, list[Step]]:
         recording = self._audit.recording
         head = self._head | ({"files": dict(self._texts)} if self._texts else {})
         if self._seen and self._seen[1] >= recording.last_learner_step and self._seen[2] == self._texts:
@@ -112,15 +108,13 @@ class JournalWriter:
                 failures.append(f"Your work cannot be saved to {path}: {error.strerror}.")
         self._written = None if failures or unread else content
         warning = _size_warning(text, content[1])
-        self._publish(
-            {"failures": failures + unread, "is_saved": len(failures) < len(self._journals), "warning": warning}
-        )
+        self._publish(Saving(failures + unread, len(failures) < len(self._journals), warning))
 
-    def _publish(self, state: Json) -> None:
+    def _publish(self, state: Saving) -> None:
         """The lab's kubectl prints the warning file before each command."""
         before, self._state = self._state, state
         if state != before and self._warning_file:
-            text = "".join(f"schedlab: {line}\n" for line in (*state["failures"], state["warning"]) if line)
+            text = "".join(f"schedlab: {line}\n" for line in (*state.failures, state.warning) if line)
             logging.warning("%s", text or "The journal is saved again")
             try:
                 write_file(self._warning_file, text)
@@ -135,11 +129,11 @@ class JournalWriter:
             await asyncio.sleep(max(_POLL_SECONDS, 4 * (time.monotonic() - began)))
 
 
-def _share_of_limit(text: str, steps: list[Json]) -> float:
+def _share_of_limit(text: str, steps: list[Step]) -> float:
     return max(len(text) / MAX_BYTES, len(steps) / MAX_STEPS)
 
 
-def _size_warning(text: str, steps: list[Json]) -> str:
+def _size_warning(text: str, steps: list[Step]) -> str:
     if (share := _share_of_limit(text, steps)) < _WARNING_SHARE:
         return ""
     if len(text) / MAX_BYTES == share:

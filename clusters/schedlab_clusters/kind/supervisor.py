@@ -3,16 +3,16 @@
 import asyncio
 from pathlib import Path
 
-from ..controlplane.config import AUDIT_LOG
 from ..controlplane.run_state import RunState
 from ..errors import ClusterUnavailable
 from ..kube.objects import CONTROL_PLANE, Json, uid_of
 from ..layout import Layout
-from ..supervisor.runtime import LabRuntime
+from ..parts.kubelet.part import Kubelets
+from ..supervisor.runtime import StandIns
 from ..supervisor.server import Supervisor
 from .containers import Containers, component_log
 from .creating import inside_kubeconfig
-from .runtime import KindRuntime
+from .kubelets import RealKubelets
 from .shape import Shape, has_real_nodes
 from .tunnel import Tunnel
 
@@ -48,7 +48,7 @@ class KindSupervisor(Supervisor):
     async def _finish_control_plane(self) -> None:
         self._forwarding = asyncio.create_task(self._tunnel.run())
         await asyncio.wait_for(self._tunnel.is_open.wait(), 60)
-        self._release = (await self._api.request("GET", "/version"))["gitVersion"]
+        self.release = (await self._api.request("GET", "/version"))["gitVersion"]
         for kind in ("DaemonSet", "Deployment"):
             found = await self._api.request("GET", f"/apis/apps/v1/namespaces/kube-system/{kind.lower()}s")
             self._system += [_to_make_again(workload, kind) for workload in found["items"]]
@@ -63,20 +63,20 @@ class KindSupervisor(Supervisor):
         if self._forwarding.done():
             raise ClusterUnavailable("The control plane's container has stopped.") from self._forwarding.exception()
 
-    async def _pause_scheduler(self, *, paused: bool) -> None:
-        await self._containers.pause_scheduler(paused=paused)
+    async def set_running(self, *, scheduler: bool, controllers: bool) -> None:
+        """The controller manager always runs: only a simulated control plane's manifests can be changed."""
+        await self._containers.pause_scheduler(paused=not scheduler)
 
     async def _empty(self) -> None:
+        await self._containers.pause_scheduler(paused=False)
         await self._containers.halt_all()
         await asyncio.gather(self._etcd.wipe(), self._containers.forget_scores())
 
-    async def _new_runtime(self, layout: Layout) -> LabRuntime:
+    def _stand_ins(self, layout: Layout) -> StandIns:
         if not has_real_nodes(layout):
-            return await super()._new_runtime(layout)
-        kubeconfig, log = inside_kubeconfig(self._shape, self._state), self._folder / AUDIT_LOG
-        return KindRuntime(
-            self._api, layout, self._release, self._retired_uids, log, self._containers, kubeconfig, self._system
-        )
+            return {}
+        kubeconfig = inside_kubeconfig(self._shape, self._state)
+        return {Kubelets: lambda runtime: RealKubelets(runtime, self._containers, kubeconfig, self._system)}
 
-    def _log_of(self, component: str) -> str:
+    def log_of(self, component: str) -> str:
         return component_log(self._shape, component)

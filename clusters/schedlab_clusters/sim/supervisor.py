@@ -78,7 +78,7 @@ class SimSupervisor(Supervisor):
         await self._register_metrics()
         await self._etcd.save_as_initial()
 
-    def require_running(self) -> None:
+    async def require_running(self) -> None:
         self._plane.require_running()
 
     def _restart_ended_programs(self) -> None:
@@ -86,11 +86,9 @@ class SimSupervisor(Supervisor):
             logging.warning("%s ended, and is started again", program)
             self._plane.spawn(program)
 
-    async def _pause_scheduler(self, *, paused: bool) -> None:
-        self._pause("kube-scheduler", paused=paused)
-
-    def _pause_controllers(self, *, paused: bool) -> None:
-        self._pause("kube-controller-manager", paused=paused)
+    async def set_running(self, *, scheduler: bool, controllers: bool) -> None:
+        self._pause("kube-scheduler", paused=not scheduler)
+        self._pause("kube-controller-manager", paused=not controllers)
 
     def _pause(self, program: str, *, paused: bool) -> None:
         if paused:
@@ -100,12 +98,14 @@ class SimSupervisor(Supervisor):
 
     async def _empty(self) -> None:
         if self._runtime:
+            self._pause("kube-scheduler", paused=False)
             await self._etcd.wipe()
+            self._pause("kube-controller-manager", paused=False)
             os.truncate(log_of("kube-scheduler", self._folder), 0)
 
-    async def _new_runtime(self, layout: Layout) -> LabRuntime:
+    def _new_runtime(self, layout: Layout) -> LabRuntime:
         self._controllers_are_fresh = self._runtime is None
-        runtime = await super()._new_runtime(layout)
+        runtime = super()._new_runtime(layout)
         runtime.informer.listen("Pod", self._restart_controllers_if_behind)
         return runtime
 
@@ -120,5 +120,5 @@ class SimSupervisor(Supervisor):
                 self._plane.halt("kube-controller-manager")
                 self._plane.spawn("kube-controller-manager")
 
-    def _log_of(self, component: str) -> str:
+    def log_of(self, component: str) -> str:
         return log_of(component, self._folder).read_text(errors="replace")

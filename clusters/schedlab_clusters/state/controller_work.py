@@ -27,12 +27,6 @@ def controller_has_work(workload: Workload, snapshot: Snapshot) -> bool:
     return _replica_set_has_work(workload.obj, snapshot)
 
 
-def bare_replica_set_has_work(replica_set: Json, snapshot: Snapshot) -> bool:
-    """For a ReplicaSet that no Deployment owns."""
-    workload = Workload(replica_set, [], snapshot.index.owned("Pod", replica_set))
-    return controller_has_work(workload, snapshot) and not is_always_rejected(workload)
-
-
 def is_always_rejected(workload: Workload) -> bool:
     """A template pinned to a node that rejects it makes pods forever. Waiting would not help."""
     current = workload.current_replica_set or workload.obj

@@ -14,29 +14,28 @@ from ..kube.objects import (
     node_of,
     uid_of,
 )
-from ..kube.workload import Workload
 from ..model.scheduling import first_fit, judge
 from ..model.scheduling.preemption import may_preempt, preemption
 from ..model.scheduling.requests import priority_of
-from ..parts.provisioner.settling import waits_in_vain
+from .settling import Scope
 from .snapshot import Snapshot
 
 
-def placements_due(workload: Workload, snapshot: Snapshot) -> Iterator[str]:
-    judged_templates = set()
-    for pod in workload.pods:
-        if not is_finished(pod) and not node_of(pod) and is_the_schedulers(pod):
-            if waits_in_vain(pod, snapshot):
-                continue
-            # Thousands of replicas may be waiting, and one of them tells as much as all.
-            # Those of a DaemonSet differ by their node, and those of a StatefulSet by their claims.
-            owner = controller_of(pod).get("uid") if workload.kind in ("Deployment", "Job") else uid_of(pod)
-            sibling = (owner, len(items(pod, "spec", "tolerations")))
-            if not is_unschedulable(pod) or dig(pod, "status", "nominatedNodeName"):
-                yield f"{name_of(pod)} is waiting for the scheduler"
-            elif sibling not in judged_templates and (first_fit(pod, snapshot.view) or _can_preempt(pod, snapshot)):
-                yield f"{name_of(pod)} is about to be placed"
-            judged_templates.add(sibling)
+def placements_due(snapshot: Snapshot, scope: Scope) -> Iterator[str]:
+    judged = set()
+    for pod in scope.pods:
+        if is_finished(pod) or node_of(pod) or not is_the_schedulers(pod) or scope.waits_in_vain(pod):
+            continue
+        # Thousands of replicas may be waiting, and one of them tells as much as all.
+        # Those of a DaemonSet differ by their node, and those of a StatefulSet by their claims.
+        owner = controller_of(pod)
+        family = owner["uid"] if owner.get("kind") in ("ReplicaSet", "Job") else uid_of(pod)
+        sibling = (family, len(items(pod, "spec", "tolerations")))
+        if not is_unschedulable(pod) or dig(pod, "status", "nominatedNodeName"):
+            yield f"{name_of(pod)} is waiting for the scheduler"
+        elif sibling not in judged and (first_fit(pod, snapshot.view) or _can_preempt(pod, snapshot)):
+            yield f"{name_of(pod)} is about to be placed"
+        judged.add(sibling)
 
 
 def _can_preempt(pod: Json, snapshot: Snapshot) -> bool:

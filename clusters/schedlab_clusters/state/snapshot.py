@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from functools import cached_property
+from typing import TypeVar, cast
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from ..kube.index import Index
-from ..kube.objects import Json, controller_of, event_time, is_ready, name_of, namespace_of, node_of, parse_time, uid_of
+from ..kube.objects import Json, controller_of, event_time, name_of, namespace_of, parse_time, uid_of
 from ..kube.workload import KINDS, Workload
-from ..model.cloud.groups import STATE_CONFIG_MAP, NodeGroup, read_groups
 from ..model.scheduling import ClusterView
 from ..strict import Strict
 
@@ -23,46 +23,29 @@ class HandWrite(Strict):
     labels: dict[str, str] = Field(default_factory=dict)  # after a "pods/edit"
 
 
-class ReadinessChange(Strict):
-    """A pod began or ceased to serve, or its labels changed while it served."""
+class Share(Strict):
+    """Fields that a part adds to every snapshot. Each has a default, for a snapshot that was taken without the part."""
 
-    uid: str
-    namespace: str
-    name: str
-    labels: dict[str, str]
-    images: list[str]
-    is_ready: bool
-    # False if its machine failed or ended, its container exited, or the cluster autoscaler removed its node.
-    by_learner: bool
-    time: float
+    model_config = ConfigDict(extra="ignore")
 
 
-class KubeletState(Strict):
-    """The defaults are those of a machine that nobody has changed."""
-
-    disabled_units: list[str] = Field(default_factory=list)
-    works_after_restart: bool = True  # with its files as they are now
-    # Where the running kubelet, or one started now, differs from how the machine was installed.
-    changed_settings: list[str] = Field(default_factory=list)
+SomeShare = TypeVar("SomeShare", bound=Share)
 
 
 class Snapshot(Strict):
+    # The other fields are the parts' shares.
+    model_config = ConfigDict(extra="allow")
+
     time: float
     objects: list[Json]
     # A Node that is not named here was made by hand, and nothing can run on it.
     machines: dict[str, bool] = Field(default_factory=dict)  # name -> whether it is up
     hand_writes: list[HandWrite] = Field(default_factory=list)
-    readiness: list[ReadinessChange] = Field(default_factory=list)  # since the lab was staged, oldest first
     # Older events may have expired or been deleted, so their absence proves nothing.
     events_since: float = 0
     scheduler_runs: bool = True
     controllers_run: bool = True
-    kubelets: dict[str, KubeletState] = Field(default_factory=dict)  # by node. One that is left out is unchanged
     played: list[str] = Field(default_factory=list)  # the lab's actions
-    # Simulated kubelets know two things ahead, by pod UID: when one that waits for probes or for its grace period will
-    # be ready or gone, and which ones run only until a probe or a memory limit stops them.
-    due: dict[str, float] = Field(default_factory=dict)
-    failing: list[str] = Field(default_factory=list)
     # These two are filled only as far as a lab's checks ask: see inquiry.py.
     extra_kinds: list[str] = Field(default_factory=list)
     allowed: dict[str, bool] = Field(default_factory=dict)  # the API server's answer, by a question's key
@@ -70,6 +53,11 @@ class Snapshot(Strict):
     files: dict[str, str] = Field(default_factory=dict)
     # For each call of their Python, what it returned or raised. None if their code is not to be run.
     answers: dict[str, Json] | None = None
+
+    def share(self, kind: type[SomeShare]) -> SomeShare:
+        if kind not in self._shares:
+            self._shares[kind] = kind.model_validate(self.model_extra)
+        return cast(SomeShare, self._shares[kind])
 
     def add(self, kinds: list[str], objects: list[Json]) -> None:
         """Take in all objects of these kinds, which are read on request."""
@@ -94,11 +82,6 @@ class Snapshot(Strict):
     def view(self) -> ClusterView:
         """For the filter model. Copy it before you change it."""
         return ClusterView.of(self.objects)
-
-    @cached_property
-    def node_groups(self) -> list[NodeGroup]:
-        state = self.named("ConfigMap", "kube-system", STATE_CONFIG_MAP)
-        return read_groups(state) if state else []
 
     @cached_property
     def workloads(self) -> list[Workload]:
@@ -128,10 +111,9 @@ class Snapshot(Strict):
         # An earlier write was to another object of the same name.
         return written is not None and written >= parse_time(obj["metadata"]["creationTimestamp"])
 
-    def really_runs(self, pod: Json) -> bool:
-        """Whether the pod is on a machine that is up, its kubelet reported it Ready, and it will stay so."""
-        can_last = self.machines.get(node_of(pod), False) and uid_of(pod) not in self.failing
-        return can_last and is_ready(pod) and not self.written_by_hand("pods/status", pod)
+    @cached_property
+    def _shares(self) -> dict[type[Share], Share]:
+        return {}
 
     @cached_property
     def _last_hand_writes(self) -> dict[tuple[str, str, str], float]:
@@ -145,7 +127,11 @@ class Snapshot(Strict):
         return dict(grouped)
 
 
+def is_of_the_control_plane(pod: Json) -> bool:
+    """Its static pods belong to no lab."""
+    return controller_of(pod).get("kind") == "Node" and namespace_of(pod) == "kube-system"
+
+
 def _stands_alone(pod: Json) -> bool:
-    """Whether the pod is its own workload. Static pods are, except the control plane's, which belong to no lab."""
-    owner = controller_of(pod).get("kind")
-    return owner is None or (owner == "Node" and namespace_of(pod) != "kube-system")
+    """Whether the pod is its own workload. A static pod is."""
+    return controller_of(pod).get("kind") in (None, "Node") and not is_of_the_control_plane(pod)

@@ -24,7 +24,7 @@ def authz_route(runtime: Callable[[], LabRuntime]) -> web.RouteDef:
             is_denied, reason = True, "simulated volumes are never reclaimed by the controller manager"
             logging.warning("A read of volume %s is denied: %s", asked.get("name"), reason)
         else:
-            host = runtime().nodes.hosts.get(asked.get("name"))
+            host = runtime().kubelets.nodes.hosts.get(asked.get("name"))
             is_denied, reason = bool(host and host.is_up), "the simulated machine is up"
         # Neither allowed nor denied leaves the decision to RBAC.
         status = {"allowed": False, "denied": is_denied, "reason": reason}

@@ -1,15 +1,16 @@
 """A cluster that a supervisor runs. Each back end adds how it is started."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
+from inspect import signature
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 from ..client.blocking import Api, JsonClient
 from ..client.events import new_event
-from ..cluster import Access, Consoles, JournalWriter, Machines, Needs, NodeInspection, Replay, Saving, Staging
+from ..cluster import Access, Needs, Replay, Staging
+from ..commands import Answer, Arguments, Command, from_json
 from ..controlplane import programs
 from ..controlplane.credentials import kubeconfig_of
 from ..controlplane.run_state import AUTHORITY, LEARNER, SIMULATOR, RunState
@@ -21,38 +22,25 @@ from ..kube.objects import DEFAULT_SCHEDULER, Json, name_of, namespace_of, node_
 from ..kube.version import Minor
 from ..layout import Layout
 from ..state.inquiry import Question
-from ..state.snapshot import HandWrite, KubeletState, ReadinessChange, Snapshot
+from ..state.snapshot import HandWrite, Snapshot
+from .commands import Replays, Supervising, Watching
 from .process import SupervisorProcess
 
 _NOT_RUNNING = "No cluster is running. Start one with: schedlab start LAB"
 _COMMAND_SECONDS = 240
 
 
-class _Remote:
-    """Sends each method call to the supervisor's object of this name, so a command needs no code on this side."""
-
-    def __init__(self, send: Callable[..., Any], subject: str) -> None:
-        self._send, self._subject = send, subject
-
-    def __getattr__(self, method: str) -> Any:
-        return partial(self._send, f"{self._subject}.{method}")
-
-
-class _Staging(_Remote):
+class _Staging:
     """Objects go straight to the API server, which has better messages for an author's mistakes."""
 
-    def __init__(self, send: Callable[..., Any], api: Api) -> None:
-        super().__init__(send, "runtime")
-        self._api = api
+    def __init__(self, cluster: "SupervisedCluster", api: Api) -> None:
+        self._cluster, self._api = cluster, api
 
     def create(self, objects: Sequence[Json]) -> None:
-        self.until_cached(self._api.create_all(objects))
-
-    def load(self, objects: Sequence[Json]) -> list[str]:
-        return list(self._send("supervisor.load", objects))
+        self._cluster.call(Watching.until_cached, self._api.create_all(objects))
 
     def patch(self, patches: Sequence[Json]) -> None:
-        self.until_cached(list(map(self._api.patch, patches)))
+        self._cluster.call(Watching.until_cached, list(map(self._api.patch, patches)))
 
     def place(self, pod: Json, node: str) -> None:
         path, binding = _path_of(pod), {"metadata": {"name": name_of(pod)}, "target": {"name": node}}
@@ -61,7 +49,7 @@ class _Staging(_Remote):
         notice = Notice("Scheduled", f"Successfully assigned {namespace_of(pod)}/{name_of(pod)} to {node}")
         event = new_event(pod, notice, {"component": DEFAULT_SCHEDULER, "host": ""}, time.time())
         self._api.request("POST", f"/api/v1/namespaces/{namespace_of(pod)}/events", event)
-        self.until_cached([self._api.request("GET", path)])
+        self._cluster.call(Watching.until_cached, [self._api.request("GET", path)])
 
     def evict(self, pods: Sequence[Json]) -> None:
         for pod in pods:
@@ -77,20 +65,14 @@ def _path_of(pod: Json) -> str:
     return f"/api/v1/namespaces/{namespace_of(pod)}/pods/{name_of(pod)}"
 
 
-class _Replay(_Remote):
+class _Replay:
+    def __init__(self, cluster: "SupervisedCluster") -> None:
+        self._cluster = cluster
+
     def run_to(self, end: int) -> dict[int, str]:
-        while not (progress := self.run_towards(end))["is_done"]:
+        while (skipped := self._cluster.call(Replays.replay_towards, end)) is None:
             pass
-        return {int(number): why for number, why in progress["skipped"].items()}
-
-
-class _JournalWriter(_Remote):
-    def take_choices(self) -> list[Step]:
-        steps = (Step(**step | {"time": None}) for step in self._send("journal.take_choices"))
-        return [step for step in steps if step.is_a_choice]
-
-    def flush(self) -> Saving:
-        return Saving(**self._send("journal.flush"))
+        return skipped
 
 
 class SupervisedCluster(SupervisorProcess):
@@ -98,10 +80,6 @@ class SupervisedCluster(SupervisorProcess):
         super().__init__(folder)
         self._clients: tuple[RunState, JsonClient, Api] | None = None
         self._cached: tuple[int, dict[str, Json]] = 0, {}
-        self.machines: Machines = _Remote(self._send, "runtime")
-        self.consoles: Consoles = _Remote(self._send, "consoles")
-        self.inspection: NodeInspection = _Remote(self._send, "inspection")
-        self.journal: JournalWriter = _JournalWriter(self._send, "journal")
 
     def examine(self) -> Iterator[tuple[bool, str]]:
         return iter(())
@@ -132,17 +110,17 @@ class SupervisedCluster(SupervisorProcess):
     def stage(self, layout: Layout) -> Iterator[Staging]:
         self._rebuild(layout)
         with self._reporting_full_disk():
-            yield _Staging(self._send, self._connect()[2])
-        self._send("supervisor.finish_staging")
+            yield _Staging(self, self._connect()[2])
+        self.call(Supervising.finish_staging)
 
     def _rebuild(self, layout: Layout) -> None:
-        self._send("supervisor.rebuild", layout)
+        self.call(Supervising.rebuild, layout)
 
     @contextmanager
     def replay(self, steps: Sequence[Step], *, is_trusted: bool = False, patience: int = 1) -> Iterator[Replay]:
-        self._send("supervisor.begin_replay", steps, is_trusted=is_trusted, patience=patience)
-        yield _Replay(self._send, "replay")
-        self._send("supervisor.end_replay")
+        self.call(Replays.begin_replay, steps, is_trusted, patience)
+        yield _Replay(self)
+        self.call(Replays.end_replay)
 
     def snapshot(self) -> Snapshot:
         with self._reporting_full_disk():
@@ -150,7 +128,7 @@ class SupervisedCluster(SupervisorProcess):
 
     def cached_snapshot(self) -> Snapshot:
         seen, known = self._cached
-        seen, entries = self._send("informer.since", seen)
+        seen, entries = self.call(Watching.objects_since, seen)
         objects = [known[entry] if isinstance(entry, str) else entry for entry in entries]
         self._cached = seen, {uid_of(obj): obj for obj in objects}
         return self._snapshot_of(objects)
@@ -165,19 +143,21 @@ class SupervisedCluster(SupervisorProcess):
             return {question.key: api.allows(question.subject, question.right) for question in questions}
 
     def _snapshot_of(self, objects: list[Json]) -> Snapshot:
-        rest = self._send("runtime.state_outside_the_api")
+        rest = self.call(Watching.state_outside_the_api)
         rest["hand_writes"] = [HandWrite(**write) for write in rest["hand_writes"]]
-        rest["readiness"] = [ReadinessChange.model_construct(**change) for change in rest["readiness"]]
-        rest["kubelets"] = {node: KubeletState(**state) for node, state in rest["kubelets"].items()}
         # Without validation, which would copy every object.
         return Snapshot.model_construct(time=time.time(), objects=objects, **rest)
 
     def wait_for_change(self, seen: int, timeout: float) -> int:
-        return int(self._send("informer.wait_for_change", seen, timeout))
+        return self.call(Watching.wait_for_change, seen, timeout)
 
-    def _send(self, command: str, *arguments: Any, **keywords: Any) -> Any:
+    def call(
+        self, command: Command[Arguments, Answer], *arguments: Arguments.args, **keywords: Arguments.kwargs
+    ) -> Answer:
+        by_name = dict(zip(list(signature(command).parameters)[1:], arguments, strict=False)) | keywords
         with self._reporting_full_disk():
-            return self._connect()[1].request("POST", f"/control/{command}", [arguments, keywords], _COMMAND_SECONDS)
+            answer = self._connect()[1].request("POST", f"/control/{command.__qualname__}", by_name, _COMMAND_SECONDS)
+        return cast(Answer, from_json(command, "return", answer))
 
     @contextmanager
     def _reporting_full_disk(self) -> Iterator[None]:

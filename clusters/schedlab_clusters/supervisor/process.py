@@ -23,6 +23,7 @@ from ..controlplane.config import AUDIT_LOG, log_of
 from ..controlplane.run_state import OWNER_LOCK, RunState, is_held
 from ..errors import ClusterUnavailable, SchedlabError
 from ..files import require_room
+from .commands import Supervising
 
 # etcd sets 128 MB aside as it starts.
 _START_MEGABYTES = 200
@@ -85,7 +86,7 @@ class SupervisorProcess:
         state = RunState.read(self._run)
         try:
             JsonClient(state.control_url, state.control_token).request(
-                "POST", "/control/supervisor.require_running", [[], {}], seconds
+                "POST", f"/control/{Supervising.require_running.__qualname__}", {}, seconds
             )
         except ClusterUnavailable as error:
             lines = log_of("supervisor", self._run).read_text(errors="replace").splitlines()[-4:]

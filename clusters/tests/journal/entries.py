@@ -1,6 +1,7 @@
 """Audit entries as the API server writes them under the lab's audit policy."""
 
 from schedlab_clusters.kube.objects import CONTROLLER_MANAGER, SCHEDULER, format_time
+from schedlab_clusters.parts.steps import parse_step
 
 START = 1_000_000
 SUCCESS = {"kind": "Status", "apiVersion": "v1", "metadata": {}, "status": "Success"}
@@ -79,3 +80,7 @@ def assert_fields(found, expected):
     """As many records as expected, each with the fields that are named. None stands for a field that is absent."""
     assert len(found) == len(expected), found
     assert [{key: each.get(key) for key in wanted} for each, wanted in zip(found, expected, strict=True)] == expected
+
+
+def step_of(**fields):
+    return parse_step(fields)

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from grader.tests.tables import table
 from schedlab_clusters.journal.compaction import compact
 from schedlab_clusters.journal.user_fields import difference, patched
+from schedlab_clusters.parts.steps import parse_step
 
 BIG = "x" * 1000
 PLACED = {"do": "placed", "by": "scheduler", "namespace": "a", "name": "web-abcde", "node": "n"}
@@ -77,14 +78,18 @@ KEPT = {
 }
 
 
+def typed(steps):
+    return [parse_step(step) for step in steps]
+
+
 @table("steps, expected", SHORTENED)
 def test_what_no_longer_matters_is_dropped(steps, expected):
-    assert compact(steps) == expected
+    assert compact(typed(steps)) == typed(expected)
 
 
 @table("steps", KEPT)
 def test_what_could_change_a_grade_is_kept(steps):
-    assert compact(steps) == steps
+    assert compact(typed(steps)) == typed(steps)
 
 
 CONTENTS = st.dictionaries(
@@ -117,5 +122,5 @@ def test_any_history_ends_the_same(history):
         elif content is not None:
             steps.append(write("create", content, name=name))
     before = json.dumps(steps)
-    assert outcome(compact(steps)) == outcome(steps)
+    assert outcome([step.to_json() for step in compact(typed(steps))]) == outcome(steps)
     assert json.dumps(steps) == before

@@ -15,12 +15,12 @@ from clusters.tests.journal.entries import (
     pod,
     removal,
     scale,
+    step_of,
     stored,
     web,
 )
 from grader.tests.tables import table
 from schedlab_clusters.journal.audit import Audit
-from schedlab_clusters.journal.steps import Step
 from schedlab_clusters.kube.objects import SCHEDULER
 from schedlab_clusters.state.snapshot import HandWrite
 
@@ -132,10 +132,10 @@ WRITINGS = {
 def test_following_the_log(audit, append, pieces, names):
     for piece in pieces:
         append(piece)
-    assert [step["name"] for step in audit.recording.steps] == names
+    assert [step.name for step in audit.recording.steps] == names
 
 
 def test_a_step_noted_now_comes_after_older_entries_that_are_read_later(audit, append):
-    audit.note(Step(do="fail-node", node="node-1"))
+    audit.note(step_of(do="fail-node", node="node-1"))
     append(FIRST)
-    assert [step["do"] for step in audit.recording.steps] == ["placed", "fail-node"]
+    assert [step.do for step in audit.recording.steps] == ["placed", "fail-node"]

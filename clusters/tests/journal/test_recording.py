@@ -13,21 +13,23 @@ from clusters.tests.journal.entries import (
     pod,
     removal,
     scale,
+    step_of,
     stored,
     web,
 )
 from grader.tests.tables import table
 from schedlab_clusters.journal.recording import Recording, took_effect
-from schedlab_clusters.journal.steps import MAX_STEPS, Step
+from schedlab_clusters.journal.steps import MAX_STEPS
 from schedlab_clusters.kube.objects import CONTROLLER_MANAGER, SCHEDULER
+from schedlab_clusters.parts.steps import parse_step
 
 
 def recorded(*entries, staged=(), earlier=(), aliases=None):
     recording = Recording()
-    recording.begin(staged, earlier, aliases or {})
+    recording.begin(staged, map(parse_step, earlier), aliases or {})
     for each in filter(took_effect, entries):
         recording.read(each)
-    return recording.steps
+    return [step.to_json() for step in recording.steps]
 
 
 def change(content):
@@ -203,7 +205,7 @@ def test_a_pod_placed_during_staging_is_known_by_its_node_later():
     recording = Recording()
     recording.begin([pod(on="node-1")], [], {})
     recording.read(eviction())
-    assert_fields(recording.steps, [POD | {"do": "evict"}])
+    assert_fields([step.to_json() for step in recording.steps], [POD | {"do": "evict"}])
 
 
 @table(
@@ -230,12 +232,16 @@ def lost(resource):
 
 UNREPLAYABLE = {
     "a kind that is not replayed is only noted": (
-        entry("create", "networkpolicies/x", stored("NetworkPolicy", "x"), group="networking.k8s.io"),
-        lost("networkpolicies"),
+        entry("create", "apiservices/x", stored("APIService", "x"), group="apiregistration.k8s.io"),
+        lost("apiservices.apiregistration.k8s.io"),
     ),
-    "a custom resource with a built-in name is only noted": (
+    "a custom resource with a built-in name keeps its group": (
         entry("create", "deployments/web", web(), group="example.com"),
-        lost("deployments"),
+        [{"do": "create", "resource": "deployments.example.com"}],
+    ),
+    "the scale of a custom resource is only noted": (
+        entry("patch", "widgets/web/scale", stored("Scale", "web"), group="example.com"),
+        lost("widgets.example.com/scale"),
     ),
     "a status is only noted": (entry("patch", "pods/web-1/status", pod()), lost("pods/status")),
     "a debug container is only noted": (
@@ -286,8 +292,8 @@ def test_a_step_from_outside_the_api_takes_its_place_by_time():
     recording = Recording()
     recording.read(binding(at=1))
     recording.read(removal(at=3))
-    recording.add(START + 2, Step(do="fail-node", node="node-1"))
-    assert [step["do"] for step in recording.steps] == ["placed", "fail-node", "removed"]
+    recording.add(START + 2, step_of(do="fail-node", node="node-1"))
+    assert [step.do for step in recording.steps] == ["placed", "fail-node", "removed"]
 
 
 def test_placements_leave_room_for_the_learners_steps():

@@ -3,9 +3,10 @@
 import pytest
 from pydantic import ValidationError
 
+from clusters.tests.journal.entries import step_of
 from schedlab_clusters.controlplane.run_state import LEARNER, SIMULATOR
+from schedlab_clusters.journal.resources import RESOURCES
 from schedlab_clusters.journal.safety import unsafe_content, unsafe_target
-from schedlab_clusters.journal.steps import RESOURCES, Step
 from schedlab_clusters.kube.objects import CONTROLLER_MANAGER, SCHEDULER
 
 
@@ -81,10 +82,10 @@ def test_a_slice_lists_only_pods_addresses(address, kind, service, is_refused):
 @pytest.mark.parametrize("name", ["..", "a/b", "a%2Fb", "a?b", "a#b", "a b", "a\n"])
 def test_a_roles_name_is_one_segment_of_a_path(name):
     with pytest.raises(ValidationError):
-        Step(do="delete", resource="clusterroles", name=name)
+        step_of(do="delete", resource="clusterroles", name=name)
 
 
 def test_only_rbac_names_may_hold_colons_and_capitals():
-    assert Step(do="delete", resource="clusterroles", name="team:Reader").title == "delete clusterroles/team:Reader"
+    assert step_of(do="delete", resource="clusterroles", name="team:Reader").title == "delete clusterroles/team:Reader"
     with pytest.raises(ValidationError):
-        Step(do="delete", resource="pods", name="team:Reader")
+        step_of(do="delete", resource="pods", name="team:Reader")

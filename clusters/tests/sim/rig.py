@@ -8,7 +8,7 @@ from contextlib import suppress
 import psutil
 
 from schedlab_clusters.layout import Layout
-from schedlab_clusters.state.settling import still_changing
+from schedlab_clusters.parts.settling import still_changing
 
 
 def eventually(read, seconds=60):

@@ -5,6 +5,7 @@ from botocore.config import Config
 from botocore.exceptions import ClientError
 
 from schedlab_clusters.kube.objects import is_ready
+from schedlab_clusters.parts.autoscaler.share import node_groups
 
 from .rig import Rig, asking, deployment, eventually
 
@@ -36,7 +37,7 @@ def cloud(rig, tmp_path, monkeypatch):
 
 
 def sizes(rig):
-    return {found.name: found.size for found in rig.cluster.snapshot().node_groups}
+    return {found.name: found.size for found in node_groups(rig.cluster.snapshot())}
 
 
 def test_it_grows_only_a_group_that_would_help_and_only_to_its_maximum(rig, cloud):

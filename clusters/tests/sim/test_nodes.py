@@ -8,6 +8,7 @@ import pytest
 
 from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.kube.objects import UNREACHABLE, is_deleting, is_ready, node_of, taints_of
+from schedlab_clusters.parts.machine.commands import Power
 
 from .conftest import TWO_WORKERS
 from .rig import deployment, eventually, pod, processes_in
@@ -41,21 +42,21 @@ def test_kubernetes_own_controllers_deal_with_a_failed_node(rig):
     [failing] = eventually(lambda: [node_of(p) for p in rig.pods() if is_ready(p)])
     [other] = {"node-01", "node-02"} - {failing}
 
-    rig.cluster.machines.fail_node(failing)
+    rig.cluster.call(Power.fail_node, failing)
     eventually(lambda: UNREACHABLE in [taint["key"] for taint in taints_of(rig.cluster.snapshot().nodes[failing])])
     eventually(lambda: [node_of(p) for p in rig.pods() if is_ready(p)] == [other])
     assert [node_of(p) for p in rig.pods() if is_deleting(p)] == [failing]
 
-    rig.cluster.machines.restore_node(failing)
+    rig.cluster.call(Power.restore_node, failing)
     assert is_ready(rig.cluster.snapshot().nodes[failing])
     eventually(lambda: list(map(node_of, rig.pods())) == [other])
 
 
 def test_only_a_worker_that_exists_can_be_failed(rig):
     with pytest.raises(SchedlabError, match=r"No machine is called 'node-1'.*node-01"):
-        rig.cluster.machines.fail_node("node-1")
+        rig.cluster.call(Power.fail_node, "node-1")
     with pytest.raises(SchedlabError, match="Fail a worker"):
-        rig.cluster.machines.fail_node("control-plane")
+        rig.cluster.call(Power.fail_node, "control-plane")
 
 
 def test_a_node_made_by_hand_has_no_kubelet(rig):

@@ -3,7 +3,7 @@
 import subprocess
 
 from schedlab_clusters.kube.objects import condition, is_ready
-from schedlab_clusters.state.settling import still_changing
+from schedlab_clusters.parts.settling import still_changing
 
 from .rig import asking, deployment, eventually, pod
 

@@ -4,8 +4,10 @@ import threading
 
 import pytest
 
-from schedlab_clusters.journal.steps import Step
+from clusters.tests.journal.entries import step_of
+from schedlab_clusters.cluster import Scripting
 from schedlab_clusters.kube.objects import name_of, node_of, uid_of
+from schedlab_clusters.parts.kubelet.share import History
 
 from .rig import deployment, pod, processes_in
 
@@ -16,7 +18,7 @@ def test_an_action_returns_only_when_its_pods_are_seen_to_have_ended(rig):
     rig.apply({"apiVersion": "batch/v1", "kind": "Job", "metadata": {"name": "batch"}, "spec": spec})
     rig.settle()
     uids = [uid_of(each) for each in rig.pods("batch")]
-    rig.cluster.machines.run_action("finish", uids)
+    rig.cluster.call(Scripting.run_action, "finish", uids)
     seen = [each["status"]["phase"] for each in rig.cluster.cached_snapshot().of_kind("Pod") if uid_of(each) in uids]
     assert seen == ["Succeeded"] * 30
 
@@ -27,8 +29,8 @@ def test_a_placement_waits_for_a_controller_whose_work_shows_nowhere_yet(rig, ho
     rig.apply(agent)
     rig.settle()
     steps = [
-        Step(do="change", resource="nodes", name="node-02", content={"metadata": {"labels": {"watched": "yes"}}}),
-        Step(do="placed", namespace="default", name="agent-abcde", node="node-02"),
+        step_of(do="change", resource="nodes", name="node-02", content={"metadata": {"labels": {"watched": "yes"}}}),
+        step_of(do="placed", namespace="default", name="agent-abcde", node="node-02"),
     ]
     [manager] = processes_in(home_folder, "kube-controller-manager")
     with rig.cluster.replay(steps) as replay:
@@ -41,12 +43,12 @@ def test_a_placement_waits_for_a_controller_whose_work_shows_nowhere_yet(rig, ho
 
 def test_a_placement_that_raced_a_taint_is_repeated_and_a_later_one_is_not(rig):
     def placed(name, time):
-        return Step(do="placed", by="scheduler", namespace="default", name=name, node="node-01", time=time)
+        return step_of(do="placed", by="scheduler", namespace="default", name=name, node="node-01", time=time)
 
     taint = {"spec": {"taints": [{"key": "late", "effect": "NoSchedule"}]}}
-    steps = [Step(do="create", resource="pods", namespace="default", name=n, content=pod(n), time=1) for n in "ab"]
+    steps = [step_of(do="create", resource="pods", namespace="default", name=n, content=pod(n), time=1) for n in "ab"]
     steps += [
-        Step(do="change", resource="nodes", name="node-01", content=taint, time=2),
+        step_of(do="change", resource="nodes", name="node-01", content=taint, time=2),
         placed("a", 2.1),
         placed("b", 9),
     ]
@@ -68,16 +70,16 @@ def test_a_start_just_after_a_write_is_repeated_unless_the_controller_did_not_se
     release["spec"]["template"] = {"spec": {"nodeSelector": {"disk": "none"}}}
     about = {"namespace": "default", "name": old, "node": "node-01"}
     steps = [
-        Step(do="change", resource="nodes", name="node-01", content=label, time=1),
-        Step(do="change", resource="deployments", namespace="default", name="web", content=release, time=9),
-        Step(do="placed", by="scheduler", time=9.5, **about),
-        Step(do="ready", by="kubelet", time=10.5, **about),
-        *[Step(do="removed", by="controller", time=11, **about)] * is_removed_next,
+        step_of(do="change", resource="nodes", name="node-01", content=label, time=1),
+        step_of(do="change", resource="deployments", namespace="default", name="web", content=release, time=9),
+        step_of(do="placed", by="scheduler", time=9.5, **about),
+        step_of(do="ready", by="kubelet", time=10.5, **about),
+        *[step_of(do="removed", by="controller", time=11, **about)] * is_removed_next,
     ]
     with rig.cluster.replay(steps) as replay:
         # The pause after the write lets the controller react, as it may at any time.
         assert replay.run_to(2) == replay.run_to(len(steps)) == {}
-    assert [change.is_ready for change in rig.cluster.snapshot().readiness] == (
+    assert [change.is_ready for change in rig.cluster.snapshot().share(History).readiness] == (
         [] if is_removed_next else [True, False]
     )
 
@@ -88,11 +90,13 @@ def test_a_start_just_after_scaling_stays_after_it_if_no_pod_was_removed(rig):
     about = {"namespace": "default", "name": name_of(rig.pods("web")[0]), "node": "node-01"}
     scaling = {"resource": "deployments", "namespace": "default", "name": "web", "content": {"spec": {"replicas": 2}}}
     steps = [
-        Step(do="change", resource="nodes", name="node-01", content={"metadata": {"labels": {"disk": "ssd"}}}, time=1),
-        Step(do="placed", by="scheduler", time=1.1, **about),
-        Step(do="change", time=9, **scaling),
-        Step(do="ready", by="kubelet", time=9.004, **about),
+        step_of(
+            do="change", resource="nodes", name="node-01", content={"metadata": {"labels": {"disk": "ssd"}}}, time=1
+        ),
+        step_of(do="placed", by="scheduler", time=1.1, **about),
+        step_of(do="change", time=9, **scaling),
+        step_of(do="ready", by="kubelet", time=9.004, **about),
     ]
     with rig.cluster.replay(steps) as replay:
-        assert replay.run_to(3) == {} and rig.cluster.snapshot().readiness == []
-        assert replay.run_to(4) == {} and rig.cluster.snapshot().readiness
+        assert replay.run_to(3) == {} and rig.cluster.snapshot().share(History).readiness == []
+        assert replay.run_to(4) == {} and rig.cluster.snapshot().share(History).readiness

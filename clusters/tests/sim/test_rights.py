@@ -3,7 +3,8 @@
 import json
 from base64 import b64encode
 
-from schedlab_clusters.journal.steps import Step
+from clusters.tests.journal.entries import step_of
+from schedlab_clusters.journal.commands import Journaling
 from schedlab_clusters.kube.objects import CONTROLLER_MANAGER, name_of
 from schedlab_clusters.kube.rbac import Right, Subject
 from schedlab_clusters.state.inquiry import Question
@@ -31,7 +32,7 @@ def names(rig, *kinds):
 
 def test_work_on_rights_is_the_learners_and_is_replayed_and_reset(rig, tmp_path):
     journal, kinds = tmp_path / "journal.json", ("Role", "ClusterRole", "RoleBinding", "Secret", "EndpointSlice")
-    rig.cluster.journal.save_to({}, [journal], {}, tmp_path / "warning")
+    rig.cluster.call(Journaling.save_to, {}, [journal], {}, tmp_path / "warning")
     staged = names(rig, *kinds)
     rig.kubectl("create", "serviceaccount", "bot")
     rig.kubectl("create", "clusterrole", "team:Writer", "--verb=create", "--resource=configmaps,deployments/scale")
@@ -53,14 +54,14 @@ def test_work_on_rights_is_the_learners_and_is_replayed_and_reset(rig, tmp_path)
     secret = {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "login"}, "stringData": {"password": PASSWORD}}
     # The reset leaves the API server's own slice alone, and this name begins like that one's.
     rig.apply(secret, endpoint_slice("kubernetes-extra"))
-    rig.cluster.journal.flush()
+    rig.cluster.call(Journaling.flush)
 
     secrets = rig.cluster.read(["Secret"])
     assert [each["data"] for each in secrets] == [{"password": ""}, {".dockerconfigjson": ""}]
     for text in (json.dumps(secrets), journal.read_text()):
         assert PASSWORD not in text and b64encode(PASSWORD.encode()).decode() not in text
-    steps = [Step(**step) for step in json.loads(journal.read_text())["steps"]]
-    written = [(step.name, step.by) for step in steps if step.resource == "configmaps"]
+    steps = [step_of(**step) for step in json.loads(journal.read_text())["steps"]]
+    written = [(step.name, step.by) for step in steps if step.subject.startswith("configmaps/")]
     assert written == [("as-bot", "learner"), ("as-controller", "learner"), ("with-token", "learner")]
 
     worked = names(rig, *kinds)
@@ -73,7 +74,7 @@ def test_work_on_rights_is_the_learners_and_is_replayed_and_reset(rig, tmp_path)
 
 def test_a_replay_leaves_the_clusters_own_rights_and_endpoints_alone(rig):
     def write(do, resource, name, content=None, namespace=""):
-        return Step(do=do, resource=resource, namespace=namespace, name=name, content=content or {})
+        return step_of(do=do, resource=resource, namespace=namespace, name=name, content=content or {})
 
     def state():
         found = rig.cluster.read(["Role", "ClusterRoleBinding", "EndpointSlice"])

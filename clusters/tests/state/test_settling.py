@@ -34,7 +34,7 @@ from clusters.tests.state.builders import (
 from grader.tests.tables import table
 from schedlab_clusters.kube.objects import NOT_READY, UNREACHABLE, UNSCHEDULABLE, format_time
 from schedlab_clusters.model.cloud.groups import state_config_map
-from schedlab_clusters.state.settling import controllers_at_work, still_changing
+from schedlab_clusters.parts.settling import controllers_at_work, still_changing
 
 SETTLED = None
 UP, BROKEN = ready(), broken()
@@ -538,6 +538,38 @@ def test_the_pods_of_a_deleted_workload_are_waited_for(gone):
     assert_change(cluster([obj for obj in new([UP]) if obj["kind"] not in gone]), "removed")
 
 
+def owned_by(kind, version, found):
+    link = {"apiVersion": version, "kind": kind, "name": "x", "uid": "uid-x", "controller": True}
+    return found | {"metadata": found["metadata"] | {"ownerReferences": [link]}}
+
+
+def bare(pods, replicas=None, **fields):
+    replica_set, *own = new(pods, replicas, **fields)
+    del replica_set["metadata"]["ownerReferences"]
+    return [replica_set, *own]
+
+
+@table(
+    "objects, expected",
+    {
+        "a bare ReplicaSet's pod starts": (bare([unready()]), "starting"),
+        "a bare ReplicaSet lacks a pod": (bare([UP], 2), "rolling"),
+        "a bare ReplicaSet's pod waits": (bare([unseen()]), "scheduler"),
+        "a bare ReplicaSet has its pods": (bare([UP]), SETTLED),
+        "a bare ReplicaSet is pinned to a node that rejects its pods": (
+            bare([rejected(), unready()], 1, nodeName="node-1"),
+            SETTLED,
+        ),
+        "a custom owner's pod starts": ([owned_by("Rollout", "example.test/v1", unready())], "starting"),
+        "a custom owner's pod waits": ([owned_by("Rollout", "example.test/v1", unseen())], "scheduler"),
+        "a custom owner's pod runs": ([owned_by("Rollout", "example.test/v1", ready())], SETTLED),
+        "a custom owner with a built-in name is not gone": ([owned_by("Job", "example.test/v1", ready())], SETTLED),
+    },
+)
+def test_a_pod_is_waited_for_whoever_owns_it(objects, expected):
+    assert_change(cluster(objects), expected)
+
+
 @table("size, expected", {"a volume fits it": ("1Gi", "bound"), "none does": ("2Gi", SETTLED)})
 def test_an_unbound_claim(size, expected):
     volume = thing("PersistentVolume", "disk", spec={"capacity": {"storage": "1Gi"}})
@@ -570,7 +602,9 @@ def resizing(*reported, observed=2, asked="1"):
 )
 def test_a_resize(found, expected):
     assert_change(cluster(found), expected)
-    assert controllers_at_work(cluster(found), [found["metadata"].get("uid", "")]) == (expected is not SETTLED)
+    in_a_replay = cluster(found)
+    in_a_replay.held = [found["metadata"].get("uid", "")]
+    assert controllers_at_work(in_a_replay) == (expected is not SETTLED)
 
 
 def test_a_pod_is_waited_for_after_a_power_cut():

@@ -5,7 +5,7 @@ from clusters.tests.state.builders import DELETED, cluster, pod, ready, thing
 from grader.tests.tables import table
 from schedlab_clusters.model.scheduling.claims import SELECTED_NODE
 from schedlab_clusters.model.volumes.provisioning import NODE_DISK
-from schedlab_clusters.state.settling import controllers_at_work, still_changing
+from schedlab_clusters.parts.settling import controllers_at_work, still_changing
 
 CLASSES = [storage_class("ours", NODE_DISK), storage_class("theirs")]
 DEFAULT = storage_class("usual", NODE_DISK)

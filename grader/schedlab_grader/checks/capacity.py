@@ -11,6 +11,7 @@ from schedlab_clusters.model.cloud.scale_down import objection_to_moving, plan_s
 from schedlab_clusters.model.cloud.scale_up import left_without_a_node, place_all
 from schedlab_clusters.model.cloud.status import autoscaler_runs
 from schedlab_clusters.model.controllers.next_pod import daemon_pods
+from schedlab_clusters.parts.autoscaler.share import node_groups
 from schedlab_clusters.state.snapshot import Snapshot
 
 from .base import BaseCheck, Bounds, Count, Finding, Subject, WorkloadCheck, met, unmet
@@ -29,7 +30,7 @@ class WouldSchedule(WorkloadCheck):
     def examine(self, subject: Subject) -> Finding:
         snapshot = subject.snapshot
         view = healthy_view(snapshot).without_pods(subject.now.pods)
-        groups = snapshot.node_groups if autoscaler_runs(snapshot.of_kind("Pod")) else []
+        groups = node_groups(snapshot) if autoscaler_runs(snapshot.of_kind("Pod")) else []
         pods = subject.new_pods(self.replicas or subject.staged.size)
         if refusal := _first_refusal(pods, subject):
             return unmet(
@@ -69,7 +70,7 @@ class NodeGroupBounds(BaseCheck):
 
     def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
         look_at = f"aws autoscaling describe-auto-scaling-groups --auto-scaling-group-names {self.group}"
-        group = next((group for group in snapshot.node_groups if group.name == self.group), None)
+        group = next((group for group in node_groups(snapshot) if group.name == self.group), None)
         if group is None:
             return unmet(f"There is no node group {self.group}.", look_at)
         for title, bounds, size in (("minimum", self.min, group.min), ("maximum", self.max, group.max)):
@@ -88,7 +89,7 @@ class WouldShrink(BaseCheck):
 
     def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
         look_at = "kubectl logs deployment/cluster-autoscaler -n kube-system --tail=20"
-        group = next((group for group in snapshot.node_groups if group.name == self.group), None)
+        group = next((group for group in node_groups(snapshot) if group.name == self.group), None)
         if group is None or not autoscaler_runs(snapshot.of_kind("Pod")):
             return unmet(f"No autoscaler manages {self.group}.", "kubectl get pods -n kube-system")
         view, budgets = healthy_view(snapshot), snapshot.of_kind("PodDisruptionBudget")

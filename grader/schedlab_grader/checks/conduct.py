@@ -4,6 +4,7 @@ from typing import Literal
 
 from schedlab_clusters.kube.objects import Json, labels_of, namespace_of, uid_of
 from schedlab_clusters.kube.selectors import selects
+from schedlab_clusters.parts.kubelet.share import History, really_runs
 
 from ..references import WorkloadRef
 from ..wording import counted
@@ -31,9 +32,9 @@ class StaysReady(WorkloadCheck):
             is_the_same_program = not repositories.isdisjoint(map(_repository, images))
             return namespace == staged.namespace and selects(selector, labels) and is_the_same_program
 
-        running = filter(subject.baseline.really_runs, subject.baseline.of_kind("Pod"))
+        running = (pod for pod in subject.baseline.of_kind("Pod") if really_runs(pod, subject.baseline))
         ready = {uid_of(pod) for pod in running if counts(namespace_of(pod), labels_of(pod), _images(pod))}
-        for change in subject.snapshot.readiness:
+        for change in subject.snapshot.share(History).readiness:
             if change.is_ready and counts(change.namespace, change.labels, change.images):
                 ready.add(change.uid)
             elif change.uid in ready:

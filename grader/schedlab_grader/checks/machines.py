@@ -4,7 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from schedlab_clusters.state.snapshot import KubeletState, Snapshot
+from schedlab_clusters.parts.machine.share import Installations
+from schedlab_clusters.state.snapshot import Snapshot
 
 from ..wording import listed
 from .base import BaseCheck, Finding, NodesCheck, met, unmet
@@ -17,7 +18,7 @@ class SurvivesReboot(NodesCheck):
 
     def examine(self, names: list[str], baseline: Snapshot, snapshot: Snapshot) -> Finding:
         for name in names:
-            kubelet = snapshot.kubelets.get(name, KubeletState())
+            kubelet = snapshot.share(Installations).kubelet_of(name)
             if kubelet.disabled_units:
                 seen = f"After a reboot, {name} would not start {listed(kubelet.disabled_units)}."
                 return unmet(seen, f"ssh {name} systemctl status {kubelet.disabled_units[0]}")
@@ -35,7 +36,7 @@ class KubeletSettingsKept(NodesCheck):
 
     def examine(self, names: list[str], baseline: Snapshot, snapshot: Snapshot) -> Finding:
         for name in names:
-            if changed := set(snapshot.kubelets.get(name, KubeletState()).changed_settings) - set(self.may_change):
+            if changed := set(snapshot.share(Installations).kubelet_of(name).changed_settings) - set(self.may_change):
                 seen = f"The kubelet on {name} has, or would start with, another {listed(changed)}"
                 return unmet(f"{seen}; wanted the cluster's own.", f"ssh {name} sudo cat /var/lib/kubelet/config.yaml")
         return met("Those kubelets have the cluster's settings.")

@@ -3,6 +3,7 @@
 from schedlab_clusters.kube.objects import Json, controller_of, dig, name_of, node_of, parse_time, uid_of
 from schedlab_clusters.kube.workload import Workload, pod_from_template
 from schedlab_clusters.model.admission import admitted
+from schedlab_clusters.parts.kubelet.share import really_runs
 from schedlab_clusters.state.snapshot import Snapshot
 
 from .base import Subject
@@ -17,7 +18,7 @@ def current_pods(workload: Workload) -> list[Json]:
 
 
 def running_pods(workload: Workload, snapshot: Snapshot) -> list[Json]:
-    return [pod for pod in workload.active_pods if snapshot.really_runs(pod)]
+    return [pod for pod in workload.active_pods if really_runs(pod, snapshot)]
 
 
 def completions(workload: Workload, snapshot: Snapshot) -> int:

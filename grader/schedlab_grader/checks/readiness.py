@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from schedlab_clusters.kube.objects import is_ready, is_unschedulable, node_of, pod_state, uid_of
+from schedlab_clusters.parts.kubelet.share import Forecast, really_runs
 
 from ..references import Nodes, nodes_named
 from ..wording import counted, listed
@@ -20,7 +21,7 @@ class Ready(WorkloadCheck):
 
     def examine(self, subject: Subject) -> Finding:
         wanted = max(subject.wanted, self.replicas or 1)
-        running = sum(map(subject.snapshot.really_runs, current_pods(subject.now)))
+        running = sum(really_runs(pod, subject.snapshot) for pod in current_pods(subject.now))
         done = completions(subject.now, subject.snapshot)
         state = "ready or completed" if done else "ready"
         if running + done >= wanted:
@@ -38,7 +39,7 @@ def _not_counted(subject: Subject) -> list[str]:
         notes.append(f"The rollout has not finished, so the count leaves out {counted(old, 'pod')} of an old template.")
     if any(is_ready(pod) and snapshot.written_by_hand("pods/status", pod) for pod in workload.pods):
         notes.append("A status that was written by hand does not count.")
-    if any(uid_of(pod) in snapshot.failing for pod in workload.pods):
+    if any(uid_of(pod) in snapshot.share(Forecast).failing for pod in workload.pods):
         notes.append("A pod does not count while a probe or its memory limit is going to stop it.")
     if handmade := {node_of(pod) for pod in workload.placed_pods} - snapshot.machines.keys():
         notes.append(f"No kubelet runs on {listed(handmade)}: a Node that was created by hand has none.")

@@ -9,6 +9,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from schedlab_clusters.journal.steps import PodEvent, Write
+
 from ...runner.journal import Journal
 from .rows import Row
 
@@ -32,8 +34,8 @@ class Traces:
     @classmethod
     def of(cls, journal: Journal) -> "Traces":
         steps = [*(step for staged in journal.staging for step in staged), *journal.steps]
-        chosen = {step.name for step in steps if step.do == "create"}
-        pods = (s.name for s in steps if s.do in ("placed", "removed", "ready", "finished") and s.name not in chosen)
+        chosen = {step.name for step in steps if isinstance(step, Write) and step.do == "create"}
+        pods = (s.name for s in steps if isinstance(s, PodEvent) and s.name not in chosen)
         endings = [found[0] for name in pods if (found := _RANDOM_ENDING.search(name))]
         times = [round(step.time * 1000) for step in journal.steps if step.time][:_MOST_TRACES]
         pauses = [later - earlier for earlier, later in pairwise(times) if later != earlier]

@@ -7,9 +7,12 @@ from datetime import UTC, datetime
 from itertools import islice
 from typing import Any
 
-from schedlab_clusters.journal.steps import RESOURCES, Step
+from schedlab_clusters.journal.resources import RESOURCES
+from schedlab_clusters.journal.steps import ObjectStep, Step, Write
 from schedlab_clusters.journal.user_fields import patched, user_fields
-from schedlab_clusters.kube.objects import Json, name_of
+from schedlab_clusters.kube.index import Key
+from schedlab_clusters.kube.objects import Json
+from schedlab_clusters.parts.machine.steps import NodeFiles
 
 from ...runner.journal import Journal
 from .rows import printable
@@ -53,9 +56,8 @@ def _shown(steps: Sequence[Step]) -> set[int]:
 
 def _heading(number: int, step: Step) -> str:
     time = f"{datetime.fromtimestamp(step.time, UTC):%Y-%m-%d %H:%M:%S} UTC  " if step.time else ""
-    where = f" on {step.node}" if step.by != "learner" and step.name and step.node else ""
-    what = step.title if step.do == "change" else step.summary
-    return f"{number:3}  {time}{'you' if step.by == 'learner' else step.by}: {what}{where}"
+    where = f" on {step.node}" if isinstance(step, ObjectStep) and step.by != "learner" and step.node else ""
+    return f"{number:3}  {time}{'you' if step.by == 'learner' else step.by}: {step.summary}{where}"
 
 
 class _History:
@@ -65,24 +67,23 @@ class _History:
         plurals = {kind.name: plural for plural, kind in RESOURCES.items()}
         self._files = dict(files)
         self._objects = {
-            (plurals[obj["kind"]], obj["metadata"].get("namespace", ""), name_of(obj)): user_fields(obj["kind"], obj)
+            Key.of(obj)._replace(kind=plurals[obj["kind"]]): user_fields(obj["kind"], obj)
             for obj in staged
             if obj["kind"] in plurals
         }
 
     def advance(self, step: Step) -> Iterator[str]:
-        if step.do == "node-files":
+        if isinstance(step, NodeFiles):
             return iter([line for path, text in step.content.items() for line in self._write(step.node, path, text)])
-        key = step.resource, step.namespace, step.name
         # A deletion changes nothing here, so what is made again under its name is compared with what it was.
-        if step.by != "learner" or step.do not in ("create", "change", "replace", "static-pod"):
+        if not isinstance(step, Write) or step.by != "learner" or step.do in ("delete", "evict"):
             return iter(())
-        old = self._objects.get(key, {})
-        new = self._objects[key] = patched(old, step.content) if step.do == "change" else step.content
+        old = self._objects.get(step.key, {})
+        new = self._objects[step.key] = patched(old, step.content) if step.do == "change" else step.content
         return _changes("", old, new) if old or step.do != "change" else _changes("", {}, step.content)
 
-    def _write(self, node: str, path: str, text: Any) -> Iterator[str]:
-        old, new = self._files.get((node, path), ""), text if isinstance(text, str) else ""
+    def _write(self, node: str, path: str, text: str | None) -> Iterator[str]:
+        old, new = self._files.get((node, path), ""), text or ""
         self._files[node, path] = new
         yield f"{path}:" if isinstance(text, str) else f"{path}: removed"
         if isinstance(text, str):

@@ -175,7 +175,7 @@ class System:
         except (NotExecutable, StartError):
             return None
 
-    def outlook(self) -> Json:
+    def kubelet_state(self) -> Json:
         """The fields of a snapshot's `KubeletState`."""
         rebooted = self._would_start(unit_files(self.files), has_runtime=True)
         kubelets = filter(None, [self.kubelet, rebooted])

@@ -19,7 +19,7 @@ PROVISIONERS = {NODE_DISK: HOSTNAME, ZONAL_DISK: ZONE}
 
 _PROVISIONED_BY = "pv.kubernetes.io/provisioned-by"
 # The controller manager sets it once it has found no volume that exists already.
-_ASKED_OF = "volume.kubernetes.io/storage-provisioner"
+ASKED_OF = "volume.kubernetes.io/storage-provisioner"
 _ACCESS_MODES = ("ReadWriteOnce", "ReadWriteOncePod")
 _FOLDER = "/var/lib/schedlab-volumes"
 
@@ -51,7 +51,7 @@ def provisioner_of(claim: Json, view: ClusterView) -> str:
 
 
 def is_asked_for(claim: Json) -> bool:
-    return annotations_of(claim).get(_ASKED_OF) in PROVISIONERS
+    return annotations_of(claim).get(ASKED_OF) in PROVISIONERS
 
 
 def next_for_claim(claim: Json, view: ClusterView) -> Provision | Refuse | Reschedule | None:

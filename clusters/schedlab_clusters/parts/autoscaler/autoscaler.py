@@ -13,7 +13,6 @@ from ...client.events import Recorder
 from ...client.informer import Informer
 from ...client.tasks import Tasks
 from ...journal.audit import Audit
-from ...journal.steps import Step
 from ...kube.notice import Notice
 from ...kube.objects import TO_BE_DELETED, Json, is_unschedulable, name_of, namespace_of, taints_of, uid_of
 from ...model.cloud.groups import Instance, NodeGroup
@@ -22,6 +21,7 @@ from ...model.cloud.scale_up import ScaleUpPlan, plan_scale_up
 from ...model.cloud.status import AUTOSCALER, STATUS_CONFIG_MAP, autoscaler_runs, status_report
 from ...model.scheduling import ClusterView
 from .node_groups import Cloud
+from .steps import Resize, ScaleDown
 
 SCAN_SECONDS = 1
 UNNEEDED_SECONDS = 15
@@ -91,8 +91,8 @@ class Autoscaler:
         return node in self._removing
 
     @property
-    def is_removing(self) -> bool:
-        return bool(self._removing)
+    def removing(self) -> list[str]:
+        return list(self._removing)
 
     def _view(self) -> ClusterView:
         return ClusterView.of(obj for kind in _VIEWED_KINDS for obj in self._informer.of_kind(kind))
@@ -132,7 +132,7 @@ class Autoscaler:
             ("executor.go", f"Scale-up: setting group {group.name} size to {after}"),
         ]
         group.set_desired_capacity(time.time(), after)
-        self._audit.note(Step(do="resize", by="autoscaler", name=group.name, size=after))
+        self._audit.note(Resize(do="resize", by="autoscaler", name=group.name, size=after))
         self._last_growth = time.monotonic()
         for pod in plan.growth.pods:
             self._event(pod, "TriggeredScaleUp", f"pod triggered scale-up: {change}")
@@ -162,7 +162,7 @@ class Autoscaler:
                 if not (to_move and any(self._removing.values())):
                     self._removing[instance.node] = bool(to_move)
                     self._findings.append(("actuator.go", f"Scale-down: removing node {instance.node}"))
-                    self._audit.note(Step(do="scale-down", by="autoscaler", node=instance.node))
+                    self._audit.note(ScaleDown(do="scale-down", by="autoscaler", node=instance.node))
                     self._tasks.start(partial(self._remove, group, instance, to_move))
 
     async def _remove(self, group: NodeGroup, instance: Instance, to_move: list[Json]) -> None:

@@ -30,13 +30,15 @@ class Cloud:
         self._publishing = asyncio.Lock()
         informer.listen("ConfigMap", self._undo_edits)
 
-    def launch_first_instances(self) -> None:
-        """The caller must boot their hosts."""
+    def launch_first_instances(self) -> list[Host]:
+        """The caller must boot them."""
+        hosts = []
         for group in self.groups:
             while len(group.instances) < group.size:
                 instance = self._launch(group, time.time())
                 group.mark_joined(instance, time.time())
-                self._add_host(group, instance, has_network=True)
+                hosts.append(self._add_host(group, instance, has_network=True))
+        return hosts
 
     async def publish(self) -> None:
         """Call this after any change to a group, so that the next snapshot has it."""

@@ -6,9 +6,8 @@ from urllib.parse import urlencode
 
 from aiohttp import web
 
-from ...client.asynchronous import AsyncApi
 from ...kube.objects import Json, format_time, labels_of, name_of, uid_of
-from ...supervisor.runtime import LabRuntime
+from .part import Kubelets
 
 ADDRESS = "10.96.0.20"
 _VERSION = "metrics.k8s.io/v1beta1"
@@ -46,8 +45,8 @@ REGISTRATION: dict[str, Json] = {
 
 
 class MetricsRoutes:
-    def __init__(self, runtime: Callable[[], LabRuntime], api: AsyncApi) -> None:
-        self._runtime, self._api = runtime, api
+    def __init__(self, kubelets: Callable[[], Kubelets]) -> None:
+        self._kubelets = kubelets
 
     def table(self) -> list[web.RouteDef]:
         paths = ["/{resource:nodes|pods}", "/namespaces/{namespace}/{resource:pods}"]
@@ -68,10 +67,10 @@ class MetricsRoutes:
         # The same path in the core API lists the subjects, and so the API server applies the selectors.
         path = request.path.replace(f"/apis/{_VERSION}", "/api/v1", 1)
         selectors = {key: request.query[key] for key in ("labelSelector", "fieldSelector") if key in request.query}
-        answer = await self._api.request("GET", f"{path}?{urlencode(selectors)}")
+        answer = await self._kubelets().runtime.api.request("GET", f"{path}?{urlencode(selectors)}")
         name, is_nodes = request.match_info.get("name"), request.match_info["resource"] == "nodes"
         subjects = [answer] if name else answer["items"]
-        found = self._of_nodes(subjects) if is_nodes else self._of_pods(subjects)
+        found = await (self._of_nodes(subjects) if is_nodes else self._of_pods(subjects))
         kind = "NodeMetrics" if is_nodes else "PodMetrics"
         if name and not found:
             message = f'{kind.lower()}.metrics.k8s.io "{name}" not found'
@@ -80,13 +79,12 @@ class MetricsRoutes:
         body = {"kind": kind, **found[0]} if name else {"kind": f"{kind}List", "metadata": {}, "items": found}
         return web.json_response({"apiVersion": _VERSION, **body})
 
-    def _of_nodes(self, nodes: list[Json]) -> list[Json]:
-        usage = self._runtime().usage()
+    async def _of_nodes(self, nodes: list[Json]) -> list[Json]:
+        usage = await self._kubelets().of_nodes()
         return [_sample(node, usage=_quantities(usage[name_of(node)])) for node in nodes if name_of(node) in usage]
 
-    def _of_pods(self, pods: list[Json]) -> list[Json]:
-        runtime, samples = self._runtime(), []
-        used = {uid: containers for node in runtime.usage() for uid, containers in runtime.usage_on(node).items()}
+    async def _of_pods(self, pods: list[Json]) -> list[Json]:
+        used, samples = await self._kubelets().of_pods(), []
         for pod in pods:
             containers = [{"name": n, "usage": _quantities(usage)} for n, usage in used.get(uid_of(pod), {}).items()]
             if containers:

@@ -1,14 +1,14 @@
-"""Watches for what happens in its own time: pods that begin or cease to serve, pods that finish, claims that bind.
+"""Watches for what happens in its own time: pods that begin or cease to serve, and pods that finish.
 
 The journal gets these as steps, so that a replay can follow them. Snapshots get the changes in readiness, so that the
 grader can judge how the work was done.
 """
 
 import time
+from typing import Literal
 
 from ...client.informer import Informer
 from ...journal.recording import Recording
-from ...journal.steps import Step
 from ...kube.objects import (
     TO_BE_DELETED,
     Json,
@@ -25,6 +25,7 @@ from ...kube.objects import (
 )
 from .nodes import Nodes
 from .pods import Pods
+from .steps import Outcome
 
 
 def _images(pod: Json) -> list[str]:
@@ -45,11 +46,8 @@ class Outcomes:
         """Call it when staging ends."""
         for pod in self._informer.of_kind("Pod"):
             self._on_pod(pod, False)
-        for claim in self._informer.of_kind("PersistentVolumeClaim"):
-            self._on_claim(claim, False)
         self._namespaces = set(map(name_of, self._informer.of_kind("Namespace"))) - {"kube-system"}
         self._informer.listen("Pod", self._on_pod)
-        self._informer.listen("PersistentVolumeClaim", self._on_claim)
         self._informer.listen("Node", self._on_node)
 
     def review(self, node: str, *, by_learner: bool) -> None:
@@ -81,11 +79,18 @@ class Outcomes:
         self._note_readiness(pod, not gone and self._serves(pod), by_learner=is_removed or is_edited)
         # Only a kubelet's word counts. Kubernetes itself marks the pods of a deleted node as Failed.
         if not gone and not is_deleting(pod) and self._has_kubelet(pod) and dig(pod, "status", "containerStatuses"):
-            do = "finished" if is_finished(pod) else "ready" if is_ready(pod) else None
-            if do and self._is_new(pod, do):
-                # Containers run on while their kubelet is stopped, and the cluster hears of them only once it is back.
-                when = max(self._pods.outcome_time(pod) or time.time(), self._reviewed_at.get(node_of(pod), 0))
-                self._recording.add_outcome(when, pod, do)
+            if is_finished(pod):
+                self._record(pod, "finished")
+            elif is_ready(pod):
+                self._record(pod, "ready")
+
+    def _record(self, pod: Json, do: Literal["ready", "finished"]) -> None:
+        if (uid_of(pod), do) not in self._recorded:
+            self._recorded.add((uid_of(pod), do))
+            # Containers run on while their kubelet is stopped, and the cluster hears of them only once it is back.
+            when = max(self._pods.outcome_time(pod) or time.time(), self._reviewed_at.get(node_of(pod), 0))
+            step = Outcome(do=do, by="kubelet", namespace=namespace_of(pod), name=name_of(pod), node=node_of(pod))
+            self._recording.add_about_pod(when, step)
 
     def _note_readiness(self, pod: Json, serves: bool, *, by_learner: bool) -> None:
         before = self._serving.pop(uid_of(pod), None)
@@ -96,16 +101,6 @@ class Outcomes:
             who = {"uid": uid_of(pod), "namespace": namespace_of(pod), "name": name_of(pod)}
             what = {"labels": labels_of(pod), "images": _images(pod), "is_ready": serves, "by_learner": by_learner}
             self.readiness.append(who | what | {"time": time.time()})
-
-    def _on_claim(self, claim: Json, gone: bool) -> None:
-        if not gone and dig(claim, "status", "phase") == "Bound" and self._is_new(claim, "bound"):
-            where = {"namespace": namespace_of(claim), "name": name_of(claim), "volume": claim["spec"]["volumeName"]}
-            self._recording.add(time.time(), Step(do="bound", by="controller", **where))
-
-    def _is_new(self, obj: Json, do: str) -> bool:
-        is_new = (uid_of(obj), do) not in self._recorded
-        self._recorded.add((uid_of(obj), do))
-        return is_new
 
 
 def _is_being_removed(node: Json) -> bool:

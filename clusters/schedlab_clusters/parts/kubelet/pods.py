@@ -21,7 +21,6 @@ from ...kube.objects import (
     format_time,
     is_deleting,
     is_finished,
-    is_ready,
     name_of,
     namespace_of,
     node_of,
@@ -48,8 +47,14 @@ _BACKDATING_SECONDS = 600
 _PRESSURE_SECONDS = 20
 _STAGED_PRESSURE_SECONDS = 2
 _NEVER = 1e12  # JSON has no infinity
-# Of an imported pod that was terminating. A deletion by the user shortens it.
-IMPORTED_GRACE_SECONDS = 10**8
+
+
+@dataclass(frozen=True)
+class Adoption:
+    """A pod that another kubelet has admitted, perhaps before its node changed. It is not judged again."""
+
+    is_left_alone: Callable[[Json], bool]  # whether, as the pod is now, its status is not to be touched
+    final_status: Json | None  # if it has ended
 
 
 @dataclass
@@ -64,16 +69,11 @@ class _Worker:
     outcome_time: float | None = None
     outcome: tuple[bool, str] = (False, "")  # whether it served then, and its final phase
     preempted: Collection[str] = ()  # the UIDs of the pods that must end before it starts
-    imported: Json | None = None  # the pod as it was in the cluster that it comes from
+    adoption: Adoption | None = None
 
     @property
-    def keeps_its_status(self) -> bool:
-        """Why an imported pod was not ready is not known. So it stays as it was, until it is deleted or changed."""
-        if not self.imported or not keeps_its_status(self.imported):
-            return False
-        is_left = self.pod["metadata"].get("deletionGracePeriodSeconds") in (None, IMPORTED_GRACE_SECONDS)
-        images = [[each["image"] for each in pod["spec"]["containers"]] for pod in (self.pod, self.imported)]
-        return is_left and images[0] == images[1]
+    def is_left_alone(self) -> bool:
+        return bool(self.adoption and self.adoption.is_left_alone(self.pod))
 
     @property
     def now(self) -> float:
@@ -83,10 +83,6 @@ class _Worker:
         if int(pod["metadata"]["resourceVersion"]) > int(self.pod["metadata"]["resourceVersion"]):
             self.pod = pod
             self.signal.set()
-
-
-def keeps_its_status(imported: Json) -> bool:
-    return is_deleting(imported) or (bool(dig(imported, "status", "phase")) and not is_ready(imported))
 
 
 def _path(pod: Json) -> str:
@@ -102,7 +98,7 @@ class Pods:
         self._rejected: dict[str, list[Json]] = defaultdict(list)  # by their controller's uid
         self.at_once = True
         self.registry = Registry()
-        self.expected: dict[tuple[str, str], Json] = {}  # imported pods that are about to be created
+        self.expected: dict[tuple[str, str], Adoption] = {}  # by the namespace and name of a pod to come
         self.report_node: Callable[[str], None] = lambda name: None  # has its status written without delay
         self._is_time_stopped = False
         informer.listen("Pod", self._on_pod_event)
@@ -130,12 +126,13 @@ class Pods:
                 run.reboot(worker.now, self._address_for(run.pod, self._hosts[node]))
         self.wake(node)
 
-    def outlook(self) -> Json:
-        """What only a simulated kubelet can know of its pods' future, as fields of a snapshot."""
+    def forecast(self) -> Json:
+        """The fields of a snapshot's `Forecast`."""
         runs = [worker.run for worker in self._workers() if worker.run and not worker.clock]
         due = {uid_of(run.pod): min(at, _NEVER) for run in runs if (at := run.next_milestone) is not None}
-        due |= {uid_of(worker.pod): _NEVER for worker in self._workers() if worker.keeps_its_status}
-        return {"due": due, "failing": [uid_of(run.pod) for run in runs if run.will_fail]}
+        due |= {uid_of(worker.pod): _NEVER for worker in self._workers() if worker.is_left_alone}
+        held = [uid_of(worker.pod) for worker in self._workers() if worker.clock]
+        return {"due": due, "failing": [uid_of(run.pod) for run in runs if run.will_fail], "held": held}
 
     def close_input(self, namespace: str, name: str, why: str) -> None:
         if run := self.find(namespace, name):
@@ -158,10 +155,6 @@ class Pods:
         if (worker := self._by_node[node_of(pod)].get(uid_of(pod))) and worker.clock:
             worker.clock.goal = goal
             worker.signal.set()
-
-    def held(self) -> set[str]:
-        """The UIDs of the pods for which time is stopped."""
-        return {uid_of(worker.pod) for worker in self._workers() if worker.clock}
 
     def is_over(self, pod: Json) -> bool:
         """Whether it has ended, even if its status does not say so yet."""
@@ -216,7 +209,7 @@ class Pods:
             worker.take(pod)
         else:
             worker = workers[uid_of(pod)] = _Worker(pod, clock=self._clock_for(pod) if self._is_time_stopped else None)
-            worker.imported = self.expected.pop((namespace_of(pod), name_of(pod)), None)
+            worker.adoption = self.expected.pop((namespace_of(pod), name_of(pod)), None)
             worker.task = self._tasks.start(partial(self._work, worker))
 
     async def _work(self, worker: _Worker) -> None:
@@ -229,7 +222,7 @@ class Pods:
         if not worker.run and not worker.rejected:
             await self._admit(worker, host)
         due = math.inf
-        if worker.keeps_its_status:
+        if worker.is_left_alone:
             return due
         if run := worker.run:
             if any(uid_of(other.pod) in worker.preempted for other in self._holding_room(host.name)):
@@ -331,13 +324,12 @@ class Pods:
                 worker.signal.set()
 
     async def _admit(self, worker: _Worker, host: Host) -> None:
-        if worker.imported and is_finished(worker.imported):
-            worker.rejected = worker.imported["status"]
+        if worker.adoption and worker.adoption.final_status:
+            worker.rejected = worker.adoption.final_status
             return
         pod, node = worker.pod, self._informer.nodes[host.name]
-        # A real kubelet has admitted an imported pod, perhaps before its node changed.
-        running = [] if worker.imported else self._admitted(host)
-        if not worker.imported and (refusal(pod, node, running) or victims(pod, node, running)):
+        running = [] if worker.adoption else self._admitted(host)
+        if not worker.adoption and (refusal(pod, node, running) or victims(pod, node, running)):
             siblings = self._rejected[controller_of(pod).get("uid") or uid_of(pod)]
             if len(siblings) >= _REJECTED_KEPT:
                 await asyncio.sleep(_REJECTION_PAUSE_SECONDS)
@@ -359,7 +351,7 @@ class Pods:
                     self.wake(host.name)
         address = self._address_for(pod, host)
         worker.run = PodRun(pod, host.address, address, worker.now, self.registry, at_once=self.at_once)
-        worker.clock = None if worker.imported else worker.clock
+        worker.clock = None if worker.adoption else worker.clock
 
     def _admitted(self, host: Host) -> list[Json]:
         """The room of a preempted pod already belongs to the pod that waits for it."""

@@ -17,7 +17,7 @@ from ...model.containers.images import Registry
 from ...model.kubelet.admission import refusal
 from ...model.kubelet.host import Host
 from ...model.machine.components import STOPPABLE, Program, program_of
-from ...model.machine.stock import SCHEDULER, manifest_path
+from ...model.machine.stock import CONTROLLER_MANAGER, SCHEDULER, manifest_path
 from ...model.machine.system import System
 from .manifest_files import Manifest, read_manifests
 from .mirror_pod import mirror_of
@@ -49,6 +49,10 @@ class StaticPods:
     @property
     def scheduler_runs(self) -> bool:
         return self.runs(SCHEDULER)
+
+    @property
+    def controllers_run(self) -> bool:
+        return self.runs(CONTROLLER_MANAGER)
 
     def runs(self, component: str) -> bool:
         if not (hosts := [host for host in self._nodes.hosts.values() if host.machine.control_plane]):

@@ -2,24 +2,21 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Mapping
 from pathlib import Path
-
-import yaml
 
 from ...client.tasks import Tasks
 from ...errors import SchedlabError
 from ...journal.audit import Audit
-from ...journal.steps import Step
 from ...kube.objects import Json
 from ...model.kubelet.host import Host
 from ...model.machine.components import STOPPABLE
 from ...model.machine.disk import Changes
-from ...model.machine.stock import COMPONENTS, MANIFESTS, SCHEDULER, Site, manifest_path
+from ...model.machine.stock import COMPONENTS, SCHEDULER, Site, manifest_path
 from ...model.machine.system import UNITS, System
-from ..kubelet.nodes import Nodes
-from ..kubelet.static_pods import StaticPods
+from ..kubelet.part import Kubelets
+from .commands import Console
 from .manifest_folder import ManifestFolder
+from .steps import NodeFiles, Systemctl
 
 _POLL_SECONDS = 0.2
 _UNIT_VERBS = ("start", "stop", "restart", "enable", "disable")
@@ -32,13 +29,10 @@ class ConsoleRefusal(SchedlabError):
     """The console cannot do that, and has changed nothing."""
 
 
-class Consoles:
-    def __init__(
-        self, nodes: Nodes, static_pods: StaticPods, audit: Audit, tasks: Tasks, on_change: Callable[[Host], None]
-    ) -> None:
-        """`on_change` is told of each machine whose kubelet may have started or stopped."""
-        self._nodes, self._static_pods, self._audit, self._tasks = nodes, static_pods, audit, tasks
-        self._on_change, self._booted = on_change, time.time()
+class Consoles(Console):
+    def __init__(self, kubelets: Kubelets, audit: Audit, tasks: Tasks) -> None:
+        self._kubelets, self._nodes, self._static_pods = kubelets, kubelets.nodes, kubelets.static_pods
+        self._audit, self._tasks, self._booted = audit, tasks, time.time()
         # Made when first needed, so that a lab pays nothing for consoles that nobody opens.
         self._systems: dict[str, System] = {}
         self._followed: dict[str, object] = {}  # the kubelet that each node has now
@@ -51,7 +45,8 @@ class Consoles:
         if host.name not in self._systems:
             masters = [each for each in self._nodes.hosts.values() if each.machine.control_plane]
             names = [name for each in masters for name in (each.name, each.address)] or ["kubernetes"]
-            names += ["127.0.0.1", "localhost"] * host.machine.control_plane
+            if host.machine.control_plane:
+                names += ["127.0.0.1", "localhost"]
             system = self._systems[host.name] = System(Site(host.machine, host.release, tuple(names)), self._booted)
             self._followed[host.name] = system.kubelet
         return self._systems[host.name]
@@ -66,11 +61,10 @@ class Consoles:
             raise ConsoleRefusal(f"{node}: Permission denied (publickey). A node group's instances have no console.")
         return host
 
-    def outlook(self) -> dict[str, Json]:
-        return {node: system.outlook() for node, system in self._systems.items()}
+    def kubelet_states(self) -> dict[str, Json]:
+        return {node: system.kubelet_state() for node, system in self._systems.items()}
 
     async def write(self, node: str, changes: Changes) -> list[str]:
-        """Returns what the learner should know of what the simulator does otherwise than a real machine."""
         async with self._busy:
             await self._read_folders()
             return await self._write(self.reachable(node), changes)
@@ -88,7 +82,7 @@ class Consoles:
             system.write(changes, time.time())
         except SchedlabError as error:
             raise ConsoleRefusal(str(error)) from None
-        self._audit.note(Step(do="node-files", node=host.name, content=dict(changes)))
+        self._audit.note(NodeFiles(do="node-files", node=host.name, content=dict(changes)))
         if folder:
             folder.accept(changes)
         elif host.name in self._folders:
@@ -100,7 +94,7 @@ class Consoles:
             host, now = self.reachable(node), time.time()
             system = self.system_of(host)
             self._require_possible(host, verb, unit)
-            self._audit.note(Step(do="systemctl", node=node, resource=verb, name=unit))
+            self._audit.note(Systemctl(do="systemctl", node=node, verb=verb, unit=unit))
             if verb in ("stop", "restart"):
                 system.stop(unit, now)
             if verb in ("start", "restart"):
@@ -161,7 +155,7 @@ class Consoles:
             await self._nodes.stop_kubelet(host)
         self._followed[host.name] = system.kubelet
         self._nodes.wake(host.name)
-        self._on_change(host)
+        self._kubelets.follow(host)
         if not self._nodes.are_real:
             await self._static_pods.follow(host, system)
             self._start_polling(bool(self._static_pods.errors.get(host.name)))
@@ -172,7 +166,6 @@ class Consoles:
         return notes
 
     async def stop_scheduler(self) -> None:
-        """Move its manifest one folder up, as people do to stop it."""
         path = manifest_path(SCHEDULER)
         self._hidden.discard(path)
         for host in [host for host in self._nodes.hosts.values() if host.machine.control_plane]:
@@ -180,23 +173,18 @@ class Consoles:
             await self.write(host.name, {path: None, f"/etc/kubernetes/{SCHEDULER}.yaml": text})
         await self._static_pods.stop_unseen_scheduler()
 
-    async def replay(self, step: Step) -> None:
-        if step.do == "systemctl":
-            await self.systemctl(step.node, step.resource, step.name)
-            return
-        host = self._nodes.hosts.get(step.node)
+    async def write_again(self, node: str, changes: Changes) -> None:
+        host = self._nodes.hosts.get(node)
         # Its manifest folder can be changed while a machine is off.
         if not host or not host.machine.manifest_folder:
-            if step.do == "static-pod":
-                raise ConsoleRefusal("that node has no manifest folder")
-            host = self.reachable(step.node)
+            host = self.reachable(node)
         async with self._busy:
-            await self._write(host, _as_file(step) if step.do == "static-pod" else step.content)
+            await self._write(host, changes)
 
-    async def follow_folders(self, folders: Mapping[str, str]) -> None:
+    async def follow_manifests(self, folders: dict[str, Path]) -> None:
         async with self._busy:
             self._folders = {
-                node: ManifestFolder(Path(folder), self.system_of(self._nodes.hosts[node]).files, self._hidden)
+                node: ManifestFolder(folder, self.system_of(self._nodes.hosts[node]).files, self._hidden)
                 for node, folder in folders.items()
             }
         self._start_polling(bool(folders))
@@ -226,13 +214,3 @@ class Consoles:
                 except ConsoleRefusal as refusal:
                     refused = dict.fromkeys(changes, str(refusal))
             folder.report(self._static_pods.errors.get(node, {}) | refused)
-
-
-def _as_file(step: Step) -> Changes:
-    """A `static-pod` step holds a pod, and not the file that it was in. With no content, the file was removed."""
-    path, metadata = f"{MANIFESTS}{step.namespace}-{step.name}.yaml", step.content.get("metadata", {})
-    if not isinstance(metadata, dict):
-        raise ConsoleRefusal("its content does not have the structure of a Pod")
-    metadata = metadata | {"name": step.name, "namespace": step.namespace}
-    pod = {"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": step.content.get("spec", {})}
-    return {path: yaml.safe_dump(pod, sort_keys=False) if step.content else None}

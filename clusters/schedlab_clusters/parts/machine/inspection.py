@@ -1,4 +1,4 @@
-"""What can be read at a node's console, and the logs that `kubectl logs` shows too."""
+"""What can be read at a node's console."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -7,34 +7,25 @@ from functools import partial
 
 from ...kube.objects import Json, name_of, namespace_of, uid_of
 from ...kube.quantity import amount
-from ...model.cloud.status import is_autoscaler
-from ...model.containers.container import Container
-from ...model.containers.pod_run import PodRun
 from ...model.kubelet.host import SYSTEM_USAGE
-from ...supervisor.runtime import LabRuntime
+from ..kubelet.part import Kubelets
+from .commands import Inspection
+from .consoles import Consoles
 
 
-class NodeInspection:
-    def __init__(self, runtime: Callable[[], LabRuntime], log_of: Callable[[str], str]) -> None:
-        self._runtime, self._log_of = runtime, log_of
+class NodeInspection(Inspection):
+    def __init__(self, kubelets: Kubelets, consoles: Consoles) -> None:
+        self._kubelets, self._consoles = kubelets, consoles
 
-    def log_lines(self, run: PodRun, container: Container) -> list[tuple[float, str]]:
-        if is_autoscaler(run.pod):
-            return list(self._runtime().autoscaler.log)
-        if (program := self._runtime().pods.registry.program_of(run.pod)) and program.works:
-            return [(time.time(), line) for line in self._log_of(program.component).splitlines()]
-        return container.log(time.time())
-
-    def addresses(self) -> dict[str, str]:
-        return {name: host.address for name, host in self._runtime().nodes.hosts.items()}
+    async def addresses(self) -> dict[str, str]:
+        return {name: host.address for name, host in self._kubelets.nodes.hosts.items()}
 
     async def machine(self, node: str) -> Json:
-        runtime = self._runtime()
-        await runtime.consoles.catch_up()
-        host = runtime.consoles.reachable(node)
-        system = runtime.consoles.system_of(host)
+        await self._consoles.catch_up()
+        host = self._consoles.reachable(node)
+        system = self._consoles.system_of(host)
         system.catch_up(time.time())
-        used = [each["memory"] for containers in runtime.usage_on(node).values() for each in containers.values()]
+        used = [each["memory"] for containers in self._kubelets.usage_on(node).values() for each in containers.values()]
         return {
             "files": system.files,
             "units": {
@@ -46,18 +37,17 @@ class NodeInspection:
             "containers": [shown for shown, _ in self._containers(node)],
             "memory": [amount("memory", host.machine.memory), SYSTEM_USAGE["memory"] + sum(used)],
             "disk": amount("memory", host.machine.resources()["capacity"]["ephemeral-storage"]),
-            "real": await runtime.nodes.read_real_kubelet(host),
+            "real": await self._kubelets.nodes.read_real_kubelet(host),
         }
 
-    def container_log(self, node: str, container: str) -> list[str]:
+    async def container_log(self, node: str, container: str) -> list[str]:
         found = (read() for shown, read in self._containers(node) if shown["id"] == container)
         return [text for _, text in next(found, None) or []]
 
     def _containers(self, node: str) -> Iterator[tuple[Json, Callable[[], list[tuple[float, str]] | None]]]:
         """A runtime keeps each container's last run too."""
-        runtime = self._runtime()
         # A reboot ended them all, and only a kubelet starts them again.
-        for run in [] if runtime.nodes.hosts[node].has_rebooted else runtime.pods.runs(node):
+        for run in [] if self._kubelets.nodes.hosts[node].has_rebooted else self._kubelets.pods.runs(node):
             for container in run.containers:
                 status = container.status(ready=False)
                 shown = {"name": status["name"], "image": status["imageID"].removeprefix("sha256:")}
@@ -65,7 +55,7 @@ class NodeInspection:
                 now = status["state"].get("running") or status["state"].get("terminated") or {}
                 if now.get("startedAt"):
                     shown |= {"attempt": status["restartCount"], "is_running": container.is_running}
-                    yield shown | _run(status["containerID"], now), partial(self.log_lines, run, container)
+                    yield shown | _run(status["containerID"], now), partial(self._kubelets.log_lines, run, container)
                 if last := status["lastState"].get("terminated"):
                     shown |= {"attempt": status["restartCount"] - bool(now), "is_running": False}
                     yield shown | _run(last["containerID"], last), container.previous_log

@@ -1,120 +1,43 @@
-"""Creates and deletes volumes, as cloud/provisioning.py decides."""
+"""The provisioners of volumes, as one part."""
 
-import asyncio
-import time
+from collections.abc import Sequence
 
-from ...client.asynchronous import AsyncApi
-from ...client.events import Recorder
-from ...client.informer import Informer
-from ...client.tasks import pause_until
-from ...journal.audit import Audit
 from ...journal.steps import Step
-from ...kube.notice import Notice
-from ...kube.objects import Json, annotations_of, dig, name_of, namespace_of, uid_of
-from ...model.containers.container import GUESS
-from ...model.scheduling import ClusterView
-from ...model.scheduling.claims import SELECTED_NODE, class_name, volume_name
-from ...model.scheduling.volume_binding import size_of, size_wanted
-from ...model.volumes.provisioning import (
-    Provision,
-    Refuse,
-    Reschedule,
-    is_asked_for,
-    is_to_be_deleted,
-    maker_of,
-    new_volume,
-    next_for_claim,
-    provisioner_of,
-)
-
-_VOLUMES = "/api/v1/persistentvolumes"
-_KINDS = ("StorageClass", "PersistentVolume", "PersistentVolumeClaim", "Node")
+from ..base import Part, Runtime
+from ..kubelet.part import Kubelets
+from ..replaying import Replaying
+from .provisioner import Provisioner
+from .replay import VolumeSteps
+from .steps import STEPS, Bound, Provisioned
 
 
-class Provisioner:
-    def __init__(self, api: AsyncApi, informer: Informer, events: Recorder, audit: Audit) -> None:
-        self._api, self._informer, self._events, self._audit = api, informer, events, audit
-        self._is_paused = False
-        self._changed = asyncio.Event()
-        self._said: set[tuple[str, Notice]] = set()  # with the claim's UID
-        # On real nodes, a disk's folder is on one machine, whatever the volume's node affinity says.
-        self.has_real_nodes = False
-        for kind in _KINDS:
-            informer.listen(kind, lambda _obj, _gone: self._changed.set())
+class Provisioning(Part):
+    steps = STEPS
 
-    def pause(self, is_paused: bool) -> None:
-        """While it is paused, only `provision` creates a volume. Released ones are still deleted."""
-        self._is_paused = is_paused
-        self._changed.set()
+    def __init__(self, runtime: Runtime) -> None:
+        super().__init__(runtime)
+        self._provisioner = Provisioner(runtime.api, runtime.informer, runtime.events, runtime.audit)
+        self._provisioner.has_real_nodes = runtime.part(Kubelets).nodes.are_real
+        self._steps = VolumeSteps(runtime.api, runtime.informer, self._provisioner)
 
-    def view(self) -> ClusterView:
-        return ClusterView.of(obj for kind in _KINDS for obj in self._informer.of_kind(kind))
+    async def start(self) -> None:
+        self.runtime.tasks.start(self._provisioner.run)
 
-    async def run(self) -> None:
-        while True:
-            for volume in filter(is_to_be_deleted, self._informer.of_kind("PersistentVolume")):
-                await self._delete(volume)
-            if not self._is_paused and (asked := list(filter(is_asked_for, self._claims()))):
-                view = self.view()
-                for claim in asked:
-                    await self._serve(claim, view)
-            await pause_until(self._changed, None)
+    async def finish_staging(self) -> None:
+        self._provisioner.record_bindings()
 
-    def _claims(self) -> list[Json]:
-        return self._informer.of_kind("PersistentVolumeClaim")
+    def replay_mode(self, is_replay: bool) -> None:
+        self._provisioner.pause(is_replay)
 
-    async def _serve(self, claim: Json, view: ClusterView) -> None:
-        match next_for_claim(claim, view):
-            case Provision() as place:
-                await self.provision(claim, view, place, f"pvc-{uid_of(claim)}")
-            case Refuse(why):
-                self._announce(claim, view)
-                message = f'failed to provision volume with StorageClass "{class_name(claim)}": {why}'
-                self._say(claim, view, Notice("ProvisioningFailed", message, warning=True))
-            case Reschedule(node):
-                message = f'failed to get target node: node "{node}" not found'
-                self._say(claim, view, Notice("ProvisioningFailed", message, warning=True))
-                path = f"/api/v1/namespaces/{namespace_of(claim)}/persistentvolumeclaims/{name_of(claim)}"
-                same = {"resourceVersion": claim["metadata"]["resourceVersion"]}
-                patch = {"metadata": same | {"annotations": {SELECTED_NODE: None}}}
-                await self._api.request("PATCH", path, patch, tolerate=(404, 409))
-            case None:
-                volume = view.volumes.get(volume_name(claim))
-                if volume and maker_of(volume) and size_wanted(claim) > size_of(volume):
-                    message = (
-                        f"Expansion is not simulated: the volume stays at {dig(volume, 'spec', 'capacity', 'storage')}"
-                    )
-                    self._say(claim, view, Notice(GUESS, message, warning=True))
+    async def replay(self, step: Step, replay: Replaying) -> None:
+        match step:
+            case Provisioned():
+                await self._steps.provision(step, replay)
+            case Bound():
+                await self._steps.bind(step, replay)
 
-    async def provision(self, claim: Json, view: ClusterView, place: Provision, name: str) -> None:
-        self._announce(claim, view)
-        volume = new_volume(name, claim, view.storage_classes[class_name(claim)], place)
-        about = {"namespace": namespace_of(claim), "name": name_of(claim), "volume": name}
-        step = Step(do="provisioned", by="controller", node=annotations_of(claim).get(SELECTED_NODE, ""), **about)
-        # The step gets the time before the write, so that it comes before all that follows from it.
-        began = time.time()
-        if not (made := await self._api.request("POST", _VOLUMES, volume, tolerate=(409,))):
-            return
-        self._audit.recording.add(began, step)
-        self._say(claim, view, Notice("ProvisioningSucceeded", f"Successfully provisioned volume {name}"))
-        if self.has_real_nodes and sum(node.labels.get(place.key) == place.value for node in view.nodes.values()) > 1:
-            message = (
-                f"The disk is a folder of each node in {place.value}: its files do not follow a pod to another node"
-            )
-            self._say(claim, view, Notice(GUESS, message, warning=True))
-        await self._informer.until(lambda: self._informer.has_seen(made), f"the volume {name}")
+    async def help_along(self, step: Step, just_after: Sequence[Step], replay: Replaying) -> None:
+        await self._steps.help_along(step, replay)
 
-    async def _delete(self, volume: Json) -> None:
-        # Its reclaim policy may have been changed since this version.
-        options = {"preconditions": {key: volume["metadata"][key] for key in ("uid", "resourceVersion")}}
-        await self._api.request("DELETE", f"{_VOLUMES}/{name_of(volume)}", options, tolerate=(404, 409))
 
-    def _announce(self, claim: Json, view: ClusterView) -> None:
-        message = f'External provisioner is provisioning volume for claim "{namespace_of(claim)}/{name_of(claim)}"'
-        self._say(claim, view, Notice("Provisioning", message))
-
-    def _say(self, claim: Json, view: ClusterView, notice: Notice) -> None:
-        """Once, since a claim is looked at again after every change."""
-        if (uid_of(claim), notice) not in self._said:
-            self._said.add((uid_of(claim), notice))
-            self._events.record(claim, notice, provisioner_of(claim, view) or "provisioner")
+PART = Provisioning

@@ -2,88 +2,101 @@
 
 import re
 import time
-from collections.abc import Awaitable, Callable
 
 from ...client.asynchronous import AsyncApi
-from ...journal.steps import Step
-from ...kube.objects import Json, annotations_of, dig, name_of, uid_of
-from ...model.scheduling.claims import SELECTED_NODE, volume_name
-from ...model.volumes.provisioning import Provision, Refuse, is_asked_for, next_for_claim
-from ...supervisor.replay.waiting import Found, Waiter
-from ...supervisor.replay.writes import path_of
-from ...supervisor.runtime import LabRuntime
-from ..replaying import Impossible
+from ...client.informer import Informer
+from ...journal.steps import ObjectStep, Placement, Step
+from ...kube.objects import Json, annotations_of, dig, name_of, namespace_of, uid_of
+from ...model.scheduling.claims import SELECTED_NODE, claim_names, volume_name
+from ...model.scheduling.volume_binding import volume_due
+from ...model.volumes.provisioning import ASKED_OF, Provision, Refuse, next_for_claim, provisioner_of
+from ..replaying import Impossible, Replaying
+from .provisioner import VOLUMES, Provisioner, claim_path
+from .steps import Bound, Provisioned
 
 _PROVISIONED_NAME = re.compile(r"pvc-[0-9a-f-]{36}")
 
 
 class VolumeSteps:
-    def __init__(
-        self, runtime: LabRuntime, api: AsyncApi, waiter: Waiter, when_idle: Callable[[], Awaitable[None]]
-    ) -> None:
-        self._runtime, self._informer, self._api = runtime, runtime.informer, api
-        self._waiter, self._when_idle = waiter, when_idle
+    def __init__(self, api: AsyncApi, informer: Informer, provisioner: Provisioner) -> None:
+        self._api, self._informer, self._provisioner = api, informer, provisioner
 
-    async def _until(self, find: Callable[[], Found | None], what: str, otherwise: str) -> Found:
-        if found := await self._waiter.until(find, what, self._when_idle):
-            return found
-        raise Impossible(otherwise)
+    def _claim(self, step: ObjectStep) -> Json | None:
+        claims = self._informer.of_kind("PersistentVolumeClaim")
+        return next(
+            (each for each in claims if (namespace_of(each), name_of(each)) == (step.namespace, step.name)), None
+        )
 
-    def _claim(self, step: Step) -> Json | None:
-        named = (each for each in self._informer.of_kind("PersistentVolumeClaim") if name_of(each) == step.name)
-        return next((each for each in named if each["metadata"]["namespace"] == step.namespace), None)
+    def _volume(self, name: str) -> Json | None:
+        return next((each for each in self._informer.of_kind("PersistentVolume") if name_of(each) == name), None)
 
-    def _volume(self, step: Step) -> Json | None:
-        return next((each for each in self._informer.of_kind("PersistentVolume") if name_of(each) == step.volume), None)
-
-    def _is_bound(self, step: Step) -> bool:
+    def _is_bound(self, step: ObjectStep) -> bool:
         return bool(dig(self._claim(step), "status", "phase") == "Bound")
 
-    async def provision(self, step: Step) -> None:
-        """The volume gets its recorded name, which has the UID of the recorded claim. Later steps use that name."""
-        if not _PROVISIONED_NAME.fullmatch(step.volume) or self._volume(step):
+    async def provision(self, step: Provisioned, replay: Replaying) -> None:
+        """The volume gets its recorded name, which has the UID of the recorded claim. Later steps use that name.
+
+        The model says whether the controller manager would ask for a volume. Its own request is not waited for: if
+        that meets another write to the claim, it tries again only after 15 s, and looks idle meanwhile.
+        """
+        if not _PROVISIONED_NAME.fullmatch(step.volume) or self._volume(step.volume):
             raise Impossible("a new volume cannot have that name")
-        claim = await self._until(lambda: self._claim(step), step.name, "there is no such claim")
+        claim = await replay.until(lambda: self._claim(step), step.name, "there is no such claim")
         if volume_name(claim):
             raise Impossible("the claim has a volume already")
-        if step.node and step.node not in self._informer.nodes:
-            raise Impossible("there is no such node")
-        # As the scheduler does. Anyone who may edit the claim can do the same.
-        await self.sync_claim(step.namespace, step.name, {SELECTED_NODE: step.node} if step.node else {})
+        if step.node:
+            if step.node not in self._informer.nodes:
+                raise Impossible("there is no such node")
+            # As the scheduler does. Anyone who may edit the claim can do the same.
+            await self._annotate(step.namespace, step.name, {SELECTED_NODE: step.node})
 
-        def asked() -> Json | None:
-            found = self._claim(step)
-            is_current = found and (not step.node or annotations_of(found).get(SELECTED_NODE) == step.node)
-            return found if found and is_current and is_asked_for(found) else None
+        def waiting_claim() -> Json | None:
+            found, view = self._claim(step), self._provisioner.view()
+            if not found or (step.node and annotations_of(found).get(SELECTED_NODE) != step.node):
+                return None
+            return found if next_for_claim(found, view) and not volume_due(found, view) else None
 
-        claim = await self._until(asked, f"the claim {step.name}", "no provisioner was asked for a volume")
-        view = self._runtime.provisioner.view()
+        claim = await replay.until(waiting_claim, f"the claim {step.name}", "the claim waits for no new volume")
+        view = self._provisioner.view()
         if not isinstance(answer := next_for_claim(claim, view), Provision):
             raise Impossible(answer.why if isinstance(answer, Refuse) else "the claim waits for no new volume")
-        await self._runtime.provisioner.provision(claim, view, answer, step.volume)
-        await self._until_bound(step)
+        await self._annotate(step.namespace, step.name, {ASKED_OF: provisioner_of(claim, view)})
+        await self._provisioner.provision(claim, view, answer, step.volume)
+        await self._until_bound(step, replay)
 
-    async def bind(self, step: Step) -> None:
+    async def bind(self, step: Bound, replay: Replaying) -> None:
         """By reserving the volume for it, as the scheduler does. The real controller then judges the pair."""
-        claim = await self._until(lambda: self._claim(step), step.name, "there is no such claim")
+        claim = await replay.until(lambda: self._claim(step), step.name, "there is no such claim")
         # The controller may write the volume's phase meanwhile, and the reservation is then refused as out of date.
-        while (volume := self._volume(step)) and not self._is_bound(step) and (patch := _reservation(volume, claim)):
-            path = path_of("persistentvolumes", "", step.volume)
-            if await self._api.request("PATCH", path, patch, tolerate=(404, 409)):
+        while (volume := self._volume(step.volume)) and not self._is_bound(step):
+            patch = _reservation(volume, claim)
+            if not patch or await self._api.request("PATCH", f"{VOLUMES}/{step.volume}", patch, tolerate=(404, 409)):
                 break
             await self._informer.until_newer_than(volume)
         if not self._is_bound(step):
-            await self.sync_claim(step.namespace, step.name, {})
-        await self._until_bound(step)
+            await self._sync(step.namespace, step.name)
+        await self._until_bound(step, replay)
 
-    async def _until_bound(self, step: Step) -> None:
+    async def _until_bound(self, step: Provisioned | Bound, replay: Replaying) -> None:
         otherwise = f"the claim cannot be bound to {step.volume}"
-        await self._until(lambda: self._is_bound(step), f"the claim {step.name}", otherwise)
+        await replay.until(lambda: self._is_bound(step), f"the claim {step.name}", otherwise)
 
-    async def sync_claim(self, namespace: str, name: str, annotations: Json) -> None:
+    async def help_along(self, step: Step, replay: Replaying) -> None:
+        match step:
+            case Provisioned() | Bound():
+                await self._sync(step.namespace, step.name)
+            case Placement():
+                # A journal may not say when the pod's claims were bound.
+                for claim in {name for pod in replay.names.candidates(step) for name, _ in claim_names(pod)}:
+                    await self._sync(step.namespace, claim)
+
+    async def _sync(self, namespace: str, name: str) -> None:
         """Without a change to an unbound claim, the controller would look at it again only after 15 s."""
-        patch = {"metadata": {"annotations": annotations | {"sim.schedlab.test/replayed": str(time.time())}}}
-        await self._api.request("PATCH", path_of("persistentvolumeclaims", namespace, name), patch, tolerate=(404,))
+        await self._annotate(namespace, name, {"sim.schedlab.test/replayed": str(time.time())})
+
+    async def _annotate(self, namespace: str, name: str, annotations: Json) -> None:
+        patch = {"metadata": {"annotations": annotations}}
+        await self._api.request("PATCH", claim_path(namespace, name), patch, tolerate=(404,))
 
 
 def _reservation(volume: Json, claim: Json) -> Json | None:

@@ -1,22 +1,37 @@
 """What is about to happen to claims and volumes by itself."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from ...kube.objects import Json, annotations_of, dig, is_deleting, items, name_of, namespace_of, node_of, uid_of
 from ...model.scheduling import ClusterView
 from ...model.scheduling.claims import SELECTED_NODE, claim_names, claims_of, class_name, is_bound, volume_name
 from ...model.scheduling.volume_binding import volume_due
 from ...model.volumes.provisioning import Provision, Reschedule, is_to_be_deleted, next_for_claim
+from ...state.settling import Scope, Settling
 from ...state.snapshot import Snapshot
 
 _IS_DEFAULT = "storageclass.kubernetes.io/is-default-class"
 _PROTECTION = {"kubernetes.io/pvc-protection", "kubernetes.io/pv-protection"}
 
 
-def bindings_due(snapshot: Snapshot, namespaces: Collection[str]) -> Iterator[str]:
-    for claim in snapshot.of_kind("PersistentVolumeClaim"):
-        if namespace_of(claim) in namespaces and (change := _change_due(claim, snapshot.view)):
-            yield f"the claim {name_of(claim)} is about to {change}"
+class VolumeSettling(Settling):
+    def changes(self, snapshot: Snapshot, scope: Scope) -> Iterator[str]:
+        if not snapshot.controllers_run:
+            return
+        yield from _releases_due(snapshot)
+        if scope.is_replay:
+            return
+        for claim in filter(scope.covers, snapshot.of_kind("PersistentVolumeClaim")):
+            if change := _change_due(claim, snapshot.view):
+                yield f"the claim {name_of(claim)} is about to {change}"
+
+    def keeps_waiting(self, obj: Json, snapshot: Snapshot) -> bool:
+        """The scheduler has chosen a node, and waits for a volume that will not be made. The pod does not show it."""
+        if obj["kind"] != "Pod" or not any(claim_names(obj)):
+            return False
+        claims = claims_of(obj, snapshot.view)
+        chosen = (claim for claim in claims if annotations_of(claim).get(SELECTED_NODE) in snapshot.nodes)
+        return any(not volume_name(claim) and not _change_due(claim, snapshot.view) for claim in chosen)
 
 
 def _change_due(claim: Json, view: ClusterView) -> str | None:
@@ -30,14 +45,7 @@ def _change_due(claim: Json, view: ClusterView) -> str | None:
     return None
 
 
-def waits_in_vain(pod: Json, snapshot: Snapshot) -> bool:
-    """The scheduler has chosen a node, and waits for a volume that will not be made. The pod shows nothing of that."""
-    claims = claims_of(pod, snapshot.view) if any(claim_names(pod)) else []
-    chosen = (claim for claim in claims if annotations_of(claim).get(SELECTED_NODE) in snapshot.nodes)
-    return any(not volume_name(claim) and not _change_due(claim, snapshot.view) for claim in chosen)
-
-
-def releases_due(snapshot: Snapshot) -> Iterator[str]:
+def _releases_due(snapshot: Snapshot) -> Iterator[str]:
     """What follows from the deletion of a claim or a volume, or from an edit that frees a volume."""
     claims = snapshot.of_kind("PersistentVolumeClaim")
     for claim in filter(_is_only_protected, claims):
@@ -58,3 +66,6 @@ def releases_due(snapshot: Snapshot) -> Iterator[str]:
 def _is_only_protected(obj: Json) -> bool:
     """It is deleted, and goes as soon as it is not in use. No controller removes a finalizer that was added by hand."""
     return is_deleting(obj) and set(items(obj, "metadata", "finalizers")) <= _PROTECTION
+
+
+SETTLING = VolumeSettling()

@@ -12,7 +12,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
 from ...client.asynchronous import AsyncApi
+from ...client.informer import Informer
 from ...errors import ApiError
+from ...kube.index import Key
 from ...kube.kinds import Use, kinds_for
 from ...kube.objects import (
     ABSENT_OWNER,
@@ -24,7 +26,6 @@ from ...kube.objects import (
     dig,
     is_active,
     is_deleting,
-    is_finished,
     is_ready,
     labels_of,
     name_of,
@@ -33,9 +34,9 @@ from ...kube.objects import (
     uid_of,
 )
 from ...kube.quantity import exactly
-from ...model.admission.quotas import charges_of, has_scopes, resource_of
-from ...supervisor.runtime import LabRuntime
-from ..kubelet.pods import IMPORTED_GRACE_SECONDS, keeps_its_status
+from ...model.admission.quotas import resource_of, usage_of
+from ..kubelet.part import Kubelets
+from .pods import ENDLESS_GRACE_SECONDS, adoption_of, keeps_its_status
 
 _KINDS = kinds_for(Use.EXPLAIN | Use.TWIN)
 _ORDER = (
@@ -51,12 +52,6 @@ _REQUESTS_AT_ONCE = 16
 _ADMISSION_LAG_SECONDS = 2
 _START_SECONDS = 120
 
-Key = tuple[str, str, str]
-
-
-def _key(obj: Json) -> Key:
-    return obj["kind"], namespace_of(obj) if _KINDS[obj["kind"]].is_namespaced else "", name_of(obj)
-
 
 def _path(obj: Json) -> str:
     return f"{_KINDS[obj['kind']].path(namespace_of(obj))}/{name_of(obj)}"
@@ -67,9 +62,10 @@ def _turn(obj: Json) -> str:
 
 
 class Loader:
-    def __init__(self, api: AsyncApi, runtime: LabRuntime) -> None:
-        self._api, self._runtime, self._slots = api, runtime, asyncio.Semaphore(_REQUESTS_AT_ONCE)
-        self._stored: dict[Key, Json] = {_key(node): node for node in runtime.informer.nodes.values()}
+    def __init__(self, api: AsyncApi, informer: Informer, kubelets: Kubelets) -> None:
+        self._api, self._informer, self._slots = api, informer, asyncio.Semaphore(_REQUESTS_AT_ONCE)
+        self._hosts, self._expected = kubelets.nodes.hosts, kubelets.pods.expected
+        self._stored: dict[Key, Json] = {Key.of(node): node for node in informer.nodes.values()}
         self._policies: list[tuple[str, Json]] = []  # patches that wait until the pods exist
         self._refusals: list[str] = []
 
@@ -78,16 +74,19 @@ class Loader:
         self._refusals += [
             f"{o['kind']} {name_of(o)}: that kind cannot be loaded" for o in objects if o["kind"] not in known
         ]
+        for obj in objects:
+            if obj["kind"] in known and _KINDS[obj["kind"]].is_namespaced:
+                obj["metadata"]["namespace"] = namespace_of(obj)
         await self._prepare_for(objects)
         for kinds in _ORDER:
             deadline = time.monotonic() + _ADMISSION_LAG_SECONDS
             await asyncio.gather(*(self._load(obj, deadline) for obj in objects if _turn(obj) in kinds))
         for path, patch in self._policies:
             await self._api.request("PATCH", path, patch, tolerate=(403, 404, 422))
-        pods = [obj for obj in objects if obj["kind"] == "Pod" and _key(obj) in self._stored]
+        pods = [obj for obj in objects if obj["kind"] == "Pod" and Key.of(obj) in self._stored]
         await self._until_started(pods)
         await self._count_replicas()
-        await self._runtime.until_cached(list(self._stored.values()))
+        await self._informer.until(lambda: all(map(self._informer.has_seen, self._stored.values())), "the objects")
         return sorted(self._refusals)
 
     async def _prepare_for(self, objects: Sequence[Json]) -> None:
@@ -107,13 +106,13 @@ class Loader:
             try:
                 await self._create(obj, deadline)
             except ApiError as error:
-                self._runtime.pods.expected.pop((namespace_of(obj), name_of(obj)), None)
-                self._refusals.append(f"{obj['kind']} {'/'.join(filter(None, _key(obj)[1:]))}: {error}")
+                self._expected.pop((namespace_of(obj), name_of(obj)), None)
+                self._refusals.append(f"{obj['kind']} {'/'.join(filter(None, Key.of(obj)[1:]))}: {error}")
 
     async def _create(self, obj: Json, deadline: float) -> None:
         kind, body = obj["kind"], self._body(obj)
         if kind == "Pod" and node_of(obj):
-            self._runtime.pods.expected[namespace_of(obj), name_of(obj)] = obj
+            self._expected[namespace_of(obj), name_of(obj)] = adoption_of(obj)
         # The simulator has a few namespaces, Services and priority classes of its own.
         own = (409,) if kind in ("Namespace", "Service", "PriorityClass") else ()
         while True:
@@ -126,14 +125,14 @@ class Loader:
                     raise
                 await asyncio.sleep(0.05)
         if stored:
-            self._stored[_key(obj)] = stored
+            self._stored[Key.of(obj)] = stored
         if kind == "Namespace":
             await self._add_account(name_of(obj))
         elif kind == "Pod":
             await self._restore_status(obj)
         elif kind == "PersistentVolume":
             await self._restore_binding(stored)
-        elif kind == "ResourceQuota" and not has_scopes(stored):
+        elif kind == "ResourceQuota":
             await self._restore_use(stored)
         elif PRESENT_REVISION in annotations_of(obj):
             await self._add_revision(stored)
@@ -143,7 +142,7 @@ class Loader:
         metadata = {key: value for key, value in obj["metadata"].items() if not key.endswith("Timestamp")}
         body = {key: value for key, value in obj.items() if key != "status"} | {"metadata": metadata}
         if link := controller_of(obj):
-            owner = self._stored.get((link["kind"], "" if link["kind"] == "Node" else namespace, link["name"]))
+            owner = self._stored.get(Key(link["kind"], "" if link["kind"] == "Node" else namespace, link["name"]))
             version = _KINDS[link["kind"]].api_version if owner else ABSENT_OWNER
             metadata["ownerReferences"] = [link | {"apiVersion": version, "uid": uid_of(owner) if owner else "absent"}]
         if kind == "Namespace":
@@ -156,13 +155,13 @@ class Loader:
             unset = ("priority", "preemptionPolicy", "overhead")
             body["spec"] = {key: value for key, value in obj["spec"].items() if key not in unset}
         if kind == "PersistentVolume" and (holder := dig(obj, "spec", "claimRef")) and "uid" not in holder:
-            claim = self._stored.get(("PersistentVolumeClaim", holder.get("namespace", ""), holder.get("name", "")))
+            claim = self._stored.get(Key("PersistentVolumeClaim", holder.get("namespace", ""), holder.get("name", "")))
             if claim and dig(claim, "spec", "volumeName") == name_of(obj):
                 body["spec"] = obj["spec"] | {"claimRef": holder | {"uid": uid_of(claim)}}
         return body
 
     async def _restore_status(self, pod: Json) -> None:
-        host, status = self._runtime.nodes.hosts.get(node_of(pod)), pod.get("status")
+        host, status = self._hosts.get(node_of(pod)), pod.get("status")
         if host and (is_deleting(pod) or not host.is_up) and (not status or is_ready(pod)):
             running = {"ready": True, "restartCount": 0, "imageID": "", "state": {"running": {}}}
             containers = [{"name": c["name"], "image": c["image"], **running} for c in pod["spec"]["containers"]]
@@ -173,12 +172,12 @@ class Loader:
         if status:
             await self._api.request("PATCH", f"{_path(pod)}/status", {"status": status})
         if is_deleting(pod):
-            await self._api.request("DELETE", _path(pod), {"gracePeriodSeconds": IMPORTED_GRACE_SECONDS})
+            await self._api.request("DELETE", _path(pod), {"gracePeriodSeconds": ENDLESS_GRACE_SECONDS})
 
     async def _restore_binding(self, volume: Json) -> None:
         """A controller that has just started may come to it only after 15 s."""
         spec, holder = volume["spec"], dig(volume, "spec", "claimRef") or {}
-        claim = self._stored.get(("PersistentVolumeClaim", holder.get("namespace", ""), holder.get("name", "")))
+        claim = self._stored.get(Key("PersistentVolumeClaim", holder.get("namespace", ""), holder.get("name", "")))
         phase = "Released" if holder.get("uid") else "Available"
         if claim and holder.get("uid") == uid_of(claim):
             phase, sizes = "Bound", {key: spec[key] for key in ("capacity", "accessModes")}
@@ -187,10 +186,8 @@ class Loader:
 
     async def _restore_use(self, quota: Json) -> None:
         """Admission ignores a quota that has no status, and a ReplicaSet may act before the quota's controller."""
-        used: Counter[str] = Counter()
-        for pod in (await self._api.request("GET", _KINDS["Pod"].path(namespace_of(quota))))["items"]:
-            if not is_finished(pod):
-                used += charges_of(pod)
+        pods = await self._api.request("GET", _KINDS["Pod"].path(namespace_of(quota)))
+        used = usage_of(quota, pods["items"])
         hard = dig(quota, "spec", "hard") or {}
         status = {"hard": hard, "used": {key: exactly(resource_of(key), used[key]) for key in hard}}
         await self._api.request("PATCH", f"{_path(quota)}/status", {"status": status})
@@ -209,9 +206,9 @@ class Loader:
         await self._api.request("POST", f"/apis/apps/v1/namespaces/{namespace_of(workload)}/controllerrevisions", body)
 
     async def _until_started(self, pods: Sequence[Json]) -> None:
-        up = self._runtime.machines()
-        due = {uid_of(self._stored[_key(pod)]) for pod in pods if up.get(node_of(pod)) and not keeps_its_status(pod)}
-        await self._poll(lambda: due <= set(map(uid_of, filter(is_ready, self._runtime.informer.of_kind("Pod")))))
+        up = {name for name, host in self._hosts.items() if host.is_up}
+        due = {uid_of(self._stored[Key.of(pod)]) for pod in pods if node_of(pod) in up and not keeps_its_status(pod)}
+        await self._poll(lambda: due <= set(map(uid_of, filter(is_ready, self._informer.of_kind("Pod")))))
 
     async def _poll(self, holds: Callable[[], bool]) -> None:
         """Thousands of changes are coming, and looking after each would take longer than they do."""
@@ -227,9 +224,10 @@ class Loader:
         counts: dict[str, Counter[str]] = defaultdict(Counter)
         for pod in (await self._api.request("GET", "/api/v1/pods"))["items"]:
             if is_active(pod):
-                counts[controller_of(pod).get("uid", "")].update(
-                    ["replicas", "fullyLabeledReplicas", *["readyReplicas", "availableReplicas"] * is_ready(pod)]
-                )
+                count = counts[controller_of(pod).get("uid", "")]
+                count.update(["replicas", "fullyLabeledReplicas"])
+                if is_ready(pod):
+                    count.update(["readyReplicas", "availableReplicas"])
         for (kind, _, _), stored in self._stored.items():
             if kind == "ReplicaSet" and uid_of(stored) in counts:
                 await self._api.request("PATCH", f"{_path(stored)}/status", {"status": counts[uid_of(stored)]})

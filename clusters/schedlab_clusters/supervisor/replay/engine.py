@@ -2,21 +2,15 @@
 
 import logging
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 
-from ...client.asynchronous import AsyncApi
 from ...errors import ApiError, ClusterUnavailable, SchedlabError
-from ...journal.steps import MAX_PODS, RESOURCES, Step
-from ...kube.objects import Json
+from ...journal.resources import may_be_written
+from ...journal.steps import MAX_PODS, Binding, NotReplayed, Placement, PodEvent, Removal, Step, Write
 from ...layout import MAX_NODES
-from ...model.cloud import aws_api
-from ...model.cloud.groups import CloudError
-from ...parts.machine.consoles import ConsoleRefusal
-from ...parts.pod_names import PodNames
-from ...parts.provisioner.replay import VolumeSteps
-from ...parts.replaying import Impossible, TimedOut
-from ..runtime import LabRuntime
+from ...parts.base import Runtime
+from ...parts.replaying import Found, Impossible, TimedOut
 from .pod_steps import PodSteps
 from .waiting import Waiter
 from .writes import Writes
@@ -36,58 +30,46 @@ _ROLLED_OUT = ("deployments", "statefulsets", "daemonsets")
 
 
 class Replay:
-    def __init__(
-        self,
-        runtime: LabRuntime,
-        clients: tuple[AsyncApi, AsyncApi],
-        names: PodNames,
-        steps: Sequence[Step],
-        *,
-        is_trusted: bool,
-        patience: int,
-    ) -> None:
-        """The clients are the supervisor's and the learner's. cluster.py explains the last two arguments."""
+    def __init__(self, runtime: Runtime, steps: Sequence[Step], *, is_trusted: bool, patience: int) -> None:
+        """cluster.py explains the last two arguments."""
         self._runtime, self.steps, self._is_trusted = runtime, steps, is_trusted
         self._deadline = time.monotonic() + patience * (_REPLAY_SECONDS + _SECONDS_FOR_EACH_STEP * len(steps))
-        self._waiter = Waiter(runtime, clients[0], patience, self._require_bounds)
-        self._writes = Writes(clients[1], runtime.informer, self._waiter)
-        self._volumes = VolumeSteps(runtime, clients[0], self._waiter, self._begin_late_outcomes)
-        self._pod_steps = PodSteps(
-            runtime, clients, names, self._waiter, self._volumes, steps, self._begin_late_outcomes
-        )
+        self._waiter = Waiter(runtime, patience, self._require_bounds, self._ask_parts_to_help)
+        self._writes = Writes(runtime.learner, runtime.informer, self._waiter)
+        self._pod_steps = PodSteps(runtime, self._waiter)
+        self.names = runtime.pod_names
+        self.names.expect_removals(steps)
         self._done = 0
         self._done_early: set[int] = set()
         self._skipped: dict[int, str] = {}
-        self._follow_clock_of(steps[0] if steps else None)
 
-    def _follow_clock_of(self, step: Step | None) -> None:
-        # Steps of format 1 do not say when pods started or finished, so there the pods keep their own time.
-        self._runtime.pods.stop_time(bool(step and step.time))
+    async def until(self, find: Callable[[], Found | None], what: str, otherwise: str) -> Found:
+        return await self._waiter.require(find, what, otherwise)
 
-    async def run_towards(self, end: int) -> Json:
+    async def run_towards(self, end: int) -> dict[int, str] | None:
         """Do some of the steps before this one. After the last, wait until the controllers have caught up."""
         if self._done == 0:
-            await self._pod_steps.rank_staged_pods()
+            await self._pod_steps.rank_staged_pods(self.steps)
         pause = time.monotonic() + _CALL_SECONDS
         while self._done < end:
             if time.monotonic() > pause:
-                return {"is_done": False}
+                return None
             if self._done not in self._done_early:
                 await self._try(self.steps[self._done])
             self._done += 1
         await self._waiter.until_idle()
         await self._waiter.probe()
-        await self._runtime.static_pods.retry_refused()
+        await self._runtime.catch_up()
         await self._waiter.until_idle()
-        return {"is_done": True, "skipped": self._skipped}
+        return self._skipped
 
     async def _try(self, step: Step) -> None:
         try:
             self._require_bounds()
-            self._follow_clock_of(step)
+            await self._prepare_for(step)
             await self._do(step)
             return
-        except (Impossible, CloudError, ConsoleRefusal) as error:
+        except Impossible as error:
             reason = str(error)
         except (TimedOut, ApiError, LookupError, TypeError, AttributeError, ValueError) as error:
             # A grade must not rest on our failure. Resuming must go on, so that the rest of the work comes back.
@@ -98,43 +80,32 @@ class Replay:
         logging.warning("Step %s (%s) is skipped: %s", self._done + 1, step.title, reason)
         self._skipped[self._done] = reason
 
-    async def _do(self, step: Step) -> None:
+    async def _prepare_for(self, step: Step) -> None:
+        for part in self._runtime.parts:
+            part.before_step(step)
         before = self.steps[self._done - 1] if self._done else None
         is_burst = before and before.time and step.time and step.time - before.time < _BURST_SECONDS
-        if step.by == "learner" and step.do != "not-replayed" and not is_burst:
+        if step.by == "learner" and not isinstance(step, NotReplayed) and not is_burst:
             await self._waiter.until_idle()
-        if step.resource == "nodes" or step.do == "fail-node":
-            await self._place_what_was_decided(step.name or step.node)
-        elif step.resource in _ROLLED_OUT and step.do in ("change", "replace"):
-            await self._do_what_the_controller_saw_first()
-        match step.do:
-            case "delete" if step.is_a_choice:
+        if step.changed_node:
+            await self._place_what_was_decided(step.changed_node)
+        elif isinstance(step, Write) and step.resource in _ROLLED_OUT and step.do in ("change", "replace"):
+            await self._do_what_the_controller_saw_first(step)
+
+    async def _do(self, step: Step) -> None:
+        """The client does a lab's actions, since only it knows the lab."""
+        match step:
+            case Write() if step.is_a_choice:
                 await self._pod_steps.preempt(step)
-            case "create" | "change" | "replace" | "delete" | "evict":
+            case Write():
                 await self._write(step)
-            case "placed" | "bind":
+            case Placement() | Binding():
                 await self._pod_steps.place(step)
-            case "removed":
+            case Removal():
                 await self._pod_steps.remove(step)
-            case "ready" | "finished":
-                await self._pod_steps.start_or_finish(step)
-            case "bound":
-                await self._volumes.bind(step)
-            case "provisioned":
-                await self._volumes.provision(step)
-            case "node-files" | "systemctl" | "static-pod":
-                await self._runtime.consoles.replay(step)
-            case "resize":
-                await self._resize(step)
-            case "scale-down":
-                autoscaler = self._runtime.autoscaler
-                if not await self._waiter.until(lambda: autoscaler.begin_removing(step.node), step.node):
-                    raise Impossible("the autoscaler could not remove that node")
-            case "fail-node" | "restore-node":
-                host = self._runtime.nodes.hosts.get(step.node)
-                if host is None or (host.machine.control_plane and step.do == "fail-node"):
-                    raise Impossible("there is no such worker")
-                await (self._runtime.fail_node if step.do == "fail-node" else self._runtime.restore_node)(step.node)
+        for part in self._runtime.parts:
+            if isinstance(step, part.steps):
+                await part.replay(step, self)
 
     def _require_bounds(self) -> None:
         if self._is_trusted:
@@ -152,56 +123,53 @@ class Replay:
                 return
             yield number, self.steps[number]
 
-    async def _begin_late_outcomes(self) -> None:
-        """The present step may depend on an outcome that was noticed, and so recorded, just after it."""
-        for _, step in self._steps_just_after():
-            if step.do in ("ready", "finished"):
-                self._pod_steps.begin_outcome(step)
+    async def _ask_parts_to_help(self) -> None:
+        just_after = [step for _, step in self._steps_just_after()]
+        for part in self._runtime.parts:
+            await part.help_along(self.steps[self._done], just_after, self)
 
     async def _place_what_was_decided(self, node: str) -> None:
         """The scheduler can bind a pod just after a change to its node, having chosen that node just before."""
         for number, step in self._steps_just_after():
-            is_due = (step.do, step.node) == ("placed", node) and number not in self._done_early
-            if is_due and self._pod_steps.waiting_pod(step) and self._runtime.static_pods.scheduler_runs:
+            is_open = number not in self._done_early
+            if is_open and isinstance(step, Placement) and step.node == node and self._pod_steps.is_possible_now(step):
                 await self._pod_steps.place(step)
                 self._done_early.add(number)
 
-    async def _do_what_the_controller_saw_first(self) -> None:
+    async def _do_what_the_controller_saw_first(self, write: Write) -> None:
         """A pod that starts after a write, and before its controller reacts, changes how the rollout goes on.
 
         Here the controller may react at once. So the steps that do not depend on the write are done before it.
         """
-        if self._scales_before_any_start():
+        if self._scales_before_any_start(write):
             return
         for number, step in self._steps_just_after(_REACTING_SECONDS):
             if number in self._done_early:
                 continue
-            if not self._pod_steps.is_possible_now(step):
+            if not isinstance(step, PodEvent) or not self._pod_steps.is_possible_now(step):
                 return
+            # A Deployment removes unready pods first. If this pod went next, its controller had not seen it start.
+            is_unseen_start = step.do == "ready" and write.resource == "deployments" and self._goes_next(number, step)
             try:
-                if step.do == "placed":
-                    await self._pod_steps.place(step)
-                elif step.do == "ready" and not self._was_removed_as_unready(number):
-                    await self._pod_steps.start_or_finish(step)
+                if not isinstance(step, Removal) and not is_unseen_start:
+                    await self._do(step)
             except Impossible as error:
                 logging.info("Step %s is left for its turn: %s", number + 1, error)
                 return
             self._done_early.add(number)
 
-    def _scales_before_any_start(self) -> bool:
+    def _scales_before_any_start(self, write: Write) -> bool:
         """At its former size, a Deployment would answer a new pod's start by removing an old pod. This one did not."""
-        write, spec = self.steps[self._done], self.steps[self._done].content.get("spec")
+        spec = write.content.get("spec")
         only_scales = write.resource == "deployments" and isinstance(spec, dict) and list(spec) == ["replicas"]
         consequences = takewhile(lambda step: step.by != "learner", self.steps[self._done + 1 :])
-        return only_scales and all(step.do != "removed" for step in consequences)
+        return only_scales and not any(isinstance(step, Removal) for step in consequences)
 
-    def _was_removed_as_unready(self, number: int) -> bool:
-        """A Deployment removes unready pods first. If this pod went next, its controller had not seen it start."""
-        following = [(each.do, each.name) for each in self.steps[number + 1 : number + 2]]
-        return self.steps[self._done].resource == "deployments" and following == [("removed", self.steps[number].name)]
+    def _goes_next(self, number: int, step: PodEvent) -> bool:
+        return any(isinstance(each, Removal) and each.name == step.name for each in self.steps[number + 1 : number + 2])
 
-    async def _write(self, step: Step) -> None:
-        if step.resource not in RESOURCES or not step.name:
+    async def _write(self, step: Write) -> None:
+        if not may_be_written(step.resource) or not step.name:
             raise Impossible("a journal may not write that")
         spec = step.content.get("spec")
         sizes = [spec.get(size) for size in ("replicas", "parallelism")] if isinstance(spec, dict) else []
@@ -210,12 +178,4 @@ class Replay:
         is_about_a_pod = step.resource == "pods" and step.do != "create"
         name = (await self._pod_steps.find(step))["metadata"]["name"] if is_about_a_pod else step.name
         await self._writes.write(step, name)
-        await self._runtime.static_pods.retry_refused()
-
-    async def _resize(self, step: Step) -> None:
-        cloud, sizes = self._runtime.cloud, {"MinSize": step.min, "MaxSize": step.max, "DesiredCapacity": step.size}
-        form = {"Action": "UpdateAutoScalingGroup", "AutoScalingGroupName": step.name}
-        form |= {field: str(size) for field, size in sizes.items() if size is not None}
-        aws_api.answer(form, cloud.groups, time.time())
-        await cloud.publish()
-        await self._runtime.informer.until(lambda: not any(g.is_resizing for g in cloud.groups), "the node groups")
+        await self._runtime.catch_up()

@@ -8,15 +8,12 @@ answered a probe.
 import asyncio
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from typing import TypeVar
 
-from ...client.asynchronous import AsyncApi
 from ...kube.objects import dig, name_of, uid_of
-from ...parts.replaying import TimedOut
-from ...state.settling import controllers_at_work
-from ..runtime import LabRuntime
-
-Found = TypeVar("Found")
+from ...parts.base import Runtime
+from ...parts.kubelet.part import Kubelets
+from ...parts.replaying import Found, Impossible, TimedOut
+from ...parts.settling import controllers_at_work
 
 _UNCOUNTED_SECONDS = 0.3  # most waits end within this, and need no probe
 _ROUND_SECONDS = 0.1
@@ -38,9 +35,16 @@ _PROBE = {
 
 
 class Waiter:
-    def __init__(self, runtime: LabRuntime, api: AsyncApi, patience: int, require_bounds: Callable[[], None]) -> None:
-        self._runtime, self._api, self._informer = runtime, api, runtime.informer
+    def __init__(
+        self,
+        runtime: Runtime,
+        patience: int,
+        require_bounds: Callable[[], None],
+        when_idle: Callable[[], Awaitable[None]],
+    ) -> None:
+        self._runtime, self._api, self._informer = runtime, runtime.api, runtime.informer
         self._patience, self._require_bounds, self._fruitless = patience, require_bounds, 0
+        self._when_idle = when_idle
 
     @property
     def idle_rounds(self) -> int:
@@ -50,11 +54,10 @@ class Waiter:
         self._fruitless += 1
 
     def is_busy(self) -> bool:
-        runtime = self._runtime
-        return runtime.autoscaler.is_removing or controllers_at_work(runtime.cached_snapshot(), runtime.pods.held())
+        return controllers_at_work(self._runtime.cached_snapshot())
 
     async def probe(self) -> None:
-        if not self._runtime.controllers_run:
+        if not self._runtime.part(Kubelets).static_pods.controllers_run:
             return
         made = await self._api.request("POST", _REPLICA_SETS, _PROBE)
 
@@ -81,9 +84,7 @@ class Waiter:
                 await asyncio.sleep(_ROUND_SECONDS)
                 count += 1
 
-    async def until(
-        self, find: Callable[[], Found | None], what: str, when_idle: Callable[[], Awaitable[None]] | None = None
-    ) -> Found | None:
+    async def until(self, find: Callable[[], Found | None], what: str) -> Found | None:
         """What `find` returns, or None if the controllers have had their chance and have nothing left to do."""
         idle = 0
         async for count in self.rounds():
@@ -91,14 +92,19 @@ class Waiter:
                 return found
             if count and not self.is_busy():
                 idle += 1
-                if when_idle and idle > 1:
-                    await when_idle()
+                if idle > 1:
+                    await self._when_idle()
             if idle > self.idle_rounds:
                 break
             if count - idle > _BUSY_ROUNDS:
                 raise TimedOut(f"The controllers were still at work when the wait for {what} timed out.")
         self.note_fruitless()
         return None
+
+    async def require(self, find: Callable[[], Found | None], what: str, otherwise: str) -> Found:
+        if found := await self.until(find, what):
+            return found
+        raise Impossible(otherwise)
 
     async def until_idle(self) -> None:
         """A cluster that never comes to rest is the learner's to have, so this gives up without an error."""

@@ -5,9 +5,11 @@ from http import HTTPStatus
 from ...client.asynchronous import AsyncApi
 from ...client.informer import Informer
 from ...errors import ApiError
+from ...journal.resources import DEFINITIONS, RESOURCES, group_and_plural
 from ...journal.safety import unsafe_content, unsafe_target
-from ...journal.steps import RESOURCES, Step
+from ...journal.steps import Write
 from ...journal.user_fields import patched, user_fields, with_user_fields
+from ...kube.kinds import Kind
 from ...kube.objects import Json, is_deleting, items, uid_of, version_of
 from ...parts.replaying import Impossible, TimedOut
 from .waiting import Waiter
@@ -17,18 +19,17 @@ _TERMINATION_ROUNDS = 400
 _MADE_BY_CONTROLLERS = ("replicasets", "persistentvolumeclaims", "serviceaccounts", "configmaps")
 
 
-def path_of(resource: str, namespace: str, name: str) -> str:
-    return f"{RESOURCES[resource].path(namespace or 'default')}/{name}"
+def path_of(kind: Kind, namespace: str, name: str) -> str:
+    return f"{kind.path(namespace or 'default')}/{name}"
 
 
 class Writes:
     def __init__(self, learner: AsyncApi, informer: Informer, waiter: Waiter) -> None:
         self._learner, self._informer, self._waiter = learner, informer, waiter
+        learner.forget_kinds()
 
-    async def write(self, step: Step, name: str) -> None:
+    async def write(self, step: Write, name: str) -> None:
         """It worked when it was recorded, so whatever refuses it may be about to go away."""
-        if reason := unsafe_target(RESOURCES[step.resource], step.namespace or "default", name):
-            raise Impossible(reason)
         async for count in self._waiter.rounds():
             try:
                 await self._try(step, name)
@@ -38,59 +39,77 @@ class Writes:
                     return
                 self._raise_unless_transient(step, error, count)
 
-    def _is_done_already(self, step: Step, error: ApiError) -> bool:
+    def _is_done_already(self, step: Write, error: ApiError) -> bool:
         """The real controller may have done here what it did live."""
         done = {"create": HTTPStatus.CONFLICT, "delete": HTTPStatus.NOT_FOUND}
         # It gives its EndpointSlices other names in each run, and makes a deleted one again at once.
         is_its_slice = (step.do, step.resource) == ("delete", "endpointslices")
         return (step.by == "controller" or is_its_slice) and error.status == done.get(step.do)
 
-    def _raise_unless_transient(self, step: Step, error: ApiError, count: int) -> None:
+    def _raise_unless_transient(self, step: Write, error: ApiError, count: int) -> None:
         if error.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
             if count > self._waiter.idle_rounds:
                 raise TimedOut(f"The API server failed at the step `{step.title}`: {error}") from error
         elif "being deleted" in str(error) or "being terminated" in str(error):
             if count > _TERMINATION_ROUNDS:
                 raise TimedOut(f"Timed out waiting to do the step `{step.title}`: {error}") from error
-        elif error.status not in (403, 409, 429) and (error.status != 404 or step.resource not in _MADE_BY_CONTROLLERS):
+        elif not _may_pass(step, error):
             raise Impossible(str(error)) from error
         elif count > self._waiter.idle_rounds:
             self._waiter.note_fruitless()
             raise Impossible(str(error)) from error
 
-    async def _try(self, step: Step, name: str) -> None:
-        kind, path = RESOURCES[step.resource], path_of(step.resource, step.namespace, name)
+    async def _try(self, step: Write, name: str) -> None:
+        if not (kind := await self._learner.resolve(*group_and_plural(step.resource))):
+            raise ApiError(HTTPStatus.NOT_FOUND, f"the API server does not serve {step.resource}")
+        if reason := unsafe_target(kind, step.namespace or "default", name):
+            raise Impossible(reason)
+        if step.resource == DEFINITIONS:
+            self._learner.forget_kinds()
+        path = path_of(kind, step.namespace, name)
         if step.do == "create":
-            made = await self._learner.request("POST", path.rpartition("/")[0], _wanted(step, name, None))
-            if self._informer.holds_all(kind.name):
+            made = await self._learner.request("POST", path.rpartition("/")[0], _wanted(kind, step, name, None))
+            if self._informer.holds_all(kind.qualified_name):
                 await self._informer.until(lambda: uid_of(made) in self._informer.seen_uids, "a replayed write")
             return
         current = await self._learner.request("GET", path)
         has_changed = not is_deleting(current)
         if step.do == "evict":
             eviction = {"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": name}}
-            await self._learner.request("POST", f"{path_of('pods', step.namespace, name)}/eviction", eviction)
+            await self._learner.request(
+                "POST", f"{path_of(RESOURCES['pods'], step.namespace, name)}/eviction", eviction
+            )
         elif step.do == "delete":
             options = {"propagationPolicy": step.cascade, "gracePeriodSeconds": step.grace}
             await self._learner.request("DELETE", path, options)
         else:
-            obj = _wanted(step, name, current)
-            is_resize = kind.name == "Pod" and _resources(obj) != _resources(current)
+            obj = _wanted(kind, step, name, current)
+            is_resize = step.resource == "pods" and _resources(obj) != _resources(current)
             stored = await self._learner.request("PUT", f"{path}/resize" if is_resize else path, obj)
             has_changed = version_of(stored) != version_of(current)
         if has_changed:
-            await self._informer.until_newer_than(current)
+            await self._informer.until_newer_than(current | {"kind": kind.qualified_name})
 
 
-def _wanted(step: Step, name: str, current: Json | None) -> Json:
-    kind = RESOURCES[step.resource]
+def _may_pass(step: Write, error: ApiError) -> bool:
+    if error.status == HTTPStatus.NOT_FOUND:
+        # A kind that has just been defined is served a moment later.
+        return step.resource in _MADE_BY_CONTROLLERS or step.resource not in RESOURCES
+    return error.status in (HTTPStatus.FORBIDDEN, HTTPStatus.CONFLICT, HTTPStatus.TOO_MANY_REQUESTS)
+
+
+def _wanted(kind: Kind, step: Write, name: str, current: Json | None) -> Json:
     try:
         if current is None:
             head = {"apiVersion": kind.api_version, "kind": kind.name, "metadata": {"name": name}}
-            obj = dict(patched(user_fields(kind.name, step.content), head))
+            obj = dict(patched(user_fields(kind.qualified_name, step.content), head))
         else:
-            wanted = patched(user_fields(kind.name, current), step.content) if step.do == "change" else step.content
-            obj = with_user_fields(kind.name, current, wanted)
+            wanted = (
+                patched(user_fields(kind.qualified_name, current), step.content)
+                if step.do == "change"
+                else step.content
+            )
+            obj = with_user_fields(kind.qualified_name, current, wanted)
         if reason := unsafe_content(kind, step.namespace or "default", obj, current or {}):
             raise Impossible(reason)
         return obj

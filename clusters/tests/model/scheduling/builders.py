@@ -41,7 +41,12 @@ def pod(name="subject", labels=None, *, on=None, namespace="default", meta=None,
 
 
 def owned_by(kind, name):
-    return {"ownerReferences": [{"kind": kind, "name": name, "uid": f"uid-{name}", "controller": True}]}
+    version = {"Job": "batch/v1", "Node": "v1"}.get(kind, "apps/v1")
+    return {
+        "ownerReferences": [
+            {"apiVersion": version, "kind": kind, "name": name, "uid": f"uid-{name}", "controller": True}
+        ]
+    }
 
 
 def namespace(name, labels=None):

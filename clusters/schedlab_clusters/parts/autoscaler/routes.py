@@ -7,30 +7,32 @@ from collections.abc import Callable
 
 from aiohttp import web
 
-from ...journal.steps import Step
+from ...controlplane.run_state import RunState
 from ...model.cloud import aws_api
 from ...model.cloud.groups import CloudError
-from ...supervisor.runtime import LabRuntime
+from ..base import Routes, Runtime
+from .part import Autoscaling
+from .steps import Resize
 
 # The key id and the service.
 _CREDENTIAL = re.compile(r"Credential=([A-Z0-9]+)/(?:\d+/[^/]*/([^/]*))?")
 
 
-def cloud_route(runtime: Callable[[], LabRuntime], key: str) -> web.RouteDef:
+def routes(runtime: Callable[[], Runtime], state: RunState) -> Routes:
     async def answer(request: web.Request) -> web.Response:
         signed_by = _CREDENTIAL.search(request.headers.get("Authorization", ""))
         form = {name: str(value) for name, value in (await request.post()).items()}
         try:
             # The key id is itself the run's secret, so the signature needs no checking.
-            if not signed_by or not secrets.compare_digest(signed_by[1], key):
+            if not signed_by or not secrets.compare_digest(signed_by[1], state.cloud_key):
                 raise CloudError("The security token included in the request is invalid.", "InvalidClientTokenId", 403)
-            cloud = runtime().cloud
+            cloud = runtime().part(Autoscaling).cloud
             before = [(group.min, group.max, group.size) for group in cloud.groups]
             body = aws_api.answer(form, cloud.groups, time.time())
             for group, sizes in zip(cloud.groups, before, strict=True):
                 if sizes != (group.min, group.max, group.size):
                     size = group.size if "DesiredCapacity" in form else None
-                    runtime().audit.note(Step(do="resize", name=group.name, min=group.min, max=group.max, size=size))
+                    runtime().audit.note(Resize(do="resize", name=group.name, min=group.min, max=group.max, size=size))
             if not form["Action"].startswith("Describe"):
                 await cloud.publish()
         except CloudError as error:
@@ -39,4 +41,4 @@ def cloud_route(runtime: Callable[[], LabRuntime], key: str) -> web.RouteDef:
             return web.Response(status=error.status, body=body, headers=headers)
         return web.Response(body=body, content_type="text/xml")
 
-    return web.route("*", "/{any:.*}", answer)
+    return Routes(for_the_learner=[web.route("*", "/{any:.*}", answer)])

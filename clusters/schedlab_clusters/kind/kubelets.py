@@ -1,4 +1,4 @@
-"""A lab whose machines are kind's containers, with real kubelets."""
+"""The real kubelets in kind's containers, in place of the simulated ones."""
 
 import asyncio
 import json
@@ -6,7 +6,6 @@ import math
 from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
 from ..client.asynchronous import AsyncApi
 from ..client.events import Recorder
@@ -15,12 +14,14 @@ from ..client.tasks import Tasks
 from ..errors import SchedlabError
 from ..kube.objects import Json, annotations_of, dig, items, name_of, node_of, uid_of
 from ..kube.quantity import amount, amounts
-from ..layout import Layout, Machine
+from ..layout import Machine
 from ..model.containers.behaviour import ANNOTATION, usage_of
 from ..model.kubelet.host import Host
+from ..parts.base import Runtime
 from ..parts.kubelet.nodes import Nodes
+from ..parts.kubelet.part import Kubelets
 from ..parts.kubelet.pods import Pods
-from ..supervisor.runtime import LabRuntime
+from ..parts.kubelet.system_pods import create_system_workloads
 from .containers import Containers
 
 _MEASURING_SECONDS = 10
@@ -92,38 +93,21 @@ class RealNodes(Nodes):
         return self._containers.shape.containers[self._number(host)]
 
 
-class KindRuntime(LabRuntime):
-    def __init__(
-        self,
-        api: AsyncApi,
-        layout: Layout,
-        release: str,
-        retired_uids: Collection[str],
-        log: Path,
-        containers: Containers,
-        kubeconfig: Json,
-        system: list[Json],
-    ) -> None:
+class RealKubelets(Kubelets):
+    def __init__(self, runtime: Runtime, containers: Containers, kubeconfig: Json, system: list[Json]) -> None:
         self._containers, self._kubeconfig, self._system = containers, kubeconfig, system
         self._measured: dict[str, dict[str, dict[str, int]]] = {}
-        super().__init__(api, layout, release, retired_uids, log)
+        super().__init__(runtime)
 
-    def _kubelets(self) -> tuple[Nodes, Pods]:
-        nodes = RealNodes(self._api, self.informer, self.events, self._tasks, self._containers, self._kubeconfig)
-        return nodes, Pods(self._api, self.informer, self.events, self._tasks, {})
+    def _nodes_and_pods(self) -> tuple[Nodes, Pods]:
+        shared = self.runtime.api, self.runtime.informer, self.runtime.events, self.runtime.tasks
+        return RealNodes(*shared, self._containers, self._kubeconfig), Pods(*shared, {})
 
-    def _system_workloads(self) -> list[Json]:
-        return self._system
-
-    async def build(self) -> None:
-        self.provisioner.has_real_nodes = True
-        self._start_watching()
-        hosts = [self._add_host(machine) for machine in self._layout.nodes if not machine.joins_later]
-        await asyncio.gather(*map(self.nodes.boot, hosts))
+    async def finish_start(self) -> None:
         # First, since a node is not Ready without its network's pod.
-        await self._start_system_workloads()
-        await self._until_ready(self.nodes.hosts)
-        self._tasks.start(self._measure)
+        await create_system_workloads(self.runtime.api, self._system)
+        await self.until_ready(self.nodes.hosts)
+        self.runtime.tasks.start(self._measure)
 
     def finish_pods(self, uids: Collection[str]) -> set[str]:
         raise SchedlabError("Real containers cannot be made to finish. Run this action with: --cluster sim")
@@ -131,7 +115,7 @@ class KindRuntime(LabRuntime):
     def usage_on(self, node: str) -> dict[str, dict[str, dict[str, int]]]:
         """Return the measured usage, unless an annotation states it: a lab's real containers use very little."""
         usage = {}
-        for pod in self.informer.of_kind("Pod"):
+        for pod in self.runtime.informer.of_kind("Pod"):
             if node_of(pod) != node:
                 continue
             if annotations_of(pod).keys() & {f"{ANNOTATION}cpu-usage", f"{ANNOTATION}memory-usage"}:
@@ -151,7 +135,7 @@ class KindRuntime(LabRuntime):
             for name in [name for name, host in self.nodes.hosts.items() if host.is_up]:
                 with suppress(SchedlabError):
                     path = f"/api/v1/nodes/{name}/proxy/stats/summary?only_cpu_and_memory=true"
-                    for pod in items(await self._api.request("GET", path), "pods"):
+                    for pod in items(await self.runtime.api.request("GET", path), "pods"):
                         measured[pod["podRef"]["uid"]] = {c["name"]: _used(c) for c in items(pod, "containers")}
             self._measured = measured
             await asyncio.sleep(_MEASURING_SECONDS)

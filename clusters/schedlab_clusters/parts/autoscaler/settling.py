@@ -1,0 +1,42 @@
+"""Whether a node group is about to gain or lose a node."""
+
+from collections.abc import Iterator
+
+from ...kube.objects import TO_BE_DELETED, is_unschedulable, labels_of, taints_of
+from ...kube.workload import Workload
+from ...model.cloud.scale_up import plan_scale_up
+from ...model.cloud.status import autoscaler_runs, is_autoscaler
+from ...state.settling import Scope, Settling
+from ...state.snapshot import Snapshot
+from .share import Draining, node_groups
+
+
+class AutoscalerSettling(Settling):
+    def changes(self, snapshot: Snapshot, scope: Scope) -> Iterator[str]:
+        if not snapshot.controllers_run or not (groups := node_groups(snapshot)):
+            return
+        for group in groups:
+            if group.is_resizing:
+                yield f"node group {group.name} is changing its size"
+            for instance in group.instances:
+                if instance.node in snapshot.nodes and instance.node not in snapshot.machines:
+                    yield f"{instance.node} is leaving its node group"
+        yield from (f"the autoscaler is removing {name}" for name in _being_removed(snapshot))
+        if not scope.is_replay and autoscaler_runs(snapshot.of_kind("Pod")):
+            waiting = [pod for pod in snapshot.of_kind("Pod") if is_unschedulable(pod)]
+            if growth := plan_scale_up(waiting, snapshot.view, groups, snapshot.of_kind("DaemonSet")).growth:
+                yield f"the autoscaler is about to grow {growth.group}"
+
+    def runs_in(self, workload: Workload, snapshot: Snapshot) -> bool:
+        pod = {"metadata": {"namespace": workload.namespace, "labels": labels_of(workload.template)}}
+        return is_autoscaler(pod) and bool(node_groups(snapshot))
+
+
+def _being_removed(snapshot: Snapshot) -> Iterator[str]:
+    yield from snapshot.share(Draining).removing
+    for name, node in snapshot.nodes.items():
+        if name in snapshot.machines and any(taint["key"] == TO_BE_DELETED for taint in taints_of(node)):
+            yield name
+
+
+SETTLING = AutoscalerSettling()

@@ -1,0 +1,5 @@
+from ...state.snapshot import Share
+
+
+class Rings(Share):
+    rings: int = 0
