@@ -5,6 +5,8 @@ import shutil
 
 import pytest
 
+from schedlab.workshop.board.stored_statuses import converted_status
+
 from ..conftest import NO_BACKGROUND_TRAFFIC
 from ..released.stored import FIRST
 from ..running import FIX, in_lab_shell, picture, schedlab
@@ -91,7 +93,8 @@ def test_a_full_room_shows_who_needs_help_without_scrolling(board, window, expec
 
 def test_two_tabs_through_a_removal_a_restart_and_a_new_room(board, window, expect):
     _, secret = board.join("Example learner")
-    board.post(secret, json=status(hand="up", picture=FIRST.read("board/status.json")["picture"]))
+    stored = (FIRST / "board/status.json").read_text(encoding="utf-8")
+    board.post(secret, body=converted_status(stored).model_dump_json())
     room = opened(window, board.view)
     map_ = opened(window, f"{board.url}/room/learner/1")
     map_.get_by_role("button", name="Lower").click()
