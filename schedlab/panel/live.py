@@ -19,7 +19,7 @@ from ..session.state import SessionState, is_locked
 from ..views.html import render
 from .exam_page import ExamPage
 from .lab_page import LabPage
-from .page import Drawing, Page
+from .page import Drawing
 
 _PAUSE_SECONDS = 0.05
 _RETRY_SECONDS = 0.5
@@ -32,7 +32,7 @@ class Panel:
     ) -> None:
         """`root` is the folder that the browser can open notebooks from, if it can."""
         self._home, self._open_session, self._publish, self._root = home, open_session, publish, root
-        self._page: Page | None = None
+        self._page: LabPage | ExamPage | None = None
         self._drawing = threading.Lock()
         self._state: Json = {}
         self._done: deque[str] = deque(maxlen=_REMEMBERED_CLICKS)
@@ -83,7 +83,7 @@ class Panel:
                 self._publish(state)
             return bool(state["is_up"])
 
-    def _current_page(self) -> Page:
+    def _current_page(self) -> LabPage | ExamPage:
         session = self._open_session()
         if not self._page or self._page.session.spec != session.spec:
             self._page = ExamPage(session) if isinstance(session, TaskSession) else LabPage(session, self._root)

@@ -1,10 +1,7 @@
-"""What a panel's page offers, and what is sent to the browser."""
+"""What a panel's buttons do, and what is sent to the browser."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
-
-from ..session.session import Session
 
 # It takes the button's own value, such as a pod's name, and may take long.
 Action = Callable[[str], None]
@@ -21,18 +18,3 @@ class Drawing:
     # The picture for a saved notebook, and what tells when one is out of date. Both are from a settled cluster.
     still: str = ""
     result: str = ""
-
-
-class Page(Protocol):
-    @property
-    def session(self) -> Session: ...
-
-    @property
-    def actions(self) -> Mapping[str, Action]: ...
-
-    def wait(self) -> None:
-        """Return when something may have changed, or after about a second."""
-
-    def draw(self) -> Drawing: ...
-
-    def show_error(self, message: str) -> None: ...
