@@ -8,6 +8,8 @@ from hypothesis import settings
 from schedlab_clusters.backends import open_cluster
 from schedlab_clusters.controlplane import conda
 
+pytest_plugins = ["tests.tiers"]
+
 # The same examples in every run. For a long search among others: --hypothesis-profile=fuzz
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.register_profile("fuzz", derandomize=False, database=None, deadline=None, max_examples=10_000)
@@ -42,7 +44,7 @@ def home_folder(tmp_path_factory):
 
 
 @pytest.fixture
-def cluster(home_folder):
+def cluster(home_folder, may_start_a_cluster):
     simulator = open_cluster("sim", home_folder)
     simulator.start(lambda done, total: None)
     # Whatever lab an earlier test left here is about to be overwritten.

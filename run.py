@@ -1,7 +1,7 @@
 """Sets schedlab up in .venv, beside this file, and runs it.
 
 python3 run.py           open the labs in JupyterLab
-python3 run.py test      run the tests; further arguments go to pytest
+python3 run.py test      run the first tier of tests; further arguments go to pytest
 python3 run.py ARGS      the same as: schedlab ARGS
 """
 
@@ -42,7 +42,8 @@ def main(arguments: "list[str]") -> None:
     if arguments[:1] == ["test"]:
         install(".[test]")
         os.chdir(ROOT)
-        os.execv(PYTHON, [PYTHON, "-m", "pytest", "--numprocesses=3", "--dist=worksteal", *arguments[1:]])
+        first_tier = ["-m", "first", "--numprocesses=3", "--dist=worksteal"]
+        os.execv(PYTHON, [PYTHON, "-m", "pytest", *first_tier, *arguments[1:]])
     install(".")
     os.execv(PYTHON, [PYTHON, "-P", "-m", "schedlab", *arguments])
 

@@ -11,7 +11,7 @@ NO_BACKGROUND_TRAFFIC = ["--disable-background-networking", "--disable-component
 
 
 @pytest.fixture
-def home(home_folder):
+def home(home_folder, may_start_a_cluster):
     """The test process's home, whose cluster stays up. No lab counts as running, and none has been tried."""
     for name in ("session.json", "progress.json"):
         (home_folder / name).unlink(missing_ok=True)
@@ -21,7 +21,7 @@ def home(home_folder):
 
 
 @pytest.fixture
-def own_home(tmp_path, monkeypatch):
+def own_home(tmp_path, monkeypatch, may_start_a_cluster):
     """A home that has never been used, at an awkward path."""
     folder = tmp_path / "Zoë's $home"
     monkeypatch.setenv("SCHEDLAB_HOME", str(folder))

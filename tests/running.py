@@ -24,8 +24,8 @@ _SCHEDLAB_IMPORTS = (
     "schedlab.session_factory",
     "schedlab.classroom.grading.batch",
     "schedlab.views.result",
-    "schedlab_clusters.sim.cluster",
     "rich.progress",
+    "tests.cluster_guard",
 )
 _NBGRADER_IMPORTS = ("nbgrader.apps.nbgraderapp",)
 

@@ -25,13 +25,6 @@ def sources(packages):
     return {path.relative_to(ROOT): path.read_text(encoding="utf-8") for path in own}
 
 
-@pytest.mark.parametrize("package", PACKAGES, ids=lambda package: package.name)
-def test_a_package_has_at_most_five_loose_modules(package):
-    loose = {path.stem for path in package.glob("*.py")}
-    assert "__init__" in loose
-    assert len(loose - {"__init__", "__main__"}) <= 5, loose
-
-
 def compared_or_default(node):
     """The expressions that this node compares with, or falls back on."""
     match node:

@@ -1,37 +1,85 @@
-"""CI's choice of labs, and its constraints file."""
+"""What CI chooses to run, and its constraints file."""
 
 import re
-import shutil
 import sys
 import tomllib
 
+import pytest
+
+from schedlab_clusters.backends import open_cluster
+
+from . import turns
 from .manual import ROOT
-from .running import run
+from .running import run, schedlab
+from .tiers import SECOND_TIER
 
-LABS = [f"{number:02}-lab" for number in range(9)]
-DEPTHS = ("replay", "quick")
+LABS = [f"{number:02}-lab" for number in range(66)]
 
 
-def test_every_lab_has_its_turn_and_a_changed_one_is_always_chosen(tmp_path, monkeypatch):
-    monkeypatch.delenv("CI_BASE", raising=False)
-    script = shutil.copy(ROOT / ".ci/labs_to_verify.py", tmp_path)
+@pytest.mark.parametrize("changed", [[], LABS[5:6], LABS[45:], LABS], ids=["none", "one", "many", "all"])
+@pytest.mark.parametrize("count", [1, 2, 3, 8])
+def test_a_run_has_a_fixed_number_and_everything_gets_its_turn(count, changed):
+    runs = [turns.in_turn(LABS, count, turn, changed) for turn in range(2 * len(LABS))]
+    assert {len(set(chosen)) for chosen in runs} == {count}
+    assert {lab for chosen in runs for lab in chosen} == set(LABS)
+    assert all(len(set(chosen) & set(changed)) >= min(count // 2, len(changed)) for chosen in runs)
+    assert turns.in_turn(LABS, count, turns.EVERYTHING, changed) == LABS
 
-    def commit(day, *files):
-        for file in files:
-            (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / file).write_text(str(day))
+
+def test_every_changed_lab_is_verified_and_no_lab_twice():
+    depths = turns.labs_by_depth(LABS, 7, LABS[45:])
+    assert len(depths["replay"]) == turns.LABS_TO_REPLAY and set(depths["replay"]).isdisjoint(depths["quick"])
+    assert set(LABS[45:]) <= {*depths["replay"], *depths["quick"]}
+
+
+def test_a_test_in_no_group_never_waits_and_a_changed_labs_notebook_goes_first(monkeypatch):
+    monkeypatch.setattr(turns, "changed_labs", lambda: {"50-lab-50"})
+    notebooks = [f"tests/test_notebooks.py::test_it[lab-{number}]" for number in range(66)]
+    waiting = turns.waiting_tests([*notebooks, "tests/test_new.py::test_it"], 0)
+    assert (
+        waiting < set(notebooks)
+        and len(waiting) == 66 - turns.group_of(notebooks[0])[0]
+        and notebooks[50] not in waiting
+    )
+
+
+def test_a_lab_has_changed_if_the_last_day_touched_it_or_it_differs_from_the_base(tmp_path, monkeypatch):
+    def commit(day, *labs):
+        for lab in labs:
+            (tmp_path / "labs" / lab).mkdir(parents=True, exist_ok=True)
+            (tmp_path / "labs" / lab / "scenario.yaml").write_text(str(day))
         monkeypatch.setenv("GIT_COMMITTER_DATE", f"2026-01-{day:02}T12:00:00Z")
         identity = "-c user.name=test -c user.email=test@example.test"
         run(["sh", "-c", f"git init -q && git add . && git {identity} commit -qm Change"], cwd=tmp_path)
-        replay, quick = (run([sys.executable, script, depth], cwd=tmp_path).stdout.split() for depth in DEPTHS)
-        assert quick and set(replay).isdisjoint(quick)
-        return replay, quick
 
-    replay, quick = commit(1, *(f"labs/{lab}/scenario.yaml" for lab in LABS))
-    assert len(replay) == 1 and sorted(replay + quick) == LABS, "too many to replay them all"
-    turns = [commit(day, "README.md", "labs/00-lab/lab.ipynb")[0] for day in range(3, 19, 2)]
-    assert sorted(lab for turn in turns for lab in turn) == LABS
-    assert all("00-lab" in commit(day, "labs/00-lab/fixes/1.sh")[0] for day in (19, 21, 23, 25))
+    def verified():
+        command = [sys.executable, turns.__file__]
+        return {
+            lab for depth in ("replay", "quick") for lab in run([*command, depth, "0"], cwd=tmp_path).stdout.split()
+        }
+
+    monkeypatch.delenv("CI_BASE", raising=False)
+    commit(1, *LABS)
+    assert verified() == set(LABS)
+    commit(3, "30-lab")
+    commit(5, "40-lab")
+    assert verified() & {"30-lab", "40-lab"} == {"40-lab"}
+    monkeypatch.setenv("CI_BASE", "HEAD~2")
+    assert verified() >= {"30-lab", "40-lab"}
+
+
+@pytest.mark.parametrize("beginning", [*SECOND_TIER, *(each for _, *beginnings in turns.GROUPS for each in beginnings)])
+def test_the_tiers_and_turns_name_tests_that_exist(beginning):
+    path, _, function = beginning.partition("::")
+    assert (ROOT / path).exists()
+    assert not function or f"def {function}" in (ROOT / path).read_text()
+
+
+def test_a_test_of_the_first_tier_cannot_start_a_cluster(tmp_path, monkeypatch):
+    monkeypatch.setenv("SCHEDLAB_HOME", str(tmp_path))
+    with pytest.raises(AssertionError, match=r"pytest\.mark\.cluster"):
+        open_cluster("sim", tmp_path).start(lambda done, total: None)
+    assert "pytest.mark.cluster" in schedlab("playground", expect=2).stderr
 
 
 def test_the_constraints_name_every_dependency_with_a_version_and_no_url():

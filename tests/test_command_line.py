@@ -13,6 +13,7 @@ def status_in_list(name):
     return next(lab["status"] for lab in json.loads(schedlab("list", "--json").stdout) if lab["name"] == name)
 
 
+@pytest.mark.journey
 def test_a_whole_lab_in_a_plain_terminal(own_home):
     assert status_in_list("selector-mismatch") == "new"
     assert "All 3 replicas of payments-api are ready" in schedlab("start", "selector-mismatch").stdout

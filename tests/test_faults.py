@@ -118,14 +118,15 @@ def test_a_kill_during_a_start_loses_nothing(own_home, component):
 
 @pytest.mark.timeout(900)
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
-def test_a_resume_that_is_ended_at_any_moment_loses_nothing(own_home, number):
+@pytest.mark.parametrize("first_moment", [1, 2, 3])
+def test_a_resume_that_is_ended_at_any_moment_loses_nothing(own_home, number, first_moment):
     half_done()
     schedlab("stop")
     began = time.monotonic()
     schedlab("start", LAB)
     # With a fixed step, a machine half as fast would need four times as long.
     step = (time.monotonic() - began) / 12
-    for moment in range(1, 60):
+    for moment in range(first_moment, 60, 3):
         schedlab("stop")
         assert processes_in(own_home.folder) == []
         with subprocess.Popen(
@@ -269,19 +270,19 @@ def test_a_long_home_a_proxy_and_another_kubectl_change_nothing(own_home, tmp_pa
             proxy.accept()
 
 
-def test_reset_undoes_any_sabotage(own_home):
+@pytest.mark.parametrize("sabotage", SABOTAGE)
+def test_reset_undoes_any_sabotage(own_home, sabotage):
     schedlab("start", LAB)
     inventory = "kubectl get nodes,clusterroles,clusterrolebindings,apiservices,mutatingwebhookconfigurations -o name"
     inventory += "; kubectl get deployments,daemonsets,serviceaccounts,roles,services -A -o name"
     staged = in_lab_shell(inventory).stdout
-    for name, script in SABOTAGE.items():
-        in_lab_shell(script)
-        schedlab("reset")
-        eventually(lambda: in_lab_shell(inventory).stdout == staged)
-        assert json.loads(schedlab("check", "--json", expect=1).stdout)["score"] == 0, name
-        in_lab_shell(FIX)
-        schedlab("check")
-        schedlab("reset")
+    in_lab_shell(SABOTAGE[sabotage])
+    schedlab("reset")
+    eventually(lambda: in_lab_shell(inventory).stdout == staged)
+    assert json.loads(schedlab("check", "--json", expect=1).stdout)["score"] == 0
+    in_lab_shell(FIX)
+    schedlab("check")
+    schedlab("reset")
 
 
 def test_reset_replaces_a_cluster_that_cannot_be_fixed(own_home):

@@ -8,7 +8,7 @@ from schedlab.scenario.loading import load_scenario
 
 from .jupyter import execute, run_cells, shown
 
-QUICK = ("selector-mismatch", "missing-toleration")
+JOURNEY = "missing-toleration"
 COMMAND_FAILED = re.compile(r"^(error|Error from server|An error occurred|.*command not found)", re.MULTILINE)
 
 
@@ -39,7 +39,11 @@ def test_an_untouched_notebook_runs_to_its_end_and_does_not_pass(lab, home, tmp_
 
 
 @pytest.mark.parametrize(
-    "lab", [pytest.param(lab, marks=[pytest.mark.slow] * (lab.name not in QUICK), id=lab.name) for lab in list_labs()]
+    "lab",
+    [
+        pytest.param(lab, marks=pytest.mark.journey if lab.name == JOURNEY else pytest.mark.slow, id=lab.name)
+        for lab in list_labs()
+    ],
 )
 def test_a_notebook_passes_with_a_fix_and_not_before(lab, home, tmp_path):
     before, after = run_notebook(lab, tmp_path, load_scenario(lab.folder).fixes()[0])

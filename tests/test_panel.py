@@ -2,6 +2,7 @@
 
 import json
 import re
+import uuid
 
 import pytest
 import urllib3
@@ -33,7 +34,9 @@ class Viewer:
         return self.state
 
     def click(self, action, value="", variant=None):
-        self.panel._act({"id": "x", "do": action, "value": value, "variant": variant or self.look()["variant"]})
+        click_id = str(uuid.uuid4())
+        self.panel.click({"id": click_id, "do": action, "value": value, "variant": variant or self.look()["variant"]})
+        eventually(lambda: click_id in self.state["done"])
         return self.state
 
 

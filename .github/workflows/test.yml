@@ -23,6 +23,7 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: python3 run.py test
+      - run: python3 run.py test -m second
 
   # Many tests hold the default version's own messages, so other versions prove the labs and the model.
   versions:

@@ -18,6 +18,7 @@ from ..running import FIX, SCHEDLAB, in_lab_shell, run, schedlab
 from .handing_in import LAB, LABEL_STEP, graded, journal
 
 
+@pytest.mark.journey
 def test_a_submitted_file_is_graded_by_the_command_and_by_pytest(home, tmp_path):
     schedlab("start", LAB)
     in_lab_shell(FIX)
