@@ -3,15 +3,15 @@
 import json
 import logging
 import shlex
+import shutil
 import sys
 from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-import yaml
-
 from schedlab_clusters.controlplane import conda
 from schedlab_clusters.files import write_file
+from schedlab_clusters.kube.yaml_reader import Dialect, Rules, read_yaml
 
 from ..home import Home
 from . import aws_cli
@@ -65,6 +65,8 @@ def connect(home: Home, access: "Access", lab: RunningLab, *, keep_kubeconfig: b
     server = access.kubeconfig["clusters"][0]["cluster"]["server"]
     if not keep_kubeconfig or server not in home.kubeconfig.read_text(errors="replace"):
         remember_namespace(home)
+        # The last lab may have defined a kind of the same name in another way.
+        shutil.rmtree(home.tools / "kubectl-cache/discovery", ignore_errors=True)
         (context,), remembered = access.kubeconfig["contexts"], _namespace_file(home, lab.variant)
         if lab.variant and remembered.exists():
             context["context"]["namespace"] = remembered.read_text()
@@ -88,10 +90,10 @@ def remember_namespace(home: Home) -> None:
     if not home.running_variant.exists() or not (variant := home.running_variant.read_text().strip()):
         return
     try:
-        config = yaml.load(home.kubeconfig.read_bytes(), yaml.CSafeLoader)
+        [config] = read_yaml(home.kubeconfig.read_text(encoding="utf-8-sig"), Rules(Dialect.TEXT))
         (current,) = (each["context"] for each in config["contexts"] if each["name"] == config["current-context"])
         write_file(_namespace_file(home, variant), current.get("namespace") or "default")
-    except (OSError, yaml.YAMLError, LookupError, TypeError, ValueError) as error:
+    except (OSError, LookupError, TypeError, ValueError) as error:
         logging.getLogger(__name__).warning("The default namespace is not kept: %r", error)
     home.running_variant.write_text("\n")
 

@@ -53,9 +53,6 @@ class StagingStep:
     is_loaded: bool = False  # the objects are another cluster's, as it had them
 
 
-Step = StagingStep
-
-
 @dataclass(frozen=True)
 class Scenario:
     name: str

@@ -7,7 +7,7 @@ from schedlab_clusters.layout import MAX_NODES, Layout, Machine
 from schedlab_clusters.model.volumes.provisioning import NODE_DISK
 from schedlab_grader.wording import counted
 
-from .loading import Scenario, Step
+from .loading import Scenario, StagingStep
 from .revision import Revision
 
 PLAYGROUND = "playground"
@@ -36,5 +36,5 @@ def playground(nodes: int, zones: int) -> Scenario:
     layout = Layout(nodes=[Machine(name="control-plane", control_plane=True), *workers])
     shape = counted(nodes, "worker") + (f" in {counted(zones, 'zone')}" if zones else "")
     story = f"A control plane and {shape}. Nothing is graded."
-    storage = Step(objects=[_STANDARD], patches=[], join=None, fail=None, stops_scheduler=False, wait=[])
+    storage = StagingStep(objects=[_STANDARD], patches=[], join=None, fail=None, stops_scheduler=False, wait=[])
     return Scenario(PLAYGROUND, Path(), "Playground", [], 0, story, layout, stage=[storage], revision=_REVISION)

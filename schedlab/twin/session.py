@@ -16,10 +16,6 @@ from .source import from_context, from_files
 
 
 class TwinSession(Session):
-    @property
-    def account(self) -> str:
-        return self.differences
-
     def _staged_as(self, revision: str) -> Scenario:
         return self._scenario or store.stored(self.home, self.spec.lab).scenario(self.spec.lab)
 

@@ -38,7 +38,7 @@ def test_the_twins_scheduler_repeats_the_recorded_verdict(home, name):
     scheduled = condition(subject, "PodScheduled")
     assert (scheduled.get("reason"), scheduled.get("message")) == (recorded["reason"], recorded["message"])
     assert not node_of(subject) or node_of(subject) in recorded["feasible"]
-    assert "Refused" not in session.account and "Controllers" not in session.account
+    assert "Refused" not in session.differences and "Controllers" not in session.differences
 
 
 @pytest.mark.exhaustive
@@ -55,7 +55,7 @@ def assert_survives_the_round_trip(home, folder):
     dump = dumped(folder)
     session = twin_of(home, dump)
     after = session.snapshot()
-    assert state_of(after) == state_of(before), session.account
+    assert state_of(after) == state_of(before), session.differences
     troubled = {
         name: state for name, state in states_in(json.loads(dump.read_text())["items"]).items() if state != "Completed"
     }
@@ -86,7 +86,7 @@ def test_a_pod_on_an_absent_node_is_replaced_by_one_that_waits_there_too(home, t
     before = places(lab)
     twin = twin_of(home, dumped(tmp_path))
     assert ("reports", "node-00", "Pending") in before and places(twin) == before
-    assert "pod whose node is not in the dump (1)" in twin.account
+    assert "pod whose node is not in the dump (1)" in twin.differences
 
 
 @pytest.mark.exhaustive
@@ -140,7 +140,7 @@ def test_a_full_quota_holds_from_the_first_moment(home, tmp_path):
     session = twin_of(home, dumped(tmp_path))
     [replica_set] = (found for found in session.snapshot().of_kind("ReplicaSet") if name_of(found).startswith("web"))
     assert "used: pods=2, limited: pods=2" in condition(replica_set, "ReplicaFailure").get("message", "")
-    assert "Controllers" not in session.account
+    assert "Controllers" not in session.differences
 
 
 def test_a_large_cluster_is_refused_at_once_or_cut_down(home, tmp_path):

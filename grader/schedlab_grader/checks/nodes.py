@@ -6,13 +6,13 @@ from pydantic import Field, model_validator
 
 from schedlab_clusters.kube.objects import Json, dig, is_ready, labels_of, taint_text
 from schedlab_clusters.kube.selectors import label_text
+from schedlab_clusters.kube.taints import permanent_taints
 from schedlab_clusters.layout import Taint
 from schedlab_clusters.state.snapshot import Snapshot
 
 from ..references import Label, Nodes, has_label, label_key
 from ..wording import listed
 from .base import BaseCheck, Finding, NodesCheck, met, unmet
-from .what_if import permanent_taints
 
 _SHOW_NODES = "kubectl get nodes"
 

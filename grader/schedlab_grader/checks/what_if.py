@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from schedlab_clusters.kube.objects import HOSTNAME, Json, labels_of
-from schedlab_clusters.kube.taints import permanent_taints as permanent_taints
+from schedlab_clusters.kube.taints import permanent_taints
 from schedlab_clusters.kube.workload import Workload
 from schedlab_clusters.model.scheduling import (
     LASTING_FILTERS,

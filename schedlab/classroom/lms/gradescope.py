@@ -9,7 +9,7 @@ from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.kube.yaml_reader import Dialect, Rules, read_yaml
 
 from .sheet import Cells, Sheet
-from .system import Beside, Receipt, System, Timing, time_in
+from .system import Receipt, SideFileReader, System, Timing, time_in
 
 _OF_AN_EXPORT, _OF_AN_AUTOGRADER = "submission_metadata.yml", "submission_metadata.json"
 # Ruby writes an alias wherever a value comes again, and the export has every attempt of a whole class.
@@ -61,8 +61,9 @@ class Gradescope(System):
         own_due = time - late_by if time and late_by is not None else None
         return Timing(time, bool(late_by), late_by or None, own_due=own_due)
 
-    def receipts(self, entry: str, beside: Beside) -> list[Receipt]:
-        return (beside(_OF_AN_AUTOGRADER, _of_autograder) or beside(_OF_AN_EXPORT, _of_export) or {}).get(entry, [])
+    def receipts(self, entry: str, read_side_file: SideFileReader) -> list[Receipt]:
+        by_entry = read_side_file(_OF_AN_AUTOGRADER, _of_autograder) or read_side_file(_OF_AN_EXPORT, _of_export)
+        return (by_entry or {}).get(entry, [])
 
     def is_side_file(self, name: str) -> bool:
         return name in (_OF_AN_EXPORT, _OF_AN_AUTOGRADER)

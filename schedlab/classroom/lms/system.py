@@ -48,9 +48,6 @@ class SideFileReader(Protocol):
         """What a file in the same folder holds, or None if there is no such file."""
 
 
-Beside = SideFileReader
-
-
 @dataclass(frozen=True)
 class GradeColumn:
     place: int
