@@ -315,12 +315,12 @@ class Model:
         waiting = list(filter(_awaits_the_scheduler, pods))
         if not waiting or not self._groups or not autoscaler_runs(pods):
             return False
-        agents = [obj for key, obj in self._objects.items() if key.kind == "DaemonSet"]
+        agents = [self._next_pod(key) for key in self._objects if key.kind == "DaemonSet"]
         system = {
             "tolerations": [{"operator": "Exists"}],
             "containers": [{"resources": {"requests": _SYSTEM_REQUESTS}}],
         }
-        agents.append({"kind": "DaemonSet", "metadata": _metadata(_SYSTEM), "spec": {"template": {"spec": system}}})
+        agents.append({"kind": "Pod", "metadata": _metadata(_SYSTEM), "spec": system})
         if not (growth := plan_scale_up(waiting, self._view(), self._groups, agents).growth):
             return False
         if not self._may_grow:

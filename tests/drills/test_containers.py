@@ -15,8 +15,9 @@ from schedlab.exam.fresh_paper import draw_fresh
 from schedlab.practice.choosing import choose_recipe
 from schedlab.scenario.loading import load_scenario
 from schedlab_clusters.kube.index import Key
+from schedlab_clusters.kube.templates import template_of
 from schedlab_clusters.kube.workload import KINDS as WORKLOAD_KINDS
-from schedlab_grader.checks.security import breaches
+from schedlab_clusters.model.admission.pod_security import breaches
 
 from .drawing import Trial, company_number, drill_with
 
@@ -35,7 +36,7 @@ def test_pod_security_refuses_no_pod_of_another_fault():
         for fault in FAULTS.values():
             for injection in draw_injections(company, [fault], Chance(company.key)):
                 held = (obj for obj in injection.alone.of_kind(*WORKLOAD_KINDS) if Key.of(obj).namespace == namespace)
-                if any(any(breaches(obj["spec"].get("template", obj)["spec"])) for obj in held):
+                if any(any(breaches(template_of(obj))) for obj in held):
                     refusing.add(fault.name)
     assert refusing == {"pod-security-refuses"}
 

@@ -104,6 +104,6 @@ def _deployment_has_work(workload: Workload, snapshot: Snapshot) -> bool:
     if is_recreated(workload) and not sizes.old and any(_is_stuck(pod, snapshot) for pod in old_pods):
         return False
     if current is None:
-        return not workload.obj["spec"].get("paused")
+        return not workload.is_paused
     new_ready = sum(controller_of(pod)["uid"] == uid_of(current) for pod in workload.ready_pods)
     return rollout_step(workload, sizes, new_ready) != sizes

@@ -78,7 +78,7 @@ class CanRollOut(WorkloadCheck):
                 f"wanted at least {self.available}.",
                 look_at,
             )
-        if workload.obj["spec"].get("paused"):
+        if workload.is_paused:
             return unmet(f"{subject.name} is paused; wanted its rollouts to continue.", look_at)
         view, old = healthy_view(subject.snapshot), workload.placed_pods
         new = list(map(_of_next_revision, new_pods(workload, min(workload.size, MAX_REPLICAS))))

@@ -16,7 +16,7 @@ def rollout_step(deployment: Workload, sizes: Sizes, new_ready: int) -> Sizes:
 
     A paused rollout stays where it is. It is not modelled how a change of `replicas` is then shared out.
     """
-    if deployment.obj["spec"].get("paused"):
+    if deployment.is_paused:
         return sizes
     wanted = deployment.size
     if is_recreated(deployment):
