@@ -70,6 +70,23 @@ def test_can_roll_out(limits, term, expected):
     assert_outcome(check("can-roll-out", workload=WEB, available=2).run(now, now), expected)
 
 
+@table(
+    "name, fields, expected",
+    {
+        "a rollout": ("can-roll-out", {"available": 0}, "get stuck with 0 of 2"),
+        "a lost zone": ("recovers-from-zone-loss", {}, "would find no working node"),
+    },
+)
+def test_new_pods_have_a_limit_ranges_defaults(name, fields, expected):
+    workload, run = deployment("a1", "b1"), check(name, workload=WEB, **fields).run
+    for obj in workload[:2]:
+        obj["spec"]["template"]["spec"]["containers"][0]["resources"] = {}
+    limits = thing("LimitRange", "sizes", spec={"limits": [{"type": "Container", "defaultRequest": {"cpu": "99"}}]})
+    free, limited = cluster(*NODES, workload), cluster(*NODES, workload, limits)
+    assert_outcome(run(free, free), PASSES)
+    assert_outcome(run(limited, limited), expected)
+
+
 def budget(name="one", app="web", **limit):
     return thing("PodDisruptionBudget", name, spec={"selector": {"matchLabels": {"app": app}}, **limit})
 

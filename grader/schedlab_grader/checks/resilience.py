@@ -8,12 +8,13 @@ from schedlab_clusters.kube.objects import UNREACHABLE, ZONE, Json, labels_of, n
 from schedlab_clusters.kube.workload import TEMPLATE_HASH
 from schedlab_clusters.model.cloud.scale_up import place_all
 from schedlab_clusters.model.controllers.deployments import Sizes, rollout_step
+from schedlab_clusters.model.controllers.next_pod import next_pod, ordinal_of, without_unmade_claims
 from schedlab_clusters.model.controllers.revisions import NEXT_REVISION, with_labels
 from schedlab_clusters.model.scheduling import first_fit
 
 from .base import Count, Finding, Subject, WorkloadCheck, met, unmet
 from .pods import running_pods
-from .what_if import MAX_REPLICAS, healthy_view, new_pods
+from .what_if import MAX_REPLICAS, healthy_view
 
 _LOST = [{"key": UNREACHABLE, "effect": effect} for effect in ("NoSchedule", "NoExecute")]
 
@@ -51,7 +52,7 @@ class RecoversFromZoneLoss(WorkloadCheck):
             for name in lost:
                 node = view.nodes[name].node
                 view.nodes[name] = replace(view.nodes[name], node=node | {"spec": {"taints": taints_of(node) + _LOST}})
-            replacements = new_pods(subject.now, min(len(pods), MAX_REPLICAS))
+            replacements = [_replacement_of(pod, subject) for pod in pods[:MAX_REPLICAS]]
             unplaced = len(place_all(replacements, view))
             unplaced += sum(pod in replacements for name in lost for pod in view.nodes[name].pods)
             if unplaced:
@@ -81,7 +82,7 @@ class CanRollOut(WorkloadCheck):
         if workload.is_paused:
             return unmet(f"{subject.name} is paused; wanted its rollouts to continue.", look_at)
         view, old = healthy_view(subject.snapshot), workload.placed_pods
-        new = list(map(_of_next_revision, new_pods(workload, min(workload.size, MAX_REPLICAS))))
+        new = list(map(_of_next_revision, subject.new_pods(min(workload.size, MAX_REPLICAS))))
         for done, pod in enumerate(new):
             staying = rollout_step(workload, Sizes(new=done, old=len(old)), new_ready=done).old
             view, old = view.without_pods(old[staying:]), old[:staying]
@@ -93,6 +94,12 @@ class CanRollOut(WorkloadCheck):
                 )
             view.assume(pod, node)
         return met("Its next rollout would finish too.")
+
+
+def _replacement_of(pod: Json, subject: Subject) -> Json:
+    """A StatefulSet's pod comes back with its ordinal, and so with its own volumes."""
+    workload, index = subject.now.obj, subject.snapshot.index
+    return without_unmade_claims(next_pod(workload, index, ordinal_of(pod)), workload, index)
 
 
 def _of_next_revision(pod: Json) -> Json:

@@ -23,7 +23,8 @@ from schedlab_clusters.kube.objects import UNSCHEDULABLE
 from schedlab_clusters.kube.workload import Workload
 from schedlab_clusters.model.controllers import daemon_sets, jobs, stateful_sets
 from schedlab_clusters.model.controllers.deployments import Sizes, rollout_step
-from schedlab_clusters.state.controller_work import bare_replica_set_has_work, controller_has_work
+from schedlab_clusters.state.controller_work import controller_has_work
+from schedlab_clusters.state.settling import controllers_at_work
 
 UP, BROKEN, ENDING = ready(), broken(), ready(meta=DELETED)
 STUCK = ready(on="node-2", meta=DELETED)
@@ -156,4 +157,4 @@ def test_whether_a_controller_has_work(objects, expected):
 )
 def test_whether_a_bare_replica_set_has_work(objects, expected):
     del objects[0]["metadata"]["ownerReferences"]
-    assert bare_replica_set_has_work(objects[0], cluster(objects)) == expected
+    assert controllers_at_work(cluster(objects)) == expected
