@@ -23,8 +23,8 @@ from schedlab_clusters.kube.objects import UNSCHEDULABLE
 from schedlab_clusters.kube.workload import Workload
 from schedlab_clusters.model.controllers import daemon_sets, jobs, stateful_sets
 from schedlab_clusters.model.controllers.deployments import Sizes, rollout_step
+from schedlab_clusters.parts.settling import controllers_at_work
 from schedlab_clusters.state.controller_work import controller_has_work
-from schedlab_clusters.state.settling import controllers_at_work
 
 UP, BROKEN, ENDING = ready(), broken(), ready(meta=DELETED)
 STUCK = ready(on="node-2", meta=DELETED)
