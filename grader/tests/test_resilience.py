@@ -73,12 +73,13 @@ def test_can_roll_out(limits, term, expected):
 @table(
     "name, fields, expected",
     {
-        "a rollout": ("can-roll-out", {"available": 0}, "get stuck with 0 of 2"),
+        "a rollout": ("can-roll-out", {"available": 1}, "get stuck with 0 of 2"),
         "a lost zone": ("recovers-from-zone-loss", {}, "would find no working node"),
     },
 )
 def test_new_pods_have_a_limit_ranges_defaults(name, fields, expected):
     workload, run = deployment("a1", "b1"), check(name, workload=WEB, **fields).run
+    workload[0]["spec"]["strategy"] = {"rollingUpdate": {"maxSurge": 0, "maxUnavailable": 1}}
     for obj in workload[:2]:
         obj["spec"]["template"]["spec"]["containers"][0]["resources"] = {}
     limits = thing("LimitRange", "sizes", spec={"limits": [{"type": "Container", "defaultRequest": {"cpu": "99"}}]})

@@ -99,7 +99,7 @@ def test_a_changed_unit_counts_only_after_a_reload():
         system.stop("kubelet", 2)
         system.start("kubelet", 2)
         assert system.units["kubelet"].exit_status == expected
-        assert not system.outlook()["works_after_restart"]
+        assert not system.kubelet_state()["works_after_restart"]
         system.reload(2)
 
 
