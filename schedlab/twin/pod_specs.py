@@ -13,7 +13,7 @@ from schedlab_clusters.kube.objects import (
     items,
     labels_of,
 )
-from schedlab_clusters.model.admission.pods import containers_of
+from schedlab_clusters.kube.templates import containers_of
 from schedlab_clusters.model.scheduling.taint_toleration import covers
 
 from ..explain.suggestions.commands import unmerge_label_keys
@@ -42,7 +42,7 @@ def plain_metadata(obj: Json) -> Json:
 def plain_spec(original: Json, keeps_claim: Callable[[str], bool], addresses: dict[str, str]) -> Json:
     """`addresses` gives each host address that has been met a simulated one, so that ports conflict as they did."""
     spec = {key: deepcopy(value) for key, value in original.items() if value not in (None, [], {})}
-    for field in ("resourceClaims", "workloadRef", "schedulingGroup", "os"):
+    for field in ("resourceClaims", "workloadRef", "schedulingGroup", "os", "activeDeadlineSeconds"):
         spec.pop(field, None)
     # The other volumes are settings, secrets and scratch space, or name a server.
     volumes = [volume for each in spec.pop("volumes", []) if (volume := _plain_volume(each, keeps_claim))]

@@ -13,7 +13,6 @@ AUDIT_LOG = "audit.log"
 # Its reader keeps a position in the file, so it must never be rotated, as by default it is after 100 MB.
 AUDIT_MEGABYTES = 10**6
 GRACE_SECONDS = 4
-EVICTION_SECONDS = 5
 START_SECONDS = 90
 
 _WRITES = ["create", "update", "patch", "delete", "deletecollection"]

@@ -8,7 +8,6 @@ from ..controlplane.config import (
     AUDIT_LOG,
     AUDIT_MEGABYTES,
     AUDIT_POLICY,
-    EVICTION_SECONDS,
     api_server_flags,
     egress_configuration,
     log_of,
@@ -18,6 +17,7 @@ from ..controlplane.run_state import AUTHORITY, SIMULATOR, RunState
 from ..controlplane.scheduler_flags import scheduler_flags
 from ..errors import SchedlabError
 from ..kube.objects import CONTROLLER_MANAGER, Json
+from ..model.admission.default_tolerations import EVICTION_SECONDS
 from .engine import run
 from .shape import Shape
 

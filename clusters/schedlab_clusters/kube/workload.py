@@ -75,12 +75,6 @@ class Workload:
         surge = math.ceil(share(limits["maxSurge"], self.size))
         return surge, math.floor(share(limits["maxUnavailable"], self.size)) or (0 if surge else 1)
 
-    def next_pod(self) -> Json:
-        """The pod that the workload would make now."""
-        current = self.current_replica_set
-        template = current["spec"]["template"] if current else self.template
-        return pod_from_template(template, self.namespace, self.name)
-
 
 def pod_from_template(template: Json, namespace: str, name: str) -> Json:
     metadata = {**(template.get("metadata") or {}), "namespace": namespace, "name": name}

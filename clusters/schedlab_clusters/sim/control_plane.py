@@ -16,7 +16,6 @@ from ..controlplane.config import (
     AUTHZ_HOST,
     EGRESS_SOCKET,
     ETCD_SOCKET,
-    EVICTION_SECONDS,
     GRACE_SECONDS,
     api_server_flags,
     egress_configuration,
@@ -26,6 +25,7 @@ from ..controlplane.credentials import ACCOUNT_KEY, TOKENS, kubeconfig, kubeconf
 from ..controlplane.run_state import CERTIFICATE, PRIVATE_KEY, RunState
 from ..errors import ClusterUnavailable
 from ..kube.objects import CONTROLLER_MANAGER, SCHEDULER, Json
+from ..model.admission.default_tolerations import EVICTION_SECONDS
 
 _CLIENT_FLAGS = ["--leader-elect=false", "--secure-port=0", "--kube-api-qps=2000", "--kube-api-burst=2000"]
 

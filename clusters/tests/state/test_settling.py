@@ -119,8 +119,9 @@ def over_quota(requested):
     return f'pods "web-x" is forbidden: exceeded quota: team, requested: {requested}, used: {requested}, limited: ...'
 
 
-CPU, LIMIT = "requests.cpu", "limits.cpu"
+CPU = "requests.cpu"
 ONE_CPU = over_quota(f"{CPU}=1")
+SIZED = {"containers": ready(cpu="1")["spec"]["containers"]}
 ELSEWHERE = ready(name="other", cpu="1", meta={"namespace": "other"})
 REFUSALS = {
     "the quota is full": (ONE_CPU, [quota({CPU: "1"}, {CPU: "1"})], SETTLED),
@@ -137,11 +138,6 @@ REFUSALS = {
     "a pod in another namespace uses none of it": (ONE_CPU, [quota({CPU: "2"}, {CPU: "1"}), ELSEWHERE], "web"),
     "the count of pods is at its limit": (over_quota("pods=1"), [quota({"pods": "1"}, {"pods": "1"})], SETTLED),
     "the count of pods is below its limit": (over_quota("pods=1"), [quota({"pods": "2"}, {"pods": "1"})], "web"),
-    "limits are used up though requests are low": (
-        over_quota(f"{LIMIT}=2"),
-        [quota({LIMIT: "3"}, {LIMIT: "2"})],
-        SETTLED,
-    ),
     "only one of two exceeded resources was raised": (
         over_quota(f"pods=1,{CPU}=1"),
         [quota({"pods": "5", CPU: "1"}, {"pods": "1", CPU: "1"})],
@@ -153,8 +149,15 @@ REFUSALS = {
 
 @table("refusal, others, expected", REFUSALS)
 def test_a_replica_set_whose_second_pod_was_refused(refusal, others, expected):
-    web = deployment(2, new([ready(cpu="1")], 2, refusal=refusal))
+    web = deployment(2, new([ready(cpu="1")], 2, refusal=refusal, **SIZED), **SIZED)
     assert_controllers_change(cluster(web, others), expected)
+
+
+@table("hard, expected", {"they are used up": ("3", SETTLED), "there is room again": ("4", "web")})
+def test_a_quota_on_limits_though_requests_are_low(hard, expected):
+    sized = {"containers": [{"name": "main", "resources": {"requests": {"cpu": "1m"}, "limits": {"cpu": "2"}}}]}
+    web = deployment(2, new([ready(**sized)], 2, refusal=over_quota("limits.cpu=2"), **sized), **sized)
+    assert_controllers_change(cluster(web, [quota({"limits.cpu": hard}, {"limits.cpu": "4"})]), expected)
 
 
 PIN = {"nodeName": "node-1"}
@@ -528,7 +531,7 @@ def test_controllers_and_kubelets_go_on_while_the_scheduler_is_down():
 
 @table("age, expected", {"just now": (5, "web"), "so long ago that its next try is far off": (200, SETTLED)})
 def test_a_quota_that_was_raised_after_a_refusal(age, expected):
-    web = deployment(2, refused := new([ready(cpu="1")], 2, refusal=ONE_CPU))
+    web = deployment(2, refused := new([ready(cpu="1")], 2, refusal=ONE_CPU, **SIZED), **SIZED)
     refused[0]["status"]["conditions"][0]["lastTransitionTime"] = format_time(NOW - age)
     assert_change(cluster(web, [quota({CPU: "2"}, {CPU: "1"})]), expected)
 

@@ -1,9 +1,7 @@
 """The check on a pod's privileges. Admission tests them only when a pod is created."""
 
-from collections.abc import Iterator
 from typing import Literal
 
-from schedlab_clusters.kube.objects import Json
 from schedlab_clusters.model.admission import pod_security
 
 from .base import Finding, Subject, WorkloadCheck, met, unmet
@@ -22,7 +20,3 @@ class Restricted(WorkloadCheck):
             if breach := next(pod_security.breaches(pod), None):
                 return unmet(f"{title} {breach}, which the restricted level forbids.", self.workload.show_spec)
         return met(f"{subject.name} meets the restricted level.")
-
-
-def breaches(spec: Json) -> Iterator[str]:
-    return pod_security.breaches({"spec": spec})

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from schedlab_clusters.kube.objects import HOSTNAME, Json, labels_of
 from schedlab_clusters.kube.taints import permanent_taints
-from schedlab_clusters.kube.workload import Workload
 from schedlab_clusters.model.scheduling import (
     LASTING_FILTERS,
     ClusterView,
@@ -39,8 +38,3 @@ def new_node_like(node: Json, name: str, labels: dict[str, str]) -> Json:
 def allowed_nodes(pod: Json, view: ClusterView) -> list[str]:
     """Return the nodes that the pod's selectors and tolerations allow."""
     return judge(pod, view, LASTING_FILTERS).feasible
-
-
-def new_pods(workload: Workload, count: int) -> list[Json]:
-    pod = workload.next_pod()
-    return [{**pod, "metadata": {**pod["metadata"], "name": f"{workload.name}-{number}"}} for number in range(count)]

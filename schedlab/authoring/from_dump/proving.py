@@ -83,7 +83,7 @@ class Prover:
         """A fix changes the workload's requests or claims. Its requests must still not vanish."""
         subject = self._draft.subject
         staged, *fixed = (snapshot.workload(*subject) for snapshot in (before, *afters))
-        pods = [workload.next_pod() for workload in (staged, *fixed) if workload]
+        pods = [workload.template for workload in (staged, *fixed) if workload]
         changes = ["requests", "claims"]
         changes += ["image"] * (len({tuple(c["image"] for c in pod["spec"]["containers"]) for pod in pods}) > 1)
         changes += ["replicas"] * any(staged and workload and workload.size < staged.size for workload in fixed)

@@ -81,6 +81,7 @@ _POD_SPEC = {
     "resources": _RESOURCES,
     "overhead": quantities,
     "priority": int,
+    "activeDeadlineSeconds": int,
     **dict.fromkeys(["hostNetwork", "hostPID", "hostIPC"], bool),
     "restartPolicy": str,
     "os": {"name": str},
@@ -152,7 +153,12 @@ _WORKLOAD = {
         "ordinals": {"start": int},
         "volumeClaimTemplates": [_CLAIM_TEMPLATE],
     },
-    "status": {"conditions": _CONDITIONS, "updateRevision": str, "succeeded": int, "updatedNumberScheduled": int},
+    "status": {
+        "conditions": _CONDITIONS,
+        **_text_fields("currentRevision", "updateRevision"),
+        "succeeded": int,
+        "updatedNumberScheduled": int,
+    },
 }
 _NODE = {
     "spec": {"unschedulable": bool, "taints": [{"key!": str, "value": str, "effect!": _EFFECTS}]},

@@ -5,7 +5,6 @@ from copy import deepcopy
 
 from ...kube.index import Index
 from ...kube.objects import Json, uid_of
-from ...kube.templates import containers_of as containers_of
 from . import (
     default_tolerations,
     limit_ranges,

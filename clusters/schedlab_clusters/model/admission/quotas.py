@@ -33,10 +33,6 @@ class Excess(NamedTuple):
         return Refusal("ResourceQuota", f"{rule}. {used} is used, and the pod adds {wanted}.")
 
 
-def has_scopes(quota: Json) -> bool:
-    return bool(dig(quota, "spec", "scopes") or dig(quota, "spec", "scopeSelector"))
-
-
 def resource_of(key: str) -> str:
     return key.removeprefix("requests.").removeprefix("limits.")
 

@@ -5,10 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from ...kube.index import Index
 from ...kube.objects import Json, controller_of, dig, items, labels_of, namespace_of, uid_of
 from ...layout import MAX_NODES
-from ..controllers.next_pod import next_pod
 from ..scheduling import LASTING_FILTERS, ClusterView, NodeView, Rejection, first_fit, judge
 from ..scheduling.claims import claim_names
 from .groups import NodeGroup
@@ -101,8 +99,8 @@ def _filter_key(pod: Json) -> str:
 def _add_new_node(view: ClusterView, group: NodeGroup, zone: str, name: str, daemon_pods: Sequence[Json]) -> None:
     node = group.machine_in(zone, name).node()
     only_node = ClusterView({name: NodeView.of(node)})
-    agents = (next_pod(d | {"kind": "DaemonSet"}, Index([])) if "template" in d["spec"] else d for d in daemon_pods)
-    view.nodes[name] = NodeView.of(node, (pod for pod in agents if judge(pod, only_node, LASTING_FILTERS).feasible))
+    agents = (pod for pod in daemon_pods if judge(pod, only_node, LASTING_FILTERS).feasible)
+    view.nodes[name] = NodeView.of(node, agents)
 
 
 def _with_upcoming_nodes(view: ClusterView, groups: Sequence[NodeGroup], daemon_pods: Sequence[Json]) -> ClusterView:

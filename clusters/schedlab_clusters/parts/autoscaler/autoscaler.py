@@ -9,16 +9,19 @@ from functools import partial
 import yaml
 
 from ...client.asynchronous import AsyncApi
+from ...client.blocking import COLLECTIONS
 from ...client.events import Recorder
 from ...client.informer import Informer
 from ...client.tasks import Tasks
 from ...journal.audit import Audit
+from ...kube.index import Index
 from ...kube.notice import Notice
 from ...kube.objects import TO_BE_DELETED, Json, is_unschedulable, name_of, namespace_of, taints_of, uid_of
 from ...model.cloud.groups import Instance, NodeGroup
 from ...model.cloud.scale_down import plan_scale_down
 from ...model.cloud.scale_up import ScaleUpPlan, plan_scale_up
 from ...model.cloud.status import AUTOSCALER, STATUS_CONFIG_MAP, autoscaler_runs, status_report
+from ...model.controllers.next_pod import daemon_pods
 from ...model.scheduling import ClusterView
 from .node_groups import Cloud
 from .steps import Resize, ScaleDown
@@ -66,7 +69,8 @@ class Autoscaler:
             await self._report()
         self._findings = [("static_autoscaler.go", "Starting main loop")]
         waiting = [pod for pod in pods if is_unschedulable(pod)]
-        plan = plan_scale_up(waiting, self._view(), groups, self._informer.of_kind("DaemonSet"))
+        index = Index(obj for kind in COLLECTIONS for obj in self._informer.of_kind(kind))
+        plan = plan_scale_up(waiting, self._view(), groups, daemon_pods(index))
         self._explain(plan)
         if plan.growth:
             self._grow(plan)

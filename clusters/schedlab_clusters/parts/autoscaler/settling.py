@@ -6,6 +6,7 @@ from ...kube.objects import TO_BE_DELETED, is_unschedulable, labels_of, taints_o
 from ...kube.workload import Workload
 from ...model.cloud.scale_up import plan_scale_up
 from ...model.cloud.status import autoscaler_runs, is_autoscaler
+from ...model.controllers.next_pod import daemon_pods
 from ...state.settling import Scope, Settling
 from ...state.snapshot import Snapshot
 from .share import Draining, node_groups
@@ -24,7 +25,7 @@ class AutoscalerSettling(Settling):
         yield from (f"the autoscaler is removing {name}" for name in _being_removed(snapshot))
         if not scope.is_replay and autoscaler_runs(snapshot.of_kind("Pod")):
             waiting = [pod for pod in snapshot.of_kind("Pod") if is_unschedulable(pod)]
-            if growth := plan_scale_up(waiting, snapshot.view, groups, snapshot.of_kind("DaemonSet")).growth:
+            if growth := plan_scale_up(waiting, snapshot.view, groups, daemon_pods(snapshot.index)).growth:
                 yield f"the autoscaler is about to grow {growth.group}"
 
     def runs_in(self, workload: Workload, snapshot: Snapshot) -> bool:
