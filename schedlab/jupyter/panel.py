@@ -12,8 +12,7 @@ from IPython.display import display
 from schedlab_clusters.kube.objects import Json
 from schedlab_grader import Report
 
-from ..panel.grade import is_settled, picture_for_learner
-from ..panel.still import result_of, still
+from ..panel.grade import is_settled, picture_for_learner, result_of, still
 from ..session.session import Session
 from ..session.spec import Spec
 from .workspace import SERVED_HOME

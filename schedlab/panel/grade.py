@@ -3,6 +3,7 @@
 import time
 
 from ..session.session import Session
+from ..views.html import render
 from ..views.picture import Picture, take_picture
 
 # From this size, reading the whole cluster takes longer than drawing it.
@@ -34,3 +35,13 @@ def is_passed(picture: Picture) -> bool:
 
 def verdicts(picture: Picture) -> list[bool]:
     return [result.passed for result in picture.report.results] if picture.report else []
+
+
+def still(picture: Picture) -> str:
+    """What a saved notebook keeps in place of the live panel."""
+    return render("still.html", picture=picture, taken=time.strftime("%Y-%m-%d %H:%M", time.localtime(picture.time)))
+
+
+def result_of(picture: Picture) -> str:
+    """A still is renewed only when this changes, since each renewal makes its notebook unsaved."""
+    return "result " + "".join(str(int(passed)) for passed in verdicts(picture))

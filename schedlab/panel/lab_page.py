@@ -17,10 +17,9 @@ from ..views.picture import Picture
 from ..views.result import headline
 from ..views.timeline import take_timeline
 from ..workshop.membership import Membership, membership_of
-from .grade import is_passed, is_settled, picture_for_learner, verdicts
+from .grade import is_passed, is_settled, picture_for_learner, result_of, still, verdicts
 from .next_steps import next_steps
 from .page import Action, Drawing
-from .still import result_of, still
 
 _WAIT_SECONDS = 1
 
@@ -60,7 +59,7 @@ class LabPage:
         return {
             "check": self._check,
             "hint": self._hint,
-            "hints-again": lambda value: self._show_hints(self._hints_shown()),
+            "hints-again": lambda value: self._show_hints(),
             "solution": lambda value: self._say(self.session.use().solution()),
             "explain": self._explain,
             "hand": self._hand,
@@ -92,7 +91,8 @@ class LabPage:
             # Notebooks end with experiments that break a passed lab for a while. The saved picture keeps the pass.
             if self._result != result_of(picture) and self._passed_staging != staging:
                 self._result, self._still = result_of(picture), still(picture)
-            self._passed_staging = staging if self._was_passed else self._passed_staging
+            if self._was_passed:
+                self._passed_staging = staging
         if self._node not in picture.workers:
             self._node = next(iter(picture.workers), "")
         toolbar = render(
@@ -119,7 +119,8 @@ class LabPage:
             return ""
         answer.made_for = answer.made_for or (staging, answer.fact(picture))
         if answer.made_for != (staging, answer.fact(picture)):
-            self._answer = None if self._answer is answer else self._answer
+            if self._answer is answer:
+                self._answer = None
             return ""
         if not answer.drawn or answer.drawn[0] is not picture:
             answer.drawn = picture, render("answer.html", html=answer.html(), pod=answer.pod)
@@ -162,11 +163,12 @@ class LabPage:
         """The button names its hint, so a second click on it uses no further one."""
         if int(number) > self._hints_shown():
             self.session.use().next_hints()
-        self._show_hints(self._hints_shown())
+        self._show_hints()
 
-    def _show_hints(self, count: int) -> None:
+    def _show_hints(self) -> None:
+        hints = list(self.session.scenario.hints[: self._hints_shown()])
         # The newest comes first, since the answer's box is small.
-        self._say(repr(texts.hints(list(self.session.scenario.hints[:count]), self.session, newest_first=True)))
+        self._say(repr(texts.hints(hints, self.session, newest_first=True)))
 
     def _explain(self, target: str) -> None:
         namespace, _, name = target.partition("/")
@@ -202,9 +204,8 @@ class LabPage:
 
     def _reset(self, value: str) -> None:
         notice, _, can_undo = self.session.reset(undo=value == "undo").partition(" To get your work")
-        self._say(
-            notice, _placement, **({"do": "reset", "title": "Undo the reset", "value": "undo"} if can_undo else {})
-        )
+        button = {"do": "reset", "title": "Undo the reset", "value": "undo"} if can_undo else {}
+        self._say(notice, _placement, **button)
 
     def _switch_node(self, node: str, *, is_up: bool) -> None:
         session = self.session.use()
