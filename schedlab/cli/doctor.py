@@ -7,7 +7,7 @@ import subprocess
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from schedlab_clusters.backends import every_cluster, open_cluster
+from schedlab_clusters.backends import open_cluster
 from schedlab_clusters.controlplane import conda, platform_support, programs
 from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.kube.version import release_in
@@ -16,6 +16,7 @@ from ..home import Home
 from ..lab_shell import aws_cli
 from ..session.progress import read_progress
 from ..session.spec import chosen_cluster
+from ..session.stopping import has_cluster
 from ..session_factory import latest_session
 from .shared import get_programs, versions
 
@@ -38,10 +39,10 @@ def examine(home: Home, cluster: str | None = None, *, self_test: bool = False) 
 
         get_programs()
         for finding in prove_this_machine(chosen_cluster(cluster)):
-            yield (
-                not finding.objection,
-                f"{finding.subject}: {finding.objection}" if finding.objection else finding.subject,
-            )
+            if finding.objection:
+                yield False, f"{finding.subject}: {finding.objection}"
+            else:
+                yield True, finding.subject
 
 
 def _system(home: Home) -> str:
@@ -93,7 +94,7 @@ def _kernel(home: Home) -> str:
 
 
 def _cluster(home: Home) -> str:
-    if not any(cluster.is_running() for cluster in every_cluster(home.folder)):
+    if not has_cluster(home):
         return "No cluster is running"
     try:
         session = latest_session(home)

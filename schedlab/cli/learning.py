@@ -49,14 +49,12 @@ def open_labs(
 
 
 def serve_jupyterlab(options: "ServerOptions", port: int | None, browser: bool) -> None:
-    from schedlab_clusters.backends import every_cluster
-
     from ..jupyter.launch import run_jupyterlab
     from ..session import stopping
 
     get_programs()
     home = Home.default()
-    was_running = any(cluster.is_running() for cluster in every_cluster(home.folder))
+    was_running = stopping.has_cluster(home)
     print(f"Opening JupyterLab. {options.notice}\nPress Ctrl-C here to stop it.", flush=True)
     try:
         status = run_jupyterlab(home, options, port=port, open_browser=browser)

@@ -26,7 +26,7 @@ DrillLevel = Annotated[int | None, typer.Option("--level", min=1, max=3, help="H
 
 
 def lab_names(incomplete: str) -> list[str]:
-    """Return the lab names for tab completion."""
+    """For tab completion."""
     from ..scenario.catalog import lab_folders
     from ..scenario.folder import lab_name
 

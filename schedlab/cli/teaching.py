@@ -76,10 +76,10 @@ def verify(
         for finding in findings:
             faults += finding.objection is not None
             left_out += finding.is_left_out
-            line = (
-                f"FAULT  {finding.subject}: {finding.objection}" if finding.objection else f"ok     {finding.subject}"
-            )
-            print(line, flush=True)
+            if finding.objection:
+                print(f"FAULT  {finding.subject}: {finding.objection}", flush=True)
+            else:
+                print(f"ok     {finding.subject}", flush=True)
     if faults:
         print(f"Faults found: {faults}.")
     else:

@@ -276,7 +276,8 @@ class Lifecycle:
             except OSError as error:
                 say(f"No copy of this version of the lab could be kept, so an edit to it may change your work: {error}")
             with self._updating_progress() as entry:
-                entry.attempts += saved is None or not entry.attempts
+                if saved is None or not entry.attempts:
+                    entry.attempts += 1
         with self.hooks.around_staging():
             if self.cluster.is_running() and self.hooks.needs_new_cluster(self.home, self.spec):
                 self.cluster.stop()

@@ -11,11 +11,16 @@ from ..progress_messages import say
 from .state import session_lock
 
 
+def has_cluster(home: Home) -> bool:
+    """Whether one is running, on any back end."""
+    return any(cluster.is_running() for cluster in every_cluster(home.folder))
+
+
 def stop(home: Home, *, force: bool = False) -> bool:
     """Returns whether a cluster was running. It reads no state file, so a damaged one cannot keep a cluster up."""
     with session_lock(home):
         clusters = every_cluster(home.folder)
-        was_running = any(cluster.is_running() for cluster in clusters)
+        was_running = has_cluster(home)
         for cluster in clusters:
             require_saved(home, cluster, force=force)
         home.idle_marker.unlink(missing_ok=True)

@@ -51,8 +51,9 @@ class UndoHistory:
         journal = journal or Journal(**self.work_dir.spec.work_id._asdict(), steps=[])
         # Written last, since an entry counts only once it has this file.
         write_file(entry / _JOURNAL, journal.as_text())
-        for oldest in [] if as_oldest else self._entries()[:-_MOST_KEPT]:
-            shutil.rmtree(oldest)
+        if not as_oldest:
+            for oldest in self._entries()[:-_MOST_KEPT]:
+                shutil.rmtree(oldest)
         return True
 
     def require_entry(self) -> Path:

@@ -90,8 +90,9 @@ class WorkDir:
             if discard or not (self.files_folder / name).exists():
                 write_file(self.files_folder / name, saved.files.get(name, original) if saved else original, mode=0o644)
         if folders := self.manifest_folders(scenario):
-            for folder in folders.values() if discard else ():
-                shutil.rmtree(folder, ignore_errors=True)
+            if discard:
+                for folder in folders.values():
+                    shutil.rmtree(folder, ignore_errors=True)
             cluster.call(Console.follow_manifests, folders)
 
     def manifest_folders(self, scenario: Scenario) -> dict[str, Path]:

@@ -13,13 +13,13 @@ from dataclasses import replace
 
 from filelock import FileLock, Timeout
 
-from schedlab_clusters.backends import every_cluster
 from schedlab_clusters.errors import SchedlabError
 
 from ..home import Home
 from ..session.progress import read_progress
 from ..session.session import Session
 from ..session.spec import AssignmentSpec
+from ..session.stopping import has_cluster
 from ..views.picture import Picture, take_picture
 from .connection import Refused, Unreachable
 from .delivery import deliver, is_owed, retry_from_now
@@ -40,10 +40,6 @@ def _log(line: str) -> None:
     print(time.strftime("%Y-%m-%d %H:%M:%S"), line, file=sys.stderr, flush=True)
 
 
-def _has_cluster(home: Home) -> bool:
-    return any(cluster.is_running() for cluster in every_cluster(home.folder))
-
-
 class Agent:
     def __init__(self, home: Home, latest_session: Callable[[Home], Session]) -> None:
         self._home, self._latest_session, self._stopwatch = home, latest_session, Stopwatch()
@@ -55,7 +51,7 @@ class Agent:
         self._errors: dict[str, str] = {}
 
     def follow_the_cluster(self) -> None:
-        while _has_cluster(self._home):
+        while has_cluster(self._home):
             began = time.monotonic()
             with self._tolerating("Testing for idleness"):
                 stop_if_idle(self._current())
@@ -74,7 +70,7 @@ class Agent:
         """Until it arrives or is refused, the time is up, or a cluster starts, whose own agent then takes over."""
         pause = _POLL_SECONDS
         with self._tolerating("Reporting"):
-            while is_owed(self._home) and not _has_cluster(self._home):
+            while is_owed(self._home) and not has_cluster(self._home):
                 if not (membership := saved_membership(self._home)) or time.time() > membership.retry_until:
                     update(self._home, lambda saved: replace(saved, farewell=""))
                     return
@@ -156,7 +152,7 @@ def run_agent(home: Home, latest_session: Callable[[Home], Session]) -> None:
     agent = Agent(home, latest_session)
     # Two locks, so that an agent which only retries never keeps out the one that starts with the next cluster.
     try:
-        if _has_cluster(home):
+        if has_cluster(home):
             with FileLock(home.folder / "agent.lock", timeout=_HANDOVER_SECONDS):
                 agent.follow_the_cluster()
             agent.report_the_stop()

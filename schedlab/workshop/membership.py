@@ -86,7 +86,8 @@ def update(home: Home, change: Callable[[Membership], Membership]) -> None:
 
 
 def hub_link() -> str:
-    return os.environ.get(BOARD, "").strip()
+    typed = os.environ.get(BOARD, "").strip()
+    return plain_link(typed) if typed else ""
 
 
 def plain_link(typed: str) -> str:
@@ -109,11 +110,11 @@ def applying(home: Home, link: str, name: str) -> Membership:
 def membership_of(home: Home) -> Membership | None:
     """A hub's setting counts until the learner leaves, and again when it names another board."""
     saved = saved_membership(home)
-    if hub_link() and (not saved or saved.link != plain_link(hub_link())):
+    if (link := hub_link()) and (not saved or saved.link != link):
         home.create()
         with _lock(home):
             # Of two processes that get here at once, the second reads the secret that the first has made.
-            (saved := applying(home, plain_link(hub_link()), "")).save(home)
+            (saved := applying(home, link, "")).save(home)
     return saved if saved and not saved.has_left else None
 
 

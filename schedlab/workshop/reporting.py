@@ -33,8 +33,8 @@ _RETRIES = f"schedlab keeps trying for {RETRY_MINUTES} minutes, and whenever a l
 def join(home: Home, typed: str, name: str) -> str:
     home.create()
     link, notes = plain_link(typed), []
-    if hub_link() and link != plain_link(hub_link()):
-        link = plain_link(hub_link())
+    if hub_link() not in ("", link):
+        link = hub_link()
         notes.append(f"Here {BOARD} chooses the board, so its link was used in place of yours.")
     before, membership = saved_membership(home), applying(home, link, name)
     if name and name != membership.name:

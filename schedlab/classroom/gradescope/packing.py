@@ -72,7 +72,7 @@ def write_autograder(course: Path, assignment: str, output: Path, decisions: Pat
     contents = {f"course/{name}": data for folder in folders for name, data in _files_in(folder, course).items()}
     for notebook in (course / "source" / assignment).glob("*.ipynb"):
         contents[f"course/{notebook.relative_to(course).as_posix()}"] = notebook.read_bytes()
-    contents |= dict([_wheel()])
+    contents |= _wheel()
     if decisions:
         _require_clear(read_decisions(decisions), Course(course), assignment, roster)
         contents[DECISIONS] = decisions.read_bytes()
@@ -111,7 +111,7 @@ def _files_in(folder: Path, root: Path) -> dict[str, bytes]:
     return {path.relative_to(root).as_posix(): path.read_bytes() for path in found}
 
 
-def _wheel() -> tuple[str, bytes]:
+def _wheel() -> dict[str, bytes]:
     """Made from what is installed, so that Gradescope grades exactly as this computer does."""
     installed, folders = distribution("schedlab"), [Path(str(files(package))) for package in _PACKAGES]
     info = f"schedlab-{installed.version}.dist-info"
@@ -125,7 +125,7 @@ def _wheel() -> tuple[str, bytes]:
     }
     record = [f"{name},sha256={digests[name].decode()},{len(data)}" for name, data in contents.items()]
     contents[f"{info}/RECORD"] = "\n".join([*record, f"{info}/RECORD,,", ""]).encode()
-    return f"schedlab-{installed.version}-py3-none-any.whl", _zipped(contents)
+    return {f"schedlab-{installed.version}-py3-none-any.whl": _zipped(contents)}
 
 
 def _zipped(contents: dict[str, bytes], scripts: tuple[str, ...] = ()) -> bytes:

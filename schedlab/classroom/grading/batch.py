@@ -87,7 +87,8 @@ def _with_folders(paths: Sequence[Path]) -> list[Student]:
 
 
 def _open_entries(request: Request, archives: ExitStack) -> list[Entry]:
-    own = [path.resolve() for path in (request.out, *request.own_files)]
+    roster = [request.roster.path] if request.roster else []
+    own = [path.resolve() for path in (request.out, request.decisions_file, *roster)]
     named = dict.fromkeys(path.resolve() if path.is_dir() else path for path in request.paths)
     return [open_entry(found) for path in named for found in collect(path, request.assignment, own, archives)]
 

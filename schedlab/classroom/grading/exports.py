@@ -53,7 +53,7 @@ def export(batch: Batch, request: Request) -> list[str]:
     _write_csv(out / "gradebook.csv", _COLUMNS, rows)
     _write_students(batch, out / "students.csv")
     _write_similar(batch, out / "similar.csv")
-    _write_junit({total.student: total.rows for total in batch.totals}, out / "junit.xml")
+    _write_junit(batch.totals, out / "junit.xml")
     _write_feedback(batch.totals, out)
     _write_for_gradescope(batch.totals, out)
     page = render("summary.html", batch=batch, labs=_by_lab(batch), notices=notices, **_WORDING)
@@ -181,11 +181,11 @@ def _write_csv(path: Path, headings: Sequence[str], rows: Iterable[Sequence[Any]
     write_file(path, table.as_bytes())
 
 
-def _write_junit(by_student: dict[str, list[Row]], path: Path) -> None:
+def _write_junit(totals: Sequence[Total], path: Path) -> None:
     suites = ElementTree.Element("testsuites", name="schedlab")
-    for student, rows in by_student.items():
-        suite = ElementTree.SubElement(suites, "testsuite", name=student)
-        for row in rows:
+    for total in totals:
+        suite = ElementTree.SubElement(suites, "testsuite", name=total.student)
+        for row in total.rows:
             for check in row.checks:
                 case = ElementTree.SubElement(suite, "testcase", classname=row.title, name=check["id"])
                 if not check["passed"]:

@@ -57,7 +57,8 @@ def lines_about(row: Row, total: Total) -> Iterator[str]:
         if not check["passed"]:
             yield f"    {check['message']}"
     yield from row.all_notes
-    yield from ["", "Timeline", *row.timeline] if row.timeline else []
+    if row.timeline:
+        yield from ["", "Timeline", *row.timeline]
 
 
 def as_plain_text(total: Total) -> str:

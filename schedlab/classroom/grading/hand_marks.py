@@ -78,7 +78,7 @@ def _take_what_only_nbgrader_ran(row: Row, score: float, extra_credit: float) ->
         # The cells share a process with the grader, and could have changed what it shows.
         row.status, row.score = "needs-review", score + extra_credit
         row.message = f"Needs review. There is no journal. nbgrader ran the cells, which earn {score:g}. Read them."
-    elif row.status == "graded" and row.has_ungraded_goals and row.score is not None:
+    elif row.status == "graded" and row.score is not None:
         ungraded = sum(check["points"] for check in row.checks if not check["graded"])
         if row.score <= score <= row.score + ungraded:
             row.checks = [check for check in row.checks if check["graded"]]

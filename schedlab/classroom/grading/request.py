@@ -47,8 +47,3 @@ class Request:
             self.latest_goals and "--latest-goals",
         ]
         return " ".join(str(option) for option in options if option)
-
-    @property
-    def own_files(self) -> list[Path]:
-        """They may lie among the students' files."""
-        return [self.decisions_file, *([self.roster.path] if self.roster else [])]

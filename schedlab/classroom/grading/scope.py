@@ -99,9 +99,10 @@ def _chosen(request: Request, names: list[str], entries: Sequence[Entry], ledger
         return [of_download]
     collected = {entry.hand_in.assignment for entry in entries if entry.hand_in.read}
     if found := [name for name in names if name in collected]:
-        for name in found if len(names) > 1 else []:
+        for name in found:
             # This week's options must not change last week's grades.
-            if (options := ledger.assignments.get(name, Graded()).options) not in (None, request.grading_options):
+            options = ledger.assignments.get(name, Graded()).options
+            if len(names) > 1 and options not in (None, request.grading_options):
                 raise SchedlabError(f"{name} was graded with other options ({options or 'none'}). Give --assignment.")
         return found
     if len(names) > 1:

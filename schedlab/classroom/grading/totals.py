@@ -51,9 +51,8 @@ class Grade:
 
     @property
     def out_of(self) -> float:
-        return (
-            self.assignment.all_points if self.paper.counts_written or self.paper.marks else self.assignment.lab_points
-        )
+        has_written = self.paper.counts_written or self.paper.marks
+        return self.assignment.all_points if has_written else self.assignment.lab_points
 
     @property
     def open_matters(self) -> list[str]:

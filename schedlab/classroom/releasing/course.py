@@ -36,6 +36,7 @@ def assign_labs(
     if not re.fullmatch(r"[A-Za-z0-9][\w.-]{0,62}", name, re.ASCII):
         raise SchedlabError(f"{name!r} cannot be an assignment's name. Use letters, digits, - and _, such as week-3.")
     course, scenarios = course.expanduser().resolve(), list(map(load_scenario, find_labs(labs)))
+    names = [scenario.name for scenario in scenarios] + ([POOL_LAB] if pool else [])
     for scenario in scenarios:
         if scenario.assignment:
             raise SchedlabError(f"{scenario.folder} is a released copy, without its answers. Give the original.")
@@ -43,7 +44,7 @@ def assign_labs(
             raise SchedlabError(
                 f"{scenario.folder} is a pool of drills. To make one for this assignment, use --drills."
             )
-        if [other.name for other in scenarios].count(scenario.name) + bool(pool and scenario.name == POOL_LAB) > 1:
+        if names.count(scenario.name) > 1:
             raise SchedlabError(f"Two of these labs are called {scenario.name}. Leave one out, or rename its folder.")
     if pool and hints > _MOST_HINTS_FOR_A_DRILL:
         raise SchedlabError(f"A drill's last hint is its repair. Give at most --hints {_MOST_HINTS_FOR_A_DRILL}.")

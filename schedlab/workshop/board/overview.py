@@ -44,7 +44,7 @@ def overview(rows: Sequence[Row], course: Sequence[str]) -> Overview:
     stuck = sorted(
         (row for row in rows if row.is_stuck and not row.has_hand_up), key=lambda row: -(row.missing_seconds or 0)
     )
-    rest = [row for row in rows if not row.needs_help]
+    rest = [row for row in rows if not row.has_hand_up and not row.is_stuck]
     labs = sorted(_tallies(rows, course), key=lambda lab: -lab.running)
     return Overview(
         needing_help=calling + stuck,

@@ -60,10 +60,6 @@ class Row:
         return self.hand_seconds is not None
 
     @property
-    def needs_help(self) -> bool:
-        return self.has_hand_up or self.is_stuck
-
-    @property
     def is_at_work(self) -> bool:
         return bool(self.running) and not self.is_away
 

@@ -29,7 +29,8 @@ _PREPARING = "import schedlab.classroom.nbgrader.kernel; schedlab.classroom.nbgr
 class LabExecute(Execute):
     def preprocess(self, nb: Any, resources: Any = None, km: Any = None) -> tuple[Any, Any]:
         # Under autograde the notebook is the student's word, so the course says whether it is a lab's.
-        if lab := lab_in_gradebook(resources["nbgrader"]) if is_autograde() else LabCells.of(nb.cells):
+        lab = lab_in_gradebook(resources["nbgrader"]) if is_autograde() else LabCells.of(nb.cells)
+        if lab:
             self._grade(nb, lab, resources)
         else:
             nb, resources = super().preprocess(nb, resources, km)
