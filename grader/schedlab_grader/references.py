@@ -21,6 +21,10 @@ _WORD_FOR_A_KIND = re.compile(r"[a-z][a-z0-9-]*(\.[a-z0-9-]+)*")
 
 
 class _WrittenAsText(Strict):
+    namespace: str
+    kind: str
+    name: str
+
     @classmethod
     def __get_pydantic_json_schema__(cls, schema: Any, handler: Any) -> Json:
         return {"type": "string", "description": cls.__doc__}
@@ -28,10 +32,6 @@ class _WrittenAsText(Strict):
 
 class WorkloadRef(_WrittenAsText):
     """Written as NAMESPACE/KIND/NAME. It is matched by name, so a learner may delete it and create it again."""
-
-    namespace: str
-    kind: str
-    name: str
 
     @model_validator(mode="before")
     @classmethod
@@ -64,10 +64,6 @@ class WorkloadRef(_WrittenAsText):
 
 class ObjectRef(_WrittenAsText):
     """Written as NAMESPACE/KIND/NAME, or as KIND/NAME for a kind that has no namespace."""
-
-    namespace: str
-    kind: str
-    name: str
 
     @model_validator(mode="before")
     @classmethod
@@ -117,10 +113,6 @@ def _kind_called(word: str, namespace: str) -> str:
 
 class SubjectRef(_WrittenAsText):
     """Written as NAMESPACE/serviceaccount/NAME, user/NAME or group/NAME."""
-
-    namespace: str
-    kind: str
-    name: str
 
     @model_validator(mode="before")
     @classmethod

@@ -147,7 +147,7 @@ class Case:
 
     @cached_property
     def refusals(self) -> list[str]:
-        if is_stored(self.pod) or self.node or (self.target.is_next and not self.missing_pods):
+        if is_stored(self.pod) or (self.target.is_next and not self.missing_pods):
             return []
         return self.known(refusals(self.pod, self.index))
 

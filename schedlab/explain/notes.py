@@ -13,13 +13,11 @@ from schedlab_clusters.kube.objects import (
     is_finished,
     is_ready,
     items,
-    labels_of,
     name_of,
     namespace_of,
     node_of,
 )
 from schedlab_clusters.kube.version import DEFAULT, Minor
-from schedlab_clusters.kube.workload import TEMPLATE_HASH
 from schedlab_clusters.model.admission.pods import is_stored
 from schedlab_clusters.model.controllers.revisions import current_replica_set
 from schedlab_clusters.model.scheduling.claims import claims_of, class_name, volume_name, waits_for_consumer
@@ -33,6 +31,7 @@ from .case import Case
 from .explanation import Note, some_of
 from .platforms import ARCHITECTURE, OS, is_for_another_system, owner_of_taint, system_of
 from .provenance import additions
+from .target import is_of_an_earlier_revision
 
 _WAITING_ADVICE = {
     "ErrImagePull": "Check the image's name, tag and pull secret.",
@@ -96,13 +95,10 @@ def _template(case: Case) -> Iterator[str]:
             f"The template of {owner['kind']} {owner['name']} has changed since this pod was made, and its controller "
             f"does not replace a pod that waits. A pod from the present template {outcome}."
         )
-    elif case.deployment and not case.node and not case.target.is_next:
-        current = dig(current_replica_set(case.deployment, case.index), "metadata", "labels", TEMPLATE_HASH)
-        if current not in (None, labels_of(case.pod).get(TEMPLATE_HASH)):
-            yield (
-                f"The pod is from an earlier revision. Explain deployment/{name_of(case.deployment)} for the "
-                "present one."
-            )
+    elif not case.node and not case.target.is_next:
+        deployment = case.deployment
+        if deployment and is_of_an_earlier_revision(case.pod, deployment, case.index):
+            yield f"The pod is from an earlier revision. Explain deployment/{name_of(deployment)} for the present one."
 
 
 def _platform(case: Case) -> Iterator[str]:

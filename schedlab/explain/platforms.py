@@ -1,9 +1,10 @@
 """Taints and labels that a platform sets on its nodes. Editing one does not change the fact that it reports."""
 
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from schedlab_clusters.kube.objects import Json, dig, items, labels_of
-from schedlab_clusters.model.scheduling.node_affinity import required_affinity
+from schedlab_clusters.kube.objects import Json, dig, labels_of
+from schedlab_clusters.model.scheduling.node_affinity import required_expressions
 
 OS, ARCHITECTURE = "kubernetes.io/os", "kubernetes.io/arch"
 
@@ -63,10 +64,7 @@ _DOMAINS = ("eks.amazonaws.com", "karpenter.sh", "k8s.aws", "kubernetes.azure.co
 
 
 def owner_of_taint(key: str) -> Owned | None:
-    return next(
-        (owned for name, owned in _TAINTS.items() if key == name or (name[-1] == "*" and key.startswith(name[:-1]))),
-        None,
-    )
+    return next((owned for pattern, owned in _TAINTS.items() if fnmatchcase(key, pattern)), None)
 
 
 def is_a_platforms(key: str) -> bool:
@@ -79,12 +77,6 @@ def is_about_binaries(key: str) -> bool:
     return key.removeprefix("beta.") in (OS, ARCHITECTURE, "node.kubernetes.io/windows-build")
 
 
-def required_keys(pod: Json) -> set[str]:
-    """The node labels that its required affinity names."""
-    terms = items(required_affinity(pod), "nodeSelectorTerms")
-    return {expression["key"] for term in terms for expression in items(term, "matchExpressions")}
-
-
 def system_of(node: Json) -> str:
     return labels_of(node).get(OS) or dig(node, "status", "nodeInfo", "operatingSystem") or "linux"
 
@@ -93,5 +85,5 @@ def is_for_another_system(pod: Json, node: Json) -> bool:
     """A pod that says nothing about it is taken to be for Linux."""
     if stated := dig(pod, "spec", "os", "name"):
         return bool(stated != system_of(node))
-    keys = {*(pod["spec"].get("nodeSelector") or {}), *required_keys(pod)}
+    keys = {*(pod["spec"].get("nodeSelector") or {}), *(expr["key"] for expr in required_expressions(pod))}
     return system_of(node) != "linux" and not any(is_about_binaries(key) and "arch" not in key for key in keys)

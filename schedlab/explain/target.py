@@ -8,10 +8,12 @@ from schedlab_clusters.kube.index import Index
 from schedlab_clusters.kube.objects import (
     Json,
     condition,
+    controller_of,
     dig,
     is_active,
     is_deleting,
     is_ready,
+    labels_of,
     name_of,
     namespace_of,
     node_of,
@@ -111,8 +113,7 @@ def _pod_of(workload: Json, index: Index) -> Target:
     pods = [] if is_manifest else sorted(pods_of(workload, index), key=name_of)
     active = [pod for pod in pods if is_active(pod)]
     current = current_replica_set(workload, index)
-    current_hash = dig(current, "metadata", "labels", TEMPLATE_HASH)
-    active.sort(key=lambda pod: dig(pod, "metadata", "labels", TEMPLATE_HASH) != current_hash)
+    active.sort(key=lambda pod: _hash_of(pod) != _hash_of(current))
     if waiting := [pod for pod in active if not node_of(pod)]:
         return Target(waiting[0], workload, pods)
     is_short = len(active) < (dig(workload, "spec", "replicas") or 0)
@@ -131,8 +132,16 @@ def pods_of(workload: Json, index: Index) -> list[Json]:
 
 def deployment_name(pod: Json) -> str | None:
     """A ReplicaSet is named DEPLOYMENT-HASH, so this also works in a dump without ReplicaSets."""
-    suffix = f"-{dig(pod, 'metadata', 'labels', TEMPLATE_HASH)}"
-    for link in dig(pod, "metadata", "ownerReferences") or ():
-        if link.get("controller") and link["kind"] == "ReplicaSet" and link["name"].endswith(suffix):
-            return str(link["name"].removesuffix(suffix))
+    suffix = f"-{_hash_of(pod)}"
+    link = controller_of(pod)
+    if link.get("kind") == "ReplicaSet" and link["name"].endswith(suffix):
+        return str(link["name"].removesuffix(suffix))
     return None
+
+
+def is_of_an_earlier_revision(pod: Json, workload: Json, index: Index) -> bool:
+    return _hash_of(current_replica_set(workload, index)) not in (None, _hash_of(pod))
+
+
+def _hash_of(obj: Json | None) -> str | None:
+    return labels_of(obj or {}).get(TEMPLATE_HASH)

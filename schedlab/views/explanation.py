@@ -24,11 +24,19 @@ class ExplanationView(Explanation):
         return cls(**vars(explanation))
 
     def __rich__(self) -> RenderableType:
-        parts: list[RenderableType] = [_text(self.headline, "bold"), _unwrapped(self.summary)]
-        for section in (_pods, _nodes, _scores, _notes, _suggestions):
-            for part in section(self):
-                parts += ["", part]
-        return Group(*parts)
+        sections: list[RenderableType] = []
+        if self.pods:
+            sections.append(_labelled([(_text(state, "bold"), _text(names)) for state, names in self.pod_groups()]))
+        if self.rejections:
+            sections.append(_NodeTable(self.rows()))
+        if self.scores:
+            sections.append(_scores(self))
+        if self.notes:
+            notes = [(_text(note.topic.capitalize(), "bold"), _text(note.text)) for note in self.notes]
+            sections.append(_labelled(notes))
+        sections += _suggestions(self)
+        spaced = (part for section in sections for part in ("", section))
+        return Group(_text(self.headline, "bold"), _unwrapped(self.summary), *spaced)
 
     def __repr__(self) -> str:
         page = io.StringIO()
@@ -71,16 +79,6 @@ def _labelled(pairs: list[tuple[Text, Text]]) -> Table:
     return grid
 
 
-def _pods(explanation: Explanation) -> Iterator[RenderableType]:
-    if explanation.pods:
-        yield _labelled([(_text(state, "bold"), _text(names)) for state, names in explanation.pod_groups()])
-
-
-def _nodes(explanation: Explanation) -> Iterator[RenderableType]:
-    if explanation.rejections:
-        yield _NodeTable(explanation.rows())
-
-
 class _NodeTable:
     """In a narrow terminal, node names go above their filters, so that long labels are not split across lines."""
 
@@ -111,9 +109,7 @@ def _reasons(row: Row) -> list[tuple[Text, Text]]:
     return failed or [(_text("✓ fits", "green"), _text("passes every filter"))]
 
 
-def _scores(explanation: Explanation) -> Iterator[RenderableType]:
-    if not explanation.scores:
-        return
+def _scores(explanation: Explanation) -> Group:
     chart = explanation.chart()
     table, best = _table("Node", "Plugin", "Score", ""), max(*chart.totals.values(), 1)
     table.columns[2].justify = "right"
@@ -123,16 +119,11 @@ def _scores(explanation: Explanation) -> Iterator[RenderableType]:
         for plugin in chart.plugins:
             score = explanation.scores[node].get(plugin, 0)
             table.add_row("", _text(plugin), str(score), _bar(score / best, "▒"))
-    yield Group(_text(chart.title, "bold"), table, *(_text(remark, "dim") for remark in chart.remarks))
+    return Group(_text(chart.title, "bold"), table, *(_text(remark, "dim") for remark in chart.remarks))
 
 
 def _bar(share: float, block: str) -> Text:
     return Text(block * round(share * _BAR_WIDTH), "cyan", no_wrap=True, overflow="crop")
-
-
-def _notes(explanation: Explanation) -> Iterator[RenderableType]:
-    if explanation.notes:
-        yield _labelled([(_text(note.topic.capitalize(), "bold"), _text(note.text)) for note in explanation.notes])
 
 
 def _suggestions(explanation: Explanation) -> Iterator[RenderableType]:

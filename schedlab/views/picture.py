@@ -142,7 +142,8 @@ def _grouping_label(snapshot: Snapshot) -> str | None:
 
 def _heading(node: NodeView, key: str | None, snapshot: Snapshot) -> str:
     if key not in node.labels:
-        return "control plane" if CONTROL_PLANE in node.labels else f"no {key} label" if key else "workers"
+        others = f"no {key} label" if key else "workers"
+        return "control plane" if CONTROL_PLANE in node.labels else others
     for group in node_groups(snapshot):
         if key == _NODE_GROUP and group.name == node.labels[key]:
             return f"node group {group.name}: size {group.size} (min {group.min}, max {group.max})"
@@ -199,12 +200,9 @@ def _is_system(pod: Json) -> bool:
 
 def _pod(pod: Json) -> Pod:
     state = pod_state(pod)
-    mood: Mood
+    mood: Mood = "waiting" if state in ("Pending", "ContainerCreating", "Terminating") else "failed"
     if state == "Running":
-        mood = "ready" if is_ready(pod) else "failed"
-        state = state if is_ready(pod) else "NotReady"
-    else:
-        mood = "waiting" if state in ("Pending", "ContainerCreating", "Terminating") else "failed"
+        state, mood = ("Running", "ready") if is_ready(pod) else ("NotReady", "failed")
     return Pod(name_of(pod), namespace_of(pod), state, mood)
 
 
@@ -228,7 +226,8 @@ def _events(snapshot: Snapshot) -> list[Event]:
         if event.get("reason") in _ROUTINE_EVENTS:
             continue
         if same := next((run for run in runs if run[0].get("reason") == event.get("reason")), None):
-            same += [event] if event_time(same[0]) - event_time(event) < 3 else []
+            if event_time(same[0]) - event_time(event) < 3:
+                same.append(event)
         elif len(runs) < _EVENTS_SHOWN:
             runs.append([event])
     return [

@@ -81,6 +81,10 @@ def pod_from_template(template: Json, namespace: str, name: str) -> Json:
     return {"kind": "Pod", "metadata": metadata, "spec": template["spec"]}
 
 
+def unbound(pod: Json) -> Json:
+    return {**pod, "spec": {**pod["spec"], "nodeName": ""}} if node_of(pod) else pod
+
+
 def revision_of(obj: Json) -> int:
     """The number of a ReplicaSet's revision, or that of a Deployment's latest."""
     number = annotations_of(obj).get(_REVISION, "")
@@ -93,11 +97,11 @@ def replica_set_with_the_template(deployment: Json, replica_sets: list[Json]) ->
     def rank(found: Json) -> tuple[bool, str]:
         return revision_of(found) != revision_of(deployment), found["metadata"].get("creationTimestamp") or ""
 
-    wanted = _without_hash(template_of(deployment))
-    matching = (found for found in replica_sets if _without_hash(template_of(found)) == wanted)
+    wanted = without_hash(template_of(deployment))
+    matching = (found for found in replica_sets if without_hash(template_of(found)) == wanted)
     return min(matching, key=rank, default=None)
 
 
-def _without_hash(template: Json) -> Json:
+def without_hash(template: Json) -> Json:
     labels = {key: value for key, value in labels_of(template).items() if key != TEMPLATE_HASH}
     return template | {"metadata": (template.get("metadata") or {}) | {"labels": labels}}

@@ -4,7 +4,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from schedlab_clusters.kube.objects import Json, belongs_to_node, is_active, name_of, namespace_of, uid_of
+from schedlab_clusters.kube.objects import Json, belongs_to_node, is_active, name_of, uid_of
+from schedlab_clusters.kube.workload import unbound
 from schedlab_clusters.layout import Name
 from schedlab_clusters.model.admission import Refusal, refusals
 from schedlab_clusters.model.cloud.scale_down import objection_to_moving, plan_scale_down
@@ -15,7 +16,6 @@ from schedlab_clusters.parts.autoscaler.share import node_groups
 from schedlab_clusters.state.snapshot import Snapshot
 
 from .base import BaseCheck, Bounds, Count, Finding, Subject, WorkloadCheck, met, unmet
-from .pods import unbound
 from .what_if import healthy_view
 
 
@@ -111,9 +111,8 @@ class Movable(BaseCheck):
     namespace: Name
 
     def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
-        for pod in snapshot.of_kind("Pod"):
-            is_concerned = namespace_of(pod) == self.namespace and is_active(pod) and not belongs_to_node(pod)
-            if is_concerned and objection_to_moving(pod, has_budget=True):
+        for pod in snapshot.index.of_kind("Pod", self.namespace):
+            if is_active(pod) and not belongs_to_node(pod) and objection_to_moving(pod, has_budget=True):
                 return unmet(
                     f"The autoscaler would never evict {name_of(pod)}; wanted no such pod.",
                     f"kubectl get pod {name_of(pod)} -n {self.namespace} -o yaml",

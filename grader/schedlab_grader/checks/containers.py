@@ -1,4 +1,4 @@
-"""Checks on a container's probes and limits, since the easiest way to stop its restarts is to remove them."""
+"""Checks on a container's probes, limits and privileges, since the easiest way to get it running is to loosen them."""
 
 from typing import Annotated, Literal, Self
 
@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from schedlab_clusters.kube.objects import Json, dig, items
 from schedlab_clusters.kube.quantity import amount
+from schedlab_clusters.model.admission import pod_security
 
 from .base import Count, Finding, Subject, WorkloadCheck, met, unmet
 from .pods import next_and_current_pods, same_images, template_and_pods
@@ -107,3 +108,17 @@ class Limits(WorkloadCheck):
             if bounds and (miss := bounds.missed_by(resource, amount(resource, limit))):
                 return f"a {resource} limit of {limit}, which is {miss}"
         return None
+
+
+class Restricted(WorkloadCheck):
+    """Its template and pods meet the `restricted` Pod Security Standard. A policy that was lifted for a while leaves
+    pods that fail this.
+    """
+
+    check: Literal["restricted"] = "restricted"
+
+    def examine(self, subject: Subject) -> Finding:
+        for title, pod in next_and_current_pods(subject):
+            if breach := next(pod_security.breaches(pod), None):
+                return unmet(f"{title} {breach}, which the restricted level forbids.", self.workload.show_spec)
+        return met(f"{subject.name} meets the restricted level.")

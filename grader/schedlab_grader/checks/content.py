@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue
 
-from schedlab_clusters.kube.objects import Json, annotations_of, dig, is_deleting, items, labels_of, uid_of
+from schedlab_clusters.kube.objects import Json, dig, is_deleting, items, labels_of, uid_of
 from schedlab_clusters.kube.quantity import QUANTITY, thousandths
-from schedlab_clusters.kube.workload import TEMPLATE_HASH
+from schedlab_clusters.kube.workload import revision_of, without_hash
 from schedlab_clusters.layout import Quantity
 from schedlab_clusters.state.inquiry import Inquiry
 from schedlab_clusters.state.snapshot import Snapshot
@@ -17,8 +17,6 @@ from ..wording import listed
 from .base import BaseCheck, Count, Finding, Subject, WorkloadCheck, met, unmet
 from .paths import FieldPath, values_at
 from .pods import same_images, template_and_pods
-
-_REVISION = "deployment.kubernetes.io/revision"
 
 
 def _kinds_to_read(*references: ObjectRef) -> Inquiry:
@@ -153,8 +151,8 @@ class RunsRevision(WorkloadCheck):
     revision: Count
 
     def examine(self, subject: Subject) -> Finding:
-        numbered = {annotations_of(found).get(_REVISION): found for found in subject.staged.replica_sets}
-        wanted = numbered.get(str(self.revision))
+        numbered = {revision_of(found): found for found in subject.staged.replica_sets}
+        wanted = numbered.get(self.revision)
         if not wanted or _labels_and_spec(wanted["spec"]["template"]) != _labels_and_spec(subject.now.template):
             return unmet(
                 f"The pod template of {subject.name} does not match the required revision.",
@@ -164,5 +162,4 @@ class RunsRevision(WorkloadCheck):
 
 
 def _labels_and_spec(template: Json) -> tuple[Json, Json]:
-    labels = {key: value for key, value in labels_of(template).items() if key != TEMPLATE_HASH}
-    return labels, template["spec"]
+    return labels_of(without_hash(template)), template["spec"]

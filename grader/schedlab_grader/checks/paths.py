@@ -39,9 +39,9 @@ def _compiled(path: str) -> "JSONPath | CompoundJSONPath":
     # It is slow to import, and most labs have only plain paths.
     import jsonpath
 
-    start = "" if path.startswith("$") else "$" if path.startswith((".", "[")) else "$."
+    root = "$" if path.startswith((".", "[")) else "$."
     try:
-        return jsonpath.compile(start + path)
+        return jsonpath.compile(path if path.startswith("$") else root + path)
     except jsonpath.JSONPathError as error:
         raise ValueError(
             f"this is not a dotted path or a JSONPath ({error.message}). "

@@ -16,14 +16,16 @@ from schedlab_clusters.kube.objects import (
 )
 from schedlab_clusters.kube.quantity import is_extended
 from schedlab_clusters.kube.selectors import label_text, satisfies
+from schedlab_clusters.kube.workload import unbound
 from schedlab_clusters.model.scheduling import LASTING_FILTERS, NodeView, judge
+from schedlab_clusters.model.scheduling.node_affinity import required_affinity, required_expressions
 from schedlab_clusters.model.scheduling.requests import pod_requests
 
 from ..references import Label, Nodes, has_label, label_key, nodes_named
 from ..wording import listed
 from .base import Finding, Subject, WorkloadCheck, met, no_such_nodes, unmet
-from .pods import next_and_current_pods, unbound
-from .what_if import healthy_view, new_node_like
+from .pods import next_and_current_pods
+from .what_if import allowed_nodes, healthy_view, new_node_like
 
 _NEW_NODE = "a-new-node"
 _UNLISTED_VALUE = "anything-else"
@@ -76,22 +78,13 @@ def _devices_requested(pod: Json, subject: Subject) -> list[str]:
     return [name for name in pod_requests(pod) if is_extended(name) and any(node.allocatable[name] for node in staged)]
 
 
-def _required_terms(pod: Json) -> list[Json] | None:
-    required = dig(pod, "spec", "affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution")
-    return None if required is None else items(required, "nodeSelectorTerms")
-
-
-def _requirements_on(key: str, term: Json) -> list[Json]:
-    return [entry for entry in items(term, "matchExpressions") if entry["key"] == key]
-
-
 def _label_cases(pod: Json, key: str) -> Iterator[dict[str, str]]:
     """Yield one set of node labels for each case that the pod's nodeSelector and node affinity can distinguish."""
     yield {}
     if (selected := dig(pod, "spec", "nodeSelector", key)) is not None:
         yield {key: selected}
-    for term in _required_terms(pod) or []:
-        for entry in _requirements_on(key, term):
+    for entry in required_expressions(pod):
+        if entry["key"] == key:
             for value in items(entry, "values"):
                 yield {key: value}
                 if entry["operator"] in ("Gt", "Lt") and value.isdecimal():
@@ -101,11 +94,13 @@ def _label_cases(pod: Json, key: str) -> Iterator[dict[str, str]]:
 
 def _could_accept(pod: Json, key: str, labels: dict[str, str]) -> bool:
     """Requirements on other labels are ignored, because some future node may satisfy them."""
-    selected, terms = dig(pod, "spec", "nodeSelector", key), _required_terms(pod)
+    selected, required = dig(pod, "spec", "nodeSelector", key), required_affinity(pod)
     if selected is not None and selected != labels.get(key):
         return False
-    return terms is None or any(
-        any(term.values()) and all(satisfies(entry, labels) for entry in _requirements_on(key, term)) for term in terms
+    return required is None or any(
+        all(satisfies(entry, labels) for entry in items(term, "matchExpressions") if entry["key"] == key)
+        for term in items(required, "nodeSelectorTerms")
+        if any(term.values())
     )
 
 
@@ -158,7 +153,7 @@ class KeptOff(WorkloadCheck):
         view = healthy_view(subject.snapshot)
         view.nodes = {name: node for name, node in view.nodes.items() if name in forbidden}
         for title, pod in next_and_current_pods(subject):
-            allowed, devices = judge(unbound(pod), view, LASTING_FILTERS).feasible, _devices_requested(pod, subject)
+            allowed, devices = allowed_nodes(unbound(pod), view), _devices_requested(pod, subject)
             if open_to_it := [name for name in allowed if all(view.nodes[name].allocatable[d] for d in devices)]:
                 return unmet(
                     f"{title} is allowed onto {listed(open_to_it)}; wanted it kept off.",

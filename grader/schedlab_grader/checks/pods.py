@@ -1,6 +1,6 @@
 """Which of a workload's pods count towards a goal."""
 
-from schedlab_clusters.kube.objects import Json, controller_of, dig, name_of, node_of, parse_time, uid_of
+from schedlab_clusters.kube.objects import Json, controller_of, dig, name_of, parse_time, uid_of
 from schedlab_clusters.kube.workload import Workload, pod_from_template
 from schedlab_clusters.model.admission import admitted
 from schedlab_clusters.parts.kubelet.share import really_runs
@@ -49,10 +49,6 @@ def next_and_current_pods(subject: Subject) -> list[tuple[str, Json]]:
         return [(title, template)]
     after_the_pause = [(title, admitted(template, subject.snapshot.index))] if subject.now.is_paused else []
     return [*after_the_pause, (subject.next_pod_title, subject.next_pod), *pods]
-
-
-def unbound(pod: Json) -> Json:
-    return {**pod, "spec": {**pod["spec"], "nodeName": ""}} if node_of(pod) else pod
 
 
 def same_images(one: str, other: str) -> bool:

@@ -82,7 +82,8 @@ class CanRollOut(WorkloadCheck):
         if workload.is_paused:
             return unmet(f"{subject.name} is paused; wanted its rollouts to continue.", look_at)
         view, old = healthy_view(subject.snapshot), workload.placed_pods
-        new = list(map(_of_next_revision, subject.new_pods(min(workload.size, MAX_REPLICAS))))
+        pods = subject.new_pods(min(workload.size, MAX_REPLICAS))
+        new = [with_labels(pod, {TEMPLATE_HASH: NEXT_REVISION}) for pod in pods]
         for done, pod in enumerate(new):
             staying = rollout_step(workload, Sizes(new=done, old=len(old)), new_ready=done).old
             view, old = view.without_pods(old[staying:]), old[:staying]
@@ -100,7 +101,3 @@ def _replacement_of(pod: Json, subject: Subject) -> Json:
     """A StatefulSet's pod comes back with its ordinal, and so with its own volumes."""
     workload, index = subject.now.obj, subject.snapshot.index
     return without_unmade_claims(next_pod(workload, index, ordinal_of(pod)), workload, index)
-
-
-def _of_next_revision(pod: Json) -> Json:
-    return with_labels(pod, {TEMPLATE_HASH: NEXT_REVISION})

@@ -1,10 +1,12 @@
 """Checks on a workload's requests, policies, priority and HorizontalPodAutoscaler."""
 
+from itertools import product
+from operator import gt, lt
 from typing import Literal, Self
 
 from pydantic import model_validator
 
-from schedlab_clusters.kube.objects import Json, dig, items, name_of, namespace_of
+from schedlab_clusters.kube.objects import Json, dig, items, name_of
 from schedlab_clusters.kube.quantity import Resources, amount, exactly
 from schedlab_clusters.kube.templates import containers_of
 from schedlab_clusters.kube.workload import Workload
@@ -111,12 +113,11 @@ class Priority(WorkloadCheck):
         if not subject.snapshot.named("PriorityClass", "", self.class_name):
             return unmet(f"There is no PriorityClass {self.class_name}.", look_at)
         ours = _priorities(subject.now, subject.snapshot)
-        for ref, word, sign in ((self.above, "above", 1), (self.below, "below", -1)):
-            other = ref and ref.find(subject.baseline)
-            theirs = _priorities(other, subject.baseline) if other else []
-            if clash := next(((a, b) for a in ours for b in theirs if (a - b) * sign <= 0), None):
-                assert ref
-                return unmet(f"{subject.name} has priority {clash[0]}; wanted it {word} {ref.name}.", look_at)
+        for ref, word, is_in_order in ((self.above, "above", gt), (self.below, "below", lt)):
+            if ref and (other := ref.find(subject.baseline)):
+                for own, theirs in product(ours, _priorities(other, subject.baseline)):
+                    if not is_in_order(own, theirs):
+                        return unmet(f"{subject.name} has priority {own}; wanted it {word} {ref.name}.", look_at)
         return met(f"{subject.name} has the right priority.")
 
 
@@ -136,11 +137,8 @@ class Autoscaled(WorkloadCheck):
     def examine(self, subject: Subject) -> Finding:
         look_at = f"kubectl get hpa -n {self.workload.namespace}"
         target = {"apiVersion": "apps/v1", "kind": subject.now.kind, "name": subject.name}
-        scalers = [
-            scaler
-            for scaler in subject.snapshot.of_kind("HorizontalPodAutoscaler")
-            if namespace_of(scaler) == subject.now.namespace and scaler["spec"]["scaleTargetRef"] == target
-        ]
+        in_namespace = subject.snapshot.index.of_kind("HorizontalPodAutoscaler", subject.now.namespace)
+        scalers = [scaler for scaler in in_namespace if scaler["spec"]["scaleTargetRef"] == target]
         if len(scalers) != 1:
             return unmet(f"{len(scalers)} HorizontalPodAutoscalers have {subject.name} as target; wanted 1.", look_at)
         name, spec = name_of(scalers[0]), scalers[0]["spec"]

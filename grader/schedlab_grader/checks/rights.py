@@ -68,7 +68,7 @@ class RightsCheck(BaseCheck):
     def can_i(self, right: Right) -> str:
         resource, _, part = right.resource.partition("/")
         target = ".".join(filter(None, [resource, right.group])) + (f"/{right.name}" if right.name else "")
-        words = [right.verb, target, *[f"--subresource={part}"] * bool(part)]
+        words = [right.verb, target, f"--subresource={part}"] if part else [right.verb, target]
         words = [f"'{word}'" if "*" in word else word for word in words]
         scope = f"-n {right.namespace}" if right.namespace else "-A"
         return f"kubectl auth can-i {' '.join(words)} {scope} {self.who.flags}"
@@ -167,7 +167,7 @@ class _Grant(NamedTuple):
 
     @property
     def show_role(self) -> str:
-        scope = f" -n {self.namespace}" * (self.role["kind"] == "Role")
+        scope = f" -n {self.namespace}" if self.role["kind"] == "Role" else ""
         return f"kubectl describe {self.role['kind'].lower()} {name_of(self.role)}{scope}"
 
 

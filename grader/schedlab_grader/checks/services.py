@@ -8,17 +8,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from schedlab_clusters.kube.objects import (
-    Json,
-    dig,
-    is_active,
-    is_deleting,
-    items,
-    labels_of,
-    name_of,
-    namespace_of,
-    uid_of,
-)
+from schedlab_clusters.kube.objects import Json, dig, is_active, is_deleting, items, labels_of, name_of, uid_of
 from schedlab_clusters.kube.selectors import has_labels
 from schedlab_clusters.layout import Name
 from schedlab_clusters.model.scheduling.requests import is_sidecar
@@ -96,16 +86,16 @@ class Serves(WorkloadCheck):
 
         snapshot, namespace = subject.snapshot, subject.now.namespace
         own, only = set(map(uid_of, subject.now.pods)), f"wanted only pods of {subject.name}"
-        for pod in snapshot.of_kind("Pod"):
-            if namespace_of(pod) == namespace and uid_of(pod) not in own and is_active(pod) and gets_traffic(pod):
+        for pod in snapshot.index.of_kind("Pod", namespace):
+            if uid_of(pod) not in own and is_active(pod) and gets_traffic(pod):
                 return f"also selects the pod {name_of(pod)}; {only}"
         for other in snapshot.workloads:
             is_another = other.namespace == namespace and uid_of(other.obj) != uid_of(subject.now.obj)
             if is_another and other.kind != "Pod" and not is_deleting(other.obj) and gets_traffic(other.template):
                 return f"would also select a new pod of {other.name}; {only}"
-        for found in snapshot.of_kind("EndpointSlice"):
+        for found in snapshot.index.of_kind("EndpointSlice", namespace):
             labels = labels_of(found)
-            is_its = (namespace_of(found), labels.get(_SERVICE_LABEL)) == (namespace, self.service)
+            is_its = labels.get(_SERVICE_LABEL) == self.service
             # An endpoint that states no condition counts as ready.
             is_used = any(dig(each, "conditions", "ready") is not False for each in items(found, "endpoints"))
             if is_its and is_used and labels.get(_MANAGER_LABEL) not in _CONTROLLERS:

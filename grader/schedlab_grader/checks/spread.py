@@ -3,7 +3,8 @@
 from typing import Literal
 
 from schedlab_clusters.kube.objects import HOSTNAME, Json, items, node_of
-from schedlab_clusters.model.scheduling import ClusterView, inter_pod_affinity, judge, pod_topology_spread
+from schedlab_clusters.model.scheduling import ClusterView, judge, pod_topology_spread
+from schedlab_clusters.model.scheduling.inter_pod_affinity import preferred_terms, required_terms, term_matches
 from schedlab_clusters.model.scheduling.view import PREFERRED
 
 from ..wording import listed
@@ -55,10 +56,11 @@ class SpreadRule(WorkloadCheck):
         if not any(_takes_all(nodes, pods, view.copy()) for nodes in domains.values()):
             return met(f"A hard constraint keeps them from all running {place}.")
         pod = _with_constraints_on(self.topology_key, pods[0])
-        flaws = _soft_flaws(pod, len(pods), view, allowed)
+        flaws = _flaws(pod, len(pods), view, allowed, hard=False)
         if None in flaws:
             return met("A soft constraint makes the scheduler prefer to spread them.")
-        why = next((f" Its {flaw}." for flaw in flaws + _hard_flaws(pod, len(pods), view, allowed) if flaw), "")
+        flaws += _flaws(pod, len(pods), view, allowed, hard=True)
+        why = next((f" Its {flaw}." for flaw in flaws if flaw), "")
         return unmet(
             f"All {subject.wanted} {subject.name} pods could run {place}; wanted a constraint that spreads them.{why}",
             self.workload.show_spec,
@@ -70,7 +72,7 @@ def _with_constraints_on(key: str, pod: Json) -> Json:
     if key == HOSTNAME:
         return pod
     constraints = [c for c in items(pod, "spec", "topologySpreadConstraints") if c["topologyKey"] == key]
-    preferred = [t for t in _anti_affinity(pod, "preferred") if t["podAffinityTerm"]["topologyKey"] == key]
+    preferred = [{"podAffinityTerm": t} for t in preferred_terms(pod, "podAntiAffinity") if t["topologyKey"] == key]
     placement = {"topologySpreadConstraints": constraints, "affinity": {"podAntiAffinity": {PREFERRED: preferred}}}
     return pod | {"spec": pod["spec"] | placement}
 
@@ -94,30 +96,10 @@ def _takes_all(nodes: list[str], pods: list[Json], view: ClusterView) -> bool:
     return True
 
 
-def _constraints(pod: Json, when_unsatisfiable: str) -> list[Json]:
-    constraints = items(pod, "spec", "topologySpreadConstraints")
-    return [constraint for constraint in constraints if constraint["whenUnsatisfiable"] == when_unsatisfiable]
-
-
-def _anti_affinity(pod: Json, strength: str) -> list[Json]:
-    return items(pod, "spec", "affinity", "podAntiAffinity", f"{strength}DuringSchedulingIgnoredDuringExecution")
-
-
-def _soft_flaws(pod: Json, replicas: int, view: ClusterView, nodes: list[str]) -> list[str | None]:
-    """For each soft constraint, return why it has no effect, or None if it works."""
-    terms = [entry["podAffinityTerm"] for entry in _anti_affinity(pod, "preferred")]
-    flaws = _constraint_flaws(_constraints(pod, "ScheduleAnyway"), pod, replicas, view, nodes)
-    return flaws + [_term_flaw(term, pod, view, nodes) for term in terms]
-
-
-def _hard_flaws(pod: Json, replicas: int, view: ClusterView, nodes: list[str]) -> list[str | None]:
-    flaws = _constraint_flaws(_constraints(pod, "DoNotSchedule"), pod, replicas, view, nodes)
-    return flaws + [_term_flaw(term, pod, view, nodes) for term in _anti_affinity(pod, "required")]
-
-
-def _constraint_flaws(
-    constraints: list[Json], pod: Json, replicas: int, view: ClusterView, nodes: list[str]
-) -> list[str | None]:
+def _flaws(pod: Json, replicas: int, view: ClusterView, nodes: list[str], *, hard: bool) -> list[str | None]:
+    """For each hard or each soft constraint, return why it has no effect, or None if it works."""
+    action, terms_of = ("DoNotSchedule", required_terms) if hard else ("ScheduleAnyway", preferred_terms)
+    constraints = [c for c in items(pod, "spec", "topologySpreadConstraints") if c["whenUnsatisfiable"] == action]
     # If a node lacks the topologyKey of any one constraint, the scheduler ignores that node for all of them.
     keys = {constraint["topologyKey"] for constraint in constraints}
     labels = [view.nodes[name].labels for name in nodes]
@@ -136,12 +118,13 @@ def _constraint_flaws(
             return f"spread constraint's maxSkew of {constraint['maxSkew']} allows that"
         return None
 
-    return [flaw(constraint) for constraint in constraints]
+    term_flaws = (_term_flaw(term, pod, view, nodes) for term in terms_of(pod, "podAntiAffinity"))
+    return [*map(flaw, constraints), *term_flaws]
 
 
 def _term_flaw(term: Json, pod: Json, view: ClusterView, nodes: list[str]) -> str | None:
     key = term["topologyKey"]
-    if not inter_pod_affinity.term_matches(term, pod, pod, view):
+    if not term_matches(term, pod, pod, view):
         return "anti-affinity term does not select its own pods"
     domains = {view.nodes[name].labels.get(key) for name in nodes}
     if None in domains:

@@ -15,17 +15,14 @@ from schedlab_clusters.kube.objects import (
     controller_of,
     dig,
     items,
-    labels_of,
     name_of,
     namespace_of,
 )
 from schedlab_clusters.kube.templates import ROLLED_OUT
-from schedlab_clusters.kube.workload import TEMPLATE_HASH
-from schedlab_clusters.model.controllers.revisions import current_replica_set
-from schedlab_clusters.model.scheduling.view import PREFERRED, REQUIRED
+from schedlab_clusters.model.scheduling.inter_pod_affinity import all_terms
 
 from ..case import Case
-from ..target import deployment_name
+from ..target import deployment_name, is_of_an_earlier_revision
 from .edit import Edit
 
 _MERGED_BY_NAME = ("containers", "initContainers", "volumes")
@@ -102,11 +99,7 @@ def _steps_to_spec(changes: Sequence[_Change], case: Case) -> list[_Pipeline] | 
 
 def unmerge_label_keys(spec: Json) -> None:
     """The API server writes matchLabelKeys into the selector, and refuses a new pod in which that has been done."""
-    terms = list(items(spec, "topologySpreadConstraints"))
-    for kind in ("podAffinity", "podAntiAffinity"):
-        terms += items(spec, "affinity", kind, REQUIRED)
-        terms += [entry["podAffinityTerm"] for entry in items(spec, "affinity", kind, PREFERRED)]
-    for term in terms:
+    for term in [*items(spec, "topologySpreadConstraints"), *all_terms({"spec": spec})]:
         keys = items(term, "matchLabelKeys") + items(term, "mismatchLabelKeys")
         if expressions := items(term, "labelSelector", "matchExpressions"):
             expressions[:] = [entry for entry in expressions if entry["key"] not in keys]
@@ -123,8 +116,7 @@ def _template(case: Case) -> _Template | None:
     if kind not in (*ROLLED_OUT, "ReplicaSet"):
         return None
     if workload := case.index.named(kind, namespace_of(case.pod), name):
-        current = dig(current_replica_set(workload, case.index), "metadata", "labels", TEMPLATE_HASH)
-        is_outdated = current not in (None, labels_of(case.pod).get(TEMPLATE_HASH))
+        is_outdated = is_of_an_earlier_revision(case.pod, workload, case.index)
         return None if is_outdated else _Template(kind, name, workload["spec"]["template"]["spec"])
     return _Template(kind, name, _as_written(case.pod["spec"], kind))
 

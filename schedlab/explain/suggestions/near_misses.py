@@ -18,7 +18,7 @@ from schedlab_clusters.kube.templates import containers_of
 from schedlab_clusters.model.scheduling import NodeView
 from schedlab_clusters.model.scheduling.claims import claim_names, claims_of, class_name, volume_name
 from schedlab_clusters.model.scheduling.inter_pod_affinity import required_terms, term_matches
-from schedlab_clusters.model.scheduling.node_affinity import required_affinity
+from schedlab_clusters.model.scheduling.node_affinity import required_affinity, required_expressions
 from schedlab_clusters.model.scheduling.node_resources_fit import shortages
 from schedlab_clusters.model.scheduling.requests import container_requests, is_sidecar, pod_requests, stated_requests
 from schedlab_clusters.model.scheduling.taint_toleration import untolerated
@@ -41,22 +41,20 @@ def near_misses(case: Case) -> list[str]:
     return [found for find in finders for found in list(dict.fromkeys(find(case)))[:_MAX_PER_FINDER]]
 
 
-def wanted_labels(spec: Json) -> list[tuple[str, str]]:
-    terms = items(required_affinity({"spec": spec}), "nodeSelectorTerms")
-    exprs = [expr for term in terms for expr in items(term, "matchExpressions") if expr["operator"] == "In"]
-    return [*(spec.get("nodeSelector") or {}).items(), *((r["key"], v) for r in exprs for v in items(r, "values"))]
-
-
 def unmatched_labels(case: Case) -> list[tuple[str, str]]:
     """Return the labels that the pod requires and no node has."""
+    wanted = list((case.probe["spec"].get("nodeSelector") or {}).items())
+    for expr in required_expressions(case.probe):
+        if expr["operator"] == "In":
+            wanted += [(expr["key"], value) for value in items(expr, "values")]
     nodes = case.view.nodes.values()
-    return [(k, v) for k, v in wanted_labels(case.probe["spec"]) if all(node.labels.get(k) != v for node in nodes)]
+    return [(key, value) for key, value in wanted if all(node.labels.get(key) != value for node in nodes)]
 
 
 def other_namespaces(term: Json, case: Case) -> list[str]:
     """If an affinity term matches no pod in its namespaces, return the other namespaces that have matching pods."""
     selector = narrowed(term, labels_of(case.probe))
-    alike = [other for other, _ in case.view.placed_pods() if selects(selector, labels_of(other))]
+    alike = [other for node in case.view.nodes.values() for other in node.pods if selects(selector, labels_of(other))]
     if any(term_matches(term, case.probe, other, case.view) for other in alike):
         return []
     return sorted(set(map(namespace_of, alike)))
@@ -143,9 +141,9 @@ def _requests(case: Case) -> Iterator[str]:
                     f"Init container {container.get('name')} sets the pod's {resource} request. A pod's largest "
                     "init request stays reserved for as long as the pod runs."
                 )
-        for container in (
-            items(spec, "containers") if resource in ("cpu", "memory") and not has_default_resources(case.pod) else ()
-        ):
+        if resource not in ("cpu", "memory") or has_default_resources(case.pod):
+            continue
+        for container in items(spec, "containers"):
             limit = dig(container, "resources", "limits", resource)
             if limit and amount(resource, limit) == container_requests(container)[resource]:
                 yield (

@@ -1,7 +1,6 @@
 """Finds the pods that reserve a node's room, and the workloads among them that use little of it."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator
 from copy import deepcopy
 from functools import partial
@@ -9,6 +8,7 @@ from functools import partial
 from schedlab_clusters.kube.budgets import share
 from schedlab_clusters.kube.objects import Json, belongs_to_node, dig, is_active, namespace_of, node_of, uid_of
 from schedlab_clusters.kube.quantity import describe, exactly
+from schedlab_clusters.kube.workload import unbound
 from schedlab_clusters.model.scheduling import ClusterView, NodeView, first_fit
 from schedlab_clusters.model.scheduling.node_resources_fit import Shortage, shortages
 from schedlab_clusters.model.scheduling.requests import container_requests, pod_requests
@@ -51,10 +51,12 @@ def reservations(case: Case) -> Iterator[str]:
 
 def right_size(case: Case, node: NodeView, shortage: Shortage) -> Iterator[Edit]:
     resource, step = shortage.resource, _STEPS.get(shortage.resource)
-    owners = Counter((namespace_of(pod), deployment_name(pod) or "") for pod in node.pods if not belongs_to_node(pod))
-    for namespace, name in owners if step and case.usage else ():
+    if not step or not case.usage:
+        return
+    owners = [(namespace_of(pod), deployment_name(pod) or "") for pod in node.pods if not belongs_to_node(pod)]
+    for namespace, name in dict.fromkeys(owners):
         deployment = case.index.named("Deployment", namespace, name)
-        if not step or not deployment or deployment is case.deployment or namespace == "kube-system":
+        if not deployment or deployment is case.deployment or namespace == "kube-system":
             continue
         pods, sizes = list(filter(is_active, pods_of(deployment, case.index))), {}
         for container in deployment["spec"]["template"]["spec"]["containers"]:
@@ -79,7 +81,7 @@ def right_size(case: Case, node: NodeView, shortage: Shortage) -> Iterator[Edit]
 def _can_roll_out(deployment: Json, pod: Json, view: ClusterView) -> bool:
     limits = dig(deployment, "spec", "strategy", "rollingUpdate")
     may_stop_one = not limits or share(limits.get("maxUnavailable", "25%"), deployment["spec"].get("replicas", 1)) >= 1
-    return may_stop_one or bool(first_fit(pod | {"spec": pod["spec"] | {"nodeName": ""}}, view))
+    return may_stop_one or bool(first_fit(unbound(pod), view))
 
 
 def _resized(pod: Json, resource: str, sizes: dict[str, str]) -> Json:

@@ -9,7 +9,7 @@ from schedlab_clusters.kube.selectors import label_text
 from schedlab_clusters.kube.templates import containers_of
 from schedlab_clusters.model.scheduling import NodeView
 from schedlab_clusters.model.scheduling.claims import claim_names
-from schedlab_clusters.model.scheduling.node_affinity import required_affinity
+from schedlab_clusters.model.scheduling.node_affinity import required_expressions
 from schedlab_clusters.model.scheduling.node_resources_fit import Shortage
 from schedlab_clusters.model.scheduling.pod_topology_spread import hard_constraints
 from schedlab_clusters.model.scheduling.requests import container_requests, is_sidecar, stated_requests
@@ -33,10 +33,11 @@ def tolerate(pod: Json, taint: Json) -> Edit:
     match = {"operator": "Equal", "value": taint["value"]} if taint.get("value") else {"operator": "Exists"}
     toleration = {"key": taint["key"], **match, "effect": taint["effect"]}
     is_intended = any(toleration_mismatch(other, taint) for other in items(pod, "spec", "tolerations"))
+    cost = Cost.RELAX + 2 if taint["key"].startswith("node-role.") else Cost.PERMIT
     # Tolerations can be added to a pod that exists, but not changed, so a wrong one stays.
     return Edit(
         f"tolerate {taint_text(taint)}{'' if is_intended else ', if the pod belongs on such nodes'}",
-        Cost.TYPO if is_intended else Cost.RELAX + 2 if taint["key"].startswith("node-role.") else Cost.PERMIT,
+        Cost.TYPO if is_intended else cost,
         lambda spec: spec.update(tolerations=[*items(spec, "tolerations"), toleration]),
     )
 
@@ -50,10 +51,9 @@ def fix_label_typo(key: str, value: str, node: NodeView) -> Iterator[Edit]:
         if dig(spec, "nodeSelector", key) == value:
             del spec["nodeSelector"][key]
             spec["nodeSelector"][new_key] = new_value
-        for term in items(required_affinity({"spec": spec}), "nodeSelectorTerms"):
-            for expr in items(term, "matchExpressions"):
-                if (expr["key"], expr["operator"]) == (key, "In") and value in items(expr, "values"):
-                    expr.update(key=new_key, values=[new_value if old == value else old for old in expr["values"]])
+        for expr in required_expressions({"spec": spec}):
+            if (expr["key"], expr["operator"]) == (key, "In") and value in items(expr, "values"):
+                expr.update(key=new_key, values=[new_value if old == value else old for old in expr["values"]])
 
     yield Edit(f"ask for {label_text(new_key, node.labels)}, not {label_text(key, {key: value})}", Cost.TYPO, change)
 

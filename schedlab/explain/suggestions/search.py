@@ -11,7 +11,7 @@ from schedlab_clusters.kube.selectors import selects_node, unmet_requirements
 from schedlab_clusters.model.admission.pods import admitted, lasting_refusals
 from schedlab_clusters.model.scheduling import NodeView, judge
 from schedlab_clusters.model.scheduling.inter_pod_affinity import AFFINITY, ANTI_AFFINITY
-from schedlab_clusters.model.scheduling.node_affinity import required_affinity
+from schedlab_clusters.model.scheduling.node_affinity import required_affinity, required_expressions
 from schedlab_clusters.model.scheduling.node_resources_fit import shortages
 from schedlab_clusters.model.scheduling.requests import pod_requests
 from schedlab_clusters.model.scheduling.taint_toleration import untolerated
@@ -19,7 +19,7 @@ from schedlab_clusters.model.scheduling.taint_toleration import untolerated
 from ..autoscaling import higher_maximums, will_get_a_node
 from ..case import Case
 from ..explanation import Suggestion
-from ..platforms import is_a_platforms, is_about_binaries, is_for_another_system, owner_of_taint, required_keys
+from ..platforms import is_a_platforms, is_about_binaries, is_for_another_system, owner_of_taint
 from . import cluster_edits, neighbours, pod_edits
 from .commands import command_line
 from .edit import Cost, Edit
@@ -51,11 +51,9 @@ def suggestions(case: Case, context: str | None) -> list[Suggestion]:
 def _for_this_spec(case: Case, context: str | None, replacing: Plan = ()) -> list[Suggestion]:
     is_waiting = not case.node and is_active(case.pod) and (case.lacks_a_node or case.is_blocked)
     is_stuck = is_waiting or _is_rejected_by_kubelet(case)
-    if (
-        not is_stuck
-        or not case.view.nodes
-        or (case.refusals and any(case.known(lasting_refusals(case.pod, case.index))))
-    ):
+    if not is_stuck or not case.view.nodes:
+        return []
+    if case.refusals and case.known(lasting_refusals(case.pod, case.index)):
         return []
     can_scale = not case.is_blocked and not case.is_pinned
     found = list(_scale_ups(case)) if can_scale else []
@@ -201,7 +199,7 @@ def _label_choices(case: Case, node: NodeView) -> Iterator[list[Edit]]:
             yield [*ways_to_match(key, value), *([] if is_about_binaries(key) else [pod_edits.drop_selector(key)])]
     required: Json | None = required_affinity(case.probe)
     if required is not None and not selects_node(required, node.node):
-        is_about_images = any(map(is_about_binaries, required_keys(case.probe)))
+        is_about_images = any(is_about_binaries(expr["key"]) for expr in required_expressions(case.probe))
         choices = [] if is_about_images else [pod_edits.make_preferred("nodeAffinity")]
         for term in items(required, "nodeSelectorTerms"):
             match unmet_requirements(term, node.node):

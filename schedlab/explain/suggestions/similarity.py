@@ -68,8 +68,6 @@ def toleration_mismatch(toleration: Json, taint: Json) -> str | None:
         return typo_reason(key, taint["key"])
     if toleration.get("operator") == "Exists" or value == actual:
         return "the effect differs"
-    return (
-        typo_reason(value, actual)
-        if value
-        else "without operator: Exists, a missing value matches only the empty value"
-    )
+    if not value:
+        return "without operator: Exists, a missing value matches only the empty value"
+    return typo_reason(value, actual)

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from schedlab_clusters.kube.objects import Json, dig, items, labels_of, name_of, namespace_of, uid_of
+from schedlab_clusters.kube.objects import Json, dig, labels_of, name_of, namespace_of, uid_of
 from schedlab_clusters.kube.quantity import describe_apart
 from schedlab_clusters.kube.selectors import selector_text, selects, selects_node
 from schedlab_clusters.model.scheduling.claims import claims_of, class_name, is_bound, volume_name
 from schedlab_clusters.model.scheduling.node_affinity import selector_mismatch
-from schedlab_clusters.model.scheduling.volume_binding import size_of, size_wanted
+from schedlab_clusters.model.scheduling.volume_binding import lacking_modes, size_of, size_wanted
 
 from ..case import Case
 
@@ -32,9 +32,7 @@ def _obstacles(claim: Json, volume: Json, case: Case) -> Iterator[str]:
     if size_of(volume) < size_wanted(claim):
         held, wanted = describe_apart("storage", size_of(volume), size_wanted(claim))
         yield f"it holds {held}, and the claim asks for {wanted}"
-    if lacking := [
-        mode for mode in items(claim, "spec", "accessModes") if mode not in items(volume, "spec", "accessModes")
-    ]:
+    if lacking := lacking_modes(volume, claim):
         yield f"it does not offer {' or '.join(lacking)}"
     ours, theirs = (dig(obj, "spec", "volumeMode") or "Filesystem" for obj in (claim, volume))
     if ours != theirs:

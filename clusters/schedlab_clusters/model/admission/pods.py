@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from copy import deepcopy
 
 from ...kube.index import Index
-from ...kube.objects import Json, uid_of
+from ...kube.objects import Json, annotations_of, name_of, uid_of
+from ..scheduling.claims import BIND_COMPLETED, volume_name
 from . import (
     default_tolerations,
     limit_ranges,
@@ -15,12 +16,12 @@ from . import (
     runtime_class,
     validation,
 )
-from .claims import admitted_claim
 from .refusal import Refusal
 
 # The API's own defaults are set whenever a pod is decoded: when it arrives, and again when it has been stored.
 _MUTATING = (validation, limit_ranges, priority, default_tolerations, runtime_class, node_selectors, validation)
 _VALIDATING = (priority, runtime_class, node_selectors, validation, limit_ranges, pod_security, quotas)
+_DEFAULT_CLASS = "storageclass.kubernetes.io/is-default-class"
 
 
 def is_stored(obj: Json) -> bool:
@@ -30,8 +31,19 @@ def is_stored(obj: Json) -> bool:
 
 def with_defaults(objects: list[Json]) -> list[Json]:
     index = Index(objects)
-    fill: dict[str, Callable[[Json, Index], Json]] = {"Pod": admitted, "PersistentVolumeClaim": admitted_claim}
+    fill: dict[str, Callable[[Json, Index], Json]] = {"Pod": admitted, "PersistentVolumeClaim": _admitted_claim}
     return [fill[obj["kind"]](obj, index) if obj["kind"] in fill and not is_stored(obj) else obj for obj in objects]
+
+
+def _admitted_claim(claim: Json, index: Index) -> Json:
+    """It gets the default StorageClass, and the volume that it names."""
+    claim = deepcopy(claim)
+    defaults = [c for c in index.of_kind("StorageClass") if annotations_of(c).get(_DEFAULT_CLASS) == "true"]
+    if defaults and claim["spec"].get("storageClassName") is None:
+        claim["spec"]["storageClassName"] = name_of(defaults[-1])
+    if index.named("PersistentVolume", "", volume_name(claim)):
+        claim["metadata"]["annotations"] = {**annotations_of(claim), BIND_COMPLETED: "yes"}
+    return claim
 
 
 def admitted(pod: Json, index: Index) -> Json:

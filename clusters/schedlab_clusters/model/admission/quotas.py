@@ -9,8 +9,8 @@ from ...kube.objects import Json, dig, is_finished, items, name_of, namespace_of
 from ...kube.quantity import Resources, amount, amounts, exactly, is_extended, thousandths
 from ...kube.selectors import satisfies
 from ...kube.templates import containers_of
+from ..scheduling.inter_pod_affinity import all_terms
 from ..scheduling.requests import pod_limits, pod_requests, stated_limits, stated_requests
-from ..scheduling.view import PREFERRED, REQUIRED
 from .refusal import Refusal
 
 _COMPUTE = ("cpu", "memory")
@@ -65,11 +65,12 @@ def usage_of(quota: Json, pods: Iterable[Json]) -> Resources:
 def counts(quota: Json, pod: Json) -> bool:
     scopes = [{"scopeName": name, "operator": "Exists"} for name in items(quota, "spec", "scopes")]
     scopes += items(quota, "spec", "scopeSelector", "matchExpressions")
-    return namespace_of(quota) == namespace_of(pod) and all(_is_in(scope, pod["spec"]) for scope in scopes)
+    return namespace_of(quota) == namespace_of(pod) and all(_is_in(scope, pod) for scope in scopes)
 
 
-def _is_in(scope: Json, spec: Json) -> bool:
+def _is_in(scope: Json, pod: Json) -> bool:
     name: str = scope.get("scopeName", "")
+    spec = pod["spec"]
     match name:
         case "Terminating" | "NotTerminating":
             return (spec.get("activeDeadlineSeconds") is not None) == (name == "Terminating")
@@ -79,7 +80,7 @@ def _is_in(scope: Json, spec: Json) -> bool:
             named: Json = {name: spec["priorityClassName"]} if spec.get("priorityClassName") else {}
             return satisfies({"key": name, "operator": scope.get("operator"), "values": scope.get("values")}, named)
         case "CrossNamespacePodAffinity":
-            return any(term.get("namespaces") or term.get("namespaceSelector") is not None for term in _terms(spec))
+            return any(term.get("namespaces") or term.get("namespaceSelector") is not None for term in all_terms(pod))
     return False
 
 
@@ -87,12 +88,6 @@ def _is_best_effort(spec: Json) -> bool:
     parts = [spec] if spec.get("resources") else containers_of(spec)
     stated = (amounts(section) for part in parts for section in (stated_requests(part), stated_limits(part)))
     return not any(section[resource] for section in stated for resource in _COMPUTE)
-
-
-def _terms(spec: Json) -> Iterator[Json]:
-    for kind in ("podAffinity", "podAntiAffinity"):
-        yield from items(spec, "affinity", kind, REQUIRED)
-        yield from (entry["podAffinityTerm"] for entry in items(spec, "affinity", kind, PREFERRED))
 
 
 def refusals(pod: Json, index: Index) -> Iterator[Refusal]:

@@ -18,6 +18,7 @@ from ...kube.objects import (
     namespace_of,
     uid_of,
 )
+from ...kube.workload import unbound
 from ..scheduling import ClusterView, NodeView
 from .groups import NodeGroup
 from .scale_up import is_expendable, place_all
@@ -84,8 +85,7 @@ def _try_removal(name: str, view: ClusterView, budgets: Sequence[Json], disrupti
         used_budgets |= covering
     # Evictions are retried as replacements turn ready, so a node needs one disruption of a budget, not one a pod.
     disruptions.subtract(used_budgets)
-    unbound = [{**pod, "spec": {**pod["spec"], "nodeName": ""}} for pod in to_move]
-    if stranded := place_all(unbound, view):
+    if stranded := place_all(map(unbound, to_move), view):
         return f"no other node has a place for {_title(stranded[0])}"
     return None
 

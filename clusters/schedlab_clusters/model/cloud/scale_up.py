@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from ...kube.objects import Json, controller_of, dig, items, labels_of, namespace_of, uid_of
+from ...kube.objects import Json, controller_of, items, labels_of, namespace_of, uid_of
 from ...layout import MAX_NODES
 from ..scheduling import LASTING_FILTERS, ClusterView, NodeView, Rejection, first_fit, judge
 from ..scheduling.claims import claim_names
+from ..scheduling.requests import priority_of
 from .groups import NodeGroup
 
 AT_MAXIMUM = "max node group size reached"
@@ -39,7 +40,7 @@ class ScaleUpPlan:
 
 
 def is_expendable(pod: Json) -> bool:
-    return (dig(pod, "spec", "priority") or 0) < _EXPENDABLE_BELOW
+    return priority_of(pod) < _EXPENDABLE_BELOW
 
 
 def plan_scale_up(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from ...kube.objects import Json, items, labels_of, name_of, namespace_of
 from ...kube.selectors import narrowed, selector_text, selects
 from .rule import NodeTest, Rejection
-from .view import REQUIRED, ClusterView, NodeView
+from .view import PREFERRED, REQUIRED, ClusterView, NodeView
 
 AFFINITY = "node(s) didn't match pod affinity rules"
 ANTI_AFFINITY = "node(s) didn't match pod anti-affinity rules"
@@ -17,6 +17,15 @@ _Finder = Callable[[NodeView], dict[str, str]]
 
 def required_terms(pod: Json, kind: str) -> list[Json]:
     return items(pod, "spec", "affinity", kind, REQUIRED)
+
+
+def preferred_terms(pod: Json, kind: str) -> list[Json]:
+    return [entry["podAffinityTerm"] for entry in items(pod, "spec", "affinity", kind, PREFERRED)]
+
+
+def all_terms(pod: Json) -> Iterator[Json]:
+    for kind in ("podAffinity", "podAntiAffinity"):
+        yield from required_terms(pod, kind) + preferred_terms(pod, kind)
 
 
 def term_matches(term: Json, owner: Json, other: Json, view: ClusterView) -> bool:

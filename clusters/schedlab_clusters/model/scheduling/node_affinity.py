@@ -15,6 +15,12 @@ def required_affinity(pod: Json) -> Json | None:
     return required
 
 
+def required_expressions(pod: Json) -> list[Json]:
+    """Those of all its terms together."""
+    terms = items(required_affinity(pod), "nodeSelectorTerms")
+    return [expression for term in terms for expression in items(term, "matchExpressions")]
+
+
 def named_nodes(pod: Json) -> frozenset[str] | None:
     """The only nodes that can match, where every term names some, as a DaemonSet's pods do."""
     named: frozenset[str] | None = None

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import starmap
 
 from ...kube.objects import Json, is_deleting, items, labels_of, namespace_of
@@ -84,8 +84,4 @@ class Tally:
 
 def prepare(pod: Json, view: ClusterView) -> NodeTest:
     tallies = [Tally(constraint, pod, view) for constraint in hard_constraints(pod)]
-
-    def test(node: NodeView) -> Iterator[Rejection]:
-        return (rejection for tally in tallies if (rejection := tally.rejection(node)))
-
-    return test
+    return lambda node: (rejection for tally in tallies if (rejection := tally.rejection(node)))

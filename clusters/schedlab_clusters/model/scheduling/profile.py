@@ -3,15 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 
-from ...kube.objects import Json, name_of, namespace_of
+from ...kube.objects import UNSCHEDULABLE, Json, dig, name_of, namespace_of, node_of
 from . import (
     inter_pod_affinity,
     node_affinity,
-    node_name,
     node_ports,
     node_resources_fit,
-    node_unschedulable,
     node_volume_limits,
     pod_topology_spread,
     taint_toleration,
@@ -23,9 +22,28 @@ from .requests import priority_of
 from .rule import Filter, NodeTest, Rejection
 from .view import ClusterView, NodeView
 
+
+def _node_unschedulable(pod: Json, view: ClusterView) -> NodeTest:
+    ignores_cordons = taint_toleration.tolerates(pod, {"key": UNSCHEDULABLE, "effect": "NoSchedule"})
+
+    def test(node: NodeView) -> Iterator[Rejection]:
+        if dig(node.node, "spec", "unschedulable") and not ignores_cordons:
+            yield Rejection("NodeUnschedulable", "node(s) were unschedulable", "the node is cordoned")
+
+    return test
+
+
+def _node_name(pod: Json, view: ClusterView) -> NodeTest:
+    def test(node: NodeView) -> Iterator[Rejection]:
+        if node_of(pod) not in ("", node.name):
+            yield Rejection("NodeName", "node(s) didn't match the requested node name", f"nodeName is {node_of(pod)}")
+
+    return test
+
+
 PROFILE: tuple[Filter, ...] = (
-    node_unschedulable.prepare,
-    node_name.prepare,
+    _node_unschedulable,
+    _node_name,
     taint_toleration.prepare,
     node_affinity.prepare,
     node_ports.prepare,
@@ -39,7 +57,7 @@ PROFILE: tuple[Filter, ...] = (
 )
 
 # The filters whose answer does not change as other pods come and go.
-LASTING_FILTERS: tuple[Filter, ...] = (node_name.prepare, taint_toleration.prepare, node_affinity.prepare)
+LASTING_FILTERS: tuple[Filter, ...] = (_node_name, taint_toleration.prepare, node_affinity.prepare)
 
 # Every other plugin stops at its first objection.
 _GIVE_EVERY_REASON = ("NodeResourcesFit", "VolumeBinding")
@@ -83,22 +101,6 @@ class Verdict:
         return f"{opening}: {', '.join(sorted(f'{count} {reason}' for reason, count in counts.items()))}."
 
 
-def node_test(pod: Json, view: ClusterView, filters: Sequence[Filter] = PROFILE) -> NodeTest:
-    """All the filters as one test, which also respects room that is promised to another pod."""
-    tests = [prepare(pod, view) for prepare in filters]
-
-    def test(node: NodeView) -> Iterator[Rejection]:
-        crowded = node
-        for other in promised_room(pod, view, node.name):
-            crowded = crowded.with_pod(other)
-        # A nominated pod may yet go elsewhere, so the node must do both with it and without it.
-        if crowded is node or not any(any(one(crowded)) for one in tests):
-            crowded = node
-        return (found for one in tests for found in one(crowded))
-
-    return test
-
-
 def promised_room(pod: Json, view: ClusterView, node: str) -> list[Json]:
     """The pods nominated for the node that this pod must leave room for."""
     return [
@@ -110,7 +112,16 @@ def promised_room(pod: Json, view: ClusterView, node: str) -> list[Json]:
 
 
 def judge(pod: Json, view: ClusterView, filters: Sequence[Filter] = PROFILE) -> Verdict:
-    test = node_test(pod, view, filters)
+    """Try every filter on every node, respecting room that is promised to another pod."""
+    tests = [prepare(pod, view) for prepare in filters]
+
+    def test(node: NodeView) -> Iterator[Rejection]:
+        crowded = reduce(NodeView.with_pod, promised_room(pod, view, node.name), node)
+        # A nominated pod may yet go elsewhere, so the node must do both with it and without it.
+        if crowded is node or not any(any(one(crowded)) for one in tests):
+            crowded = node
+        return (found for one in tests for found in one(crowded))
+
     named = node_affinity.named_nodes(pod) if node_affinity.prepare in filters else None
     return Verdict({name: list(test(node)) for name, node in view.nodes.items()}, test, named)
 

@@ -1,7 +1,7 @@
 """The cluster as the filters see it, cheap to copy and change for a what-if."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -113,9 +113,6 @@ class ClusterView:
 
     def assume(self, pod: Json, node_name: str) -> None:
         self.nodes[node_name] = self.nodes[node_name].with_pod(pod)
-
-    def placed_pods(self) -> Iterator[tuple[Json, NodeView]]:
-        return ((pod, node) for node in self.nodes.values() for pod in node.pods)
 
     def labels_of_namespace(self, name: str) -> dict[str, str]:
         return {"kubernetes.io/metadata.name": name, **self.namespace_labels.get(name, {})}

@@ -103,14 +103,14 @@ def _offers(claim: Json, view: ClusterView) -> list[Json]:
     ]
     if reserved := [volume for volume in fitting if _is_reserved_for(claim, volume)]:
         return reserved
-    selector, modes = dig(claim, "spec", "selector") or {}, set(items(claim, "spec", "accessModes"))
+    selector = dig(claim, "spec", "selector") or {}
     free = [
         volume
         for volume in fitting
         if not dig(volume, "spec", "claimRef")
         and dig(volume, "status", "phase") in ("Available", None)
         and selects(selector, labels_of(volume))
-        and modes <= set(items(volume, "spec", "accessModes"))
+        and not lacking_modes(volume, claim)
     ]
     return sorted(free, key=size_of)
 
@@ -124,9 +124,12 @@ def volume_due(claim: Json, view: ClusterView) -> Json | None:
     # A volume that is reserved for the claim need not be of its class, and does not wait for a pod.
     reserved = [v for v in view.volumes.values() if _is_reserved_for(claim, v) and _can_hold(v, claim)]
     offers = reserved + ([] if waits_for_consumer(claim, view) else _offers(claim, view))
-    modes = set(items(claim, "spec", "accessModes"))
-    suitable = (volume for volume in offers if modes <= set(items(volume, "spec", "accessModes")))
+    suitable = (volume for volume in offers if not lacking_modes(volume, claim))
     return next((volume for volume in suitable if volume_name(claim) in ("", name_of(volume))), None)
+
+
+def lacking_modes(volume: Json, claim: Json) -> list[str]:
+    return [mode for mode in items(claim, "spec", "accessModes") if mode not in items(volume, "spec", "accessModes")]
 
 
 def _can_hold(volume: Json, claim: Json) -> bool:
