@@ -155,3 +155,13 @@ def test_a_deployment_with_a_waiting_pod_also_reports_the_pods_that_are_refused(
 def test_a_name_that_finds_no_one_pod_gets_advice(typed, home, words):
     with pytest.raises(SchedlabError, match=words):
         explain([NODE, pod(), pod("twin", namespace="one"), pod("twin", namespace="two")], typed, home)
+
+
+def test_a_neighbour_whose_last_pod_is_ending_is_not_resized():
+    web = in_default("Deployment", "web", replicas=0, template={"spec": pod(cpu="3")["spec"]})
+    ending = replica("a", on="node-a", cpu="3")
+    ending["metadata"]["deletionTimestamp"] = "2030-01-01T00:00:00Z"
+    usage = {"uid-web-abc-a": {"main": {"cpu": 10, "memory": 2**20}}}
+    answer = explain([NODE, web, ending, pod(cpu="2")], "subject", usage=usage)
+    assert answer.headline.endswith("fits no node")
+    assert not any("deployment web" in suggestion.command for suggestion in answer.suggestions)

@@ -61,7 +61,7 @@ def right_size(case: Case, node: NodeView, shortage: Shortage) -> Iterator[Edit]
         pods, sizes = list(filter(is_active, pods_of(deployment, case.index))), {}
         for container in deployment["spec"]["template"]["spec"]["containers"]:
             uses = [dig(case.usage, uid_of(pod), container["name"], resource) for pod in pods]
-            size = math.ceil(max(uses) * _MARGIN / step) * step if all(uses) else math.inf
+            size = math.ceil(max(uses) * _MARGIN / step) * step if uses and all(uses) else math.inf
             if container_requests(container)[resource] >= 2 * size:
                 sizes[container["name"]] = exactly(resource, int(size))
         if sizes and _can_roll_out(deployment, _resized(pods[0], resource, sizes), case.view):
