@@ -34,11 +34,8 @@ class Archive:
             copy.parent.rename(target)
 
     def _copies(self, current: Scenario) -> dict[Revision, Path]:
-        found = [
-            path
-            for path in (self.folder / current.name).glob(f"*/{current.name}")
-            if re.match(PATTERN, path.parent.name)
-        ]
+        paths = (self.folder / current.name).glob(f"*/{current.name}")
+        found = [path for path in paths if re.match(PATTERN, path.parent.name)]
         return {Revision.parse(path.parent.name): path for path in sorted(found, key=_number, reverse=True)}
 
     def revisions(self, current: Scenario) -> dict[Revision, Path]:

@@ -20,23 +20,15 @@ class Attempt:
     score: int | None = None
 
 
-def read_fixes(folder: Path, variant: Variant) -> list[Attempt]:
-    return [Attempt(path, variant.commands(read_text(path))) for path in _scripts(folder)]
-
-
-def read_non_fixes(folder: Path, variant: Variant, ids: Collection[str], max_score: int) -> list[Attempt]:
-    return [_with_headers(attempt, ids, max_score) for attempt in read_fixes(folder, variant)]
-
-
-def _scripts(folder: Path) -> list[Path]:
+def read_attempts(folder: Path, variant: Variant) -> list[Attempt]:
     paths = sorted(path for path in folder.glob("[!.]*") if not path.is_dir())
     for path in paths:
         if path.suffix not in (".sh", ".py"):
             raise fault(path, None, "an answer must be a .sh or a .py file. Rename it, or move it elsewhere.")
-    return paths
+    return [Attempt(path, variant.commands(read_text(path))) for path in paths]
 
 
-def _with_headers(attempt: Attempt, ids: Collection[str], max_score: int) -> Attempt:
+def with_headers(attempt: Attempt, ids: Collection[str], max_score: int) -> Attempt:
     path, caught_by, score = attempt.path, None, None
     opening = takewhile(lambda line: line.startswith("#") or not line.strip(), attempt.text.splitlines())
     for number, line in enumerate(opening, start=1):

@@ -17,7 +17,7 @@ from schedlab_clusters.kube.workload import KINDS
 from schedlab_clusters.layout import Layout
 from schedlab_grader import Check, Goal, Guard, Python
 
-from .attempts import Attempt, read_fixes, read_non_fixes
+from .attempts import Attempt, read_attempts, with_headers
 from .cross_checks import check_names
 from .custom_checks import bind_custom_checks
 from .encoded import ENCODED_FILE, RELEASED_FORMAT, released_document, with_parts_decoded
@@ -40,11 +40,11 @@ class StagingStep:
     """Exactly one of these is not empty, except that `place` goes with `objects`."""
 
     objects: list[Json]
-    patches: list[Json]
-    join: str | None
-    fail: str | None
-    stops_scheduler: bool
-    wait: list[Check]
+    patches: list[Json] = field(default_factory=list)
+    join: str | None = None
+    fail: str | None = None
+    stops_scheduler: bool = False
+    wait: list[Check] = field(default_factory=list)
     place: list[Placement] = field(default_factory=list)
     cordon: str | None = None
     drain: str | None = None
@@ -100,11 +100,12 @@ class Scenario:
         return Needs(self.layout, {container["image"] for container in containers if container.get("image")}, say)
 
     def fixes(self) -> list[Attempt]:
-        return read_fixes(self.folder / self.member / "fixes", self.variant)
+        return read_attempts(self.folder / self.member / "fixes", self.variant)
 
     def non_fixes(self) -> list[Attempt]:
         ids = [goal.id for goal in self.goals] + [guard.id for guard in self.guards]
-        return read_non_fixes(self.folder / self.member / "non-fixes", self.variant, ids, self.max_score)
+        attempts = read_attempts(self.folder / self.member / "non-fixes", self.variant)
+        return [with_headers(attempt, ids, self.max_score) for attempt in attempts]
 
 
 def load_scenario(folder: Path, seed: int = 0, variant: Variant | None = None) -> Scenario:
@@ -118,8 +119,10 @@ def load_scenario(folder: Path, seed: int = 0, variant: Variant | None = None) -
     variant = replace(variant, kept=frozenset(literal.layout.extended_resource_names()))
     plain_stage, plain_files = _steps(document, literal, literal, Variant({})), _learners_files(document, literal)
     manifests = [step.objects + step.patches for step in plain_stage]
-    file = validated(document, _varied(document.data, variant, [manifests, plain_files])) if variant.swaps else literal
-    stage = _steps(document, literal, file, variant) if variant.swaps else plain_stage
+    file, stage = literal, plain_stage
+    if variant.swaps:
+        file = validated(document, _varied(document.data, variant, [manifests, plain_files]))
+        stage = _steps(document, literal, file, variant)
     objects = [obj for step in stage for obj in step.objects]
     check_names(document, file, [step.objects for step in stage])
     bind_custom_checks(document, literal, file)

@@ -36,5 +36,5 @@ def playground(nodes: int, zones: int) -> Scenario:
     layout = Layout(nodes=[Machine(name="control-plane", control_plane=True), *workers])
     shape = counted(nodes, "worker") + (f" in {counted(zones, 'zone')}" if zones else "")
     story = f"A control plane and {shape}. Nothing is graded."
-    storage = StagingStep(objects=[_STANDARD], patches=[], join=None, fail=None, stops_scheduler=False, wait=[])
+    storage = StagingStep([_STANDARD])
     return Scenario(PLAYGROUND, Path(), "Playground", [], 0, story, layout, stage=[storage], revision=_REVISION)

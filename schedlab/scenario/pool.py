@@ -1,7 +1,6 @@
 """A pool is a lab whose variants are whole labs, in numbered folders. A student's seed picks one."""
 
 import hashlib
-import json
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -12,7 +11,7 @@ from schedlab_clusters.strict import Strict
 from .encoded import ENCODED_FILE
 from .files import Document
 from .folder import SCENARIO_FILE
-from .revision import Revision
+from .revision import Revision, digest_of
 
 MOST_MEMBERS = 500
 
@@ -36,10 +35,8 @@ class Pool(Strict):
     @property
     def revision(self) -> Revision:
         """Who gets which member is its table of variants, so a journal keeps the member that it was begun on."""
-        if not self.seats:
-            return Revision(self.digest, self.digest, self.digest)
-        table = json.dumps([self.seats, self.unlisted], sort_keys=True)
-        return Revision(self.digest, hashlib.sha256(table.encode()).hexdigest()[:8], self.digest)
+        table = digest_of([self.seats, self.unlisted]) if self.seats else self.digest
+        return Revision(self.digest, table, self.digest)
 
     @property
     def open_members(self) -> list[int]:

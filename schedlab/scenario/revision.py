@@ -35,12 +35,12 @@ class Revision(NamedTuple):
         graded = [[each["id"], each.get("points"), each["checks"]] for each in data["goals"] + data.get("guards", [])]
         graded += [[goal["id"], key, goal[key]] for goal in data["goals"] for key in _LATER_FIELDS if key in goal]
         staging = [data["layout"], steps, manifests, files, effects]
-        return cls(_digest(staging), _digest(data.get("variants", {})), _digest([graded, demands]))
+        return cls(digest_of(staging), digest_of(data.get("variants", {})), digest_of([graded, demands]))
 
     def stages_like(self, other: "Revision") -> bool:
         return (self.staging, self.variants) == (other.staging, other.variants)
 
 
-def _digest(value: Any) -> str:
+def digest_of(value: Any) -> str:
     # The first pass turns every key into text, so that keys can be sorted.
     return hashlib.sha256(json.dumps(json.loads(json.dumps(value)), sort_keys=True).encode()).hexdigest()[:8]

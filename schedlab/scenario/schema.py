@@ -156,10 +156,8 @@ class ScenarioFile(Strict):
         lists += [(["goals", index, "alert"], goal.alert) for index, goal in enumerate(self.goals)]
         for group, requirements in (("goals", self.goals), ("guards", self.guards)):
             for index, each in enumerate(requirements):
-                lists += [
-                    ([group, index, "checks"], each.checks),
-                    ([group, index, "hidden-checks"], each.hidden_checks),
-                ]
+                lists.append(([group, index, "checks"], each.checks))
+                lists.append(([group, index, "hidden-checks"], each.hidden_checks))
         for location, checks in lists:
             for index, check in enumerate(checks):
                 yield [*location, index], check

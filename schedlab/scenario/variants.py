@@ -42,9 +42,8 @@ class Variant:
         digests = {word: hashlib.sha256(f"{seed}/{word}".encode()).digest() for word in table}
         picks = {word: others[int.from_bytes(digests[word]) % len(others)] for word, others in table.items()}
         # A few choices would give many in a class the same lab. The tag makes that a chance in half a million.
-        tag = "".join(
-            _TAG_LETTERS[byte % len(_TAG_LETTERS)] for byte in hashlib.sha256(f"{seed}".encode()).digest()[:4]
-        )
+        chance = hashlib.sha256(f"{seed}".encode()).digest()[:4]
+        tag = "".join(_TAG_LETTERS[byte % len(_TAG_LETTERS)] for byte in chance)
         return cls({word: pick.replace("#", tag) for word, pick in picks.items()})
 
     def text(self, text: str) -> str:

@@ -55,7 +55,8 @@ def _shown(text: str) -> str:
 
 
 def _some(lines: list[str]) -> list[str]:
-    return lines[:_MOST_SHOWN] + [f"And {len(lines) - _MOST_SHOWN} more like these."] * (len(lines) > _MOST_SHOWN)
+    hidden = len(lines) - _MOST_SHOWN
+    return [*lines[:_MOST_SHOWN], f"And {hidden} more like these."] if hidden > 0 else lines
 
 
 def _verdicts(twin: Twin, pods: dict[str, Json]) -> Iterator[str]:

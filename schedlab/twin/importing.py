@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from schedlab_clusters.kube.index import Index, Key
 from schedlab_clusters.kube.objects import (
@@ -14,6 +14,7 @@ from schedlab_clusters.kube.objects import (
     condition,
     controller_of,
     dig,
+    is_active,
     is_deleting,
     is_finished,
     name_of,
@@ -29,10 +30,11 @@ from schedlab_clusters.model.scheduling.requests import priority_of
 from ..explain.sources.fields import TWIN_KINDS
 from . import storage, workloads
 from .nodes import is_down, plain_node
-from .pod_specs import plain_metadata, plain_spec, plain_status, stay_on_the_node, without_usual_tolerations
+from .pod_specs import plain_metadata, plain_spec, plain_status, stay_on_the_node, without, without_usual_tolerations
 from .source import Source
 
 _NODE_NAME = re.compile(r"[a-z0-9]([a-z0-9.-]{0,61}[a-z0-9])?")
+_KEPT_OWNERS = {"ReplicaSet": "Deployment", "PersistentVolumeClaim": "Pod"}  # a pod keeps any
 # `explain` takes an object without a time for a manifest.
 SOME_TIME = "2000-01-01T00:00:00Z"
 
@@ -41,8 +43,8 @@ SOME_TIME = "2000-01-01T00:00:00Z"
 class Imported:
     objects: list[Json]
     verdicts: dict[str, str]  # by NAMESPACE/NAME of each waiting pod: the real scheduler's message, if it gave one
-    left_out: Counter[str] = field(default_factory=Counter)
-    notes: list[str] = field(default_factory=list)
+    left_out: Counter[str]
+    notes: list[str]
 
 
 def title_of(pod: Json) -> str:
@@ -55,23 +57,17 @@ def import_cluster(source: Source) -> Imported:
 
 class _Importer:
     def __init__(self, source: Source) -> None:
-        self._inventory = Index(objects := with_defaults(source.objects))
-        self._originals = [*objects, *storage.missing_volumes(self._inventory)]
+        self._index = Index(objects := with_defaults(source.objects))
+        self._originals = [*objects, *storage.missing_volumes(self._index)]
         self._left_out, self._notes = Counter(source.left_out), list(source.notes)
-        self._nodes = {
-            name_of(node): plain_node(node)
-            for node in self._inventory.of_kind("Node")
-            if _NODE_NAME.fullmatch(name_of(node))
-        }
-        self._claims = {Key.of(claim)[1:]: claim for claim in self._inventory.of_kind("PersistentVolumeClaim")}
-        self._ended_jobs = {Key.of(job) for job in self._inventory.of_kind("Job") if _has_ended(job)}
+        nodes, pods = self._index.of_kind("Node"), self._index.of_kind("Pod")
+        self._nodes = {name_of(node): plain_node(node) for node in nodes if _NODE_NAME.fullmatch(name_of(node))}
+        self._ended_jobs = {Key.of(job) for job in self._index.of_kind("Job") if _has_ended(job)}
         self._addresses: dict[str, str] = {}
-        waiting = [
-            pod for pod in self._inventory.of_kind("Pod") if self._reason_to_skip(pod) is None and not node_of(pod)
-        ]
+        waiting = [pod for pod in pods if self._reason_to_skip(pod) is None and not node_of(pod)]
         self._verdicts = {title_of(pod): _recorded_verdict(pod) for pod in waiting}
         # Elsewhere, a claim that is not in the dump was just not saved.
-        self._namespaces_with_claims = {namespace for namespace, _ in self._claims}
+        self._namespaces_with_claims = set(map(namespace_of, self._index.of_kind("PersistentVolumeClaim")))
         self._namespaces_with_claims |= {
             namespace_of(pod) for pod in waiting if 'persistentvolumeclaim "' in self._verdicts[title_of(pod)]
         }
@@ -89,7 +85,7 @@ class _Importer:
         for obj in objects:
             obj["apiVersion"] = TWIN_KINDS[obj["kind"]].api_version
             obj["metadata"]["creationTimestamp"] = obj["metadata"].get("creationTimestamp") or SOME_TIME
-        self._notes += _notes(self._inventory, objects, inferred)
+        self._notes += _notes(self._index, objects, inferred)
         return Imported(objects, self._verdicts, self._left_out, list(dict.fromkeys(self._notes)))
 
     def _reason_to_skip(self, obj: Json) -> str | None:
@@ -104,10 +100,9 @@ class _Importer:
             return None
         if node_of(obj) and node_of(obj) not in self._nodes:
             return "pod whose node is not in the dump"
-        has_no_future = is_finished(obj) and Key.of_owner(obj).kind == "Job"
-        if has_no_future or (not node_of(obj) and (is_finished(obj) or is_deleting(obj))):
-            return "finished pod"
-        return "finished pod" if Key.of_owner(obj) in self._ended_jobs else None
+        owner = Key.of_owner(obj)
+        has_done_its_job = owner in self._ended_jobs or (owner.kind == "Job" and is_finished(obj))
+        return "finished pod" if has_done_its_job or not (node_of(obj) or is_active(obj)) else None
 
     def _plain(self, original: Json) -> Json:
         kind = original["kind"]
@@ -115,12 +110,9 @@ class _Importer:
             return self._nodes[name_of(original)]
         kept = ("name", "creationTimestamp", *(["namespace"] if TWIN_KINDS[kind].is_namespaced else []))
         metadata = {key: original["metadata"][key] for key in kept if key in original["metadata"]}
-        plain = deepcopy({key: value for key, value in original.items() if key not in ("metadata", "status")})
+        plain = deepcopy(without(original, "metadata", "status"))
         plain["metadata"] = metadata | plain_metadata(original)
-        link = controller_of(original)
-        if link and (
-            kind == "Pod" or (kind, link["kind"]) in (("ReplicaSet", "Deployment"), ("PersistentVolumeClaim", "Pod"))
-        ):
+        if (link := controller_of(original)) and (kind == "Pod" or _KEPT_OWNERS.get(kind) == link["kind"]):
             plain["metadata"]["ownerReferences"] = [{"kind": link["kind"], "name": link["name"], "controller": True}]
         if kind == "Pod":
             self._finish_pod(original, plain)
@@ -129,8 +121,8 @@ class _Importer:
         elif kind == "PersistentVolumeClaim":
             storage.plain_claim(original, plain)
         elif kind == "PersistentVolume":
-            storage.plain_volume(original, plain, self._inventory)
-        elif kind == "StorageClass" and (provisioner := storage.simulated_provisioner(original, self._inventory)):
+            storage.plain_volume(original, plain, self._index)
+        elif kind == "StorageClass" and (provisioner := storage.simulated_provisioner(original, self._index)):
             plain["provisioner"] = provisioner
             self._notes.append(
                 "New volumes are made by a simulated provisioner, if no claim was waiting for the real one."
@@ -142,15 +134,12 @@ class _Importer:
                 driver["nodeID"] = name_of(plain)
         return plain
 
-    def _may_have_claim(self, namespace: str) -> bool:
-        return namespace in self._namespaces_with_claims
-
     def _finish_pod(self, original: Json, plain: Json) -> None:
         namespace, node = namespace_of(original), self._nodes.get(node_of(original))
 
         def keeps_claim(name: str) -> bool:
-            claim = self._claims.get((namespace, name))
-            return bool(claim and is_bound(claim)) if node else self._may_have_claim(namespace)
+            claim = self._index.named("PersistentVolumeClaim", namespace, name)
+            return bool(claim and is_bound(claim)) if node else namespace in self._namespaces_with_claims
 
         spec = plain["spec"] = plain_spec(original["spec"], keeps_claim, self._addresses)
         if len(list(claim_names(plain))) < len(list(claim_names(original))):
@@ -167,7 +156,7 @@ class _Importer:
             plain["status"] = {"nominatedNodeName": nominated}
 
     def _finish_workload(self, original: Json, plain: Json) -> None:
-        spec, has_claims = plain["spec"], self._may_have_claim(namespace_of(original))
+        spec, has_claims = plain["spec"], namespace_of(original) in self._namespaces_with_claims
         template = original["spec"]["template"]
         spec["template"] = {
             "metadata": plain_metadata(template),
@@ -182,7 +171,7 @@ class _Importer:
         if plain["kind"] == "Job":
             workloads.plain_job(original, plain)
         elif plain["kind"] in ("StatefulSet", "DaemonSet"):
-            workloads.note_present_revision(original, plain, self._inventory)
+            workloads.note_present_revision(original, plain, self._index)
 
 
 def _has_ended(job: Json) -> bool:
@@ -205,13 +194,9 @@ def _missing_classes(objects: list[Json]) -> Iterator[Json]:
             if not name or values.get(name, priority) != priority:
                 name = spec["priorityClassName"] = f"priority-{priority}".replace("--", "-minus-")
             if name not in values:
-                values[name], policy = priority, spec.get("preemptionPolicy", "PreemptLowerPriority")
-                yield {
-                    "kind": "PriorityClass",
-                    "metadata": {"name": name},
-                    "value": priority,
-                    "preemptionPolicy": policy,
-                }
+                values[name] = priority
+                policy = {"preemptionPolicy": spec.get("preemptionPolicy", "PreemptLowerPriority")}
+                yield {"kind": "PriorityClass", "metadata": {"name": name}, "value": priority, **policy}
         if (name := spec.get("runtimeClassName")) and name not in runtimes:
             runtimes.add(name)
             overhead = {"overhead": {"podFixed": spec["overhead"]}} if "overhead" in spec else {}

@@ -23,18 +23,15 @@ from schedlab_clusters.model.scheduling import ClusterView, judge
 from ..explain.printable import printable
 from ..scenario.files import suggestion
 from .importing import Imported
+from .pod_specs import without
 from .removing import bears_on, reduced, top_owners, without_unused_storage
 
 MAX_PODS = 5000
 _MOST_PODS_JUDGED = 10
 
 
-def _size(objects: Sequence[Json]) -> tuple[int, int]:
-    return sum(obj["kind"] == "Node" for obj in objects), sum(obj["kind"] == "Pod" for obj in objects)
-
-
 def require_small(objects: Sequence[Json], advice: str) -> None:
-    nodes, pods = _size(objects)
+    nodes, pods = (sum(obj["kind"] == kind for obj in objects) for kind in ("Node", "Pod"))
     if nodes > MAX_NODES or pods > MAX_PODS:
         raise SchedlabError(
             f"A twin has at most {MAX_NODES} nodes and {MAX_PODS} pods, and this one would have {nodes} and {pods}. "
@@ -62,7 +59,7 @@ def cut_down(imported: Imported, namespaces: Collection[str]) -> Imported:
         objects,
         nodes,
         {*map(Key.of, own), *bearing},
-        {top for top in top_owners(objects).values() if top[1] in namespaces},
+        {top for top in top_owners(objects).values() if top.namespace in namespaces},
         {Key.of(other) for other in others} - bearing,
     )
     unrelated = ("Service", "PodDisruptionBudget", "ResourceQuota", "LimitRange")
@@ -77,7 +74,7 @@ def cut_down(imported: Imported, namespaces: Collection[str]) -> Imported:
 
 
 def _rules(pod: Json) -> str:
-    spec = {key: value for key, value in pod["spec"].items() if key != "nodeName"}
+    spec = without(pod["spec"], "nodeName")
     return json.dumps([namespace_of(pod), pod["metadata"].get("labels"), spec], sort_keys=True)
 
 
@@ -89,9 +86,8 @@ def _nodes_for(pods: Sequence[Json], view: ClusterView) -> set[str]:
     alike: dict[object, list[str]] = {}
     for name, node in view.nodes.items():
         reasons = tuple(found.reason for verdict in verdicts for found in verdict.reported(name))
-        alike.setdefault((node.labels.get(ZONE), tuple(map(taint_text, taints_of(node.node))), reasons), []).append(
-            name
-        )
+        taints = tuple(map(taint_text, taints_of(node.node)))
+        alike.setdefault((node.labels.get(ZONE), taints, reasons), []).append(name)
     for name in filter(None, chain.from_iterable(zip_longest(*alike.values()))):
         if len(nodes) < MAX_NODES:
             nodes.add(name)

@@ -1,7 +1,5 @@
 """A real Node as a twin has it, and the machine that reports it."""
 
-from typing import Any
-
 from schedlab_clusters.kube.objects import (
     NOT_READY,
     UNREACHABLE,
@@ -16,6 +14,8 @@ from schedlab_clusters.kube.objects import (
 )
 from schedlab_clusters.kube.quantity import is_extended, thousandths
 from schedlab_clusters.kube.taints import CONDITION_TAINTS, is_the_node_controllers
+
+from .pod_specs import filled
 
 
 def is_down(node: Json) -> bool:
@@ -57,7 +57,7 @@ def own_taints(node: Json) -> list[Json]:
 def machine_of(node: Json) -> Json:
     """Its entry in a layout."""
     allocatable, capacity = node["status"]["allocatable"], node["status"]["capacity"]
-    imported: dict[str, Any] = {
+    imported = {
         "allocatable": allocatable,
         "capacity": {name: size for name, size in capacity.items() if size != allocatable.get(name)},
         "cordoned": dig(node, "spec", "unschedulable"),
@@ -71,6 +71,6 @@ def machine_of(node: Json) -> Json:
         "taints": list(map(taint_text, own_taints(node))),
         **{resource: capacity.get(resource) for resource in ("cpu", "memory")},
         "extended-resources": {name: count for name, count in counts.items() if count > 0},
-        "imported": {key: value for key, value in imported.items() if value},
+        "imported": filled(imported),
     }
-    return {key: value for key, value in machine.items() if value}
+    return filled(machine)

@@ -34,9 +34,18 @@ _USUAL_TOLERATION_SECONDS = (300, 5)  # Kubernetes' own, and the simulator's
 _NO_IMAGE = "registry.test/unnamed:1"
 
 
+def without(mapping: Json, *keys: str) -> Json:
+    return {key: value for key, value in mapping.items() if key not in keys}
+
+
+def filled(mapping: Json) -> Json:
+    """Without the empty values."""
+    return {key: value for key, value in mapping.items() if value}
+
+
 def plain_metadata(obj: Json) -> Json:
     annotations = {key: text for key in _ANNOTATIONS if (text := dig(obj, "metadata", "annotations", key)) is not None}
-    return {key: dict(value) for key, value in (("labels", labels_of(obj)), ("annotations", annotations)) if value}
+    return filled({"labels": dict(labels_of(obj)), "annotations": annotations})
 
 
 def plain_spec(original: Json, keeps_claim: Callable[[str], bool], addresses: dict[str, str]) -> Json:
@@ -55,7 +64,7 @@ def plain_spec(original: Json, keeps_claim: Callable[[str], bool], addresses: di
     for holder in (spec, *containers_of(spec)):
         if dig(holder, "securityContext", "seccompProfile", "type") == "Localhost":
             holder["securityContext"]["seccompProfile"]["type"] = "RuntimeDefault"
-    if volumes and spec["containers"]:
+    if volumes and "containers" in spec:
         spec["volumes"] = volumes
     unmerge_label_keys(spec)
     return spec
@@ -109,9 +118,6 @@ def plain_status(pod: Json, spec: Json, *, is_node_down: bool) -> Json:
 
 
 def _plain_container(status: Json, images: dict[str, str]) -> Json:
-    state = {
-        name: {key: value for key, value in details.items() if key != "message"}
-        for name, details in (status.get("state") or {}).items()
-    }
+    state = {name: without(details, "message") for name, details in status.get("state", {}).items()}
     counts = {"ready": status.get("ready", False), "restartCount": status.get("restartCount", 0)}
     return {"name": status["name"], "image": images[status["name"]], "imageID": "", **counts, "state": state}

@@ -33,14 +33,13 @@ OTHERS = "other-pods"  # the namespace of the pods that stand for many
 def bears_on(other: Json, pod: Json, view: ClusterView) -> bool:
     """Whether more than its size and its priority can decide where the pod may run."""
     own_terms = required_terms(pod, "podAffinity") + required_terms(pod, "podAntiAffinity")
+    spread_selectors = (each.get("labelSelector") for each in hard_constraints(pod))
     is_neighbour = namespace_of(other) == namespace_of(pod)
     return (
         any(term_matches(term, pod, other, view) for term in own_terms)
         or any(term_matches(term, other, pod, view) for term in required_terms(other, "podAntiAffinity"))
         or bool({port for *_, port, _ in host_ports(pod)} & {port for *_, port, _ in host_ports(other)})
-        or (
-            is_neighbour and any(selects(each.get("labelSelector"), labels_of(other)) for each in hard_constraints(pod))
-        )
+        or (is_neighbour and any(selects(selector, labels_of(other)) for selector in spread_selectors))
         or (is_neighbour and bool(set(claim_names(pod)) & set(claim_names(other))))
     )
 
@@ -51,8 +50,7 @@ def top_owners(objects: Sequence[Json]) -> dict[Key, Key]:
 
     def top(obj: Json) -> Key:
         owner = present.get(Key.of_owner(obj))
-        is_above = owner and (obj["kind"], owner["kind"]) != ("Pod", "Pod")
-        return top(owner) if owner and is_above else Key.of(obj)
+        return top(owner) if owner and (obj["kind"], owner["kind"]) != ("Pod", "Pod") else Key.of(obj)
 
     return {key: top(obj) for key, obj in present.items()}
 

@@ -1,7 +1,5 @@
 """The last twin, kept in the home so that it can be reset and started again without its dump."""
 
-import hashlib
-import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +16,7 @@ from schedlab_clusters.model.scheduling.preemption import may_preempt, preemptio
 from ..explain.printable import printable
 from ..home import Home, damaged, read_record, write_record
 from ..scenario.loading import Scenario, StagingStep
+from ..scenario.revision import digest_of
 from ..session.spec import TWIN
 from .importing import Imported, title_of
 from .nodes import machine_of
@@ -50,9 +49,8 @@ class Twin:
             _ = twin.layout
         except ValidationError as error:
             first = error.errors()[0]
-            raise SchedlabError(
-                printable(f"The dump's nodes cannot be built: {first['msg']} ({first['loc']})")
-            ) from None
+            problem = f"The dump's nodes cannot be built: {first['msg']} ({first['loc']})"
+            raise SchedlabError(printable(problem)) from None
         return twin
 
     @property
@@ -60,9 +58,7 @@ class Twin:
         return Layout.model_validate({"style": "imported", "nodes": self.machines})
 
     def scenario(self, name: str) -> Scenario:
-        step = StagingStep(
-            self.objects, patches=[], join=None, fail=None, stops_scheduler=False, wait=[], is_loaded=True
-        )
+        step = StagingStep(self.objects, is_loaded=True)
         namespaces = {obj["metadata"]["name"] for obj in self.objects if obj["kind"] == "Namespace"}
         reason = "its machines are copies of real ones."
         return Scenario(name, Path(), "Twin", [], 0, _STORY, self.layout, namespaces, [step], simulator_only=reason)
@@ -93,10 +89,9 @@ def is_stored(home: Home, name: str) -> bool:
 
 def store(home: Home, twin: Twin) -> str:
     """Returns its name, which is the same for the same dump."""
-    content = vars(twin)
-    name = TWIN + hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:8]
+    name = TWIN + digest_of(vars(twin))
     home.create()
-    write_record(_path(home, name), FORMAT, content)
+    write_record(_path(home, name), FORMAT, vars(twin))
     return name
 
 

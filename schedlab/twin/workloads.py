@@ -23,7 +23,7 @@ from schedlab_clusters.model.scheduling.requests import stated_requests
 from schedlab_clusters.model.scheduling.view import REQUIRED
 
 from ..explain.target import deployment_name
-from .pod_specs import without_usual_tolerations
+from .pod_specs import without, without_usual_tolerations
 
 REVISION = "deployment.kubernetes.io/revision"
 # It keeps apart revisions that differed only in what a twin leaves out, such as a variable.
@@ -34,11 +34,9 @@ def _age(obj: Json) -> str:
     return str(obj["metadata"].get("creationTimestamp", ""))
 
 
-def _template_of(pod: Json, *without_labels: str) -> Json:
-    unset = ("nodeName", "priority", "preemptionPolicy", "overhead", "schedulingGates")
-    spec = {key: deepcopy(value) for key, value in pod["spec"].items() if key not in unset}
+def _template_of(pod: Json, labels: dict[str, str]) -> Json:
+    spec = deepcopy(without(pod["spec"], "nodeName", "priority", "preemptionPolicy", "overhead", "schedulingGates"))
     without_usual_tolerations(spec)
-    labels = {key: value for key, value in labels_of(pod).items() if key not in without_labels}
     return {"metadata": {"labels": labels}, "spec": spec}
 
 
@@ -52,9 +50,8 @@ def missing_controllers(objects: Sequence[Json]) -> Iterator[Json]:
     """From their pods, for a dump that lacks them. Without them, a drained pod would not come back."""
     index, replica_sets = Index(objects), defaultdict(list)
     pods_by_owner = defaultdict(list)
-    for pod in objects:
-        if pod["kind"] == "Pod" and is_active(pod):
-            pods_by_owner[Key.of_owner(pod)].append(pod)
+    for pod in filter(is_active, index.of_kind("Pod")):
+        pods_by_owner[Key.of_owner(pod)].append(pod)
     for (kind, namespace, name), owned in pods_by_owner.items():
         pods = sorted(owned, key=_age)
         if index.named(kind, namespace, name) or not (shared := _shared_labels(pods)):
@@ -62,8 +59,7 @@ def missing_controllers(objects: Sequence[Json]) -> Iterator[Json]:
         if kind == "DaemonSet":
             yield _daemon_set(name, pods, shared)
         elif kind == "ReplicaSet":
-            template = _template_of(pods[-1]) | {"metadata": {"labels": shared}}
-            found = _controller(kind, name, pods[-1], template, replicas=len(pods))
+            found = _controller(kind, name, pods[-1], _template_of(pods[-1], shared), replicas=len(pods))
             found["metadata"]["labels"] = dict(shared)
             replica_sets[namespace, deployment_name(pods[-1]) or ""].append(found)
     for (namespace, name), found_sets in replica_sets.items():
@@ -71,15 +67,13 @@ def missing_controllers(objects: Sequence[Json]) -> Iterator[Json]:
         deployment, newest = index.named("Deployment", namespace, name), max(found_sets, key=_age)
         # In a rollout, what the Deployment would do next is not known.
         if name and not deployment and len(found_sets) == 1 and len(labels_of(newest)) > 1:
-            template = _template_of(newest["spec"]["template"], TEMPLATE_HASH)
+            template = _template_of(newest["spec"]["template"], without(labels_of(newest), TEMPLATE_HASH))
             yield (deployment := _controller("Deployment", name, newest, template, replicas=newest["spec"]["replicas"]))
         for found in found_sets if deployment else ():
             found["metadata"]["ownerReferences"] = [{"kind": "Deployment", "name": name, "controller": True}]
         if deployment and _has_the_containers_of(newest, deployment):
             template = newest["spec"]["template"] = deepcopy(deployment["spec"]["template"])
-            template.setdefault("metadata", {}).setdefault("labels", {})[TEMPLATE_HASH] = labels_of(newest)[
-                TEMPLATE_HASH
-            ]
+            template["metadata"]["labels"] = labels_of(template) | {TEMPLATE_HASH: labels_of(newest)[TEMPLATE_HASH]}
             newest["spec"]["selector"] = {"matchLabels": dict(labels_of(template))}
 
 
@@ -103,17 +97,13 @@ def _has_the_containers_of(replica_set: Json, deployment: Json) -> bool:
 
 def _daemon_set(name: str, pods: Sequence[Json], labels: dict[str, str]) -> Json:
     """Which other nodes it would want is not known, so it wants only those that have its pods."""
-    labels = {key: value for key, value in labels.items() if key not in (REVISION_LABEL, "pod-template-generation")}
-    template: Json = _template_of(pods[-1]) | {"metadata": {"labels": labels or _shared_labels(pods)}}
-    terms = [
-        term
-        for pod in pods
-        for term in (
-            [{"matchFields": [{"key": "metadata.name", "operator": "In", "values": [node_of(pod)]}]}]
-            if node_of(pod)
-            else items(pod, "spec", "affinity", "nodeAffinity", REQUIRED, "nodeSelectorTerms")
-        )
-    ]
+    template = _template_of(pods[-1], without(labels, REVISION_LABEL, "pod-template-generation") or labels)
+    terms: list[Json] = []
+    for pod in pods:
+        if node_of(pod):
+            terms.append({"matchFields": [{"key": "metadata.name", "operator": "In", "values": [node_of(pod)]}]})
+        else:
+            terms += items(pod, "spec", "affinity", "nodeAffinity", REQUIRED, "nodeSelectorTerms")
     template["spec"]["affinity"] = {"nodeAffinity": {REQUIRED: {"nodeSelectorTerms": terms}}}
     return _controller("DaemonSet", name, pods[-1], template, updateStrategy={"type": "OnDelete"})
 
@@ -125,7 +115,7 @@ def keep_revisions_apart(objects: Sequence[Json]) -> None:
         newest_first = sorted(index.owned("ReplicaSet", deployment), key=_age, reverse=True)
         for found in sorted(newest_first, key=lambda each: annotations_of(each).get(REVISION) != present):
             template = found["spec"]["template"]
-            labels = {key: value for key, value in labels_of(template).items() if key != TEMPLATE_HASH}
+            labels = without(labels_of(template), TEMPLATE_HASH)
             if (text := json.dumps([template["spec"], labels, annotations_of(template)], sort_keys=True)) in seen:
                 mark = annotations_of(found).get(REVISION, str(len(seen)))
                 template["metadata"]["annotations"] = annotations_of(template) | {_FORMER: mark}

@@ -10,6 +10,8 @@ from schedlab import Lab
 from schedlab.explain import explain
 from schedlab.scenario.catalog import list_labs
 from schedlab.session_factory import lab_session, latest_session
+from schedlab.twin.importing import import_cluster
+from schedlab.twin.source import from_objects
 from schedlab.twin.store import GATE
 from schedlab_clusters.kube.objects import condition, is_ready, name_of, node_of, pod_state
 
@@ -155,3 +157,10 @@ def test_a_cut_down_twin_keeps_the_verdict(home, tmp_path):
     lab = Lab.playground(source=saved(tmp_path, large_cluster(210, 2)), namespaces=["shop", "team1"])
     assert lab.explain("deployment/late").summary == "0/200 nodes are available: 200 Insufficient cpu."
     assert len(lab.core.list_namespaced_pod("team1").items) == 22
+
+
+def test_a_pod_with_a_volume_and_no_container_is_imported_for_the_api_server_to_refuse():
+    empty = pod("empty", on="a")
+    empty["spec"] |= {"containers": [], "volumes": [{"name": "logs", "hostPath": {}}]}
+    imported = import_cluster(from_objects([node("a"), empty]))
+    assert [name_of(obj) for obj in imported.objects if obj["kind"] == "Pod"] == ["empty"]
