@@ -11,7 +11,7 @@ from pathlib import Path
 from schedlab_clusters.journal.resources import RESOURCES
 from schedlab_clusters.journal.user_fields import user_fields
 from schedlab_clusters.kube.objects import CONTROL_PLANE, Json, is_active, is_ready, items, name_of, namespace_of
-from schedlab_clusters.kube.templates import template_of
+from schedlab_clusters.kube.templates import containers_of, template_of
 from schedlab_clusters.kube.workload import Workload
 from schedlab_clusters.model.scheduling.node_affinity import accepts
 from schedlab_clusters.state.snapshot import Snapshot
@@ -36,9 +36,7 @@ def generic_cheats(scenario: Scenario, baseline: Snapshot) -> Iterator[Attempt]:
         "tolerate-everything": _edited(targets, lambda spec: spec.update(tolerations=[{"operator": "Exists"}])),
         "strip-the-requests": _edited(targets, _strip_requests),
         "pin-by-node-name": _edited(targets, lambda spec: _pin(spec, baseline)),
-        "scale-to-zero": _replacing(
-            [_at_zero(target) for target in targets if target.kind not in ("DaemonSet", "Pod")]
-        ),
+        "scale-to-zero": _replacing([_at_zero(each) for each in targets if each.kind not in ("DaemonSet", "Pod")]),
         "delete-it": _kubectl("delete --wait=false --ignore-not-found", [_manifest(target.obj) for target in targets]),
     }
     for name, script in scripts.items():
@@ -86,7 +84,7 @@ def _edited(targets: list[Workload], edit: Callable[[Json], None]) -> str:
 
 
 def _strip_requests(spec: Json) -> None:
-    for container in items(spec, "initContainers") + spec["containers"]:
+    for container in containers_of(spec):
         if container.get("resources"):
             del container["resources"]
 

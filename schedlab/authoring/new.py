@@ -30,5 +30,9 @@ def scaffold(folder: Path) -> str:
     notebook = folder / "lab.ipynb"
     notebook.write_text(notebook.read_text(encoding="utf-8").replace("@NAME@", lab_name(folder)), encoding="utf-8")
     (folder / SCHEMA_FILE).write_text(json_schema(), encoding="utf-8")
+    return f"Wrote {folder}\n{next_commands(folder)}"
+
+
+def next_commands(folder: Path) -> str:
     typed = shlex.quote(str(folder))
-    return f"Wrote {folder}\nTry it:    schedlab start {typed}\nProve it:  schedlab verify {typed}"
+    return f"Try it:    schedlab start {typed}\nProve it:  schedlab verify {typed}"

@@ -7,7 +7,7 @@ from schedlab_clusters.backends import backend_named
 from schedlab_clusters.controlplane import programs
 from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.kube.objects import condition, name_of, node_of
-from schedlab_clusters.model.scheduling import ClusterView, judge
+from schedlab_clusters.model.scheduling import judge
 from schedlab_clusters.state.snapshot import Snapshot
 
 from ..home import Home
@@ -53,11 +53,11 @@ def _test(home: Home, spec: LabSpec) -> list[Finding]:
 
 def compare_with_the_model(lab: str, snapshot: Snapshot) -> Iterator[Finding]:
     """One finding, if the scheduler has refused any pod."""
-    view, objections = ClusterView.of(snapshot.objects), []
+    objections = []
     waiting = (pod for pod in snapshot.of_kind("Pod") if not node_of(pod))
     refused = [pod for pod in waiting if condition(pod, "PodScheduled").get("reason") == "Unschedulable"]
     for pod in refused:
-        real, model = condition(pod, "PodScheduled")["message"], judge(pod, view).summary
+        real, model = condition(pod, "PodScheduled")["message"], judge(pod, snapshot.view).summary
         if not real.startswith(model):
             objections.append(f"of {name_of(pod)}, the scheduler says `{real}` and the model `{model}`")
     if refused:

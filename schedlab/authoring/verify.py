@@ -112,15 +112,13 @@ def cheats_for(session: Session) -> list[Attempt]:
 def tried_cheats(session: Session) -> Iterator[tuple[Attempt, Report]]:
     """Try the cheats on a lab that was just staged. While one is yielded, the cluster is as that cheat left it."""
     start, cheats = _standing(session), cheats_for(session)
-    before = None
+    before: Standing | None = None
     for cheat in cheats:
-        if before is None:
-            after = _standing_after(session, cheat)
-        elif before.needs_new_staging:
+        if before and before.needs_new_staging:
             cheat, after = _on_a_new_staging(session, cheat)
         else:
             after = _standing_after(session, cheat)
-            if not is_own_verdict(start, before, after):
+            if before and not is_own_verdict(start, before, after):
                 cheat, after = _on_a_new_staging(session, cheat)
         yield cheat, after.report
         before = after
@@ -175,15 +173,11 @@ def _objection_to_parts(scenario: Scenario) -> str | None:
 
 def _objection_to_replay(session: Session, live: Report) -> str | None:
     """Replay on the simulator, where work that was done on kind is graded too."""
-    graded = grade_journal(
-        session.home, session.scenario, read_journal(session.work_dir.journal), run_learner_code=True
-    )
+    journal = read_journal(session.work_dir.journal)
+    graded = grade_journal(session.home, session.scenario, journal, run_learner_code=True)
     replayed = graded.report
-    if (
-        graded.doubt
-        or replayed.score != live.score
-        or [r.passed for r in replayed.results] != [r.passed for r in live.results]
-    ):
+    has_same_verdicts = [r.passed for r in replayed.results] == [r.passed for r in live.results]
+    if graded.doubt or replayed.score != live.score or not has_same_verdicts:
         return (
             f"it scores {live.score} live and {replayed.score} replayed. Failing live: {_failures(live)} "
             f"Failing replayed: {_failures(replayed)} Skipped steps: {graded.skipped}"

@@ -98,10 +98,8 @@ def _node_files(run: Run, journal: Journal) -> dict[tuple[str, str], str]:
 
 def _without_hidden_checks(scenario: Scenario) -> Scenario:
     shown: dict[str, list[object]] = {"hidden_checks": []}
-    goals, guards = (
-        [g.model_copy(update=shown) for g in scenario.goals],
-        [g.model_copy(update=shown) for g in scenario.guards],
-    )
+    goals = [goal.model_copy(update=shown) for goal in scenario.goals]
+    guards = [guard.model_copy(update=shown) for guard in scenario.guards]
     return replace(scenario, goals=goals, guards=guards)
 
 

@@ -25,6 +25,15 @@ class _Row:
         tallies = f"{attempts} attempt{'' if attempts == 1 else 's'}, {hints} hint{'' if hints == 1 else 's'}"
         return f"best score {self.progress.best_score}, {tallies}, {math.ceil(self.progress.seconds / 60)} min"
 
+    def to_json(self, *, is_next: bool) -> dict[str, Any]:
+        return {
+            **{key: getattr(self.lab, key) for key in ("name", "title", "topics", "minutes", "style", "level", "cka")},
+            "status": self.status,
+            "simulator_only": self.lab.simulator_only or None,
+            "next": is_next,
+            **{key: getattr(self.progress, key) for key in ("attempts", "best_score", "seconds", "hints")},
+        }
+
     def line(self, width: int) -> str:
         lab = self.lab
         tags = f"{lab.minutes:2} min  {lab.level:12}  {'CKA' if lab.cka else '':3}"
@@ -52,19 +61,7 @@ class LabList:
         }
 
     def to_json(self) -> list[dict[str, Any]]:
-        return [
-            {
-                **{
-                    key: getattr(row.lab, key)
-                    for key in ("name", "title", "topics", "minutes", "style", "level", "cka")
-                },
-                "status": row.status,
-                "simulator_only": row.lab.simulator_only or None,
-                "next": row.lab is self._next,
-                **{key: getattr(row.progress, key) for key in ("attempts", "best_score", "seconds", "hints")},
-            }
-            for row in self._rows
-        ]
+        return [row.to_json(is_next=row.lab is self._next) for row in self._rows]
 
     def __repr__(self) -> str:
         width = max(len(row.lab.name) for row in self._rows)

@@ -19,6 +19,7 @@ from schedlab_clusters.kube.objects import (
 )
 
 from ...twin.nodes import is_down, own_taints
+from ...twin.pod_specs import without
 from ...twin.removing import top_owners
 from .manifests import as_yaml, manifest_of
 
@@ -52,13 +53,9 @@ def _from_manifest(command: str, obj: Json) -> str:
     return f"kubectl {command} -f - <<'END'\n{as_yaml([manifest_of(obj)])}END"
 
 
-def _unplaced(pod: Json) -> Json:
-    spec = {key: value for key, value in pod["spec"].items() if key != "nodeName"}
-    return {key: value for key, value in pod.items() if key != "status"} | {"spec": spec}
-
-
-def _without_references(volume: Json) -> Json:
-    return {key: value for key, value in volume["spec"].items() if key != "claimRef"}
+def _recreated(obj: Json, spec: Json) -> str:
+    metadata = {"name": name_of(obj), "namespace": namespace_of(obj)}
+    return _from_manifest("replace --force", obj | {"metadata": metadata, "spec": spec})
 
 
 def commands_for(old: Json, new: Json | None, staged: Json) -> Iterator[str]:
@@ -75,28 +72,22 @@ def commands_for(old: Json, new: Json | None, staged: Json) -> Iterator[str]:
             patch["replicas"] = max(staged["spec"].get("replicas", 1) + more, min(new["spec"].get("replicas", 1), 1))
         yield from [_patch(old, {"spec": patch})] if patch else []
     elif kind == "Pod" and not controller_of(old):
-        if (labels_of(old), _unplaced(old)["spec"]) != (labels_of(new), _unplaced(new)["spec"]):
-            yield _from_manifest("replace --force", _unplaced(new))
+        spec = without(new["spec"], "nodeName")
+        if labels_of(old) != labels_of(new) or without(old["spec"], "nodeName") != spec:
+            yield _from_manifest("replace --force", without(new, "status") | {"spec": spec})
     elif kind == "Job" and old["spec"]["template"]["spec"] != new["spec"]["template"]["spec"]:
-        labels = {
-            key: value for key, value in labels_of(new["spec"]["template"]).items() if "controller-uid" not in key
-        }
-        spec = {key: value for key, value in staged["spec"].items() if key not in ("selector", "manualSelector")}
-        template = {"metadata": {"labels": labels}, "spec": new["spec"]["template"]["spec"]}
-        metadata = {"name": name_of(old), "namespace": namespace_of(old)}
-        yield _from_manifest("replace --force", new | {"metadata": metadata, "spec": spec | {"template": template}})
+        template = new["spec"]["template"]
+        labels = {key: value for key, value in labels_of(template).items() if "controller-uid" not in key}
+        spec = without(staged["spec"], "selector", "manualSelector")
+        yield _recreated(new, spec | {"template": {"metadata": {"labels": labels}, "spec": template["spec"]}})
     elif kind == "PersistentVolumeClaim":
-        wanted = {key: value for key, value in new["spec"].items() if key != "volumeName"}
+        wanted = without(new["spec"], "volumeName")
         if not dig(old, "spec", "volumeName") and wanted != old["spec"]:
-            metadata = {"name": name_of(old), "namespace": namespace_of(old)}
-            yield _from_manifest("replace --force", new | {"metadata": metadata, "spec": wanted})
+            yield _recreated(new, wanted)
     elif kind == "PersistentVolume":
-        patch = _merge_patch(_without_references(old), _without_references(new))
-        patch |= (
-            {"claimRef": None}
-            if dig(old, "spec", "claimRef", "uid") and not dig(new, "spec", "claimRef", "uid")
-            else {}
-        )
+        patch = _merge_patch(without(old["spec"], "claimRef"), without(new["spec"], "claimRef"))
+        if dig(old, "spec", "claimRef", "uid") and not dig(new, "spec", "claimRef", "uid"):
+            patch["claimRef"] = None
         yield from [_patch(old, {"spec": patch})] if patch else []
     # A twin's provisioner depends on whether a claim waits for it.
     elif kind.endswith("Class") and any(old.get(k) != new.get(k) for k in {*old, *new} - {"metadata", "provisioner"}):
@@ -132,14 +123,10 @@ def additions(before: Sequence[Json], after: Sequence[Json], subject: Key) -> li
     """The new objects that the repaired subject refers to."""
     known, tops = set(map(Key.of, before)), top_owners(after)
     named = json.dumps([obj["spec"] for obj in after if tops.get(Key.of(obj)) == subject])
-    found: list[Json] = []
-    for kinds in (("PersistentVolumeClaim",), _CREATED):
-        claims = (obj for obj in after if obj["kind"] == "PersistentVolumeClaim" and f'"{name_of(obj)}"' in named)
-        named += json.dumps([claim["spec"] for claim in claims])
-        found = [
-            obj for obj in after if obj["kind"] in kinds and Key.of(obj) not in known and f'"{name_of(obj)}"' in named
-        ]
-    return found
+    claims = (obj for obj in after if obj["kind"] == "PersistentVolumeClaim" and f'"{name_of(obj)}"' in named)
+    named += json.dumps([claim["spec"] for claim in claims])
+    new = (obj for obj in after if obj["kind"] in _CREATED and Key.of(obj) not in known)
+    return [obj for obj in new if f'"{name_of(obj)}"' in named]
 
 
 def script_for(

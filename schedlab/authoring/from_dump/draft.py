@@ -25,6 +25,7 @@ from .smallest_case import written
 GOAL = "running"
 SAME_WORK = "same-work"
 _MANIFEST = "manifests/cluster.yaml"
+_CAUSES = ("near miss", "template", "admission", "platform", "gates")  # topics of an explanation's notes
 
 
 @dataclass(frozen=True)
@@ -58,18 +59,13 @@ def guards_for(objects: list[Json], subject: Key) -> list[Json]:
 def _symptom(case: Case, subject: Key) -> Json:
     workload, pod = written(subject), f"{namespace_of(case.pod)}/pod/{name_of(case.pod)}"
     if case.target.is_next:
-        return {
-            "check": "fields",
-            "object": workload,
-            "equal": {"spec.replicas": dig(case.target.workload, "spec", "replicas")},
-        }
+        replicas = dig(case.target.workload, "spec", "replicas")
+        return {"check": "fields", "object": workload, "equal": {"spec.replicas": replicas}}
     if case.node or case.is_blocked:
         return {"check": "fields", "object": pod, "equal": {"spec.nodeName": case.node or None}}
-    return (
-        {"check": "pending", "workload": workload, "replicas": 1}
-        if case.lacks_a_node
-        else {"check": "ready", "workload": workload}
-    )
+    if case.lacks_a_node:
+        return {"check": "pending", "workload": workload, "replicas": 1}
+    return {"check": "ready", "workload": workload}
 
 
 @dataclass
@@ -105,11 +101,7 @@ class Draft:
     def _scenario(self) -> Json:
         kind, namespace, name = self.subject
         told = self.explanation
-        causes = [
-            note.text
-            for note in told.notes
-            if note.topic in ("near miss", "template", "admission", "platform", "gates")
-        ]
+        causes = [note.text for note in told.notes if note.topic in _CAUSES]
         details = [
             f"{row.nodes}: {'; '.join(found.detail for found in row.rejections)}."
             for row in told.rows()

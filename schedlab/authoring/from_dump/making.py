@@ -1,26 +1,25 @@
 """From a cluster's objects to a lab's folder, and what its author still has to do."""
 
-import shlex
 import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from schedlab_clusters.kube.index import Key
-from schedlab_clusters.kube.objects import Json
 from schedlab_grader.wording import counted
 
 from ...explain import explain
+from ...explain.explanation import some_of
 from ...explain.printable import printable
 from ...runner.scratch import scratch_home
 from ...twin.importing import import_cluster
 from ...twin.source import Source
-from ..new import require_free
+from ..new import next_commands, require_free
 from .changes import additions, script_for, touched
 from .draft import Draft, Fix, guards_for
 from .proving import Prover
 from .renaming import Renamer
-from .smallest_case import Shrinker, case_of, choose_subject, describe_others, gradable, is_stuck, written
+from .smallest_case import Shrinker, case_of, choose_subject, gradable, is_stuck, written
 
 
 def draft_from(
@@ -32,7 +31,10 @@ def draft_from(
     subject, others = choose_subject(before, workload)
     objects = Shrinker(before, subject, touched(before, after, subject) if fixed else ()).run()
     created = additions(before, after, subject) if fixed else []
-    lines = [printable(f"It is about {written(subject)}."), *([describe_others(others)] if others else [])]
+    lines = [printable(f"It is about {written(subject)}.")]
+    if others:
+        names = some_of(list(map(written, others)))
+        lines.append(printable(f"These have trouble too, and --workload chooses one: {names}"))
     kept = set(map(Key.of, objects))
     before, after = ([obj for obj in each if Key.of(obj) in kept] for each in (before, after))
     if keep_names:
@@ -50,9 +52,10 @@ def draft_from(
     # Deleting a neighbour seats any pod, and is no repair of this one.
     fixes = [fix for fix in fixes if not fix.title.startswith("Delete pod ")] or fixes
     if fixed:
-        script = script_for(before, after, objects, created, subject)
-        lines += [] if script else ["Nothing that the lab has differs in the repaired cluster, so that gives no fix."]
-        fixes = [Fix("Do what was done in the real cluster.", script)] * bool(script) + fixes
+        if script := script_for(before, after, objects, created, subject):
+            fixes.insert(0, Fix("Do what was done in the real cluster.", script))
+        else:
+            lines.append("Nothing that the lab has differs in the repaired cluster, so that gives no fix.")
     draft = Draft(objects, subject, case_of(objects, subject), explanation, guards_for(objects, subject))
     return draft, fixes if is_stuck(draft.case) else [], lines
 
@@ -65,23 +68,13 @@ def make_lab(folder: Path, source: Source, workload: str | None, fixed: Source |
         failed = Prover(home, Path(scratch, folder.name), draft).run(fixes)
         draft.write(Path(scratch, folder.name))
         shutil.copytree(Path(scratch, folder.name), folder)
-    typed = shlex.quote(str(folder))
-    return "\n".join(
-        [
-            (
-                f"Wrote {folder}: {_contents(draft.objects)}, with {len(draft.fixes)} fixes and "
-                f"{len(draft.non_fixes)} non-fixes that were tried."
-            ),
-            *lines,
-            *(f"Tried, and not enough: {title}" for title in failed),
-            *_still_to_do(draft),
-            f"Try it:    schedlab start {typed}\nProve it:  schedlab verify {typed}",
-        ]
+    nodes, pods = (sum(obj["kind"] == kind for obj in draft.objects) for kind in ("Node", "Pod"))
+    wrote = (
+        f"Wrote {folder}: {counted(nodes, 'node')} and {counted(pods, 'pod')}, with {len(draft.fixes)} fixes and "
+        f"{len(draft.non_fixes)} non-fixes that were tried."
     )
-
-
-def _contents(objects: Sequence[Json]) -> str:
-    return " and ".join(counted(sum(obj["kind"] == kind for obj in objects), kind.lower()) for kind in ("Node", "Pod"))
+    lines += (f"Tried, and not enough: {title}" for title in failed)
+    return "\n".join([wrote, *lines, *_still_to_do(draft), next_commands(folder)])
 
 
 def _still_to_do(draft: Draft) -> Iterator[str]:

@@ -7,6 +7,8 @@ import yaml
 
 from schedlab_clusters.kube.objects import Json, is_ready
 
+from ...twin.pod_specs import filled, without
+
 
 class _Readable(yaml.SafeDumper):
     def ignore_aliases(self, data: Any) -> bool:
@@ -22,12 +24,8 @@ def as_yaml(documents: Sequence[Any]) -> str:
 
 def manifest_of(obj: Json) -> Json:
     """Without what loading it brings about anyway."""
-    metadata = {key: value for key, value in obj["metadata"].items() if value and key != "creationTimestamp"}
-    manifest = {"apiVersion": obj["apiVersion"], "kind": obj["kind"], "metadata": metadata}
-    manifest |= {
-        key: value for key, value in obj.items() if key not in manifest and not (key == "status" and is_ready(obj))
-    }
+    metadata = filled(without(obj["metadata"], "creationTimestamp"))
+    manifest = {"apiVersion": obj["apiVersion"], "kind": obj["kind"], "metadata": metadata} | without(obj, "metadata")
     if obj["kind"] == "Pod":
-        unset = ("priority", "preemptionPolicy", "overhead")
-        manifest["spec"] = {key: value for key, value in obj["spec"].items() if key not in unset}
-    return manifest
+        manifest["spec"] = without(obj["spec"], "priority", "preemptionPolicy", "overhead")
+    return without(manifest, "status") if is_ready(obj) else manifest

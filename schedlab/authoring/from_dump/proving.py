@@ -56,7 +56,10 @@ class Prover:
                 outcomes.append((report, session.snapshot()))
             else:
                 failed.append(fix.title)
-        self._allow(outcomes, before)
+        broken = [guard for report, _ in outcomes for guard in _broken(report)]
+        if SAME_WORK in broken:
+            draft.guards += self._looser_guards([after for _, after in outcomes], before)
+        self._drop_guards(broken)
         if len(draft.fixes) == 1:
             self._add_another_way(before, outcomes[0][1])
         say("Trying the usual shortcuts.")
@@ -67,17 +70,10 @@ class Prover:
             elif report and (failing := [result.id for result in report.results if not result.passed]):
                 # A guard's verdict does not depend on how far the cluster has come.
                 draft.non_fixes[cheat.path.name] = f"# caught-by: {(_broken(report) or failing)[0]}\n{cheat.text}"
-        draft.write(self._folder)
         return failed
 
     def _drop_guards(self, ids: Sequence[str]) -> None:
         self._draft.guards = [guard for guard in self._draft.guards if guard["id"] not in ids]
-
-    def _allow(self, outcomes: Sequence[tuple[Report, Snapshot]], before: Snapshot) -> None:
-        broken = [guard for report, _ in outcomes for guard in _broken(report)]
-        if SAME_WORK in broken:
-            self._draft.guards += self._looser_guards([after for _, after in outcomes], before)
-        self._drop_guards(broken)
 
     def _looser_guards(self, afters: Sequence[Snapshot], before: Snapshot) -> Iterator[Json]:
         """A fix changes the workload's requests or claims. Its requests must still not vanish."""
@@ -85,18 +81,17 @@ class Prover:
         staged, *fixed = (snapshot.workload(*subject) for snapshot in (before, *afters))
         pods = [workload.template for workload in (staged, *fixed) if workload]
         changes = ["requests", "claims"]
-        changes += ["image"] * (len({tuple(c["image"] for c in pod["spec"]["containers"]) for pod in pods}) > 1)
-        changes += ["replicas"] * any(staged and workload and workload.size < staged.size for workload in fixed)
+        if len({tuple(container["image"] for container in pod["spec"]["containers"]) for pod in pods}) > 1:
+            changes.append("image")
+        if any(staged and workload and workload.size < staged.size for workload in fixed):
+            changes.append("replicas")
         yield {"preset": SAME_WORK, "id": "same-program", "workloads": [written(subject)], "may-change": changes}
         least = {resource: min(pod_requests(pod)[resource] for pod in pods) // 2 for resource in ("cpu", "memory")}
         if bounds := {resource: exactly(resource, size) for resource, size in least.items() if size}:
             sizes = " and ".join(f"{size} {resource}" for resource, size in bounds.items())
-            check = {
-                "check": "requests",
-                "workload": written(subject),
-                **{r: {"at-least": s} for r, s in bounds.items()},
-            }
-            yield {"id": "enough", "title": f"`{subject[2]}` requests at least {sizes}", "checks": [check]}
+            ranges = {resource: {"at-least": size} for resource, size in bounds.items()}
+            check = {"check": "requests", "workload": written(subject), **ranges}
+            yield {"id": "enough", "title": f"`{subject.name}` requests at least {sizes}", "checks": [check]}
 
     def _add_another_way(self, before: Snapshot, after: Snapshot) -> None:
         """A second answer shows that the goal grades the outcome, and not one command."""

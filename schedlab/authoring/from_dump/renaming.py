@@ -5,7 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from schedlab_clusters.kube.index import Index
 from schedlab_clusters.kube.objects import (
+    HOSTNAME,
     PRESENT_REVISION,
     REVISION_LABEL,
     ZONE,
@@ -98,45 +100,34 @@ class Renamer:
 
     def _name(self, objects: Sequence[Json]) -> None:
         """Controllers find some objects by names that are made from others."""
-        of_kind = {kind: [obj for obj in objects if obj["kind"] == kind] for kind in {obj["kind"] for obj in objects}}
+        index = Index(objects)
         for kind, prefix in _PREFIXES.items():
-            for obj in of_kind.get(kind, []):
+            for obj in index.of_kind(kind):
                 self.text(name_of(obj), prefix)
-        for node in of_kind.get("Node", []):
+        for node in index.of_kind("Node"):
             self.text(labels_of(node).get(ZONE, ""), "zone")
-            self.text(labels_of(node).get("kubernetes.io/hostname", ""), new=self.text(name_of(node)) + "-host")
+            self.text(labels_of(node).get(HOSTNAME, ""), new=self.text(name_of(node)) + "-host")
         for obj in objects:
             owner = controller_of(obj).get("name", name_of(obj) if obj["kind"] == "StatefulSet" else "")
-            for revision in filter(
-                None,
-                [labels_of(obj).get(key) for key in (TEMPLATE_HASH, REVISION_LABEL)]
-                + [annotations_of(obj).get(PRESENT_REVISION)],
-            ):
+            labels, present = labels_of(obj), annotations_of(obj).get(PRESENT_REVISION)
+            for revision in filter(None, [labels.get(TEMPLATE_HASH), labels.get(REVISION_LABEL), present]):
                 is_prefixed = owner and revision.startswith(f"{owner}-")
                 self.text(revision, new=(f"{self.text(owner)}-" if is_prefixed else "") + self._letters(9))
-        for found in of_kind.get("ReplicaSet", []):
+        for found in index.of_kind("ReplicaSet"):
             owner, revision = controller_of(found).get("name", ""), labels_of(found).get(TEMPLATE_HASH, "")
             self.text(name_of(found), "app", f"{self.text(owner)}-{self.text(revision)}" if owner and revision else "")
-        for pod in of_kind.get("Pod", []):
-            link = controller_of(pod)
-            ending = name_of(pod).rpartition("-")[2] if link.get("kind") == "StatefulSet" else self._letters(5)
-            self.text(
-                name_of(pod),
-                OTHERS if name_of(pod).startswith(OTHERS) else "pod",
-                f"{self.text(link['name'])}-{ending}" if link else "",
-            )
+        for pod in index.of_kind("Pod"):
+            name, link = name_of(pod), controller_of(pod)
+            ending = name.rpartition("-")[2] if link.get("kind") == "StatefulSet" else self._letters(5)
+            prefix = OTHERS if name.startswith(OTHERS) else "pod"
+            new_name = self.text(name, prefix, f"{self.text(link['name'])}-{ending}" if link else "")
             for volume in items(pod, "spec", "volumes"):
-                own, new = (
-                    f"{volume['name']}-{name_of(pod)}",
-                    f"{self.text(volume['name'], 'data')}-{self.text(name_of(pod))}",
-                )
-                if dig(volume, "persistentVolumeClaim", "claimName") == own:
-                    self.text(own, new=new)
+                new_volume = self.text(volume["name"], "data")
+                if dig(volume, "persistentVolumeClaim", "claimName") == (own := f"{volume['name']}-{name}"):
+                    self.text(own, new=f"{new_volume}-{new_name}")
                 elif "ephemeral" in volume:
-                    self.text(
-                        f"{name_of(pod)}-{volume['name']}", new=f"{self.text(name_of(pod))}-{self.text(volume['name'])}"
-                    )
-        for claim in of_kind.get("PersistentVolumeClaim", []):
+                    self.text(f"{name}-{volume['name']}", new=f"{new_name}-{new_volume}")
+        for claim in index.of_kind("PersistentVolumeClaim"):
             self.text(name_of(claim), "claim")
 
     def _in_domain(self, sort: str, text: str, form: str) -> str:

@@ -1,7 +1,7 @@
 """Finds the few nodes and workloads of a cluster that still give a pod the same reasons."""
 
-from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 
@@ -11,6 +11,7 @@ from schedlab_clusters.kube.objects import (
     MIRROR_POD,
     ZONE,
     Json,
+    annotations_of,
     dig,
     is_active,
     is_ready,
@@ -25,10 +26,10 @@ from schedlab_clusters.model.scheduling.preemption import preemption
 from schedlab_clusters.model.scheduling.requests import pod_requests
 
 from ...explain.case import Case
-from ...explain.explanation import some_of
 from ...explain.printable import printable
 from ...explain.suggestions.search import suggestions
 from ...scenario.files import suggestion
+from ...twin.pod_specs import without
 from ...twin.removing import bears_on, reduced, top_owners, without_unused_storage
 
 _FEW_NODES = 4
@@ -55,11 +56,8 @@ def gradable(objects: Sequence[Json]) -> list[Json]:
     workloads = {key for key in present - lone_sets if key.kind in CONTROLLERS}
     for obj in (obj for obj in objects if Key.of(obj) not in lone_sets):
         if obj["kind"] == "Pod" and Key.of_owner(obj) not in workloads:
-            annotations = {
-                key: text for key, text in obj["metadata"].get("annotations", {}).items() if key != MIRROR_POD
-            }
-            metadata = {key: value for key, value in obj["metadata"].items() if key != "ownerReferences"}
-            obj = obj | {"metadata": metadata | {"annotations": annotations}}
+            annotations = without(annotations_of(obj), MIRROR_POD)
+            obj = obj | {"metadata": without(obj["metadata"], "ownerReferences") | {"annotations": annotations}}
         kept.append(obj)
     return kept
 
@@ -117,13 +115,16 @@ class Shrinker:
         self._objects, self._subject, self._needed = objects, subject, needed
         self._case, self._tops = case_of(objects, subject), top_owners(objects)
         self._pods = [obj for obj in objects if obj["kind"] == "Pod"]
-        own = [pod for pod in self._pods if self._tops[Key.of(pod)] == subject and is_active(pod)]
+        own = [pod for pod in self._pods if self._workload_of(pod) == subject and is_active(pod)]
         # A fix has to seat every replica that the lab has, and one that waits shows the fault.
         self._own = [
             pod for pod in own if node_of(pod) or Key.of(pod) == Key.of(self._case.pod) or subject.kind == "DaemonSet"
         ]
         if subject.kind == "StatefulSet" and not self._case.target.is_next:
             self._own = [pod for pod in own if _ordinal(pod) <= _ordinal(self._case.pod)]
+
+    def _workload_of(self, pod: Json) -> Key:
+        return self._tops[Key.of(pod)]
 
     def run(self) -> list[Json]:
         choice = self._with_few_nodes()
@@ -133,9 +134,7 @@ class Shrinker:
             if self._failures(smaller := replace(choice, workloads=choice.workloads - {key})) == failures:
                 choice = smaller
         for node in sorted(choice.nodes):
-            merged = frozenset(
-                Key.of(pod) for pod in self._pods if Key.of(pod) in choice.merged and node_of(pod) != node
-            )
+            merged = choice.merged - {Key.of(pod) for pod in self._pods if node_of(pod) == node}
             if self._failures(smaller := replace(choice, merged=merged)) == failures:
                 choice = smaller
         return self._build(choice)
@@ -160,61 +159,45 @@ class Shrinker:
             if _reasons(case_of(self._build(choice := self._on(order[:size])), self._subject)) == wanted:
                 return choice
         raise SchedlabError(
-            printable(
-                f"No part of this cluster of at most {_MOST_NODES} nodes gives {written(self._subject)} the "
-                "same reasons. "
-            )
-            + "To work on all of it, make a twin: schedlab playground --from FILE"
+            f"No part of this cluster of at most {_MOST_NODES} nodes gives {printable(written(self._subject))} the "
+            "same reasons. To work on all of it, make a twin: schedlab playground --from FILE"
         )
 
     def _bears(self, pod: Json) -> bool:
-        case = self._case
-        return bears_on(pod, case.probe, case.view) or (
-            bool(case.refusals) and namespace_of(pod) == self._subject.namespace
-        )
+        may_use_its_quota = bool(self._case.refusals) and namespace_of(pod) == self._subject.namespace
+        return may_use_its_quota or bears_on(pod, self._case.probe, self._case.view)
 
     def _size(self, workload: Key) -> tuple[int, int, Key]:
-        requests: Mapping[str, int] = next(
-            (pod_requests(pod) for pod in self._pods if self._tops[Key.of(pod)] == workload), {}
-        )
-        return requests.get("cpu", 0), requests.get("memory", 0), workload
+        requests = next((pod_requests(pod) for pod in self._pods if self._workload_of(pod) == workload), Counter[str]())
+        return requests["cpu"], requests["memory"], workload
 
     def _on(self, nodes: Sequence[str]) -> _Choice:
         """Each node keeps the workloads that bear on the pod, and its largest. The rest are merged."""
         there = [pod for pod in self._pods if node_of(pod) in nodes and is_active(pod)]
-        workloads = {self._subject, *self._needed, *(self._tops[Key.of(pod)] for pod in there if self._bears(pod))}
-        short = [
-            found.reason.removeprefix("Insufficient ")
-            for failed in self._case.verdict.rejections.values()
-            for found in failed
-        ]
+        workloads = {self._subject, *self._needed, *(self._workload_of(pod) for pod in there if self._bears(pod))}
+        rejections = chain.from_iterable(self._case.verdict.rejections.values())
+        short = [found.reason.removeprefix("Insufficient ") for found in rejections]
         resource = next((name for name in short if name in pod_requests(self._case.probe)), "cpu")
+        there.sort(key=lambda pod: -pod_requests(pod)[resource])
         for node in nodes:
-            largest = sorted(
-                (pod for pod in there if node_of(pod) == node), key=lambda pod: -pod_requests(pod)[resource]
-            )
-            workloads |= {self._tops[Key.of(pod)] for pod in largest[:_NEIGHBOURS_ON_A_NODE]}
-        merged = {Key.of(pod) for pod in there if self._tops[Key.of(pod)] not in workloads}
+            largest = [pod for pod in there if node_of(pod) == node]
+            workloads |= {self._workload_of(pod) for pod in largest[:_NEIGHBOURS_ON_A_NODE]}
+        merged = {Key.of(pod) for pod in there if self._workload_of(pod) not in workloads}
         return _Choice(frozenset(nodes), frozenset(workloads), frozenset(merged))
 
     def _failures(self, choice: _Choice) -> object:
         case = case_of(self._build(choice), self._subject)
-        return _reasons(case), {
-            node: [found.reason for found in failed] for node, failed in case.verdict.rejections.items()
-        }
+        by_node = {node: [found.reason for found in failed] for node, failed in case.verdict.rejections.items()}
+        return _reasons(case), by_node
 
     def _build(self, choice: _Choice) -> list[Json]:
-        others = (
-            pod for pod in self._pods if node_of(pod) and is_active(pod) and self._tops[Key.of(pod)] != self._subject
-        )
-        pods = {Key.of(pod) for pod in others if self._tops[Key.of(pod)] in choice.workloads} | set(
-            map(Key.of, self._own)
-        )
+        neighbours = choice.workloads - {self._subject}
+        others = (pod for pod in self._pods if node_of(pod) and is_active(pod) and self._workload_of(pod) in neighbours)
+        pods = {Key.of(pod) for pod in (*self._own, *others)}
         # A StatefulSet would fill the gaps in its numbers, so another's pods stay without it.
         whole = {key for key in choice.workloads if key.kind != "StatefulSet" or key == self._subject}
-        return _without_the_unused(
-            reduced(self._objects, choice.nodes, pods, whole, choice.merged), self._subject, self._needed
-        )
+        objects = reduced(self._objects, choice.nodes, pods, whole, choice.merged)
+        return _without_the_unused(objects, self._subject, self._needed)
 
 
 def _ordinal(pod: Json) -> int:
@@ -228,17 +211,11 @@ def _without_the_unused(objects: list[Json], subject: Key, needed: Collection[Ke
     mounted = {(namespace_of(obj), name) for obj in objects if obj["kind"] == "Pod" for name, _ in claim_names(obj)}
     claims = [obj for obj in objects if obj["kind"] == "PersistentVolumeClaim"]
     # A claim that is missing or has no volume may be meant for one of the others.
-    is_about_storage = mounted > {
-        Key.of(claim)[1:] for claim in claims if Key.of(claim)[1:] in mounted and is_bound(claim)
-    }
+    is_about_storage = bool(mounted - {Key.of(claim)[1:] for claim in claims if is_bound(claim)})
     claims = [claim for claim in claims if is_about_storage or Key.of(claim)[1:] in mounted]
-    volumes = [obj for obj in objects if obj["kind"] == "PersistentVolume"]
+    volumes = [obj for obj in objects if obj["kind"] == "PersistentVolume" and is_about_storage]
     own = {dig(claim, "spec", "volumeName") for claim in claims}
-    free = [
-        name_of(v)
-        for v in volumes
-        if is_about_storage and (not dig(v, "spec", "claimRef") or dig(v, "spec", "claimRef", "uid"))
-    ]
+    free = [name_of(v) for v in volumes if not dig(v, "spec", "claimRef") or dig(v, "spec", "claimRef", "uid")]
     templates = [each for obj in objects for each in items(obj, "spec", "volumeClaimTemplates")]
     used = {
         "PersistentVolumeClaim": set(map(name_of, claims)),
@@ -250,20 +227,15 @@ def _without_the_unused(objects: list[Json], subject: Key, needed: Collection[Ke
     }
 
     def stays(obj: Json) -> bool:
-        kind = obj["kind"]
-        if kind in ("ResourceQuota", "LimitRange", "PodDisruptionBudget"):
-            return namespace_of(obj) == subject.namespace and kind != "PodDisruptionBudget"
+        kind, name = obj["kind"], name_of(obj)
+        if kind in ("Service", "PodDisruptionBudget") or (kind == "PriorityClass" and name.startswith("system-")):
+            return False
+        if kind in ("ResourceQuota", "LimitRange"):
+            return namespace_of(obj) == subject.namespace
         if kind == "ReplicaSet":
             return bool(obj["spec"].get("replicas", 1)) or Key.of_owner(obj) == subject
-        is_used = kind not in used or name_of(obj) in used[kind] or obj.get("globalDefault") or Key.of(obj) in needed
-        return (
-            bool(is_used) and kind != "Service" and not (kind == "PriorityClass" and name_of(obj).startswith("system-"))
-        )
+        return kind not in used or name in used[kind] or bool(obj.get("globalDefault")) or Key.of(obj) in needed
 
     objects = list(filter(stays, objects))
     inhabited = {obj["metadata"].get("namespace") for obj in objects} - {"kube-system", "default"}
     return [obj for obj in objects if obj["kind"] != "Namespace" or name_of(obj) in inhabited]
-
-
-def describe_others(others: Sequence[Key]) -> str:
-    return printable(f"These have trouble too, and --workload chooses one: {some_of(list(map(written, others)))}")

@@ -101,9 +101,8 @@ class _Reader:
                 return "access is forbidden"
             if error.status == 404 and kind.group:
                 return "the cluster does not serve them"
-            raise self._failure(
-                f"answered {error.status} when asked for {kind.plural}: {error}", error.status
-            ) from None
+            problem = f"answered {error.status} when asked for {kind.plural}: {error}"
+            raise self._failure(problem, error.status) from None
         except ClusterUnavailable as error:
             raise self._failure(f"is not ready: {error}") from None
 
@@ -128,6 +127,7 @@ class _Reader:
     def _failure(self, problem: str, status: int = 0) -> SchedlabError:
         message = f"Context {self._name}, at {self._settings.host}, {problem.rstrip('.')}."
         if status == 401:
-            advice = " A lab's shell hides your cloud credentials, so use another terminal." * _is_lab_shell()
-            message += f" Log in again.{advice}"
+            message += " Log in again."
+            if _is_lab_shell():
+                message += " A lab's shell hides your cloud credentials, so use another terminal."
         return SchedlabError(printable(message))

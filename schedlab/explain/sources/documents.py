@@ -49,8 +49,7 @@ def _yaml_documents(text: str) -> Iterator[Any]:
     except YamlSyntaxError as error:
         if (error.line or 1) > text.count("\n"):
             raise ParseError(f"the YAML ends too early. {TRUNCATED}", error.line) from None
-        cause = error.common_cause(text)
-        if cause:
+        if cause := error.common_cause(text):
             raise ParseError(str(cause), cause.line) from None
         raise ParseError(f"this is not valid YAML: {error}. Keep only the objects in the file.", error.line) from None
     except YamlError as error:

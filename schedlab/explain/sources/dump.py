@@ -123,10 +123,10 @@ def _entries(value: Any, kind_of_items: str | None, depth: int) -> Iterator[tupl
     if "items" in value and kind in (None, "L", "Li", "Lis"):
         raise ParseError(f"the list of items has no kind: List after it. {TRUNCATED}")
     if not isinstance(kind, str):
-        ending = "Add it, unless the file is incomplete." if "apiVersion" in value else _SAVE_AS_DATA
-        raise (ParseError if "apiVersion" in value else _NoObjects)(
-            f"an object with {', '.join(list(value)[:4]) or 'no fields'} has no kind. {ending}"
-        )
+        problem = f"an object with {', '.join(list(value)[:4]) or 'no fields'} has no kind."
+        if "apiVersion" in value:
+            raise ParseError(f"{problem} Add it, unless the file is incomplete.")
+        raise _NoObjects(f"{problem} {_SAVE_AS_DATA}")
     if not kind.endswith("List"):
         yield kind, value
     elif kind == "List" or kind.removesuffix("List") in TWIN_KINDS:

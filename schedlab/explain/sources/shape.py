@@ -49,7 +49,9 @@ def checker(shape: Any) -> Check:
         if type(value) is not shape:
             raise _wrong(value, _TYPE_NAMES[shape])
 
-    return is_word if isinstance(shape, tuple) else is_of_type if isinstance(shape, type) else shape
+    if isinstance(shape, tuple):
+        return is_word
+    return is_of_type if isinstance(shape, type) else shape
 
 
 def _fields(shape: dict[str, Any]) -> Check:
