@@ -56,7 +56,8 @@ class _StaticPod(ObjectStep):
             raise ValueError("its content does not have the structure of a Pod")
         metadata = metadata | {"name": self.name, "namespace": self.namespace}
         pod = {"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": self.content.get("spec", {})}
-        text = json.dumps(pod, indent=2) if self.content else None
+        # A kubelet reads it as YAML, which refuses the two escapes by which JSON would write an emoji.
+        text = json.dumps(pod, indent=2, ensure_ascii=False) if self.content else None
         path = f"{MANIFESTS}{self.namespace}-{self.name}.yaml"
         return NodeFiles(do="node-files", by=self.by, time=self.time, node=self.node, content={path: text})
 
