@@ -32,10 +32,8 @@ class Recorder:
             await self._wanted.wait()
 
     async def _write(self, subject: Json, notice: Notice, source: Json, when: float) -> None:
-        collection, event = (
-            f"/api/v1/namespaces/{namespace_of(subject)}/events",
-            new_event(subject, notice, source, when),
-        )
+        collection = f"/api/v1/namespaces/{namespace_of(subject)}/events"
+        event = new_event(subject, notice, source, when)
         key = (uid_of(subject), notice)
         name, count = self._written.get(key, (name_of(event), 0))
         self._written[key] = name, count + 1

@@ -98,19 +98,19 @@ class Informer:
             await asyncio.sleep(0.05)
 
     def _record(self, obj: Json, *, gone: bool) -> None:
-        kind = obj["kind"]
-        indexes = [(self._by_uid[kind], uid_of(obj)), *([(self.nodes, name_of(obj))] if kind == "Node" else [])]
-        for index, key in indexes:
-            if gone:
-                index.pop(key, None)
-            else:
-                index[key] = obj
+        kind, uid = obj["kind"], uid_of(obj)
         if gone:
-            self._changed_at.pop(uid_of(obj), None)
+            self._by_uid[kind].pop(uid, None)
+            self._changed_at.pop(uid, None)
         else:
-            self._changed_at[uid_of(obj)] = self.changes
+            self._by_uid[kind][uid] = obj
+            self._changed_at[uid] = self.changes
+        if kind == "Node" and gone:
+            self.nodes.pop(name_of(obj), None)
+        elif kind == "Node":
+            self.nodes[name_of(obj)] = obj
         if kind != "Event":
-            self.seen_uids.add(uid_of(obj))
+            self.seen_uids.add(uid)
         for listener in self._listeners[kind]:
             listener(obj, gone)
         self.note_change()

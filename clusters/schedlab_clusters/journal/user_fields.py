@@ -46,9 +46,9 @@ def _is_generated_finalizer(name: str) -> bool:
 
 
 def _drop(mapping: Json | None, *keys: str) -> None:
-    for key in keys if mapping else ():
-        assert mapping is not None
-        mapping.pop(key, None)
+    if mapping:
+        for key in keys:
+            mapping.pop(key, None)
 
 
 def user_fields(kind: str, obj: Json) -> Json:

@@ -77,10 +77,9 @@ class KindCluster(SupervisedCluster):
         # Afterwards, since a machine that the last lab left switched off is on again only then.
         super()._rebuild(layout)
         shape = self._shape()
-        with ThreadPoolExecutor() as pool:
-            list(
-                pool.map(partial(images.load, shape, sources=self._sources), shape.containers if self._sources else [])
-            )
+        if self._sources:
+            with ThreadPoolExecutor() as pool:
+                list(pool.map(partial(images.load, shape, sources=self._sources), shape.containers))
 
     def scores(self, pod: Json) -> dict[str, dict[str, int]]:
         from .containers import component_log

@@ -15,10 +15,8 @@ from . import release
 
 _ENGINES = ("docker", "podman")
 _MEMORY_NEEDED = 3 * 2**30
-_INOTIFY_NEEDED = {
-    "max_user_instances": (256, 512),
-    "max_user_watches": (65536, 524288),
-}  # the least, and kind's advice
+# The least, and kind's advice.
+_INOTIFY_NEEDED = {"max_user_instances": (256, 512), "max_user_watches": (65536, 524288)}
 _ANSWER_SECONDS = 30
 
 
@@ -104,9 +102,7 @@ def examine(folder: Path, inotify: Path = Path("/proc/sys/fs/inotify")) -> Itera
     for name, (least, advised) in _INOTIFY_NEEDED.items():
         if (inotify / name).exists() and (limit := int((inotify / name).read_text())) < least:
             advice = f"sudo sysctl fs.inotify.{name}={advised}"
-            yield (
-                False,
-                f"fs.inotify.{name} is {limit}, so kind's pods may fail with too many open files. Run: {advice}",
-            )
+            problem = f"fs.inotify.{name} is {limit}, so kind's pods may fail with too many open files."
+            yield False, f"{problem} Run: {advice}"
     absent = f"kind {release.oldest_kind(version)} or later is not installed. The first lab gets it from conda-forge"
     yield True, f"kind is {kind}" if (kind := release.find_kind(version)) else absent

@@ -7,10 +7,6 @@ from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
 
-from ..client.asynchronous import AsyncApi
-from ..client.events import Recorder
-from ..client.informer import Informer
-from ..client.tasks import Tasks
 from ..errors import SchedlabError
 from ..kube.objects import Json, annotations_of, dig, items, name_of, node_of, uid_of
 from ..kube.quantity import amount, amounts
@@ -20,7 +16,6 @@ from ..model.kubelet.host import Host
 from ..parts.base import Runtime
 from ..parts.kubelet.nodes import Nodes
 from ..parts.kubelet.part import Kubelets
-from ..parts.kubelet.pods import Pods
 from ..parts.kubelet.system_pods import create_system_workloads
 from .containers import Containers
 
@@ -40,18 +35,10 @@ def _boot_arguments(machine: Machine) -> list[str]:
 class RealNodes(Nodes):
     are_real = True
 
-    def __init__(
-        self,
-        api: AsyncApi,
-        informer: Informer,
-        recorder: Recorder,
-        tasks: Tasks,
-        containers: Containers,
-        kubeconfig: Json,
-    ) -> None:
-        super().__init__(api, informer, recorder, tasks)
+    def __init__(self, runtime: Runtime, containers: Containers, kubeconfig: Json) -> None:
+        super().__init__(runtime)
         self._containers, self._kubeconfig = containers, json.dumps(kubeconfig)
-        informer.listen("Node", self._advertise_extended_resources)
+        self._informer.listen("Node", self._advertise_extended_resources)
 
     def _unadvertised(self, node: Json) -> dict[str, str]:
         host, allocatable = self.hosts.get(name_of(node)), amounts(dig(node, "status", "allocatable"))
@@ -95,13 +82,9 @@ class RealNodes(Nodes):
 
 class RealKubelets(Kubelets):
     def __init__(self, runtime: Runtime, containers: Containers, kubeconfig: Json, system: list[Json]) -> None:
-        self._containers, self._kubeconfig, self._system = containers, kubeconfig, system
+        super().__init__(runtime, RealNodes(runtime, containers, kubeconfig))
+        self._system = system
         self._measured: dict[str, dict[str, dict[str, int]]] = {}
-        super().__init__(runtime)
-
-    def _nodes_and_pods(self) -> tuple[Nodes, Pods]:
-        shared = self.runtime.api, self.runtime.informer, self.runtime.events, self.runtime.tasks
-        return RealNodes(*shared, self._containers, self._kubeconfig), Pods(*shared, {})
 
     async def finish_start(self) -> None:
         # First, since a node is not Ready without its network's pod.
@@ -124,9 +107,8 @@ class RealKubelets(Kubelets):
                     c["name"]: usage_of(pod, c) for c in pod["spec"]["containers"] if c["name"] in running
                 }
             else:
-                usage[uid_of(pod)] = self._measured.get(
-                    annotations_of(pod).get("kubernetes.io/config.hash", uid_of(pod)), {}
-                )
+                kubelets_uid = annotations_of(pod).get("kubernetes.io/config.hash", uid_of(pod))
+                usage[uid_of(pod)] = self._measured.get(kubelets_uid, {})
         return usage
 
     async def _measure(self) -> None:

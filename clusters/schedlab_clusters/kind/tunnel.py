@@ -26,14 +26,8 @@ class Tunnel:
 
     async def run(self) -> None:
         """Forward connections until the node's end closes, then raise."""
-        far_end = [
-            "perl",
-            "-e",
-            script("tunnel.pl"),
-            NODE_FOLDER,
-            f"127.0.0.1:{ETCD_PORT}",
-            f"{metrics_api.ADDRESS}:443",
-        ]
+        etcd, metrics = f"127.0.0.1:{ETCD_PORT}", f"{metrics_api.ADDRESS}:443"
+        far_end = ["perl", "-e", script("tunnel.pl"), NODE_FOLDER, etcd, metrics]
         command = [self._shape.engine, "exec", "--interactive", self._shape.containers[0], *far_end]
         pipe = asyncio.subprocess.PIPE
         process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe)

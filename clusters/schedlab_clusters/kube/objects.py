@@ -85,6 +85,19 @@ def node_of(pod: Json) -> str:
     return dig(pod, "spec", "nodeName") or ""
 
 
+def pod_path(pod: Json) -> str:
+    return f"/api/v1/namespaces/{namespace_of(pod)}/pods/{name_of(pod)}"
+
+
+def eviction_of(pod_name: str) -> Json:
+    return {"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": pod_name}}
+
+
+def images_of(pod: Json) -> list[str]:
+    """Without those of its init containers."""
+    return [container["image"] for container in pod["spec"]["containers"]]
+
+
 def is_finished(pod: Json) -> bool:
     return dig(pod, "status", "phase") in ("Succeeded", "Failed")
 

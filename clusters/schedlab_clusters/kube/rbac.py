@@ -38,7 +38,8 @@ class Subject(NamedTuple):
     def groups(self) -> list[str]:
         """Those that its requests are known to carry."""
         of_accounts = [_ACCOUNTS, f"{_ACCOUNTS}:{self.namespace}"] if self.namespace else []
-        return [*[self.name] * self.is_group, *of_accounts, "system:authenticated"]
+        itself = [self.name] if self.is_group else []
+        return [*itself, *of_accounts, "system:authenticated"]
 
     def is_among(self, named: "Subject") -> bool:
         return named == self or (named.is_group and named.name in self.groups)

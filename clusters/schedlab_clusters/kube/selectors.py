@@ -35,7 +35,7 @@ def selects(selector: Json | None, labels: Mapping[str, str]) -> bool:
     """An absent selector matches nothing. An empty one matches everything."""
     if selector is None:
         return False
-    if (wanted := selector.get("matchLabels")) and not wanted.items() <= labels.items():
+    if (wanted := selector.get("matchLabels")) and not has_labels(wanted, labels):
         return False
     return all(satisfies(requirement, labels) for requirement in items(selector, "matchExpressions"))
 

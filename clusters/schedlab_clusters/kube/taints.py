@@ -26,6 +26,11 @@ def is_managed(taint: Json) -> bool:
     return is_the_node_controllers(taint) or taint["key"] in _AUTOSCALERS
 
 
+def is_being_removed(node: Json) -> bool:
+    """By the cluster autoscaler."""
+    return any(taint["key"] == TO_BE_DELETED for taint in taints_of(node))
+
+
 def permanent_taints(node: Json) -> list[Json]:
     """Those that stay until someone removes them."""
     return [taint for taint in taints_of(node) if not is_managed(taint)]

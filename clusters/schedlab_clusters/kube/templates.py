@@ -27,3 +27,8 @@ def template_of(obj: Json) -> Json:
 def containers_of(spec: Json | None) -> list[Json]:
     """Return a pod's containers in the order in which they start, init containers first."""
     return [*items(spec, "initContainers"), *items(spec, "containers")]
+
+
+def resources_of(pod: Json) -> list[Json]:
+    """What each of its containers asks for, in that order."""
+    return [container.get("resources") or {} for container in containers_of(pod.get("spec"))]

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, mod
 
 from ..kube.image import parse_image
 from ..kube.objects import CONTROL_PLANE, HOSTNAME, ZONE, Json
-from ..kube.quantity import amount, is_extended
+from ..kube.quantity import amount, exactly, is_extended
 from ..strict import Strict
 
 MAX_NODES = 200
@@ -94,7 +94,7 @@ class Machine(MachineType):
 
         def sized(cpu: int, memory: int) -> Json:
             return {
-                "cpu": f"{cpu}m" if cpu % 1000 else str(cpu // 1000),
+                "cpu": exactly("cpu", cpu),
                 "memory": f"{memory // 1024}Ki",
                 "ephemeral-storage": "83873772Ki",
                 "hugepages-1Gi": "0",

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from ..client.asynchronous import AsyncApi
 from ..client.informer import Informer
 from ..journal.steps import ObjectStep, Removal, Step
-from ..kube.objects import Json, is_deleting, name_of, namespace_of, node_of, uid_of
+from ..kube.objects import Json, is_deleting, name_of, namespace_of, node_of, pod_path, uid_of
 
 _SUFFIX_LENGTH = 5
 # Of several equal pods, a ReplicaSet removes the one with the lowest cost first.
@@ -61,5 +61,4 @@ class PodNames:
 
     async def rank(self, step: ObjectStep, pod: Json) -> None:
         if annotations := self.removal_order(step):
-            path = f"/api/v1/namespaces/{step.namespace}/pods/{name_of(pod)}"
-            await self._api.request("PATCH", path, {"metadata": {"annotations": annotations}}, tolerate=(404,))
+            await self._api.request("PATCH", pod_path(pod), {"metadata": {"annotations": annotations}}, tolerate=(404,))

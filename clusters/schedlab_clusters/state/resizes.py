@@ -1,6 +1,7 @@
 """Whether a kubelet is about to answer a resize, or to carry one out."""
 
 from ..kube.objects import Json, condition, dig, is_active, items, node_of, uid_of
+from ..kube.templates import containers_of
 from ..model.kubelet.resizing import resize_obstacle
 from .snapshot import Snapshot
 
@@ -22,7 +23,6 @@ def resize_due(pod: Json, snapshot: Snapshot) -> bool:
 
 
 def _asks_for_another_size(pod: Json) -> bool:
-    specs = items(pod, "spec", "initContainers") + pod["spec"]["containers"]
-    asked = {spec["name"]: spec.get("resources") or {} for spec in specs}
+    asked = {spec["name"]: spec.get("resources") or {} for spec in containers_of(pod["spec"])}
     statuses = items(pod, "status", "initContainerStatuses") + items(pod, "status", "containerStatuses")
     return any("resources" in each and each["resources"] != asked.get(each["name"]) for each in statuses)

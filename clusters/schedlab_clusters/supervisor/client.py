@@ -18,7 +18,7 @@ from ..errors import ApiError, ClusterUnavailable, SchedlabError
 from ..files import MEGABYTES_AFTER_RUNNING_OUT, require_room
 from ..journal.steps import Step
 from ..kube.notice import Notice
-from ..kube.objects import DEFAULT_SCHEDULER, Json, name_of, namespace_of, node_of, uid_of
+from ..kube.objects import DEFAULT_SCHEDULER, Json, eviction_of, name_of, namespace_of, node_of, pod_path, uid_of
 from ..kube.version import Minor
 from ..layout import Layout
 from ..state.inquiry import Question
@@ -43,7 +43,7 @@ class _Staging:
         self._cluster.call(Watching.until_cached, list(map(self._api.patch, patches)))
 
     def place(self, pod: Json, node: str) -> None:
-        path, binding = _path_of(pod), {"metadata": {"name": name_of(pod)}, "target": {"name": node}}
+        path, binding = pod_path(pod), {"metadata": {"name": name_of(pod)}, "target": {"name": node}}
         self._api.request("POST", f"{path}/binding", binding)
         # Not through the kubelets' recorder, which holds its events back until the baseline has been taken.
         notice = Notice("Scheduled", f"Successfully assigned {namespace_of(pod)}/{name_of(pod)} to {node}")
@@ -53,16 +53,11 @@ class _Staging:
 
     def evict(self, pods: Sequence[Json]) -> None:
         for pod in pods:
-            eviction = {"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": name_of(pod)}}
             try:
-                self._api.request("POST", f"{_path_of(pod)}/eviction", eviction)
+                self._api.request("POST", f"{pod_path(pod)}/eviction", eviction_of(name_of(pod)))
             except ApiError as error:
                 problem = f"Pod {name_of(pod)} was not evicted from {node_of(pod)}: {error}"
                 raise ApiError(error.status, problem) from error
-
-
-def _path_of(pod: Json) -> str:
-    return f"/api/v1/namespaces/{namespace_of(pod)}/pods/{name_of(pod)}"
 
 
 class _Replay:

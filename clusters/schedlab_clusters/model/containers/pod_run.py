@@ -5,6 +5,7 @@ import math
 from ...kube.notice import Notice
 from ...kube.objects import Json, condition, controller_of, dig, format_time, is_deleting, items
 from ...kube.pod_config import Unmet
+from ...kube.templates import containers_of
 from ..scheduling.requests import is_sidecar
 from .container import Container
 from .images import Registry
@@ -76,10 +77,6 @@ class PodRun:
         split = {"initContainers": specs[: len(self._inits)], "containers": specs[len(self._inits) :]}
         status = {"qosClass": dig(self.pod, "status", "qosClass")}
         return self.pod | {"spec": self.pod["spec"] | split, "status": status}
-
-    def wanted_resources(self) -> list[Json]:
-        specs = items(self.pod, "spec", "initContainers") + self.pod["spec"]["containers"]
-        return [spec.get("resources") or {} for spec in specs]
 
     @property
     def has_another_image(self) -> bool:
@@ -167,7 +164,7 @@ class PodRun:
 
     def _advance_containers(self, now: float, unmet: Unmet, node_images: set[str]) -> float:
         spec, due = self.pod["spec"], math.inf
-        for container, latest in zip(self.containers, items(spec, "initContainers") + spec["containers"], strict=True):
+        for container, latest in zip(self.containers, containers_of(spec), strict=True):
             container.take_spec(latest, now)
             policy, is_init = spec["restartPolicy"], container in self._inits
             if is_init:

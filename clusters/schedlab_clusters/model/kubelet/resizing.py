@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from ...kube.notice import Notice
 from ...kube.objects import Json, dig
 from ...kube.quantity import amount
+from ...kube.templates import resources_of
 from ..containers.pod_run import PodRun
 from ..scheduling import NodeView
 from ..scheduling.node_resources_fit import shortages
@@ -36,7 +37,7 @@ def _fields(run: PodRun) -> list[str]:
 
 
 def _allocate(run: PodRun, node: Json, others: Iterable[Json]) -> bool:
-    wanted, run.resize_pending = run.wanted_resources(), None
+    wanted, run.resize_pending = resources_of(run.pod), None
     if run.final_phase or wanted == [container.resources for container in run.containers]:
         return False
     run.resize_pending = resize_obstacle(run.pod, node, others)

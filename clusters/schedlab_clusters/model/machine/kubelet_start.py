@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,6 +28,7 @@ _SETTING_OF_FLAG = {
 }
 # They say where things are, and what they lead to is compared.
 _PATH_FLAGS = ("config", "kubeconfig", "bootstrap-kubeconfig")
+_CONVERTERS: dict[str, Callable[[str], object]] = {"bool": is_true, "int32": int, "string": str}
 _TYPES: dict[type, tuple[str, str]] = {
     bool: ("bool", "bool"),
     int: ("number", "int32"),
@@ -81,8 +82,8 @@ def start_kubelet(read: Read, units: Mapping[str, str], site: Site, usual: Json,
     settings = dict(_leaves(_configuration(read, flags["config"], usual))) if "config" in flags else {}
     for flag, value in flags.items():
         if flag not in _PATH_FLAGS:
-            typed = is_true(value) if FLAG_TYPES[flag] == "bool" else int(value) if flag == "max-pods" else value
-            settings[_SETTING_OF_FLAG.get(flag, f"--{flag}")] = typed
+            convert = _CONVERTERS[FLAG_TYPES[flag]]
+            settings[_SETTING_OF_FLAG.get(flag, f"--{flag}")] = convert(value)
     if path := settings.get(CLIENT_CA):
         settings[CLIENT_CA] = CA_FILE if _client_authority(read, str(path)) == CA else f"another CA, in {path}"
     try:

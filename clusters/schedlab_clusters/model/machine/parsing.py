@@ -45,11 +45,13 @@ def parse_flags(words: Sequence[str], types: Mapping[str, str]) -> tuple[dict[st
         typed, has_value, value = word[2:].partition("=")
         if (name := typed.replace("_", "-")) not in types:
             raise StartError(f"unknown flag: --{typed}")
-        if not has_value and types[name] != "bool" and not rest:
-            raise StartError(f"flag needs an argument: --{name}")
-        flags[name] = value if has_value else "true" if types[name] == "bool" else rest.pop(0)
-        if problem := _value_problem(flags[name], types[name]):
-            raise StartError(f'invalid argument "{flags[name]}" for "--{name}" flag: {problem}')
+        if not has_value:
+            if types[name] != "bool" and not rest:
+                raise StartError(f"flag needs an argument: --{name}")
+            value = "true" if types[name] == "bool" else rest.pop(0)
+        flags[name] = value
+        if problem := _value_problem(value, types[name]):
+            raise StartError(f'invalid argument "{value}" for "--{name}" flag: {problem}')
     return flags, arguments
 
 

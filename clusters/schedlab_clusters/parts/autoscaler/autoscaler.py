@@ -8,21 +8,28 @@ from functools import partial
 
 import yaml
 
-from ...client.asynchronous import AsyncApi
 from ...client.blocking import COLLECTIONS
 from ...client.events import Recorder
-from ...client.informer import Informer
-from ...client.tasks import Tasks
-from ...journal.audit import Audit
 from ...kube.index import Index
 from ...kube.notice import Notice
-from ...kube.objects import TO_BE_DELETED, Json, is_unschedulable, name_of, namespace_of, taints_of, uid_of
+from ...kube.objects import (
+    TO_BE_DELETED,
+    Json,
+    eviction_of,
+    is_unschedulable,
+    name_of,
+    namespace_of,
+    pod_path,
+    taints_of,
+    uid_of,
+)
 from ...model.cloud.groups import Instance, NodeGroup
 from ...model.cloud.scale_down import plan_scale_down
 from ...model.cloud.scale_up import ScaleUpPlan, plan_scale_up
 from ...model.cloud.status import AUTOSCALER, STATUS_CONFIG_MAP, autoscaler_runs, status_report
 from ...model.controllers.next_pod import daemon_pods
 from ...model.scheduling import ClusterView
+from ..base import Runtime
 from .node_groups import Cloud
 from .steps import Resize, ScaleDown
 
@@ -41,11 +48,10 @@ def _title(pod: Json) -> str:
 
 
 class Autoscaler:
-    def __init__(
-        self, api: AsyncApi, informer: Informer, recorder: Recorder, tasks: Tasks, cloud: Cloud, audit: Audit
-    ) -> None:
-        self._audit, self.is_paused = audit, False
-        self._api, self._informer, self._recorder, self._tasks, self._cloud = api, informer, recorder, tasks, cloud
+    def __init__(self, runtime: Runtime, recorder: Recorder, cloud: Cloud) -> None:
+        self._api, self._informer, self._tasks = runtime.api, runtime.informer, runtime.tasks
+        self._audit, self._recorder, self._cloud = runtime.audit, recorder, cloud
+        self.is_paused = False
         self.log: deque[tuple[float, str]] = deque(maxlen=2000)
         self._findings: list[tuple[str, str]] = []
         self._reported: tuple[object, float] = (None, 0)
@@ -79,19 +85,15 @@ class Autoscaler:
             self._shrink(plan.view)
         await self._report()
 
-    def removable(self) -> dict[str, list[Json]]:
-        """Each node that it could remove now, with the pods that it would evict."""
-        if not autoscaler_runs(self._informer.of_kind("Pod")):
-            return {}
-        return plan_scale_down(self._view(), self._cloud.groups, self._informer.of_kind("PodDisruptionBudget")).unneeded
-
     def begin_removing(self, node: str) -> bool:
         """Without the usual wait, and only if the node is unneeded. The drain goes on in the background."""
-        if node not in self._removing and (pods := self.removable().get(node)) is not None:
+        if node not in self._removing and autoscaler_runs(self._informer.of_kind("Pod")):
+            plan = plan_scale_down(self._view(), self._cloud.groups, self._informer.of_kind("PodDisruptionBudget"))
             for group in self._cloud.groups:
-                for instance in [instance for instance in group.instances if instance.node == node]:
-                    self._removing[node] = bool(pods)
-                    self._tasks.start(partial(self._remove, group, instance, pods))
+                for instance in group.instances:
+                    if instance.node == node and node in plan.unneeded:
+                        self._removing[node] = bool(plan.unneeded[node])
+                        self._tasks.start(partial(self._remove, group, instance, plan.unneeded[node]))
         return node in self._removing
 
     @property
@@ -199,14 +201,8 @@ class Autoscaler:
         deadline = time.monotonic() + _DRAIN_SECONDS
         while pods and time.monotonic() < deadline:
             for pod in pods:
-                eviction = {
-                    "apiVersion": "policy/v1",
-                    "kind": "Eviction",
-                    "metadata": {"name": name_of(pod)},
-                    "deleteOptions": {"preconditions": {"uid": uid_of(pod)}},
-                }
-                path = f"/api/v1/namespaces/{namespace_of(pod)}/pods/{name_of(pod)}/eviction"
-                await self._api.request("POST", path, eviction, tolerate=(404, 409, 429, 500))
+                eviction = eviction_of(name_of(pod)) | {"deleteOptions": {"preconditions": {"uid": uid_of(pod)}}}
+                await self._api.request("POST", f"{pod_path(pod)}/eviction", eviction, tolerate=(404, 409, 429, 500))
             await asyncio.sleep(0.05 if self.is_paused else 0.5)
             present = {uid_of(pod) for pod in self._informer.of_kind("Pod")}
             pods = [pod for pod in pods if uid_of(pod) in present]

@@ -4,13 +4,11 @@ import asyncio
 import math
 import time
 
-from ...client.asynchronous import AsyncApi
-from ...client.informer import Informer
 from ...client.tasks import pause_until
 from ...kube.objects import Json, name_of, namespace_of
-from ...layout import Layout
 from ...model.cloud.groups import STATE_CONFIG_MAP, Instance, NodeGroup, state_config_map
 from ...model.kubelet.host import Host
+from ..base import Runtime
 from ..kubelet.nodes import Nodes
 
 _BOOT_SECONDS = 2
@@ -22,13 +20,14 @@ def _is_the_state(config_map: Json) -> bool:
 
 
 class Cloud:
-    def __init__(self, api: AsyncApi, informer: Informer, nodes: Nodes, layout: Layout, release: str) -> None:
-        self._api, self._informer, self._nodes, self._release = api, informer, nodes, release
-        self.groups = [NodeGroup(**dict(spec), created=time.time()) for spec in layout.node_groups]
+    def __init__(self, runtime: Runtime, nodes: Nodes) -> None:
+        self._api, self._informer, self._nodes = runtime.api, runtime.informer, nodes
+        self._release = runtime.control_plane.release
+        self.groups = [NodeGroup(**dict(spec), created=time.time()) for spec in runtime.layout.node_groups]
         self.boots_at_once = False
         self._changed = asyncio.Event()
         self._publishing = asyncio.Lock()
-        informer.listen("ConfigMap", self._undo_edits)
+        self._informer.listen("ConfigMap", self._undo_edits)
 
     def launch_first_instances(self) -> list[Host]:
         """The caller must boot them."""
@@ -71,10 +70,8 @@ class Cloud:
         while len(group.instances) > group.size:
             await self.terminate(group, group.next_to_terminate(), shrink=False)
         for instance in [instance for instance in group.instances if instance.state == "joining"]:
-            host, age = (
-                self._nodes.hosts.get(instance.node),
-                math.inf if self.boots_at_once else now - instance.launched,
-            )
+            host = self._nodes.hosts.get(instance.node)
+            age = math.inf if self.boots_at_once else now - instance.launched
             if host is None:
                 if age >= _BOOT_SECONDS:
                     await self._nodes.boot(self._add_host(group, instance, has_network=False))

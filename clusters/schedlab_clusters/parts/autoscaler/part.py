@@ -22,10 +22,9 @@ class Autoscaling(Part):
 
     def __init__(self, runtime: Runtime) -> None:
         super().__init__(runtime)
-        api, informer = runtime.api, runtime.informer
-        self._nodes, self._events = runtime.part(Kubelets).nodes, Recorder(api)
-        self.cloud = Cloud(api, informer, self._nodes, runtime.layout, runtime.control_plane.release)
-        self._autoscaler = Autoscaler(api, informer, self._events, runtime.tasks, self.cloud, runtime.audit)
+        self._nodes, self._events = runtime.part(Kubelets).nodes, Recorder(runtime.api)
+        self.cloud = Cloud(runtime, self._nodes)
+        self._autoscaler = Autoscaler(runtime, self._events, self.cloud)
 
     async def start(self) -> None:
         if self.cloud.groups:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from ...kube.objects import TO_BE_DELETED, is_unschedulable, labels_of, taints_of
+from ...kube.objects import is_unschedulable, labels_of
+from ...kube.taints import is_being_removed
 from ...kube.workload import Workload
 from ...model.cloud.scale_up import plan_scale_up
 from ...model.cloud.status import autoscaler_runs, is_autoscaler
@@ -22,7 +23,8 @@ class AutoscalerSettling(Settling):
             for instance in group.instances:
                 if instance.node in snapshot.nodes and instance.node not in snapshot.machines:
                     yield f"{instance.node} is leaving its node group"
-        yield from (f"the autoscaler is removing {name}" for name in _being_removed(snapshot))
+        tainted = [name for name in snapshot.machines if is_being_removed(snapshot.nodes.get(name, {}))]
+        yield from (f"the autoscaler is removing {name}" for name in snapshot.share(Draining).removing + tainted)
         if not scope.is_replay and autoscaler_runs(snapshot.of_kind("Pod")):
             waiting = [pod for pod in snapshot.of_kind("Pod") if is_unschedulable(pod)]
             if growth := plan_scale_up(waiting, snapshot.view, groups, daemon_pods(snapshot.index)).growth:
@@ -31,13 +33,6 @@ class AutoscalerSettling(Settling):
     def runs_in(self, workload: Workload, snapshot: Snapshot) -> bool:
         pod = {"metadata": {"namespace": workload.namespace, "labels": labels_of(workload.template)}}
         return is_autoscaler(pod) and bool(node_groups(snapshot))
-
-
-def _being_removed(snapshot: Snapshot) -> Iterator[str]:
-    yield from snapshot.share(Draining).removing
-    for name, node in snapshot.nodes.items():
-        if name in snapshot.machines and any(taint["key"] == TO_BE_DELETED for taint in taints_of(node)):
-            yield name
 
 
 SETTLING = AutoscalerSettling()

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from aiohttp import web
 
-from ...kube.objects import format_time, name_of, node_of, parse_time
+from ...kube.objects import format_time, node_of, parse_time
 from ...model.cloud.status import is_autoscaler
 from .part import Kubelets
 
@@ -40,14 +40,12 @@ class KubeletRoutes:
         kubelets, target, query = self._kubelets(), request.match_info, request.query
         run = kubelets.pods.find(target["namespace"], target["pod"])
         container = next((c for c in run.containers if c.spec["name"] == target["container"]), None) if run else None
+        title = f'container "{target["container"]}" in pod "{target["pod"]}"'
         if not run or not container:
-            raise web.HTTPBadRequest(
-                text=f'container "{target["container"]}" in pod "{target["pod"]}" is not available'
-            )
+            raise web.HTTPBadRequest(text=f"{title} is not available")
         host = kubelets.nodes.hosts.get(node_of(run.pod))
         if not host or not host.is_up:
             raise web.HTTPBadRequest(text=f"the kubelet on {node_of(run.pod)} does not answer")
-        title = f'container "{target["container"]}" in pod "{name_of(run.pod)}"'
         if not container.has_run:
             reason = container.state.get("waiting", {}).get("reason", "")
             raise web.HTTPBadRequest(text=f"{title} is waiting to start: {reason}")

@@ -5,15 +5,13 @@ import time
 from collections.abc import Collection
 from functools import partial
 
-from ...client.asynchronous import AsyncApi
-from ...client.events import Recorder
-from ...client.informer import Informer
-from ...client.tasks import Tasks, pause_until
+from ...client.tasks import pause_until
 from ...controlplane.config import GRACE_SECONDS
 from ...kube.notice import Notice
 from ...kube.objects import MIRROR_POD, Json, annotations_of, format_time, is_ready, name_of, node_of, taints_of, uid_of
 from ...model.kubelet.host import Host
 from ...model.machine.stock import component_manifest
+from ..base import Runtime
 from .mirror_pod import mirror_of
 
 _LEASES = "/apis/coordination.k8s.io/v1/namespaces/kube-node-lease/leases"
@@ -22,13 +20,14 @@ _LEASES = "/apis/coordination.k8s.io/v1/namespaces/kube-node-lease/leases"
 class Nodes:
     are_real = False
 
-    def __init__(self, api: AsyncApi, informer: Informer, recorder: Recorder, tasks: Tasks) -> None:
-        self._api, self._informer, self._recorder, self._tasks = api, informer, recorder, tasks
+    def __init__(self, runtime: Runtime) -> None:
+        self._api, self._informer = runtime.api, runtime.informer
+        self._recorder, self._tasks = runtime.events, runtime.tasks
         self.hosts: dict[str, Host] = {}
         self._sync_tasks: dict[str, asyncio.Task[None]] = {}
         self._signals: dict[str, asyncio.Event] = {}
-        informer.listen("Node", lambda node, gone: self.wake(name_of(node)))
-        informer.listen("Pod", self._replace_mirror_pod)
+        self._informer.listen("Node", lambda node, gone: self.wake(name_of(node)))
+        self._informer.listen("Pod", self._replace_mirror_pod)
 
     def free_number(self) -> int:
         return min(set(range(256)) - {host.number for host in self.hosts.values()})
@@ -109,14 +108,9 @@ class Nodes:
             await self._api.request("POST", _LEASES, lease, tolerate=(409,))
 
     def _replace_mirror_pod(self, pod: Json, gone: bool) -> None:
-        component, host = annotations_of(pod).get(MIRROR_POD), self.hosts.get(node_of(pod))
-        if (
-            gone
-            and component
-            and host
-            and component in host.components
-            and (node := self._informer.nodes.get(host.name))
-        ):
+        component = annotations_of(pod).get(MIRROR_POD, "")
+        host, node = self.hosts.get(node_of(pod)), self._informer.nodes.get(node_of(pod))
+        if gone and host and node and component in host.components:
             self._tasks.start(partial(self._create_mirror_pod, component, node, host))
 
     async def _create_mirror_pod(self, component: str, node: Json, host: Host) -> None:

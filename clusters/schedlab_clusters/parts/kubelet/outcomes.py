@@ -10,9 +10,9 @@ from typing import Literal
 from ...client.informer import Informer
 from ...journal.recording import Recording
 from ...kube.objects import (
-    TO_BE_DELETED,
     Json,
     dig,
+    images_of,
     is_deleting,
     is_finished,
     is_ready,
@@ -20,16 +20,12 @@ from ...kube.objects import (
     name_of,
     namespace_of,
     node_of,
-    taints_of,
     uid_of,
 )
+from ...kube.taints import is_being_removed
 from .nodes import Nodes
 from .pods import Pods
 from .steps import Outcome
-
-
-def _images(pod: Json) -> list[str]:
-    return [container["image"] for container in pod["spec"]["containers"]]
 
 
 class Outcomes:
@@ -61,7 +57,7 @@ class Outcomes:
         if gone:
             # A Node also goes when its instance ends, and the cloud chooses which instance that is.
             host = self._nodes.hosts.get(name_of(node))
-            self.review(name_of(node), by_learner=bool(host and host.is_up) and not _is_being_removed(node))
+            self.review(name_of(node), by_learner=bool(host and host.is_up) and not is_being_removed(node))
 
     def _has_kubelet(self, pod: Json) -> bool:
         host = self._nodes.hosts.get(node_of(pod))
@@ -72,9 +68,9 @@ class Outcomes:
 
     def _on_pod(self, pod: Json, gone: bool) -> None:
         before = self._serving.get(uid_of(pod))
-        if before and _images(before) != _images(pod):
+        if before and images_of(before) != images_of(pod):
             self._changed_in_place.add(uid_of(pod))
-        is_removed = (gone or is_deleting(pod)) and not _is_being_removed(self._informer.nodes.get(node_of(pod), {}))
+        is_removed = (gone or is_deleting(pod)) and not is_being_removed(self._informer.nodes.get(node_of(pod), {}))
         is_edited = uid_of(pod) in self._changed_in_place or bool(before and labels_of(before) != labels_of(pod))
         self._note_readiness(pod, not gone and self._serves(pod), by_learner=is_removed or is_edited)
         # Only a kubelet's word counts. Kubernetes itself marks the pods of a deleted node as Failed.
@@ -96,12 +92,8 @@ class Outcomes:
         before = self._serving.pop(uid_of(pod), None)
         if serves:
             self._serving[uid_of(pod)] = pod
-        is_same = before and serves and (labels_of(before), _images(before)) == (labels_of(pod), _images(pod))
+        is_same = before and serves and (labels_of(before), images_of(before)) == (labels_of(pod), images_of(pod))
         if (before or serves) and not is_same and namespace_of(pod) in self._namespaces:
             who = {"uid": uid_of(pod), "namespace": namespace_of(pod), "name": name_of(pod)}
-            what = {"labels": labels_of(pod), "images": _images(pod), "is_ready": serves, "by_learner": by_learner}
+            what = {"labels": labels_of(pod), "images": images_of(pod), "is_ready": serves, "by_learner": by_learner}
             self.readiness.append(who | what | {"time": time.time()})
-
-
-def _is_being_removed(node: Json) -> bool:
-    return any(taint["key"] == TO_BE_DELETED for taint in taints_of(node))

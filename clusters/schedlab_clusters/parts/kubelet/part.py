@@ -12,7 +12,6 @@ from ...layout import Machine
 from ...layout.system_pods import system_workloads
 from ...model.containers.behaviour import usage_of
 from ...model.containers.container import Container
-from ...model.containers.images import Registry
 from ...model.containers.pod_run import PodRun
 from ...model.kubelet.host import SYSTEM_USAGE, Host
 from ..base import LogLines, Part, Runtime
@@ -31,21 +30,13 @@ class Kubelets(Part, Joining, Usage):
     steps = STEPS
     _outcome_steps: OutcomeSteps  # of the present replay
 
-    def __init__(self, runtime: Runtime) -> None:
+    def __init__(self, runtime: Runtime, nodes: Nodes | None = None) -> None:
         super().__init__(runtime)
-        self.nodes, self.pods = self._nodes_and_pods()
-        self.pods.registry = Registry(runtime.layout.images, has_every_image=runtime.layout.style == "imported")
-        self.pods.report_node = self.nodes.wake
-        self.static_pods = StaticPods(runtime.api, runtime.informer, runtime.tasks, self.nodes, self.pods.registry)
-        self.static_pods.on_change = runtime.follow_components
-        self.static_pods.programs = runtime.control_plane.programs
+        self.nodes = nodes or Nodes(runtime)
+        self.pods = Pods(runtime, self.nodes)
+        self.static_pods = StaticPods(runtime, self.nodes, self.pods.registry)
         self._outcomes = Outcomes(runtime.informer, self.nodes, self.pods, runtime.audit.recording)
         self._is_staged = False
-
-    def _nodes_and_pods(self) -> tuple[Nodes, Pods]:
-        runtime = self.runtime
-        nodes = Nodes(runtime.api, runtime.informer, runtime.events, runtime.tasks)
-        return nodes, Pods(runtime.api, runtime.informer, runtime.events, runtime.tasks, nodes.hosts)
 
     async def start(self) -> None:
         hosts = [self._add_host(machine) for machine in self.runtime.layout.nodes if not machine.joins_later]

@@ -4,14 +4,11 @@ import asyncio
 import math
 import time
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
-from ...client.asynchronous import AsyncApi
-from ...client.events import Recorder
-from ...client.informer import Informer
-from ...client.tasks import Tasks, pause_until
+from ...client.tasks import pause_until
 from ...kube.notice import Notice
 from ...kube.objects import (
     MEMORY_PRESSURE,
@@ -24,8 +21,10 @@ from ...kube.objects import (
     name_of,
     namespace_of,
     node_of,
+    pod_path,
     taints_of,
     uid_of,
+    version_of,
 )
 from ...kube.pod_config import Unmet, needs_of, unmet_needs
 from ...kube.quantity import amount
@@ -36,6 +35,8 @@ from ...model.kubelet.host import Host
 from ...model.kubelet.preemption import victims
 from ...model.kubelet.pressure import next_eviction
 from ...model.kubelet.resizing import resize
+from ..base import Runtime
+from .nodes import Nodes
 from .replay_clock import Goal, ReplayClock, has_ended, has_started, is_serving
 
 # A Deployment pinned to a node that rejects its pods makes new ones forever, and would overload a laptop.
@@ -80,29 +81,25 @@ class _Worker:
         return self.clock.now if self.clock else time.time()
 
     def take(self, pod: Json) -> None:
-        if int(pod["metadata"]["resourceVersion"]) > int(self.pod["metadata"]["resourceVersion"]):
+        if version_of(pod) > version_of(self.pod):
             self.pod = pod
             self.signal.set()
 
 
-def _path(pod: Json) -> str:
-    return f"/api/v1/namespaces/{namespace_of(pod)}/pods/{name_of(pod)}"
-
-
 class Pods:
-    def __init__(
-        self, api: AsyncApi, informer: Informer, recorder: Recorder, tasks: Tasks, hosts: Mapping[str, Host]
-    ) -> None:
-        self._api, self._informer, self._recorder, self._tasks, self._hosts = api, informer, recorder, tasks, hosts
+    def __init__(self, runtime: Runtime, nodes: Nodes) -> None:
+        self._api, self._informer = runtime.api, runtime.informer
+        self._recorder, self._tasks = runtime.events, runtime.tasks
+        # Real kubelets run their own pods.
+        self._nodes, self._hosts = nodes, {} if nodes.are_real else nodes.hosts
         self._by_node: dict[str, dict[str, _Worker]] = defaultdict(dict)
         self._rejected: dict[str, list[Json]] = defaultdict(list)  # by their controller's uid
         self.at_once = True
-        self.registry = Registry()
+        self.registry = Registry(runtime.layout.images, has_every_image=runtime.layout.style == "imported")
         self.expected: dict[tuple[str, str], Adoption] = {}  # by the namespace and name of a pod to come
-        self.report_node: Callable[[str], None] = lambda name: None  # has its status written without delay
         self._is_time_stopped = False
-        informer.listen("Pod", self._on_pod_event)
-        informer.listen("Node", lambda node, gone: self.wake(name_of(node)))
+        self._informer.listen("Pod", self._on_pod_event)
+        self._informer.listen("Node", lambda node, gone: self.wake(name_of(node)))
 
     def runs(self, node: str) -> list[PodRun]:
         return [worker.run for worker in self._by_node[node].values() if worker.run]
@@ -172,7 +169,7 @@ class Pods:
         waits = owner.get("kind") == "Job" or any(
             uid_of(each) == owner["uid"] and dig(each, "spec", "minReadySeconds") for each in owners
         )
-        return ReplayClock(time.time() - _BACKDATING_SECONDS * waits)
+        return ReplayClock(time.time() - _BACKDATING_SECONDS if waits else time.time())
 
     def finish(self, uids: Collection[str]) -> set[str]:
         """Make these pods' containers succeed. Return the UIDs of the pods that will end as a result."""
@@ -239,17 +236,13 @@ class Pods:
         pod = worker.pod
         if status != pod["status"]:
             # After a conflict, the watch brings the newer pod and wakes this worker.
-            stored = await self._api.request(
-                "PUT", f"{_path(pod)}/status", pod | {"status": status}, tolerate=(404, 409)
-            )
+            path = f"{pod_path(pod)}/status"
+            stored = await self._api.request("PUT", path, pod | {"status": status}, tolerate=(404, 409))
             if not stored:
                 return due
             worker.take(stored)
-        if (
-            is_deleting(pod)
-            and status["phase"] in ("Succeeded", "Failed")
-            and pod["metadata"]["deletionGracePeriodSeconds"]
-        ):
+        has_stopped = is_deleting(pod) and status["phase"] in ("Succeeded", "Failed")
+        if has_stopped and pod["metadata"]["deletionGracePeriodSeconds"]:
             await self._delete(pod)
         return due
 
@@ -305,9 +298,9 @@ class Pods:
             self.wake(host.name)
 
     async def _report_pressure(self, host: Host, seconds: float) -> None:
-        self.report_node(host.name)
+        self._nodes.wake(host.name)
         await asyncio.sleep(seconds)
-        self.report_node(host.name)
+        self._nodes.wake(host.name)
 
     def _awaits_taint(self, host: Host) -> bool:
         """An eviction is reported after the taint. Otherwise chance would decide whether the replacement comes back."""
@@ -384,4 +377,4 @@ class Pods:
 
     async def _delete(self, pod: Json) -> None:
         options = {"gracePeriodSeconds": 0, "preconditions": {"uid": uid_of(pod)}}
-        await self._api.request("DELETE", _path(pod), options, tolerate=(404, 409))
+        await self._api.request("DELETE", pod_path(pod), options, tolerate=(404, 409))

@@ -2,23 +2,19 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
 
-from ...client.asynchronous import AsyncApi
-from ...client.informer import Informer
-from ...client.tasks import Tasks
 from ...errors import ApiError
 from ...kube.image import parse_image
-from ...kube.objects import MIRROR_POD, Json, annotations_of, name_of, namespace_of, node_of, uid_of
+from ...kube.objects import MIRROR_POD, Json, annotations_of, node_of, pod_path, uid_of
 from ...model.containers.images import Registry
 from ...model.kubelet.admission import refusal
 from ...model.kubelet.host import Host
 from ...model.machine.components import STOPPABLE, Program, program_of
 from ...model.machine.stock import CONTROLLER_MANAGER, SCHEDULER, manifest_path
 from ...model.machine.system import System
+from ..base import Runtime
 from .manifest_files import Manifest, read_manifests
 from .mirror_pod import mirror_of
 from .nodes import Nodes
@@ -35,16 +31,15 @@ class _StaticPod:
 
 
 class StaticPods:
-    def __init__(self, api: AsyncApi, informer: Informer, tasks: Tasks, nodes: Nodes, registry: Registry) -> None:
-        self._api, self._informer, self._tasks, self._nodes, self._registry = api, informer, tasks, nodes, registry
+    def __init__(self, runtime: Runtime, nodes: Nodes, registry: Registry) -> None:
+        self._runtime, self._api, self._informer = runtime, runtime.api, runtime.informer
+        self._nodes, self._registry = nodes, registry
         self._pods: dict[str, dict[tuple[str, str], _StaticPod]] = {}  # by node, and by namespace and name
         self._systems: dict[str, System] = {}
         self._stopped: set[str] = set()  # in a cluster whose control plane is no node
         self.errors: dict[str, dict[str, str]] = {}  # by node and path
         self._busy = asyncio.Lock()
-        self.programs = Path()  # the folder of the real ones
-        self.on_change: Callable[[], Awaitable[None]] = partial(asyncio.sleep, 0)
-        informer.listen("Pod", self._on_pod_event)
+        self._informer.listen("Pod", self._on_pod_event)
 
     @property
     def scheduler_runs(self) -> bool:
@@ -66,7 +61,7 @@ class StaticPods:
 
     async def stop_unseen_scheduler(self) -> None:
         self._stopped.add(SCHEDULER)
-        await self.on_change()
+        await self._runtime.follow_components()
 
     async def follow(self, host: Host, system: System) -> None:
         """Do what the kubelet would, after a change to its machine."""
@@ -98,7 +93,7 @@ class StaticPods:
             said = (f'file.go] "Could not process manifest file" err="{why}" path="{path}"' for path, why in new)
             system.log_errors(time.time(), said)
             self.errors[host.name] = errors
-            await self.on_change()
+            await self._runtime.follow_components()
 
     async def retry_refused(self) -> None:
         """What a manifest lacked, such as its namespace, may be there now."""
@@ -117,7 +112,7 @@ class StaticPods:
 
     def _program(self, host: Host, mirror: Json) -> Program | None:
         system = self._systems[host.name]
-        return program_of(mirror, system.files, system.site, partial(flag_types, self.programs))
+        return program_of(mirror, system.files, system.site, partial(flag_types, self._runtime.control_plane.programs))
 
     async def _create(self, host: Host, pod: _StaticPod) -> None:
         node, manifest = self._informer.nodes[host.name], pod.manifest
@@ -143,11 +138,10 @@ class StaticPods:
     async def _remove(self, pod: Json) -> None:
         if pod:
             options = {"gracePeriodSeconds": 0, "preconditions": {"uid": uid_of(pod)}}
-            path = f"/api/v1/namespaces/{namespace_of(pod)}/pods/{name_of(pod)}"
-            await self._api.request("DELETE", path, options, tolerate=(404, 409))
+            await self._api.request("DELETE", pod_path(pod), options, tolerate=(404, 409))
 
     def _on_pod_event(self, mirror: Json, gone: bool) -> None:
         for pod in self._pods.get(node_of(mirror), {}).values() if gone else ():
             if pod.mirror and uid_of(pod.mirror) == uid_of(mirror):
                 pod.mirror, node = {}, node_of(mirror)
-                self._tasks.start(partial(self.follow, self._nodes.hosts[node], self._systems[node]))
+                self._runtime.tasks.start(partial(self.follow, self._nodes.hosts[node], self._systems[node]))

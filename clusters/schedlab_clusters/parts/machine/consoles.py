@@ -4,15 +4,14 @@ import asyncio
 import time
 from pathlib import Path
 
-from ...client.tasks import Tasks
 from ...errors import SchedlabError
-from ...journal.audit import Audit
 from ...kube.objects import Json
 from ...model.kubelet.host import Host
 from ...model.machine.components import STOPPABLE
 from ...model.machine.disk import Changes
 from ...model.machine.stock import COMPONENTS, SCHEDULER, Site, manifest_path
 from ...model.machine.system import UNITS, System
+from ..base import Runtime
 from ..kubelet.part import Kubelets
 from .commands import Console
 from .manifest_folder import ManifestFolder
@@ -30,9 +29,9 @@ class ConsoleRefusal(SchedlabError):
 
 
 class Consoles(Console):
-    def __init__(self, kubelets: Kubelets, audit: Audit, tasks: Tasks) -> None:
+    def __init__(self, runtime: Runtime, kubelets: Kubelets) -> None:
         self._kubelets, self._nodes, self._static_pods = kubelets, kubelets.nodes, kubelets.static_pods
-        self._audit, self._tasks, self._booted = audit, tasks, time.time()
+        self._audit, self._tasks, self._booted = runtime.audit, runtime.tasks, time.time()
         # Made when first needed, so that a lab pays nothing for consoles that nobody opens.
         self._systems: dict[str, System] = {}
         self._followed: dict[str, object] = {}  # the kubelet that each node has now

@@ -22,7 +22,7 @@ class Machines(Part, Power):
         super().__init__(runtime)
         self._kubelets = runtime.part(Kubelets)
         self._nodes, self._informer = self._kubelets.nodes, runtime.informer
-        self._consoles = Consoles(self._kubelets, runtime.audit, runtime.tasks)
+        self._consoles = Consoles(runtime, self._kubelets)
 
     def serves(self) -> list[object]:
         return [self, self._consoles, NodeInspection(self._kubelets, self._consoles)]

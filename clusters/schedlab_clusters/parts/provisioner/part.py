@@ -16,9 +16,8 @@ class Provisioning(Part):
 
     def __init__(self, runtime: Runtime) -> None:
         super().__init__(runtime)
-        self._provisioner = Provisioner(runtime.api, runtime.informer, runtime.events, runtime.audit)
-        self._provisioner.has_real_nodes = runtime.part(Kubelets).nodes.are_real
-        self._steps = VolumeSteps(runtime.api, runtime.informer, self._provisioner)
+        self._provisioner = Provisioner(runtime, has_real_nodes=runtime.part(Kubelets).nodes.are_real)
+        self._steps = VolumeSteps(runtime, self._provisioner)
 
     async def start(self) -> None:
         self.runtime.tasks.start(self._provisioner.run)

@@ -3,11 +3,7 @@
 import asyncio
 import time
 
-from ...client.asynchronous import AsyncApi
-from ...client.events import Recorder
-from ...client.informer import Informer
 from ...client.tasks import pause_until
-from ...journal.audit import Audit
 from ...kube.notice import Notice
 from ...kube.objects import Json, annotations_of, dig, name_of, namespace_of, uid_of
 from ...model.containers.container import GUESS
@@ -25,6 +21,7 @@ from ...model.volumes.provisioning import (
     next_for_claim,
     provisioner_of,
 )
+from ..base import Runtime
 from .steps import Bound, Provisioned
 
 VOLUMES = "/api/v1/persistentvolumes"
@@ -36,16 +33,17 @@ def claim_path(namespace: str, name: str) -> str:
 
 
 class Provisioner:
-    def __init__(self, api: AsyncApi, informer: Informer, events: Recorder, audit: Audit) -> None:
-        self._api, self._informer, self._events, self._audit = api, informer, events, audit
+    def __init__(self, runtime: Runtime, *, has_real_nodes: bool) -> None:
+        self._api, self._informer = runtime.api, runtime.informer
+        self._events, self._audit = runtime.events, runtime.audit
         self._is_paused = False
         self._changed = asyncio.Event()
         self._said: set[tuple[str, Notice]] = set()  # with the claim's UID
         self._bound: set[str] = set()  # the UIDs of the claims whose binding is no news
         # On real nodes, a disk's folder is on one machine, whatever the volume's node affinity says.
-        self.has_real_nodes = False
+        self._has_real_nodes = has_real_nodes
         for kind in _KINDS:
-            informer.listen(kind, lambda _obj, _gone: self._changed.set())
+            self._informer.listen(kind, lambda _obj, _gone: self._changed.set())
 
     def pause(self, is_paused: bool) -> None:
         """While it is paused, only `provision` creates a volume. Released ones are still deleted."""
@@ -97,25 +95,23 @@ class Provisioner:
             case None:
                 volume = view.volumes.get(volume_name(claim))
                 if volume and maker_of(volume) and size_wanted(claim) > size_of(volume):
-                    message = (
-                        f"Expansion is not simulated: the volume stays at {dig(volume, 'spec', 'capacity', 'storage')}"
-                    )
+                    size = dig(volume, "spec", "capacity", "storage")
+                    message = f"Expansion is not simulated: the volume stays at {size}"
                     self._say(claim, view, Notice(GUESS, message, warning=True))
 
     async def provision(self, claim: Json, view: ClusterView, place: Provision, name: str) -> None:
         self._announce(claim, view)
         volume = new_volume(name, claim, view.storage_classes[class_name(claim)], place)
         about = {"namespace": namespace_of(claim), "name": name_of(claim), "volume": name}
-        step = Provisioned(
-            do="provisioned", by="controller", node=annotations_of(claim).get(SELECTED_NODE, ""), **about
-        )
+        selected = annotations_of(claim).get(SELECTED_NODE, "")
+        step = Provisioned(do="provisioned", by="controller", node=selected, **about)
         # The step gets the time before the write, so that it comes before all that follows from it.
         began = time.time()
         if not (made := await self._api.request("POST", VOLUMES, volume, tolerate=(409,))):
             return
         self._audit.recording.add(began, step)
         self._say(claim, view, Notice("ProvisioningSucceeded", f"Successfully provisioned volume {name}"))
-        if self.has_real_nodes and sum(node.labels.get(place.key) == place.value for node in view.nodes.values()) > 1:
+        if self._has_real_nodes and sum(node.labels.get(place.key) == place.value for node in view.nodes.values()) > 1:
             message = (
                 f"The disk is a folder of each node in {place.value}: its files do not follow a pod to another node"
             )

@@ -3,13 +3,12 @@
 import re
 import time
 
-from ...client.asynchronous import AsyncApi
-from ...client.informer import Informer
 from ...journal.steps import ObjectStep, Placement, Step
 from ...kube.objects import Json, annotations_of, dig, name_of, namespace_of, uid_of
 from ...model.scheduling.claims import SELECTED_NODE, claim_names, volume_name
 from ...model.scheduling.volume_binding import volume_due
 from ...model.volumes.provisioning import ASKED_OF, Provision, Refuse, next_for_claim, provisioner_of
+from ..base import Runtime
 from ..replaying import Impossible, Replaying
 from .provisioner import VOLUMES, Provisioner, claim_path
 from .steps import Bound, Provisioned
@@ -18,14 +17,12 @@ _PROVISIONED_NAME = re.compile(r"pvc-[0-9a-f-]{36}")
 
 
 class VolumeSteps:
-    def __init__(self, api: AsyncApi, informer: Informer, provisioner: Provisioner) -> None:
-        self._api, self._informer, self._provisioner = api, informer, provisioner
+    def __init__(self, runtime: Runtime, provisioner: Provisioner) -> None:
+        self._api, self._informer, self._provisioner = runtime.api, runtime.informer, provisioner
 
     def _claim(self, step: ObjectStep) -> Json | None:
-        claims = self._informer.of_kind("PersistentVolumeClaim")
-        return next(
-            (each for each in claims if (namespace_of(each), name_of(each)) == (step.namespace, step.name)), None
-        )
+        named = (each for each in self._informer.of_kind("PersistentVolumeClaim") if name_of(each) == step.name)
+        return next((each for each in named if namespace_of(each) == step.namespace), None)
 
     def _volume(self, name: str) -> Json | None:
         return next((each for each in self._informer.of_kind("PersistentVolume") if name_of(each) == name), None)

@@ -9,10 +9,8 @@ import json
 import logging
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from ...client.asynchronous import AsyncApi
-from ...client.informer import Informer
 from ...errors import ApiError
 from ...kube.index import Key
 from ...kube.kinds import Use, kinds_for
@@ -35,6 +33,7 @@ from ...kube.objects import (
 )
 from ...kube.quantity import exactly
 from ...model.admission.quotas import resource_of, usage_of
+from ..base import Runtime
 from ..kubelet.part import Kubelets
 from .pods import ENDLESS_GRACE_SECONDS, adoption_of, keeps_its_status
 
@@ -62,10 +61,10 @@ def _turn(obj: Json) -> str:
 
 
 class Loader:
-    def __init__(self, api: AsyncApi, informer: Informer, kubelets: Kubelets) -> None:
-        self._api, self._informer, self._slots = api, informer, asyncio.Semaphore(_REQUESTS_AT_ONCE)
+    def __init__(self, runtime: Runtime, kubelets: Kubelets) -> None:
+        self._api, self._informer, self._slots = runtime.api, runtime.informer, asyncio.Semaphore(_REQUESTS_AT_ONCE)
         self._hosts, self._expected = kubelets.nodes.hosts, kubelets.pods.expected
-        self._stored: dict[Key, Json] = {Key.of(node): node for node in informer.nodes.values()}
+        self._stored: dict[Key, Json] = {Key.of(node): node for node in self._informer.nodes.values()}
         self._policies: list[tuple[str, Json]] = []  # patches that wait until the pods exist
         self._refusals: list[str] = []
 
@@ -208,12 +207,9 @@ class Loader:
     async def _until_started(self, pods: Sequence[Json]) -> None:
         up = {name for name, host in self._hosts.items() if host.is_up}
         due = {uid_of(self._stored[Key.of(pod)]) for pod in pods if node_of(pod) in up and not keeps_its_status(pod)}
-        await self._poll(lambda: due <= set(map(uid_of, filter(is_ready, self._informer.of_kind("Pod")))))
-
-    async def _poll(self, holds: Callable[[], bool]) -> None:
-        """Thousands of changes are coming, and looking after each would take longer than they do."""
         deadline = time.monotonic() + _START_SECONDS
-        while not holds():
+        # Thousands of changes are coming, and looking after each would take longer than they do.
+        while due - {uid_of(pod) for pod in self._informer.of_kind("Pod") if is_ready(pod)}:
             if time.monotonic() > deadline:
                 logging.warning("Some loaded pods are not ready after %s s", _START_SECONDS)
                 return

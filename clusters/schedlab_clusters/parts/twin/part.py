@@ -1,7 +1,7 @@
 """Makes the cluster the twin of another one."""
 
 from ...kube.objects import Json, is_tainted_as_failed
-from ..base import Part, Runtime
+from ..base import Part
 from ..kubelet.part import Kubelets
 from ..machine.part import Machines
 from .commands import Importing
@@ -9,15 +9,11 @@ from .loader import Loader
 
 
 class Twin(Part, Importing):
-    def __init__(self, runtime: Runtime) -> None:
-        super().__init__(runtime)
-        self._kubelets = runtime.part(Kubelets)
-
     async def finish_start(self) -> None:
         informer = self.runtime.informer
         down = [machine.name for machine in self.runtime.layout.nodes if machine.imported and machine.imported.down]
         for name in down:
-            await self.runtime.part(Machines).switch_off(self._kubelets.nodes.hosts[name])
+            await self.runtime.part(Machines).switch_off(self.runtime.part(Kubelets).nodes.hosts[name])
 
         def are_tainted() -> bool:
             return all(is_tainted_as_failed(informer.nodes[name]) for name in down)
@@ -27,7 +23,7 @@ class Twin(Part, Importing):
     async def load(self, objects: list[Json]) -> list[str]:
         await self.runtime.control_plane.set_running(scheduler=False, controllers=False)
         try:
-            return await Loader(self.runtime.api, self.runtime.informer, self._kubelets).load(objects)
+            return await Loader(self.runtime, self.runtime.part(Kubelets)).load(objects)
         finally:
             await self.runtime.follow_components()
 

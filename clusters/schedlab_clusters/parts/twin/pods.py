@@ -1,6 +1,6 @@
 """What the kubelets are told about the pods that ran in the other cluster."""
 
-from ...kube.objects import Json, dig, is_deleting, is_finished, is_ready
+from ...kube.objects import Json, dig, images_of, is_deleting, is_finished, is_ready
 from ..kubelet.pods import Adoption
 
 # Of a pod that was terminating. A deletion by the user shortens it.
@@ -15,10 +15,6 @@ def keeps_its_status(imported: Json) -> bool:
 def adoption_of(imported: Json) -> Adoption:
     def is_left_alone(pod: Json) -> bool:
         is_deleted = pod["metadata"].get("deletionGracePeriodSeconds") not in (None, ENDLESS_GRACE_SECONDS)
-        return keeps_its_status(imported) and not is_deleted and _images(pod) == _images(imported)
+        return keeps_its_status(imported) and not is_deleted and images_of(pod) == images_of(imported)
 
     return Adoption(is_left_alone, imported["status"] if is_finished(imported) else None)
-
-
-def _images(pod: Json) -> list[str]:
-    return [container["image"] for container in pod["spec"]["containers"]]

@@ -35,7 +35,7 @@ class Replay:
         self._runtime, self.steps, self._is_trusted = runtime, steps, is_trusted
         self._deadline = time.monotonic() + patience * (_REPLAY_SECONDS + _SECONDS_FOR_EACH_STEP * len(steps))
         self._waiter = Waiter(runtime, patience, self._require_bounds, self._ask_parts_to_help)
-        self._writes = Writes(runtime.learner, runtime.informer, self._waiter)
+        self._writes = Writes(runtime, self._waiter)
         self._pod_steps = PodSteps(runtime, self._waiter)
         self.names = runtime.pod_names
         self.names.expect_removals(steps)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from ...journal.resources import RESOURCES
 from ...journal.steps import Binding, ObjectStep, Placement, PodEvent, Removal, Step, Write
 from ...kube.notice import Notice
 from ...kube.objects import (
@@ -14,8 +13,8 @@ from ...kube.objects import (
     is_the_schedulers,
     items,
     name_of,
-    namespace_of,
     node_of,
+    pod_path,
     taints_of,
     uid_of,
 )
@@ -27,9 +26,6 @@ from ...parts.base import Runtime
 from ...parts.kubelet.part import Kubelets
 from ...parts.replaying import Impossible
 from .waiting import Waiter
-from .writes import path_of
-
-_PODS = RESOURCES["pods"]
 
 
 class PodSteps:
@@ -86,10 +82,9 @@ class PodSteps:
         pod = await self._waiter.require(lambda: self._waiting_pod(step), f"a pod for {step.node}", otherwise)
         metadata = {"name": name_of(pod), "annotations": self._names.removal_order(step)}
         binding = {"metadata": metadata, "target": {"name": step.node}}
-        path = f"{path_of(_PODS, step.namespace, name_of(pod))}/binding"
         # A binding by hand is made in the learner's name, so that the grader sees it as it did live.
         api = self._runtime.learner if by_hand else self._api
-        if not await api.request("POST", path, binding, tolerate=(404, 409)):
+        if not await api.request("POST", f"{pod_path(pod)}/binding", binding, tolerate=(404, 409)):
             raise Impossible("the pod was deleted before it could be placed")
         self._names.match(step, pod)
         if not by_hand:
@@ -108,10 +103,9 @@ class PodSteps:
             return node_of(victim) in view.nodes and bool(first_fit(pod, view, [node_of(victim)]))
 
         def has_preemptor() -> bool:
-            waiting = [
-                pod for pod in self._informer.of_kind("Pod") if not node_of(pod) and is_active(pod) and may_preempt(pod)
-            ]
-            return any(priority_of(pod) > priority_of(victim) and fits_in_its_place(pod) for pod in waiting)
+            waiting = (pod for pod in self._informer.of_kind("Pod") if not node_of(pod) and is_active(pod))
+            higher = (pod for pod in waiting if may_preempt(pod) and priority_of(pod) > priority_of(victim))
+            return any(map(fits_in_its_place, higher))
 
         await self._waiter.require(
             has_preemptor, "a pod that preempts", "no waiting pod of a higher priority would fit in its place"
@@ -120,7 +114,7 @@ class PodSteps:
 
     async def _delete(self, pod: Json, options: Json) -> None:
         options = options | {"preconditions": {"uid": uid_of(pod)}}
-        await self._api.request("DELETE", path_of(_PODS, namespace_of(pod), name_of(pod)), options, tolerate=(404, 409))
+        await self._api.request("DELETE", pod_path(pod), options, tolerate=(404, 409))
         # Deleting a pod again changes it only if that shortens its grace period.
         is_shorter = "gracePeriodSeconds" in options and dig(pod, "metadata", "deletionGracePeriodSeconds")
         if not is_deleting(pod) or is_shorter:

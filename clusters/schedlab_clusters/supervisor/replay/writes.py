@@ -2,15 +2,15 @@
 
 from http import HTTPStatus
 
-from ...client.asynchronous import AsyncApi
-from ...client.informer import Informer
 from ...errors import ApiError
 from ...journal.resources import DEFINITIONS, RESOURCES, group_and_plural
 from ...journal.safety import unsafe_content, unsafe_target
 from ...journal.steps import Write
 from ...journal.user_fields import patched, user_fields, with_user_fields
 from ...kube.kinds import Kind
-from ...kube.objects import Json, is_deleting, items, uid_of, version_of
+from ...kube.objects import Json, eviction_of, is_deleting, uid_of, version_of
+from ...kube.templates import resources_of
+from ...parts.base import Runtime
 from ...parts.replaying import Impossible, TimedOut
 from .waiting import Waiter
 
@@ -19,14 +19,10 @@ _TERMINATION_ROUNDS = 400
 _MADE_BY_CONTROLLERS = ("replicasets", "persistentvolumeclaims", "serviceaccounts", "configmaps")
 
 
-def path_of(kind: Kind, namespace: str, name: str) -> str:
-    return f"{kind.path(namespace or 'default')}/{name}"
-
-
 class Writes:
-    def __init__(self, learner: AsyncApi, informer: Informer, waiter: Waiter) -> None:
-        self._learner, self._informer, self._waiter = learner, informer, waiter
-        learner.forget_kinds()
+    def __init__(self, runtime: Runtime, waiter: Waiter) -> None:
+        self._learner, self._informer, self._waiter = runtime.learner, runtime.informer, waiter
+        self._learner.forget_kinds()
 
     async def write(self, step: Write, name: str) -> None:
         """It worked when it was recorded, so whatever refuses it may be about to go away."""
@@ -62,29 +58,28 @@ class Writes:
     async def _try(self, step: Write, name: str) -> None:
         if not (kind := await self._learner.resolve(*group_and_plural(step.resource))):
             raise ApiError(HTTPStatus.NOT_FOUND, f"the API server does not serve {step.resource}")
-        if reason := unsafe_target(kind, step.namespace or "default", name):
+        namespace = step.namespace or "default"
+        if reason := unsafe_target(kind, namespace, name):
             raise Impossible(reason)
         if step.resource == DEFINITIONS:
             self._learner.forget_kinds()
-        path = path_of(kind, step.namespace, name)
+        path = f"{kind.path(namespace)}/{name}"
         if step.do == "create":
-            made = await self._learner.request("POST", path.rpartition("/")[0], _wanted(kind, step, name, None))
+            made = await self._learner.request("POST", kind.path(namespace), _wanted(kind, step, name, None))
             if self._informer.holds_all(kind.qualified_name):
                 await self._informer.until(lambda: uid_of(made) in self._informer.seen_uids, "a replayed write")
             return
         current = await self._learner.request("GET", path)
         has_changed = not is_deleting(current)
         if step.do == "evict":
-            eviction = {"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": name}}
-            await self._learner.request(
-                "POST", f"{path_of(RESOURCES['pods'], step.namespace, name)}/eviction", eviction
-            )
+            pods = RESOURCES["pods"].path(namespace)
+            await self._learner.request("POST", f"{pods}/{name}/eviction", eviction_of(name))
         elif step.do == "delete":
             options = {"propagationPolicy": step.cascade, "gracePeriodSeconds": step.grace}
             await self._learner.request("DELETE", path, options)
         else:
             obj = _wanted(kind, step, name, current)
-            is_resize = step.resource == "pods" and _resources(obj) != _resources(current)
+            is_resize = step.resource == "pods" and resources_of(obj) != resources_of(current)
             stored = await self._learner.request("PUT", f"{path}/resize" if is_resize else path, obj)
             has_changed = version_of(stored) != version_of(current)
         if has_changed:
@@ -103,21 +98,14 @@ def _wanted(kind: Kind, step: Write, name: str, current: Json | None) -> Json:
         if current is None:
             head = {"apiVersion": kind.api_version, "kind": kind.name, "metadata": {"name": name}}
             obj = dict(patched(user_fields(kind.qualified_name, step.content), head))
-        else:
-            wanted = (
-                patched(user_fields(kind.qualified_name, current), step.content)
-                if step.do == "change"
-                else step.content
-            )
+        elif step.do == "change":
+            wanted = patched(user_fields(kind.qualified_name, current), step.content)
             obj = with_user_fields(kind.qualified_name, current, wanted)
+        else:
+            obj = with_user_fields(kind.qualified_name, current, step.content)
         if reason := unsafe_content(kind, step.namespace or "default", obj, current or {}):
             raise Impossible(reason)
         return obj
     except (KeyError, TypeError, AttributeError) as error:
         # Only here is a stranger's content taken apart, so only here can such an error be the journal's fault.
         raise Impossible(f"its content does not have the structure of a {kind.name} ({error!r})") from error
-
-
-def _resources(pod: Json) -> list[Json]:
-    containers = items(pod, "spec", "initContainers") + items(pod, "spec", "containers")
-    return [container.get("resources") or {} for container in containers]
