@@ -17,6 +17,7 @@ SETTING = "SCHEDLAB_KUBERNETES"
 # The reset uses etcd's JSON gateway, and the start its flags. Both were checked as far as 3.7.
 _ETCD = "etcd>=3.4.16,<3.8"
 _UNUSED = ("kube-aggregator", "kubectl-convert", "etcdctl")
+_FLAG_IN_HELP = re.compile(r"^ +(?:-\w, )?--([\w-]+)(?: (\S+))?", re.MULTILINE)
 
 
 def chosen() -> Minor | Path | None:
@@ -61,6 +62,13 @@ def output_of(program: Path, flag: str) -> str:
         return subprocess.run([program, flag], env={}, capture_output=True, text=True, errors="replace").stdout
     except OSError as error:
         raise SchedlabError(f"{program} does not run on {platform_support.name()}: {error.strerror}") from error
+
+
+@cache
+def flag_types(folder: Path, program: str) -> dict[str, str]:
+    """Ask the real program which flags it takes."""
+    shown = subprocess.run([folder / program, "--help"], capture_output=True, text=True, check=True, env={}).stdout
+    return {name: kind or "bool" for name, kind in _FLAG_IN_HELP.findall(shown)}
 
 
 def cached_prefix(version: Minor = DEFAULT) -> Path:

@@ -5,6 +5,7 @@ import time
 from dataclasses import dataclass, field
 from functools import partial
 
+from ...controlplane.programs import flag_types
 from ...errors import ApiError
 from ...kube.image import parse_image
 from ...kube.objects import MIRROR_POD, Json, annotations_of, node_of, pod_path, uid_of
@@ -18,7 +19,6 @@ from ..base import Runtime
 from .manifest_files import Manifest, read_manifests
 from .mirror_pod import mirror_of
 from .nodes import Nodes
-from .real_flags import flag_types
 
 
 @dataclass

@@ -7,13 +7,13 @@ from functools import partial
 import pytest
 
 from schedlab_clusters.controlplane import programs
+from schedlab_clusters.controlplane.programs import flag_types
 from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.layout import Machine
 from schedlab_clusters.model.machine.components import program_of
 from schedlab_clusters.model.machine.kubelet_flags import FLAG_TYPES
 from schedlab_clusters.model.machine.stock import Site, component_manifest
 from schedlab_clusters.model.machine.system import System
-from schedlab_clusters.parts.kubelet.real_flags import flag_types
 
 SITE = Site(Machine.model_validate({"name": "a", "control-plane": True}), "v1.34.3", ("a",))
 CONFIG = "/var/lib/kubelet/config.yaml"
