@@ -3,6 +3,7 @@
 import subprocess
 
 from schedlab_clusters.kube.objects import condition, is_ready
+from schedlab_clusters.parts.kubelet.share import really_runs
 from schedlab_clusters.parts.settling import still_changing
 
 from .rig import asking, deployment, eventually, pod
@@ -140,7 +141,8 @@ def test_a_pod_that_cannot_last_or_become_ready_is_settled_and_does_not_count(ri
     eventually(lambda: rig.shown("crashes") == "CrashLoopBackOff" and is_ready(rig.pods("killed-later")[0]))
     assert rig.kubectl("logs", "crashes", "--previous") == "the cause\n"
     rig.settle()
-    assert not any(map(rig.cluster.snapshot().really_runs, rig.pods()))
+    snapshot = rig.cluster.snapshot()
+    assert not any(really_runs(each, snapshot) for each in rig.pods())
 
 
 def test_a_deferred_resize_is_granted_when_room_appears(rig):
