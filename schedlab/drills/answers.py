@@ -60,7 +60,7 @@ def shortcuts(drill: Drill) -> dict[str, list[str]]:
     keys = [service.key for service in drill.company.services]
     stripped, opened = drill.broken.copy(), drill.broken.copy()
     for key in keys:
-        pod = stripped.objects[key]["spec"]["template"]["spec"]
+        pod = stripped.pod_of(key)
         placement.allow_any_node(pod)
         placement.allow_any_neighbour(pod)
         pod["tolerations"] = [{"operator": "Exists"}]

@@ -15,10 +15,6 @@ class Chance:
     def __init__(self, *key: object) -> None:
         self._key, self._draws = "/".join(map(str, key)), 0
 
-    def branch(self, *name: object) -> "Chance":
-        """An independent series, which does not depend on how much was drawn from this one."""
-        return Chance(self._key, *name)
-
     def between(self, low: int, high: int) -> int:
         self._draws += 1
         return low + lot(self._key, self._draws) % (high - low + 1)

@@ -11,7 +11,7 @@ from schedlab_clusters.kube.index import Key
 from schedlab_clusters.kube.objects import Json, dig, labels_of, taint_text, taints_of
 from schedlab_clusters.kube.workload import KINDS as WORKLOAD_KINDS
 
-from .setup import NODE_GROUP, Setup, kubectl_name
+from .setup import NODE_GROUP, Setup, copy_of, kubectl_name
 
 Path = tuple[str | int, ...]
 # A node with this field has been drained. Like NODE_GROUP, it lets an action be written as a change to an object.
@@ -62,7 +62,7 @@ def changes_between(old: Mapping[Key, Json], new: Mapping[Key, Json]) -> list[Ch
 
 
 def as_yaml(objects: list[Json]) -> str:
-    return yaml.dump_all(json.loads(json.dumps(objects)), Dumper=yaml.CSafeDumper, sort_keys=False)
+    return yaml.dump_all(copy_of(objects), Dumper=yaml.CSafeDumper, sort_keys=False)
 
 
 def applying(obj: Json) -> str:

@@ -12,7 +12,7 @@ from .company.drawing import draw_company
 from .company.intents import Company, Service
 from .company.manifests import healthy_setup
 from .faults.base import Fault
-from .injection import Injection, broken_by
+from .injection import Injection
 from .model import Unprovable
 from .proof import Proof, Prover
 from .recipe import Recipe
@@ -55,7 +55,9 @@ def proved(injections: list[Injection]) -> Drill:
     if any(one.clashes_with(other) for one, other in combinations(injections, 2)):
         raise Unprovable("two faults change the same thing")
     company, healthy = injections[0].company, injections[0].healthy
-    broken = broken_by(injections, healthy)
+    broken = healthy.copy()
+    for injection in injections:
+        injection.inject(broken)
     return Drill(company, healthy, broken, injections, Prover(company, healthy).prove(injections, broken))
 
 

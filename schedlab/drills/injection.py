@@ -1,6 +1,5 @@
 """One fault with all its details drawn, which can be put into any copy of its company's setup."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -72,10 +71,3 @@ class Injection:
         pairs = (pair for pair in product(self.repair, other.repair) if pair[0].key == pair[1].key)
         edits = (edit for ours, theirs in pairs for edit in product(ours.edits, theirs.edits))
         return any(all(a == b for a, b in zip(one.path, two.path, strict=False)) for one, two in edits)
-
-
-def broken_by(injections: Iterable[Injection], healthy: Setup) -> Setup:
-    setup = healthy.copy()
-    for injection in injections:
-        injection.inject(setup)
-    return setup

@@ -1,6 +1,5 @@
 """The layout of a lab that stages a setup."""
 
-from schedlab_clusters.kube.index import Key
 from schedlab_clusters.kube.objects import Json, labels_of, taint_text, taints_of
 
 from .company.containers import profile_of
@@ -13,10 +12,10 @@ def layout_of(company: Company, setup: Setup) -> Json:
     groups = []
     for pool in company.pools:
         for node in pool.machines:
-            made = setup.objects[Key("Node", "", node.name)]
+            made = setup.named("Node", node.name)
             nodes.append({"name": node.name, **_machine(pool, labels_of(made), list(map(taint_text, taints_of(made))))})
         if group := pool.group:
-            sizes = setup.objects[Key(NODE_GROUP, "", group.name)]
+            sizes = setup.named(NODE_GROUP, group.name)
             groups.append(
                 {"name": group.name, "instance-type": group.instance_type}
                 | {"machine": _machine(pool, {pool.key: pool.name}, [pool.taint])}

@@ -49,6 +49,17 @@ class Setup:
         self.objects[Key.of(obj)] = obj
         return Key.of(obj)
 
+    def remove(self, obj: Json) -> None:
+        del self.objects[Key.of(obj)]
+
+    def named(self, kind: str, name: str) -> Json:
+        """An object that has no namespace."""
+        return self.objects[Key(kind, "", name)]
+
+    def pod_of(self, workload: Key) -> Json:
+        spec: Json = self.objects[workload]["spec"]["template"]["spec"]
+        return spec
+
     def of_kind(self, *kinds: str) -> list[Json]:
         return [obj for key, obj in self.objects.items() if key.kind in kinds]
 

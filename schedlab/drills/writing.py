@@ -10,7 +10,7 @@ from .chance import Chance
 from .company.checks import check, goals_of, guards_of, symptoms_of
 from .company.intents import Service
 from .company.manifests import OPS
-from .company.runbook import opening_of, quoted, runbook_of, title_of
+from .company.runbook import opening_of, quoted, runbook_of
 from .folder import Files, lab_files
 from .generator import Drill
 from .injection import Injection
@@ -28,7 +28,7 @@ _PODS_LEFT_BEHIND = (
 def files_of(drill: Drill) -> Files:
     company, size = drill.company, len(drill.injections)
     story = "\n\n".join([opening_of(company), "**Alerts**", "\n".join(_alerts(drill)), runbook_of(company)])
-    head: Json = {"title": title_of(company), "topics": [TOPIC], "level": LEVEL_NAMES[size - 1]}
+    head: Json = {"title": f"On call at {company.name}", "topics": [TOPIC], "level": LEVEL_NAMES[size - 1]}
     head |= {"minutes": _MINUTES_FOR_A_FAULT * size, "story": story + "\n"}
     rest = {"symptom": list(_starting_state(drill)), "goals": goals_of(company), "guards": guards_of(company)}
     texts = {"hints": [_hint(drill, number) for number in range(3)], "debrief": _debrief(drill)}

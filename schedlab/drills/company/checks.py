@@ -188,9 +188,10 @@ def nodes_of(company: Company) -> Iterator[Json]:
     for pool in company.pools:
         for node in pool.machines:
             state: Json = {"labels": {pool.key: pool.name, ZONE: node.zone}}
-            state |= ({"taints": [pool.taint]} if pool.taint else {}) | (
-                {"cordoned": True} if node is pool.spare else {}
-            )
+            if pool.taint:
+                state["taints"] = [pool.taint]
+            if node is pool.spare:
+                state["cordoned"] = True
             yield check("node-state", nodes=[node.name], **state)
 
 
@@ -199,12 +200,7 @@ def _policies(company: Company) -> Iterator[Json]:
         for end, nodes in (("min", group.min), ("max", group.max)):
             yield check("node-group", group=group.name, **{end: {"at-least": nodes, "at-most": nodes}})
     if quota := company.quota:
-        hard = {
-            "pods": str(quota.pods),
-            "requests.cpu": cpu_text(quota.cpu),
-            "requests.memory": memory_text(quota.memory),
-        }
-        for key, size in hard.items():
+        for key, size in quota.hard.items():
             yield check(
                 "quantities", object=f"{quota.namespace}/resourcequota/{quota.name}", equal={f"spec.hard.{key}": size}
             )

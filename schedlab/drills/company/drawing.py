@@ -35,7 +35,7 @@ def draw_company(key: str, level: int) -> Company:
     pools = _pools(chance, level, uses, domain=f"{re.sub('[^a-z]', '', name.lower().split()[0])}.test")
     namespaces = chance.shuffled(business.namespaces)[: 2 + (level > 1 and chance.percent(50))]
     services = _with_features(chance, _services(chance, level, business, uses, pools, namespaces))
-    services = _with_containers(chance.branch("containers"), services)
+    services = _with_containers(Chance(key, "company", "containers"), services)
     company = Company(
         name,
         business.does,
@@ -201,7 +201,7 @@ def _with_policy(chance: Chance, company: Company) -> Company:
         held = [each for each in company.services if each.namespace == namespaces[0]]
         # There is room for a rollout of every service at once.
         pods = sum(each.replicas + 2 for each in held)
-        cpu = sum((each.replicas + 2) * (each.cpu + (each.runtime.overhead if each.runtime else 0)) for each in held)
+        cpu = sum((each.replicas + 2) * each.cpu_with_overhead for each in held)
         memory = sum((each.replicas + 2) * each.memory for each in held)
         name = chance.pick(("compute", "team-share", "budget"))
         company = replace(company, quota=Quota(namespaces[0], name, pods, cpu + -cpu % 1000, memory + -memory % 1024))

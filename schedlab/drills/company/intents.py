@@ -159,6 +159,10 @@ class Service:
         return self.program.path if self.program else NGINX_PATHS[0]
 
     @property
+    def cpu_with_overhead(self) -> int:
+        return self.cpu + (self.runtime.overhead if self.runtime else 0)
+
+    @property
     def most_memory(self) -> int:
         """The highest limit that its own program may have."""
         return 2 * self.memory
@@ -192,6 +196,10 @@ class Quota:
     pods: int
     cpu: int
     memory: int
+
+    @property
+    def hard(self) -> dict[str, str]:
+        return {"pods": str(self.pods), "requests.cpu": cpu_text(self.cpu), "requests.memory": memory_text(self.memory)}
 
 
 @dataclass(frozen=True)

@@ -93,12 +93,7 @@ def _policies(company: Company) -> Iterator[Json]:
         yield manifest("StorageClass", "", volume.storage_class, provisioner="kubernetes.io/no-provisioner")
         yield _volume(volume)
     if quota := company.quota:
-        hard = {
-            "pods": str(quota.pods),
-            "requests.cpu": cpu_text(quota.cpu),
-            "requests.memory": memory_text(quota.memory),
-        }
-        yield manifest("ResourceQuota", quota.namespace, quota.name, spec={"hard": hard})
+        yield manifest("ResourceQuota", quota.namespace, quota.name, spec={"hard": quota.hard})
     if limits := company.limits:
         least, default = ({"memory": memory_text(size)} for size in (limits.least_memory, limits.default_memory_limit))
         sizes = {"type": "Container", "min": least, "default": default, "defaultRequest": dict(least)}

@@ -48,6 +48,11 @@ def also_require(pod: Json, key: str, value: str) -> None:
         pod.setdefault("nodeSelector", {})[key] = value
 
 
+def prefer_label(pod: Json, key: str, value: str, weight: int) -> None:
+    wish = {"weight": weight, "preference": {"matchExpressions": [requirement(key, "In", value)]}}
+    pod.setdefault("affinity", {}).setdefault("nodeAffinity", {})[PREFERRED] = [wish]
+
+
 def pod_term(app: str, topology_key: str) -> Json:
     return {"labelSelector": {"matchLabels": {"app": app}}, "topologyKey": topology_key}
 

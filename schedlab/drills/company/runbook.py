@@ -49,21 +49,13 @@ _BACKGROUNDS = (
 _COLUMNS = ("Service", "Kind", "Namespace", "Pool", "Replicas", "CPU", "Memory")
 
 
-def in_words(parts: Iterable[str]) -> str:
-    *others, last = parts
-    return f"{', '.join(others)} and {last}" if others else last
-
-
 def quoted(names: Iterable[str]) -> str:
-    return in_words(f"`{name}`" for name in names)
+    *others, last = (f"`{name}`" for name in names)
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def size_in_words(service: Service) -> str:
     return f"{cpu_text(service.cpu)} CPU and {memory_text(service.memory)}"
-
-
-def title_of(company: Company) -> str:
-    return f"On call at {company.name}"
 
 
 def opening_of(company: Company) -> str:
@@ -201,7 +193,7 @@ def _rules(company: Company) -> Iterator[str]:
         )
         yield (
             f"Probes are HTTP requests to the pod. A readiness probe must notice a hang within {READINESS_ACTS_WITHIN} "
-            f"seconds.{liveness * company.needs_simulator}"
+            f"seconds.{liveness if company.needs_simulator else ''}"
         )
     exception = " that can reach its volume" if any(service.volume for service in company.services) else ""
     unless = "Unless its entry says otherwise, a" if not all(each.requires_pool for each in company.services) else "A"

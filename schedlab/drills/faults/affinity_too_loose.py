@@ -1,8 +1,8 @@
+from schedlab_clusters.kube.objects import HOSTNAME
+
 from ..company import placement
-from ..company.intents import Company, Service
 from ..topics import CHOOSING_NODES
-from .base import Fault, Notes, Site, is_confined
-from .wrong_repairs import name_one_node
+from .base import Fault, Notes, Site, has_a_tainted_pool, is_a_deployment, is_confined
 
 
 class AffinityTooLoose(Fault):
@@ -10,13 +10,10 @@ class AffinityTooLoose(Fault):
     also allow far more than was meant.
     """
 
-    name = "affinity-too-loose"
     topic = CHOOSING_NODES
     lab = "required-or-preferred"
     forms = ("separate-terms", "exists", "not-in")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        return is_confined(service) and bool(service.pool.taint) and service.kind == "Deployment"
+    conditions = (is_confined, has_a_tainted_pool, is_a_deployment)
 
     def inject(self, site: Site) -> Notes:
         key, name = site.pool.key, site.pool.name
@@ -46,4 +43,5 @@ class AffinityTooLoose(Fault):
         )
 
     def repair_wrongly(self, site: Site) -> str:
-        return name_one_node(site)
+        placement.require_label(site.pod, HOSTNAME, site.pool.names[0], by_affinity=False)
+        return "Selecting one node by its name works until that node is replaced."

@@ -10,10 +10,10 @@ class AgentMissesNodes(Fault):
     count is simply too low.
     """
 
-    name = "agent-misses-nodes"
     topic = TAINTS
     lab = "agent-on-every-node"
     forms = ("no-tolerations", "wrong-effect", "selector")
+    repair_wrongly = staticmethod(tolerate_everything)
 
     def applies(self, service: Service, company: Company) -> bool:
         return service.is_agent
@@ -40,6 +40,3 @@ class AgentMissesNodes(Fault):
                 "The template needs no selector, and a toleration that matches the taint of each reserved pool.",
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return tolerate_everything(site)

@@ -12,10 +12,10 @@ class AntiAffinityTooWide(Fault):
     repel new ones that have a corrected template.
     """
 
-    name = "anti-affinity-too-wide"
     topic = SPREADING
     lab = "single-node-replicas"
     forms = ("zone", "pool", "operating-system")
+    repair_wrongly = staticmethod(drop_the_spreading)
 
     def applies(self, service: Service, company: Company) -> bool:
         return service.kind == "StatefulSet" and service.spread == "one-per-node"
@@ -33,6 +33,3 @@ class AntiAffinityTooWide(Fault):
                 "since the old ones still repel.",
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return drop_the_spreading(site)

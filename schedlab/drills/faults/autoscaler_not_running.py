@@ -1,27 +1,20 @@
-from schedlab_clusters.kube.index import Key
-
-from ..company.intents import Company, Service
-from ..setup import AUTOSCALER, NODE_GROUP, kubectl_name
+from ..setup import AUTOSCALER, kubectl_name
 from ..topics import NODE_GROUPS
-from .base import Fault, Notes, Site
+from .base import Fault, Notes, Site, is_in_a_group
 from .wrong_repairs import raise_the_minimum
 
 
 class AutoscalerNotRunning(Fault):
     """The cluster autoscaler is an ordinary Deployment. If a waiting pod has no event from it, check that it runs."""
 
-    name = "autoscaler-not-running"
     topic = NODE_GROUPS
     lab = "asg-limit"
     forms = ("scaled-to-zero", "pending")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        return bool(service.pool.group)
+    conditions = (is_in_a_group,)
+    repair_wrongly = staticmethod(raise_the_minimum)
 
     def inject(self, site: Site) -> Notes:
-        group = site.pool.group
-        assert group
-        site.setup.objects[Key(NODE_GROUP, "", group.name)]["size"] = group.min
+        site.group_sizes["size"] = site.group.min
         spec = site.setup.objects[AUTOSCALER]["spec"]
         if site.form == "scaled-to-zero":
             spec["replicas"] = 0
@@ -45,6 +38,3 @@ class AutoscalerNotRunning(Fault):
                 answer,
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return raise_the_minimum(site)

@@ -10,7 +10,6 @@ class BadRelease(Fault):
     may not be far enough.
     """
 
-    name = "bad-release"
     topic = MAINTENANCE
     lab = "roll-back"
     forms = ("last-release", "last-two-releases")

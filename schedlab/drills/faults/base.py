@@ -1,15 +1,17 @@
 """What a fault is, and what it is given to work on."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar
 
 from schedlab_clusters.kube.index import Key
 from schedlab_clusters.kube.objects import Json
 
 from ..chance import Chance
-from ..company.intents import Company, Pool, Service
-from ..setup import Setup, copy_of, kubectl_name
+from ..company.intents import Company, Group, Pool, Service
+from ..setup import NODE_GROUP, Setup, copy_of, kubectl_name
 
 
 @dataclass(frozen=True)
@@ -46,16 +48,25 @@ class Site:
     @property
     def pod(self) -> Json:
         """The spec in the workload's pod template."""
-        spec: Json = self.workload["spec"]["template"]["spec"]
-        return spec
+        return self.setup.pod_of(self.key)
 
     @property
     def container(self) -> Json:
         main: Json = self.pod["containers"][0]
         return main
 
+    @property
+    def group(self) -> Group:
+        """As the runbook has it."""
+        assert self.pool.group
+        return self.pool.group
+
+    @property
+    def group_sizes(self) -> Json:
+        return self.setup.named(NODE_GROUP, self.group.name)
+
     def node(self, name: str) -> Json:
-        return self.setup.objects[Key("Node", "", name)]
+        return self.setup.named("Node", name)
 
     def nearby(self, kind: str, name: str) -> Json:
         """An object in the service's namespace."""
@@ -97,15 +108,20 @@ class Site:
 class Fault(ABC):
     """A subclass's docstring is the lesson that the debrief draws. The repair is to undo what `inject` changed."""
 
-    name: ClassVar[str]
     topic: ClassVar[str]
     lab: ClassVar[str]  # the one that teaches it
     forms: ClassVar[tuple[str, ...]]
     needs_simulator: ClassVar[bool] = False  # whether it applies only to a company's own program
+    conditions: ClassVar[tuple[Callable[[Service], bool], ...]]  # a fault has either these or its own `applies`
 
-    @abstractmethod
+    @cached_property
+    def name(self) -> str:
+        """Its file's. Seeds and the learners' records depend on it."""
+        return self.__module__.rpartition(".")[2].replace("_", "-")
+
     def applies(self, service: Service, company: Company) -> bool:
         """It may say yes too often: a drill in which the fault does not show is drawn again."""
+        return all(holds(service) for holds in self.conditions)
 
     @abstractmethod
     def inject(self, site: Site) -> Notes: ...
@@ -129,10 +145,50 @@ def may_be_down(service: Service) -> bool:
     return not service.stays_up
 
 
-def can_lose_nodes(service: Service, company: Company) -> bool:
+def is_a_deployment(service: Service) -> bool:
+    return service.kind == "Deployment"
+
+
+def is_in_a_group(service: Service) -> bool:
+    return bool(service.pool.group)
+
+
+def is_hardened(service: Service) -> bool:
+    return service.is_hardened
+
+
+def is_exposed(service: Service) -> bool:
+    return service.is_exposed
+
+
+def has_no_selector(service: Service) -> bool:
+    return not service.requires_pool
+
+
+def has_a_tainted_pool(service: Service) -> bool:
+    return bool(service.pool.taint)
+
+
+def has_a_volume(service: Service) -> bool:
+    return bool(service.volume)
+
+
+def has_a_program(service: Service) -> bool:
+    return bool(service.program)
+
+
+def has_a_judged_probe(service: Service) -> bool:
+    """The simulator does not judge a probe of nginx with a mount, which could hold other settings or pages."""
+    return service.is_probed and not service.is_hardened
+
+
+def spreads_over_zones(service: Service) -> bool:
+    return service.spread == "zone"
+
+
+def can_lose_nodes(service: Service) -> bool:
     """Whether `Site.needed_nodes` would leave the rest of the company somewhere to run."""
-    is_limited = bool(service.volume or service.spread) or service.pool is not company.default_pool
-    return is_plain(service) and is_limited
+    return is_plain(service) and bool(service.volume or service.spread or service.pool.taint)
 
 
 def misspelt(word: str, chance: Chance) -> str:

@@ -1,5 +1,3 @@
-from schedlab_clusters.kube.index import Key
-
 from ..company.intents import Company, Service
 from ..topics import MAINTENANCE
 from .base import Fault, Notes, Site
@@ -10,7 +8,6 @@ class BudgetAllowsNothing(Fault):
     all of them.
     """
 
-    name = "budget-allows-nothing"
     topic = MAINTENANCE
     lab = "drain-blocked"
     forms = ("all-available", "none-unavailable", "percentage")
@@ -37,5 +34,5 @@ class BudgetAllowsNothing(Fault):
         )
 
     def repair_wrongly(self, site: Site) -> str:
-        del site.setup.objects[Key.of(site.nearby("PodDisruptionBudget", site.service.name))]
+        site.setup.remove(site.nearby("PodDisruptionBudget", site.service.name))
         return "With no budget, one drain may evict every replica at once."

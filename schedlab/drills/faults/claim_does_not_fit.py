@@ -1,6 +1,5 @@
-from ..company.intents import Company, Service
 from ..topics import CHOOSING_NODES
-from .base import Fault, Notes, Site, misspelt
+from .base import Fault, Notes, Site, has_a_volume, misspelt
 from .wrong_repairs import use_an_empty_dir
 
 
@@ -9,13 +8,11 @@ class ClaimDoesNotFit(Fault):
     edited on an unbound claim, so it has to be created again.
     """
 
-    name = "claim-does-not-fit"
     topic = CHOOSING_NODES
     lab = "claim-never-binds"
     forms = ("class", "size", "access-mode")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        return bool(service.volume)
+    conditions = (has_a_volume,)
+    repair_wrongly = staticmethod(use_an_empty_dir)
 
     def inject(self, site: Site) -> Notes:
         volume = site.service.volume
@@ -42,6 +39,3 @@ class ClaimDoesNotFit(Fault):
                 f"`ReadWriteOnce` and `{volume.storage_class}`.",
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return use_an_empty_dir(site)

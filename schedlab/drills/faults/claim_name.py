@@ -1,7 +1,6 @@
-from ..company.intents import Company, Service
 from ..setup import copy_of
 from ..topics import CHOOSING_NODES
-from .base import Fault, Notes, Site, misspelt
+from .base import Fault, Notes, Site, has_a_volume, misspelt
 
 
 class ClaimName(Fault):
@@ -9,13 +8,10 @@ class ClaimName(Fault):
     whose claim does not exist.
     """
 
-    name = "claim-name"
     topic = CHOOSING_NODES
     lab = "volume-in-another-zone"
     forms = ("misspelt", "volume-name", "old-name")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        return bool(service.volume)
+    conditions = (has_a_volume,)
 
     def inject(self, site: Site) -> Notes:
         volume = site.service.volume

@@ -12,10 +12,10 @@ class CommandNotFound(Fault):
     the container ends with `StartError` and has no log. Inside `sh -c`, the shell logs the error and exits with 127.
     """
 
-    name = "command-not-found"
     topic = MAINTENANCE
     lab = "crash-loop"
     forms = ("misspelt", "one-word", "in-a-shell")
+    repair_wrongly = staticmethod(only_sleep)
 
     def applies(self, service: Service, company: Company) -> bool:
         return service.has_command and may_be_down(service)
@@ -39,6 +39,3 @@ class CommandNotFound(Fault):
                 f"Set the container's `command` to `{json.dumps(COMMAND)}`.",
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return only_sleep(site)

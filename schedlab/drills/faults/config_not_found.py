@@ -1,5 +1,3 @@
-from schedlab_clusters.kube.index import Key
-
 from ..company.intents import Company, Service
 from ..topics import PLACEMENT
 from .base import Fault, Notes, Site
@@ -10,7 +8,6 @@ class ConfigNotFound(Fault):
     the key exist in the pod's own namespace.
     """
 
-    name = "config-not-found"
     topic = PLACEMENT
     lab = "pending-but-placed"
     forms = ("name-in-template", "key", "other-namespace")
@@ -24,7 +21,7 @@ class ConfigNotFound(Fault):
         source = site.container["env"][0]["valueFrom"]["configMapKeyRef"] if "env" in site.container else None
         config_map = site.nearby("ConfigMap", setting.config_map)
         if site.form == "other-namespace":
-            del site.setup.objects[Key.of(config_map)]
+            site.setup.remove(config_map)
             config_map["metadata"]["namespace"] = "default"
             site.setup.add(config_map)
             cause = f"The ConfigMap `{setting.config_map}` had been created in the namespace `default`."

@@ -1,6 +1,5 @@
 from schedlab_clusters.kube.objects import UNSCHEDULABLE
 
-from ..company.intents import Company, Service
 from ..company.runbook import quoted
 from ..topics import MAINTENANCE
 from .base import Fault, Notes, Site, can_lose_nodes
@@ -11,13 +10,10 @@ class CordonLeftOn(Fault):
     must stay so.
     """
 
-    name = "cordon-left-on"
     topic = MAINTENANCE
     lab = "drain-blocked"
     forms = ("needed-nodes", "one-more")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        return can_lose_nodes(service, company)
+    conditions = (can_lose_nodes,)
 
     def inject(self, site: Site) -> Notes:
         nodes = site.needed_nodes()

@@ -10,11 +10,11 @@ class FileNotMounted(Fault):
     `volumeMounts` puts them, and Kubernetes does not know where the program will look.
     """
 
-    name = "file-not-mounted"
     topic = MAINTENANCE
     lab = "crash-loop"
     forms = ("no-mount", "other-folder")
     needs_simulator = True
+    repair_wrongly = staticmethod(only_sleep)
 
     def applies(self, service: Service, company: Company) -> bool:
         return bool(service.program and service.program.file) and may_be_down(service)
@@ -38,6 +38,3 @@ class FileNotMounted(Fault):
                 f"In the container's `volumeMounts`, mount `{SETTINGS_VOLUME}` at `{file.folder}`.",
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return only_sleep(site)

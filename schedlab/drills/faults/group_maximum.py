@@ -1,9 +1,5 @@
-from schedlab_clusters.kube.index import Key
-
-from ..company.intents import Company, Service
-from ..setup import NODE_GROUP
 from ..topics import NODE_GROUPS
-from .base import Fault, Notes, Site
+from .base import Fault, Notes, Site, is_in_a_group
 from .wrong_repairs import ask_for_less
 
 
@@ -12,20 +8,16 @@ class GroupMaximum(Fault):
     scheduler's.
     """
 
-    name = "group-maximum"
     topic = NODE_GROUPS
     lab = "asg-limit"
     forms = ("one-short", "zero")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        return bool(service.pool.group)
+    conditions = (is_in_a_group,)
+    repair_wrongly = staticmethod(ask_for_less)
 
     def inject(self, site: Site) -> Notes:
-        group = site.pool.group
-        assert group
-        sizes = site.setup.objects[Key(NODE_GROUP, "", group.name)]
+        group = site.group
         most = group.size - 1 if site.form == "one-short" else 0
-        sizes |= {"min": min(group.min, most), "max": most, "size": most}
+        site.group_sizes.update(min=min(group.min, most), max=most, size=most)
         return Notes(
             f"The group `{group.name}` had a maximum of {most}, where the runbook has {group.max}.",
             (site.describe_pods, "aws autoscaling describe-auto-scaling-groups"),
@@ -35,6 +27,3 @@ class GroupMaximum(Fault):
                 f"Use `aws autoscaling update-auto-scaling-group` to set the limits to {group.min} and {group.max}.",
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return ask_for_less(site)

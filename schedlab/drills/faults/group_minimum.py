@@ -1,9 +1,5 @@
-from schedlab_clusters.kube.index import Key
-
-from ..company.intents import Company, Service
-from ..setup import NODE_GROUP
 from ..topics import NODE_GROUPS
-from .base import Fault, Notes, Site
+from .base import Fault, Notes, Site, is_in_a_group
 
 
 class GroupMinimum(Fault):
@@ -11,20 +7,16 @@ class GroupMinimum(Fault):
     until someone lowers it.
     """
 
-    name = "group-minimum"
     topic = NODE_GROUPS
     lab = "will-not-scale-down"
     forms = ("one-too-many", "fixed-size")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        return bool(service.pool.group)
+    conditions = (is_in_a_group,)
 
     def inject(self, site: Site) -> Notes:
-        group = site.pool.group
-        assert group
+        group = site.group
         least = group.size + 1
         most = least if site.form == "fixed-size" else group.max
-        site.setup.objects[Key(NODE_GROUP, "", group.name)] |= {"min": least, "max": most, "size": least}
+        site.group_sizes.update(min=least, max=most, size=least)
         return Notes(
             f"The group `{group.name}` had the limits {least} and {most}, "
             f"and the runbook has {group.min} and {group.max}.",
@@ -37,7 +29,7 @@ class GroupMinimum(Fault):
         )
 
     def repair_wrongly(self, site: Site) -> str:
-        site.setup.of_kind(NODE_GROUP)[0].update(min=site.service.replicas, max=site.service.replicas)
+        site.group_sizes.update(min=site.service.replicas, max=site.service.replicas)
         return (
             "Forcing the size by both limits lets the cloud end any node, busy or not, "
             "and the group can no longer grow."

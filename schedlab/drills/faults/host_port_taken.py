@@ -2,13 +2,11 @@ from ..company.intents import Company, Service
 from ..company.manifests import pod_for_pool, workload
 from ..topics import PLACEMENT
 from .base import Fault, Notes, Site, is_plain
-from .wrong_repairs import run_fewer_replicas
 
 
 class HostPortTaken(Fault):
     """Only one pod on a node can hold a host port. A service that is reached through a Service needs none."""
 
-    name = "host-port-taken"
     topic = PLACEMENT
     lab = "how-a-pod-is-placed"
     forms = ("own-replicas", "leftover")
@@ -39,4 +37,5 @@ class HostPortTaken(Fault):
         )
 
     def repair_wrongly(self, site: Site) -> str:
-        return run_fewer_replicas(site)
+        site.workload["spec"]["replicas"] = site.service.replicas - 1
+        return "Fewer replicas hide the waiting pods, and leave the service short of what the runbook asks for."

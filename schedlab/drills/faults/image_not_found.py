@@ -8,7 +8,6 @@ class ImageNotFound(Fault):
     the kubelet's events tell the rest.
     """
 
-    name = "image-not-found"
     topic = PLACEMENT
     lab = "pending-but-placed"
     forms = ("tag", "repository", "registry")

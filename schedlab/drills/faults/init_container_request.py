@@ -8,7 +8,6 @@ class InitContainerRequest(Fault):
     stays reserved after the init container has ended.
     """
 
-    name = "init-container-request"
     topic = RESOURCES
     lab = "share-a-node"
     forms = ("cpu", "memory")

@@ -1,5 +1,4 @@
 from ..company.intents import Company, Service, cpu_text, memory_text
-from ..setup import NODE_GROUP
 from ..topics import NODE_GROUPS
 from .base import Fault, Notes, Site
 
@@ -9,7 +8,6 @@ class LargerThanAnyNode(Fault):
     can never have a whole machine.
     """
 
-    name = "larger-than-any-node"
     topic = NODE_GROUPS
     lab = "wrong-pool-grows"
     forms = ("whole-cpu", "whole-memory")
@@ -35,5 +33,5 @@ class LargerThanAnyNode(Fault):
         )
 
     def repair_wrongly(self, site: Site) -> str:
-        site.setup.of_kind(NODE_GROUP)[0]["max"] = 10
+        site.group_sizes["max"] = 10
         return "More nodes of the same size do not help a pod that fits on none of them."

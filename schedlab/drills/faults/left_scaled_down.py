@@ -10,10 +10,10 @@ class LeftScaledDown(Fault):
     runbook shows that it asks for too few.
     """
 
-    name = "left-scaled-down"
     topic = MAINTENANCE
     lab = "node-not-ready"
     forms = ("to-zero", "by-one")
+    repair_wrongly = staticmethod(delete_the_pods)
 
     def applies(self, service: Service, company: Company) -> bool:
         return is_plain(service) and service.replicas > 1
@@ -29,6 +29,3 @@ class LeftScaledDown(Fault):
                 f"Scale it to {site.service.replicas}.",
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return delete_the_pods(site)

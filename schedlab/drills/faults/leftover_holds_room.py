@@ -10,10 +10,10 @@ class LeftoverHoldsRoom(Fault):
     reserved what.
     """
 
-    name = "leftover-holds-room"
     topic = RESOURCES
     lab = "requests-not-usage"
     forms = ("cpu", "memory")
+    repair_wrongly = staticmethod(ask_for_less)
 
     def applies(self, service: Service, company: Company) -> bool:
         return is_confined(service) and service.cpu >= 1000 and not company.policies_of(service)
@@ -35,6 +35,3 @@ class LeftoverHoldsRoom(Fault):
                 f"Delete the Deployment `{name}` in `{namespace}`.",
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return ask_for_less(site)

@@ -9,7 +9,6 @@ class LeftoverUsesQuota(Fault):
     that is refused need not be the one that uses too much.
     """
 
-    name = "leftover-uses-quota"
     topic = RESOURCES
     lab = "no-pod-at-all"
     forms = ("many-pods", "large-pod")

@@ -9,10 +9,10 @@ class LimitBecomesRequest(Fault):
     and the pod does.
     """
 
-    name = "limit-becomes-request"
     topic = RESOURCES
     lab = "requests-not-usage"
     forms = ("cpu", "memory")
+    repair_wrongly = staticmethod(ask_for_less)
 
     def applies(self, service: Service, company: Company) -> bool:
         return is_plain(service) and not company.policies_of(service) and not service.program
@@ -31,6 +31,3 @@ class LimitBecomesRequest(Fault):
                 f"Give the container a {site.form} request of `{right}`.",
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return ask_for_less(site)

@@ -1,5 +1,3 @@
-from schedlab_clusters.kube.objects import Json
-
 from ..company.intents import Company, Service, cpu_text, memory_text
 from ..company.manifests import manifest
 from ..topics import RESOURCES
@@ -12,10 +10,10 @@ class LimitRange(Fault):
     refusal is an event of the ReplicaSet.
     """
 
-    name = "limit-range"
     topic = RESOURCES
     lab = "no-pod-at-all"
     forms = ("default-below-request", "minimum-too-high", "second-range")
+    repair_wrongly = staticmethod(ask_for_less)
 
     def applies(self, service: Service, company: Company) -> bool:
         return company.limits in company.policies_of(service) and is_plain(service) and not service.program
@@ -37,12 +35,10 @@ class LimitRange(Fault):
                 "above the service's request."
             )
         else:
-            most: Json = {"type": "Container", "max": {"cpu": cpu_text(site.service.cpu - 20)}}
+            cpu = cpu_text(site.service.cpu - 20)
+            most = {"type": "Container", "max": {"cpu": cpu}}
             site.setup.add(manifest("LimitRange", limits.namespace, "trial", spec={"limits": [most]}))
-            cause = (
-                f"A second LimitRange, `trial`, allowed at most `{most['max']['cpu']}` of CPU. "
-                "It is not in the runbook."
-            )
+            cause = f"A second LimitRange, `trial`, allowed at most `{cpu}` of CPU. It is not in the runbook."
         return Notes(
             cause,
             (site.describe_replica_sets, site.kubectl("describe limitranges")),
@@ -52,6 +48,3 @@ class LimitRange(Fault):
                 f"Make the LimitRanges in `{limits.namespace}` agree with the runbook, and then restart the service.",
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return ask_for_less(site)

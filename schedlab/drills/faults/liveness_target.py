@@ -1,7 +1,6 @@
 from ..company.businesses import HEALTH_PATHS, PORTS
-from ..company.intents import Company, Service
 from ..topics import MAINTENANCE
-from .base import Fault, Notes, Site, may_be_down
+from .base import Fault, Notes, Site, has_a_program, may_be_down
 from .wrong_repairs import drop_the_liveness_probe
 
 _USUAL: dict[str, tuple[int | str, ...]] = {"port": PORTS, "path": HEALTH_PATHS}
@@ -12,15 +11,13 @@ class LivenessTarget(Fault):
     again, and the program's log shows no error.
     """
 
-    name = "liveness-target"
     topic = MAINTENANCE
     lab = "killed-while-starting"
     forms = ("port", "path")
     needs_simulator = True
-
-    def applies(self, service: Service, company: Company) -> bool:
-        # On real nodes such a pod is ready between its restarts, so a grade would depend on the moment.
-        return bool(service.program) and may_be_down(service)
+    # On real nodes such a pod is ready between its restarts, so a grade would depend on the moment.
+    conditions = (has_a_program, may_be_down)
+    repair_wrongly = staticmethod(drop_the_liveness_probe)
 
     def inject(self, site: Site) -> Notes:
         request = site.container["livenessProbe"]["httpGet"]
@@ -35,6 +32,3 @@ class LivenessTarget(Fault):
                 f"Set the liveness probe's {site.form} to `{right}`.",
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return drop_the_liveness_probe(site)

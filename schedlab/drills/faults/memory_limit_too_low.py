@@ -1,6 +1,6 @@
-from ..company.intents import Company, Service, memory_text
+from ..company.intents import memory_text
 from ..topics import RESOURCES
-from .base import Fault, Notes, Site, may_be_down
+from .base import Fault, Notes, Site, has_a_program, may_be_down
 
 
 class MemoryLimitTooLow(Fault):
@@ -8,14 +8,11 @@ class MemoryLimitTooLow(Fault):
     exit code 137. A request cannot be above its limit, so the two may have to rise together.
     """
 
-    name = "memory-limit-too-low"
     topic = RESOURCES
     lab = "out-of-memory"
     forms = ("older-size", "limit-only")
     needs_simulator = True
-
-    def applies(self, service: Service, company: Company) -> bool:
-        return bool(service.program) and may_be_down(service)
+    conditions = (has_a_program, may_be_down)
 
     def inject(self, site: Site) -> Notes:
         service, resources = site.service, site.container["resources"]

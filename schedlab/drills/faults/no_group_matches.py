@@ -1,11 +1,8 @@
-from schedlab_clusters.kube.index import Key
 from schedlab_clusters.kube.objects import ZONE
 
 from ..company import placement
-from ..company.intents import Company, Service
-from ..setup import NODE_GROUP
 from ..topics import NODE_GROUPS
-from .base import Fault, Notes, Site
+from .base import Fault, Notes, Site, is_in_a_group
 from .wrong_repairs import raise_the_minimum
 
 
@@ -14,33 +11,25 @@ class NoGroupMatches(Fault):
     pod would be refused there, the group does not grow.
     """
 
-    name = "no-group-matches"
     topic = NODE_GROUPS
     lab = "wrong-pool-grows"
     forms = ("instance-type", "zone", "toleration")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        return bool(service.pool.group)
+    conditions = (is_in_a_group,)
+    repair_wrongly = staticmethod(raise_the_minimum)
 
     def inject(self, site: Site) -> Notes:
-        group = site.pool.group
-        assert group
-        site.setup.objects[Key(NODE_GROUP, "", group.name)]["size"] = group.min
+        site.group_sizes["size"] = site.group.min
         if site.form == "toleration":
             del site.pod["tolerations"]
-            cause, answer = (
-                f"The template did not tolerate `{site.pool.taint}`.",
-                f"Add a toleration for `{site.pool.taint}`.",
-            )
+            cause = f"The template did not tolerate `{site.pool.taint}`."
+            answer = f"Add a toleration for `{site.pool.taint}`."
         else:
             key, value = (
                 (ZONE, "us-east-1f") if site.form == "zone" else ("node.kubernetes.io/instance-type", "m4.xlarge")
             )
             placement.also_require(site.pod, key, value)
-            cause, answer = (
-                f"The template required `{key}={value}`, which no group offers.",
-                f"Remove the requirement on `{key}`.",
-            )
+            cause = f"The template required `{key}={value}`, which no group offers."
+            answer = f"Remove the requirement on `{key}`."
         return Notes(
             cause,
             (site.describe_pods, site.get_workload, "aws autoscaling describe-auto-scaling-groups"),
@@ -50,6 +39,3 @@ class NoGroupMatches(Fault):
                 answer,
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return raise_the_minimum(site)

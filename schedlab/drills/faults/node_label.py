@@ -1,4 +1,3 @@
-from ..company.intents import Company, Service
 from ..company.runbook import quoted
 from ..topics import CHOOSING_NODES
 from .base import Fault, Notes, Site, can_lose_nodes, is_confined, misspelt
@@ -8,13 +7,11 @@ from .wrong_repairs import drop_the_pool
 class NodeLabel(Fault):
     """The fault can be in a node. When a template agrees with the runbook, compare the nodes with each other."""
 
-    name = "node-label"
     topic = CHOOSING_NODES
     lab = "label-removed"
     forms = ("missing", "misspelt-value", "misspelt-key")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        return is_confined(service) and can_lose_nodes(service, company)
+    conditions = (is_confined, can_lose_nodes)
+    repair_wrongly = staticmethod(drop_the_pool)
 
     def inject(self, site: Site) -> Notes:
         key, name, nodes = site.pool.key, site.pool.name, site.needed_nodes()
@@ -37,6 +34,3 @@ class NodeLabel(Fault):
                 f"Give {quoted(nodes)} the label `{site.pool.label}`.",
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return drop_the_pool(site)

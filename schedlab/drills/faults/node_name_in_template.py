@@ -9,7 +9,6 @@ class NodeNameInTemplate(Fault):
     copying a running pod's YAML into a template.
     """
 
-    name = "node-name-in-template"
     topic = PLACEMENT
     lab = "pinned-by-name"
     forms = ("own-pool", "reserved-node", "spare")

@@ -1,10 +1,9 @@
 from schedlab_clusters.kube.objects import taint_text
 
-from ..company.intents import Company, Service
 from ..company.manifests import taint_of
 from ..company.runbook import quoted
 from ..topics import TAINTS
-from .base import Fault, Notes, Site, is_confined, misspelt
+from .base import Fault, Notes, Site, has_a_tainted_pool, is_confined, misspelt
 from .wrong_repairs import tolerate_everything
 
 
@@ -13,22 +12,17 @@ class NodeTaint(Fault):
     check that each node does too.
     """
 
-    name = "node-taint"
     topic = TAINTS
     lab = "node-pools"
     forms = ("value", "key", "second-effect")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        return is_confined(service) and bool(service.pool.taint)
+    conditions = (is_confined, has_a_tainted_pool)
+    repair_wrongly = staticmethod(tolerate_everything)
 
     def inject(self, site: Site) -> Notes:
         right, nodes = taint_of(site.pool), site.needed_nodes()
         if site.form == "second-effect":
-            taints = [
-                right,
-                right
-                | {"value": "pending", "effect": "NoExecute" if site.pool.effect == "NoSchedule" else "NoSchedule"},
-            ]
+            other_effect = "NoExecute" if site.pool.effect == "NoSchedule" else "NoSchedule"
+            taints = [right, right | {"value": "pending", "effect": other_effect}]
         else:
             taints = [right | {site.form: misspelt(right[site.form], site.chance)}]
         for node in nodes:
@@ -43,6 +37,3 @@ class NodeTaint(Fault):
                 f"Make `{site.pool.taint}` the only taint on {quoted(nodes)}.",
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return tolerate_everything(site)

@@ -1,7 +1,6 @@
 from ..company.containers import NGINX_WRITES
-from ..company.intents import Company, Service
 from ..topics import MAINTENANCE
-from .base import Fault, Notes, Site, may_be_down
+from .base import Fault, Notes, Site, is_hardened, may_be_down
 
 
 class NowhereToWrite(Fault):
@@ -9,13 +8,10 @@ class NowhereToWrite(Fault):
     each folder where it writes.
     """
 
-    name = "nowhere-to-write"
     topic = MAINTENANCE
     lab = "crash-loop"
     forms = ("no-volume", "read-only-mount")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        return service.is_hardened and may_be_down(service)
+    conditions = (is_hardened, may_be_down)
 
     def inject(self, site: Site) -> Notes:
         name, path = site.chance.pick(list(NGINX_WRITES.items()))

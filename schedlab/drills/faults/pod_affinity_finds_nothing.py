@@ -12,10 +12,10 @@ class PodAffinityFindsNothing(Fault):
     `topologyKey`. By default it looks only in the pod's own namespace.
     """
 
-    name = "pod-affinity-finds-nothing"
     topic = SPREADING
     lab = "cache-beside-app"
     forms = ("label", "namespace", "topology-key")
+    repair_wrongly = staticmethod(drop_the_spreading)
 
     def applies(self, service: Service, company: Company) -> bool:
         return bool(service.beside)
@@ -44,6 +44,3 @@ class PodAffinityFindsNothing(Fault):
                 f"Make the term select `app={other.name}` in `{other.namespace}`, with the `topologyKey` `{HOSTNAME}`.",
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return drop_the_spreading(site)

@@ -1,8 +1,5 @@
-from schedlab_clusters.kube.index import Key
-
 from ..company.intents import Company, Service
 from ..company.manifests import manifest, pod_for_pool, workload
-from ..setup import NODE_GROUP
 from ..topics import NODE_GROUPS
 from .base import Fault, Notes, Site
 
@@ -12,7 +9,6 @@ class PodBlocksScaleDown(Fault):
     local storage, or with `safe-to-evict: "false"`.
     """
 
-    name = "pod-blocks-scale-down"
     topic = NODE_GROUPS
     lab = "will-not-scale-down"
     forms = ("bare-pod", "annotation", "local-storage")
@@ -21,9 +17,8 @@ class PodBlocksScaleDown(Fault):
         return bool(service.pool.group) and not company.policies_of(service)
 
     def inject(self, site: Site) -> Notes:
-        group, name = site.pool.group, site.chance.pick(("debug-shell", "one-off-export", "scratch"))
-        assert group
-        site.setup.objects[Key(NODE_GROUP, "", group.name)]["size"] = group.size + 1
+        name = site.chance.pick(("debug-shell", "one-off-export", "scratch"))
+        site.group_sizes["size"] = site.group.size + 1
         # It is too large to share a node with the service, and small enough for its node to count as underused.
         pod = pod_for_pool(name, site.pool, site.pool.cpu * 3 // 8, 512)
         leftover = workload("Deployment", site.service.namespace, name, 1, pod)
@@ -46,5 +41,5 @@ class PodBlocksScaleDown(Fault):
         )
 
     def repair_wrongly(self, site: Site) -> str:
-        site.setup.of_kind(NODE_GROUP)[0]["max"] = site.service.replicas
+        site.group_sizes["max"] = site.service.replicas
         return "A lower maximum lets the cloud end any node, busy or not, and the group can no longer grow."

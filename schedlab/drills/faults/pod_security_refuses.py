@@ -1,10 +1,8 @@
-from schedlab_clusters.kube.index import Key
 from schedlab_clusters.kube.objects import labels_of
 
 from ..company.containers import ENFORCE
-from ..company.intents import Company, Service
 from ..topics import PLACEMENT
-from .base import Fault, Notes, Site, may_be_down
+from .base import Fault, Notes, Site, is_hardened, may_be_down
 from .wrong_repairs import delete_the_pods
 
 
@@ -13,13 +11,10 @@ class PodSecurityRefuses(Fault):
     ReplicaSet's event lists every field that must change.
     """
 
-    name = "pod-security-refuses"
     topic = PLACEMENT
     lab = "refused-at-admission"
     forms = ("no-seccomp", "added-capability", "may-escalate")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        return service.is_hardened and may_be_down(service)
+    conditions = (is_hardened, may_be_down)
 
     def inject(self, site: Site) -> Notes:
         context = site.container["securityContext"]
@@ -46,6 +41,6 @@ class PodSecurityRefuses(Fault):
         )
 
     def repair_wrongly(self, site: Site) -> str:
-        labels_of(site.setup.objects[Key("Namespace", "", site.service.namespace)])[ENFORCE] = "privileged"
+        labels_of(site.setup.named("Namespace", site.service.namespace))[ENFORCE] = "privileged"
         delete_the_pods(site)
         return "A lower Pod Security level lets the pods in, and weakens the rules for every pod in the namespace."

@@ -1,8 +1,7 @@
 from ..company import placement
-from ..company.intents import Company, Service
 from ..company.manifests import taint_of
 from ..topics import TAINTS
-from .base import Fault, Notes, Site, is_plain
+from .base import Fault, Notes, Site, has_no_selector, is_plain
 
 
 class PoolLeftOpen(Fault):
@@ -10,13 +9,10 @@ class PoolLeftOpen(Fault):
     back does not move the pods that are already there.
     """
 
-    name = "pool-left-open"
     topic = TAINTS
     lab = "node-pools"
     forms = ("no-taint", "only-preference")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        return is_plain(service) and not service.requires_pool
+    conditions = (is_plain, has_no_selector)
 
     def inject(self, site: Site) -> Notes:
         pool = site.chance.pick(site.company.reserved_pools)

@@ -1,7 +1,6 @@
 from ..company import placement
-from ..company.intents import Company, Service
 from ..topics import TAINTS
-from .base import Fault, Notes, Site, is_confined
+from .base import Fault, Notes, Site, has_a_tainted_pool, is_a_deployment, is_confined
 from .wrong_repairs import delete_the_pods
 
 
@@ -10,23 +9,17 @@ class PoolNotRequired(Fault):
     does that.
     """
 
-    name = "pool-not-required"
     topic = TAINTS
     lab = "permission-not-attraction"
     forms = ("nothing", "preference", "toleration-only-by-key")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        return is_confined(service) and bool(service.pool.taint) and service.kind == "Deployment"
+    conditions = (is_confined, has_a_tainted_pool, is_a_deployment)
+    repair_wrongly = staticmethod(delete_the_pods)
 
     def inject(self, site: Site) -> Notes:
         placement.allow_any_node(site.pod)
         cause = "The template tolerated the pool's taint, and required nothing of its node."
         if site.form == "preference":
-            wish = {
-                "weight": 1,
-                "preference": {"matchExpressions": [placement.requirement(site.pool.key, "In", site.pool.name)]},
-            }
-            placement.set_affinity(site.pod, "nodeAffinity", {placement.PREFERRED: [wish]})
+            placement.prefer_label(site.pod, site.pool.key, site.pool.name, weight=1)
             cause = "The template only preferred its pool, and the pool had no room when the pods were placed."
         elif site.form == "toleration-only-by-key":
             site.pod["tolerations"] = [{"key": site.pool.taint_key, "operator": "Exists"}]
@@ -40,6 +33,3 @@ class PoolNotRequired(Fault):
                 f"Make the template require `{site.pool.label}`, and keep its toleration.",
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return delete_the_pods(site)

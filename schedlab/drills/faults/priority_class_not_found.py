@@ -1,5 +1,3 @@
-from schedlab_clusters.kube.index import Key
-
 from ..company.intents import Company, Service
 from ..topics import RESOURCES
 from .base import Fault, Notes, Site, misspelt
@@ -10,7 +8,6 @@ class PriorityClassNotFound(Fault):
     is saved.
     """
 
-    name = "priority-class-not-found"
     topic = RESOURCES
     lab = "priority-and-preemption"
     forms = ("misspelt", "deleted")
@@ -22,7 +19,7 @@ class PriorityClassNotFound(Fault):
         priority = site.service.priority
         assert priority
         if site.form == "deleted":
-            del site.setup.objects[Key("PriorityClass", "", priority.name)]
+            site.setup.remove(site.setup.named("PriorityClass", priority.name))
             cause = f"The PriorityClass `{priority.name}` did not exist."
             answer = (
                 f"Create the PriorityClass `{priority.name}` with the value {priority.value}, "

@@ -1,5 +1,3 @@
-from schedlab_clusters.kube.index import Key
-
 from ..company.intents import Company, Service, cpu_text, memory_text
 from ..topics import RESOURCES
 from .base import Fault, Notes, Site, is_plain
@@ -10,13 +8,12 @@ class QuotaTooLow(Fault):
     after ever longer delays, and a restart makes it try at once.
     """
 
-    name = "quota-too-low"
     topic = RESOURCES
     lab = "no-pod-at-all"
     forms = ("pods", "requests.cpu", "requests.memory")
 
     def applies(self, service: Service, company: Company) -> bool:
-        return bool(company.quota) and company.quota in company.policies_of(service) and is_plain(service)
+        return company.quota in company.policies_of(service) and is_plain(service)
 
     def inject(self, site: Site) -> Notes:
         quota = site.company.quota
@@ -27,9 +24,7 @@ class QuotaTooLow(Fault):
         counts = [(each, each.replicas) for each in others] + [(site.service, site.service.replicas - 1)]
         figure = {
             "pods": str(sum(count for _, count in counts)),
-            "requests.cpu": cpu_text(
-                sum(n * (each.cpu + (each.runtime.overhead if each.runtime else 0)) for each, n in counts)
-            ),
+            "requests.cpu": cpu_text(sum(count * each.cpu_with_overhead for each, count in counts)),
             "requests.memory": memory_text(sum(count * each.memory for each, count in counts)),
         }[site.form]
         hard = site.nearby("ResourceQuota", quota.name)["spec"]["hard"]
@@ -46,5 +41,5 @@ class QuotaTooLow(Fault):
         )
 
     def repair_wrongly(self, site: Site) -> str:
-        del site.setup.objects[Key.of(next(iter(site.setup.of_kind("ResourceQuota"))))]
+        site.setup.remove(site.setup.of_kind("ResourceQuota")[0])
         return "Deleting the quota removes the limit that protects the other teams."

@@ -1,7 +1,6 @@
 from ..company.businesses import HEALTH_PATHS
-from ..company.intents import Company, Service
 from ..topics import MAINTENANCE
-from .base import Fault, Notes, Site, may_be_down, misspelt
+from .base import Fault, Notes, Site, has_a_judged_probe, may_be_down, misspelt
 
 
 class ReadinessPath(Fault):
@@ -9,14 +8,10 @@ class ReadinessPath(Fault):
     that the probe asks for a page that the program does not have.
     """
 
-    name = "readiness-path"
     topic = MAINTENANCE
     lab = "never-ready"
     forms = ("other-programs", "misspelt")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        # The simulator does not judge a probe of nginx with a mount, which could hold other settings or pages.
-        return service.is_probed and not service.is_hardened and may_be_down(service)
+    conditions = (has_a_judged_probe, may_be_down)
 
     def inject(self, site: Site) -> Notes:
         right = site.service.path

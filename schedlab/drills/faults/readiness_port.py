@@ -1,9 +1,7 @@
 from ..company.businesses import PORTS
 from ..company.containers import PORT_NAME
-from ..company.intents import Company, Service
 from ..topics import MAINTENANCE
-from .base import Fault, Notes, Site, may_be_down
-from .wrong_repairs import drop_the_readiness_probe
+from .base import Fault, Notes, Site, has_a_judged_probe, may_be_down
 
 
 class ReadinessPort(Fault):
@@ -11,14 +9,10 @@ class ReadinessPort(Fault):
     that gets `connection refused` keeps the pod out of its Service, and never restarts it.
     """
 
-    name = "readiness-port"
     topic = MAINTENANCE
     lab = "never-ready"
     forms = ("number", "named-port")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        # The simulator does not judge a probe of nginx with a mount, which could hold other settings or pages.
-        return service.is_probed and not service.is_hardened and may_be_down(service)
+    conditions = (has_a_judged_probe, may_be_down)
 
     def inject(self, site: Site) -> Notes:
         right, request = site.service.port, site.container["readinessProbe"]["httpGet"]
@@ -39,4 +33,5 @@ class ReadinessPort(Fault):
         )
 
     def repair_wrongly(self, site: Site) -> str:
-        return drop_the_readiness_probe(site)
+        del site.container["readinessProbe"]
+        return "With no readiness probe every pod is ready at once, and so a broken one gets requests too."

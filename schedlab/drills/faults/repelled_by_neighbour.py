@@ -11,10 +11,10 @@ class RepelledByNeighbour(Fault):
     one that waits.
     """
 
-    name = "repelled-by-neighbour"
     topic = SPREADING
     lab = "cache-beside-app"
     forms = ("names-the-service", "selects-everything")
+    repair_wrongly = staticmethod(drop_the_pool)
 
     def applies(self, service: Service, company: Company) -> bool:
         return not service.is_hardened and is_confined(service) and bool(service.pool.taint) and not service.beside
@@ -36,6 +36,3 @@ class RepelledByNeighbour(Fault):
                 f"Delete the Deployment `{name}`. The scheduler tries the waiting pods again within about 35 s.",
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return drop_the_pool(site)

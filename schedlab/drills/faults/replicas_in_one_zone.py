@@ -1,8 +1,7 @@
 from schedlab_clusters.kube.objects import HOSTNAME, ZONE
 
-from ..company.intents import Company, Service
 from ..topics import SPREADING
-from .base import Fault, Notes, Site
+from .base import Fault, Notes, Site, spreads_over_zones
 from .wrong_repairs import delete_the_pods
 
 
@@ -11,13 +10,11 @@ class ReplicasInOneZone(Fault):
     counts only the pods that it selects.
     """
 
-    name = "replicas-in-one-zone"
     topic = SPREADING
     lab = "survive-a-zone"
     forms = ("no-constraint", "by-node", "wrong-selector")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        return service.spread == "zone"
+    conditions = (spreads_over_zones,)
+    repair_wrongly = staticmethod(delete_the_pods)
 
     def inject(self, site: Site) -> Notes:
         (constraint,) = site.pod["topologySpreadConstraints"]
@@ -42,6 +39,3 @@ class ReplicasInOneZone(Fault):
                 "If the rollout ends uneven, restart once more.",
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return delete_the_pods(site)

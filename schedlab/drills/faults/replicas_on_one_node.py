@@ -12,10 +12,10 @@ class ReplicasOnOneNode(Fault):
     own labels says so.
     """
 
-    name = "replicas-on-one-node"
     topic = SPREADING
     lab = "single-node-replicas"
     forms = ("no-constraint", "wrong-selector", "large-skew")
+    repair_wrongly = staticmethod(delete_the_pods)
 
     def applies(self, service: Service, company: Company) -> bool:
         return is_plain(service) and service.kind == "Deployment" and service.spread in ("node", "one-per-node")
@@ -46,6 +46,3 @@ class ReplicasOnOneNode(Fault):
                 "as hard as the runbook says.",
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return delete_the_pods(site)

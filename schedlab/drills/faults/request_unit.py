@@ -9,10 +9,10 @@ class RequestUnit(Fault):
     warns of it.
     """
 
-    name = "request-unit"
     topic = RESOURCES
     lab = "requests-not-usage"
     forms = ("cores", "gibibytes", "extra-digits")
+    repair_wrongly = staticmethod(ask_for_less)
 
     def applies(self, service: Service, company: Company) -> bool:
         return is_plain(service) and not company.policies_of(service) and not service.program
@@ -36,6 +36,3 @@ class RequestUnit(Fault):
                 f"Set the {resource} request to `{right}`.",
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return ask_for_less(site)

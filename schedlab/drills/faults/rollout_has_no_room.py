@@ -8,7 +8,6 @@ class RolloutHasNoRoom(Fault):
     stop an old one first. The default of 25% unavailable is rounded down.
     """
 
-    name = "rollout-has-no-room"
     topic = SPREADING
     lab = "rollout-deadlock"
     forms = ("default-strategy", "none-unavailable")

@@ -1,19 +1,15 @@
-from ..company.intents import Company, Service
 from ..setup import kubectl_name
 from ..topics import MAINTENANCE
-from .base import Fault, Notes, Site, is_plain, with_release
+from .base import Fault, Notes, Site, is_a_deployment, is_plain, with_release
 
 
 class RolloutPaused(Fault):
     """A paused Deployment accepts changes to its template and acts on none of them. It writes no event about that."""
 
-    name = "rollout-paused"
     topic = MAINTENANCE
     lab = "roll-back"
     forms = ("before-a-release", "since-creation")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        return is_plain(service) and service.kind == "Deployment"
+    conditions = (is_plain, is_a_deployment)
 
     def inject(self, site: Site) -> Notes:
         if site.form == "before-a-release":

@@ -1,7 +1,6 @@
 from ..company.containers import NGINX_USER
-from ..company.intents import Company, Service
 from ..topics import PLACEMENT
-from .base import Fault, Notes, Site, may_be_down
+from .base import Fault, Notes, Site, is_hardened, may_be_down
 
 
 class RunsAsRoot(Fault):
@@ -9,13 +8,10 @@ class RunsAsRoot(Fault):
     pod. The kubelet then finds that the image would run as root, and does not start it.
     """
 
-    name = "runs-as-root"
     topic = PLACEMENT
     lab = "refused-at-admission"
     forms = ("no-user", "group-for-user")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        return service.is_hardened and may_be_down(service)
+    conditions = (is_hardened, may_be_down)
 
     def inject(self, site: Site) -> Notes:
         context = site.pod["securityContext"]

@@ -1,5 +1,3 @@
-from schedlab_clusters.kube.index import Key
-
 from ..company.intents import Company, Service
 from ..topics import CHOOSING_NODES
 from .base import Fault, Notes, Site
@@ -10,7 +8,6 @@ class RuntimeClassSelector(Fault):
     and keeps that selector after the class is corrected.
     """
 
-    name = "runtime-class-selector"
     topic = CHOOSING_NODES
     lab = "selector-mismatch"
     forms = ("label-not-set", "other-system")
@@ -26,7 +23,7 @@ class RuntimeClassSelector(Fault):
             if site.form == "label-not-set"
             else ("kubernetes.io/os", "windows")
         )
-        site.setup.objects[Key("RuntimeClass", "", runtime.name)]["scheduling"] = {"nodeSelector": {key: value}}
+        site.setup.named("RuntimeClass", runtime.name)["scheduling"] = {"nodeSelector": {key: value}}
         return Notes(
             f"The RuntimeClass `{runtime.name}` added the selector `{key}={value}` to each pod, "
             "and no node has that label.",

@@ -1,5 +1,3 @@
-from schedlab_clusters.kube.index import Key
-
 from ..company.intents import Company, Service, cpu_text
 from ..topics import RESOURCES
 from .base import Fault, Notes, Site
@@ -11,10 +9,10 @@ class RuntimeOverhead(Fault):
     in the template.
     """
 
-    name = "runtime-overhead"
     topic = RESOURCES
     lab = "requests-not-usage"
     forms = ("cores", "extra-digits")
+    repair_wrongly = staticmethod(ask_for_less)
 
     def applies(self, service: Service, company: Company) -> bool:
         return bool(service.runtime) and not company.policies_of(service)
@@ -23,7 +21,7 @@ class RuntimeOverhead(Fault):
         runtime = site.service.runtime
         assert runtime
         wrong = str(runtime.overhead) if site.form == "cores" else cpu_text(runtime.overhead * 200)
-        site.setup.objects[Key("RuntimeClass", "", runtime.name)]["overhead"]["podFixed"]["cpu"] = wrong
+        site.setup.named("RuntimeClass", runtime.name)["overhead"]["podFixed"]["cpu"] = wrong
         return Notes(
             f"The RuntimeClass `{runtime.name}` added `{wrong}` CPU to each pod, "
             f"where `{cpu_text(runtime.overhead)}` was meant.",
@@ -36,6 +34,3 @@ class RuntimeOverhead(Fault):
                 "Then delete the waiting pods.",
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return ask_for_less(site)

@@ -1,4 +1,3 @@
-from ..company.intents import Company, Service
 from ..topics import PLACEMENT
 from .base import Fault, Notes, Site, is_plain, misspelt
 from .wrong_repairs import delete_the_pods
@@ -9,13 +8,11 @@ class SchedulerName(Fault):
     has no events.
     """
 
-    name = "scheduler-name"
     topic = PLACEMENT
     lab = "scheduler-down"
     forms = ("misspelt", "not-installed", "process-name")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        return is_plain(service)
+    conditions = (is_plain,)
+    repair_wrongly = staticmethod(delete_the_pods)
 
     def inject(self, site: Site) -> Notes:
         names = {
@@ -33,6 +30,3 @@ class SchedulerName(Fault):
                 "Remove `schedulerName` from the template, or set it to `default-scheduler`.",
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return delete_the_pods(site)

@@ -1,4 +1,3 @@
-from ..company.intents import Company, Service
 from ..topics import PLACEMENT
 from .base import Fault, Notes, Site, is_plain
 from .wrong_repairs import delete_the_pods
@@ -9,13 +8,11 @@ class SchedulingGate(Fault):
     it needs a controller that removes it.
     """
 
-    name = "scheduling-gate"
     topic = PLACEMENT
     lab = "how-a-pod-is-placed"
     forms = ("one-gate", "two-gates")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        return is_plain(service)
+    conditions = (is_plain,)
+    repair_wrongly = staticmethod(delete_the_pods)
 
     def inject(self, site: Site) -> Notes:
         names = site.chance.shuffled(("queue.test/admission", "billing.test/approved", "scanner.test/image-checked"))
@@ -32,6 +29,3 @@ class SchedulingGate(Fault):
                 "Removing it only from the pods lasts until they are replaced.",
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return delete_the_pods(site)

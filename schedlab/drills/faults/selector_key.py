@@ -1,5 +1,4 @@
 from ..company import placement
-from ..company.intents import Company, Service
 from ..topics import CHOOSING_NODES
 from .base import Fault, Notes, Site, is_confined, misspelt
 
@@ -9,13 +8,10 @@ class SelectorKey(Fault):
     right one.
     """
 
-    name = "selector-key"
     topic = CHOOSING_NODES
     lab = "selector-mismatch"
     forms = ("prefix", "other-word", "misspelt")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        return is_confined(service)
+    conditions = (is_confined,)
 
     def inject(self, site: Site) -> Notes:
         prefix, slash, word = site.pool.key.rpartition("/")

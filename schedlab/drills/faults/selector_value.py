@@ -1,5 +1,4 @@
 from ..company import placement
-from ..company.intents import Company, Service
 from ..topics import CHOOSING_NODES
 from .base import Fault, Notes, Site, is_confined, misspelt
 from .wrong_repairs import drop_the_pool
@@ -10,13 +9,11 @@ class SelectorValue(Fault):
     the labels yourself.
     """
 
-    name = "selector-value"
     topic = CHOOSING_NODES
     lab = "selector-mismatch"
     forms = ("misspelt", "capital", "old-name", "empty")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        return is_confined(service)
+    conditions = (is_confined,)
+    repair_wrongly = staticmethod(drop_the_pool)
 
     def inject(self, site: Site) -> Notes:
         name = site.pool.name
@@ -37,6 +34,3 @@ class SelectorValue(Fault):
                 f"Make the template require `{site.pool.label}`.",
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return drop_the_pool(site)

@@ -1,6 +1,5 @@
-from ..company.intents import Company, Service
 from ..topics import MAINTENANCE
-from .base import Fault, Notes, Site, may_be_down, misspelt
+from .base import Fault, Notes, Site, is_exposed, may_be_down, misspelt
 
 
 class ServiceSelector(Fault):
@@ -8,13 +7,10 @@ class ServiceSelector(Fault):
     matches nothing is not an error, so there is no event: the Service only has no endpoints.
     """
 
-    name = "service-selector"
     topic = MAINTENANCE
     lab = "service-selects-nothing"
     forms = ("value", "key", "one-label-more")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        return service.is_exposed and may_be_down(service)
+    conditions = (is_exposed, may_be_down)
 
     def inject(self, site: Site) -> Notes:
         name, chance = site.service.name, site.chance

@@ -1,8 +1,7 @@
 from ..company.businesses import PORTS
 from ..company.containers import PORT_NAME
-from ..company.intents import Company, Service
 from ..topics import MAINTENANCE
-from .base import Fault, Notes, Site, may_be_down
+from .base import Fault, Notes, Site, is_exposed, may_be_down
 
 
 class ServiceTargetPort(Fault):
@@ -10,13 +9,10 @@ class ServiceTargetPort(Fault):
     there, and a name is looked up in each pod's `ports`. A readiness probe asks the pod directly, so it still passes.
     """
 
-    name = "service-target-port"
     topic = MAINTENANCE
     lab = "service-selects-nothing"
     forms = ("number", "name")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        return service.is_exposed and may_be_down(service)
+    conditions = (is_exposed, may_be_down)
 
     def inject(self, site: Site) -> Notes:
         name, right = site.service.name, site.service.port

@@ -9,11 +9,11 @@ class SlowStartKilled(Fault):
     `failureThreshold` times `periodSeconds` for the start. If that is too short, every new container is stopped too.
     """
 
-    name = "slow-start-killed"
     topic = MAINTENANCE
     lab = "killed-while-starting"
     forms = ("no-startup-probe", "impatient-startup-probe")
     needs_simulator = True
+    repair_wrongly = staticmethod(drop_the_liveness_probe)
 
     def applies(self, service: Service, company: Company) -> bool:
         return bool(service.program and service.program.start_seconds) and may_be_down(service)
@@ -37,6 +37,3 @@ class SlowStartKilled(Fault):
                 advice,
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return drop_the_liveness_probe(site)

@@ -8,7 +8,6 @@ class StaleMember(Fault):
     not replace a pod that the wrong one left waiting. That pod has to be deleted.
     """
 
-    name = "stale-member"
     topic = MAINTENANCE
     lab = "stuck-statefulset"
     forms = ("first-release", "update")

@@ -1,7 +1,6 @@
 from schedlab_clusters.kube.objects import HOSTNAME
 
 from ..company import placement
-from ..company.intents import Company, Service
 from ..topics import CHOOSING_NODES
 from .base import Fault, Notes, Site, is_confined
 from .wrong_repairs import drop_the_pool
@@ -12,13 +11,11 @@ class StaleRequirement(Fault):
     stops the pod, however right the others are.
     """
 
-    name = "stale-requirement"
     topic = CHOOSING_NODES
     lab = "required-or-preferred"
     forms = ("architecture", "operating-system", "disk", "retired-node")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        return is_confined(service)
+    conditions = (is_confined,)
+    repair_wrongly = staticmethod(drop_the_pool)
 
     def inject(self, site: Site) -> Notes:
         key, value = {
@@ -37,6 +34,3 @@ class StaleRequirement(Fault):
                 f"Remove the requirement on `{key}`, and keep the one on `{site.pool.key}`.",
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return drop_the_pool(site)

@@ -1,6 +1,5 @@
 from schedlab_clusters.kube.objects import taint_text
 
-from ..company.intents import Company, Service
 from ..company.runbook import quoted
 from ..topics import MAINTENANCE
 from .base import Fault, Notes, Site, can_lose_nodes
@@ -12,13 +11,11 @@ class TaintLeftOn(Fault):
     show it.
     """
 
-    name = "taint-left-on"
     topic = MAINTENANCE
     lab = "node-not-ready"
     forms = ("no-schedule", "no-execute")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        return can_lose_nodes(service, company)
+    conditions = (can_lose_nodes,)
+    repair_wrongly = staticmethod(tolerate_everything)
 
     def inject(self, site: Site) -> Notes:
         key, value = site.chance.pick(
@@ -38,6 +35,3 @@ class TaintLeftOn(Fault):
                 "restart their service.",
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return tolerate_everything(site)

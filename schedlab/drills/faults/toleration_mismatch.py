@@ -1,7 +1,6 @@
-from ..company.intents import Company, Service
 from ..company.manifests import toleration_of
 from ..topics import TAINTS
-from .base import Fault, Notes, Site, is_confined, misspelt
+from .base import Fault, Notes, Site, has_a_tainted_pool, is_confined, misspelt
 from .wrong_repairs import tolerate_everything
 
 
@@ -10,13 +9,11 @@ class TolerationMismatch(Fault):
     `operator: Exists` an absent value means an empty one.
     """
 
-    name = "toleration-mismatch"
     topic = TAINTS
     lab = "taint-effects"
     forms = ("effect", "value", "key", "no-value")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        return is_confined(service) and bool(service.pool.taint)
+    conditions = (is_confined, has_a_tainted_pool)
+    repair_wrongly = staticmethod(tolerate_everything)
 
     def inject(self, site: Site) -> Notes:
         toleration = toleration_of(site.pool)
@@ -39,6 +36,3 @@ class TolerationMismatch(Fault):
                 f"Make the toleration match `{site.pool.taint}`.",
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return tolerate_everything(site)

@@ -1,22 +1,17 @@
 from schedlab_clusters.kube.objects import NOT_READY, UNREACHABLE
 
-from ..company.intents import Company, Service
 from ..company.manifests import toleration_of
 from ..topics import TAINTS
-from .base import Fault, Notes, Site, is_confined
-from .wrong_repairs import remove_the_taint
+from .base import Fault, Notes, Site, has_a_tainted_pool, is_confined
 
 
 class TolerationMissing(Fault):
     """A selector sends a pod to a pool, and a toleration lets it in. A reserved pool needs both."""
 
-    name = "toleration-missing"
     topic = TAINTS
     lab = "missing-toleration"
     forms = ("none", "other-pool", "only-defaults")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        return is_confined(service) and bool(service.pool.taint)
+    conditions = (is_confined, has_a_tainted_pool)
 
     def inject(self, site: Site) -> Notes:
         del site.pod["tolerations"]
@@ -40,4 +35,6 @@ class TolerationMissing(Fault):
         )
 
     def repair_wrongly(self, site: Site) -> str:
-        return remove_the_taint(site)
+        for name in site.pool.names:
+            site.node(name)["spec"]["taints"] = []
+        return "Removing the pool's taint opens its nodes to every pod."

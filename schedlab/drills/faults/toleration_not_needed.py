@@ -1,9 +1,9 @@
 from schedlab_clusters.kube.objects import CONTROL_PLANE
 
-from ..company.intents import CONTROL_PLANE_NODE, Company, Service
+from ..company.intents import CONTROL_PLANE_NODE
 from ..company.manifests import toleration_of
 from ..topics import TAINTS
-from .base import Fault, Notes, Site, is_plain
+from .base import Fault, Notes, Site, has_no_selector, is_plain
 from .wrong_repairs import delete_the_pods
 
 
@@ -12,13 +12,11 @@ class TolerationNotNeeded(Fault):
     scheduler is then free to use it.
     """
 
-    name = "toleration-not-needed"
     topic = TAINTS
     lab = "permission-not-attraction"
     forms = ("copied", "by-key", "control-plane")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        return is_plain(service) and not service.requires_pool
+    conditions = (is_plain, has_no_selector)
+    repair_wrongly = staticmethod(delete_the_pods)
 
     def inject(self, site: Site) -> Notes:
         pool = site.chance.pick(site.company.reserved_pools)
@@ -40,6 +38,3 @@ class TolerationNotNeeded(Fault):
                 "Remove the toleration from the template.",
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return delete_the_pods(site)

@@ -1,8 +1,7 @@
 from schedlab_clusters.kube.objects import ZONE
 
-from ..company.intents import Company, Service
 from ..topics import SPREADING
-from .base import Fault, Notes, Site
+from .base import Fault, Notes, Site, spreads_over_zones
 from .wrong_repairs import drop_the_spreading
 
 
@@ -11,22 +10,17 @@ class TooFewDomains(Fault):
     `maxSkew` pods, and with a label that no node has, none takes any.
     """
 
-    name = "too-few-domains"
     topic = SPREADING
     lab = "survive-a-zone"
     forms = ("min-domains", "no-such-label")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        return service.spread == "zone"
+    conditions = (spreads_over_zones,)
+    repair_wrongly = staticmethod(drop_the_spreading)
 
     def inject(self, site: Site) -> Notes:
         (constraint,) = site.pod["topologySpreadConstraints"]
         if site.form == "min-domains":
-            constraint["minDomains"] = len(site.pool.zones) + site.chance.between(1, 2)
-            cause = (
-                f"The spread constraint had `minDomains: {constraint['minDomains']}`, "
-                f"and there are {len(site.pool.zones)} zones."
-            )
+            least = constraint["minDomains"] = len(site.pool.zones) + site.chance.between(1, 2)
+            cause = f"The spread constraint had `minDomains: {least}`, and there are {len(site.pool.zones)} zones."
         else:
             constraint["topologyKey"] = site.chance.pick(
                 ("failure-domain.beta.kubernetes.io/zone", "topology.kubernetes.io/az")
@@ -41,6 +35,3 @@ class TooFewDomains(Fault):
                 f"Use the `topologyKey` `{ZONE}`, with no `minDomains`.",
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return drop_the_spreading(site)

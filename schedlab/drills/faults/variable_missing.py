@@ -8,7 +8,6 @@ class VariableMissing(Fault):
     code. The program's own reason is in its log.
     """
 
-    name = "variable-missing"
     topic = MAINTENANCE
     lab = "crash-loop"
     forms = ("left-out", "other-name")

@@ -1,8 +1,5 @@
-from schedlab_clusters.kube.index import Key
-
-from ..company.intents import Company, Service
 from ..topics import CHOOSING_NODES
-from .base import Fault, Notes, Site
+from .base import Fault, Notes, Site, has_a_volume
 from .wrong_repairs import use_an_empty_dir
 
 _UID_OF_A_DELETED_CLAIM = "5d1c7a52-93be-4f06-8a41-c20e6b7d19f3"
@@ -13,13 +10,11 @@ class VolumeHeld(Fault):
     the claim is deleted, and a new claim of the same name has another UID. Removing the reference keeps the data.
     """
 
-    name = "volume-held"
     topic = CHOOSING_NODES
     lab = "claim-never-binds"
     forms = ("released", "reserved")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        return bool(service.volume)
+    conditions = (has_a_volume,)
+    repair_wrongly = staticmethod(use_an_empty_dir)
 
     def inject(self, site: Site) -> Notes:
         volume = site.service.volume
@@ -33,7 +28,7 @@ class VolumeHeld(Fault):
         else:
             holder["name"] = f"{site.service.name}-{site.chance.pick(('restore', 'old', 'storage'))}"
             cause = f"The volume `{volume.name}` was reserved for a claim `{holder['name']}`, which does not exist."
-        site.setup.objects[Key("PersistentVolume", "", volume.name)]["spec"]["claimRef"] = holder
+        site.setup.named("PersistentVolume", volume.name)["spec"]["claimRef"] = holder
         return Notes(
             cause,
             (site.describe_pods, site.kubectl("get pvc"), f"kubectl get pv {volume.name}"),
@@ -43,6 +38,3 @@ class VolumeHeld(Fault):
                 f"Remove `spec.claimRef` from the volume `{volume.name}`. Do not delete the volume.",
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return use_an_empty_dir(site)

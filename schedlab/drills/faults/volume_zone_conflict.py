@@ -1,9 +1,8 @@
 from schedlab_clusters.kube.objects import ZONE
 
 from ..company import placement
-from ..company.intents import Company, Service
 from ..topics import CHOOSING_NODES
-from .base import Fault, Notes, Site
+from .base import Fault, Notes, Site, has_a_volume
 from .wrong_repairs import use_an_empty_dir
 
 
@@ -12,13 +11,11 @@ class VolumeZoneConflict(Fault):
     has to give way.
     """
 
-    name = "volume-zone-conflict"
     topic = CHOOSING_NODES
     lab = "volume-in-another-zone"
     forms = ("other-zone", "zone-excluded")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        return bool(service.volume)
+    conditions = (has_a_volume,)
+    repair_wrongly = staticmethod(use_an_empty_dir)
 
     def inject(self, site: Site) -> Notes:
         volume = site.service.volume
@@ -40,6 +37,3 @@ class VolumeZoneConflict(Fault):
                 "Remove the requirement on the zone from the template, and keep the one on the pool.",
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return use_an_empty_dir(site)

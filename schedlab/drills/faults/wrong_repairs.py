@@ -1,10 +1,7 @@
 """Wrong repairs that tempt people after more than one fault."""
 
-from schedlab_clusters.kube.objects import HOSTNAME
-
 from ..company import placement
 from ..company.intents import cpu_text, memory_text
-from ..setup import NODE_GROUP
 from .base import Site
 
 
@@ -28,25 +25,9 @@ def tolerate_everything(site: Site) -> str:
     return "Tolerating every taint also ignores cordons, failed nodes and any taint that is added later."
 
 
-def remove_the_taint(site: Site) -> str:
-    for name in site.pool.names:
-        site.node(name)["spec"]["taints"] = []
-    return "Removing the pool's taint opens its nodes to every pod."
-
-
 def ask_for_less(site: Site) -> str:
     site.container["resources"] = {"requests": {"cpu": cpu_text(10), "memory": memory_text(64)}}
     return "Requests below the service's size reserve too little, so its pods suffer when their node is busy."
-
-
-def run_fewer_replicas(site: Site) -> str:
-    site.workload["spec"]["replicas"] = site.service.replicas - 1
-    return "Fewer replicas hide the waiting pods, and leave the service short of what the runbook asks for."
-
-
-def name_one_node(site: Site) -> str:
-    placement.require_label(site.pod, HOSTNAME, site.pool.names[0], by_affinity=False)
-    return "Selecting one node by its name works until that node is replaced."
 
 
 def use_an_empty_dir(site: Site) -> str:
@@ -55,13 +36,8 @@ def use_an_empty_dir(site: Site) -> str:
 
 
 def raise_the_minimum(site: Site) -> str:
-    site.setup.of_kind(NODE_GROUP)[0]["min"] = site.service.replicas
+    site.group_sizes["min"] = site.service.replicas
     return "A higher minimum brings nodes that are paid for when idle, and leaves the cause in place."
-
-
-def drop_the_readiness_probe(site: Site) -> str:
-    del site.container["readinessProbe"]
-    return "With no readiness probe every pod is ready at once, and so a broken one gets requests too."
 
 
 def drop_the_liveness_probe(site: Site) -> str:

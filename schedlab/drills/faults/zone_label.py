@@ -1,9 +1,8 @@
 from schedlab_clusters.kube.objects import ZONE
 
-from ..company.intents import Company, Service
 from ..company.runbook import quoted
 from ..topics import SPREADING
-from .base import Fault, Notes, Site
+from .base import Fault, Notes, Site, spreads_over_zones
 from .wrong_repairs import delete_the_pods
 
 
@@ -12,13 +11,11 @@ class ZoneLabel(Fault):
     gather in the zones that are left.
     """
 
-    name = "zone-label"
     topic = SPREADING
     lab = "survive-a-zone"
     forms = ("missing", "old-key", "wrong-zone")
-
-    def applies(self, service: Service, company: Company) -> bool:
-        return service.spread == "zone"
+    conditions = (spreads_over_zones,)
+    repair_wrongly = staticmethod(delete_the_pods)
 
     def inject(self, site: Site) -> Notes:
         nodes = site.needed_nodes()
@@ -42,6 +39,3 @@ class ZoneLabel(Fault):
                 f"Give {quoted(nodes)} the label `{ZONE}={zone}`, and then restart the service.",
             ),
         )
-
-    def repair_wrongly(self, site: Site) -> str:
-        return delete_the_pods(site)

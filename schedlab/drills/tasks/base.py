@@ -26,9 +26,8 @@ class Specification:
 class TaskKind:
     topic: str
     lab: str  # the one that teaches it
-    lesson: str
     # The company's first service is in its default pool, and its second in a reserved one. Neither has any feature.
-    specify: Callable[[Company, Chance], Specification]
+    specify: Callable[[Company, Chance], Specification]  # its docstring is the debrief's lesson
 
 
 def with_only(company: Company, *services: Service) -> Setup:
@@ -37,11 +36,6 @@ def with_only(company: Company, *services: Service) -> Setup:
     namespaces = healthy_setup(company).of_kind("Namespace")
     setup.objects = {Key.of(namespace): namespace for namespace in namespaces} | setup.objects
     return setup
-
-
-def pod_of(setup: Setup, service: Service) -> Json:
-    spec: Json = setup.objects[service.key]["spec"]["template"]["spec"]
-    return spec
 
 
 def introduced(service: Service) -> str:

@@ -2,20 +2,18 @@
 
 from dataclasses import replace
 
-from schedlab_clusters.kube.index import Key
-
 from ..chance import Chance
 from ..commands import DRAINED
 from ..company.businesses import SETTINGS
 from ..company.checks import about, check, size_of
-from ..company.intents import Company, Priority, Quota, Setting, cpu_text, memory_text
+from ..company.intents import Company, Priority, Quota, Setting
 from ..company.manifests import manifest
 from ..company.runbook import size_in_words
-from ..topics import MAINTENANCE, PLACEMENT, RESOURCES
-from .base import Specification, TaskKind, introduced, pod_of, with_only
+from .base import Specification, introduced, with_only
 
 
-def _size(company: Company, chance: Chance) -> Specification:
+def size(company: Company, chance: Chance) -> Specification:
+    """A quota on requests refuses every new pod that states none."""
     service = company.services[0]
     quota = Quota(
         service.namespace,
@@ -25,11 +23,10 @@ def _size(company: Company, chance: Chance) -> Specification:
         1024 * chance.between(4, 12),
     )
     start, end = with_only(company, service), with_only(replace(company, quota=quota), service)
-    del pod_of(start, service)["containers"][0]["resources"]
-    hard = {"pods": str(quota.pods), "requests.cpu": cpu_text(quota.cpu), "requests.memory": memory_text(quota.memory)}
+    del start.pod_of(service.key)["containers"][0]["resources"]
     named = f"{quota.namespace}/resourcequota/{quota.name}"
-    limits = check("quantities", object=named, equal={f"spec.hard.{key}": size for key, size in hard.items()})
-    figures = ", ".join(f"`{key}={size}`" for key, size in hard.items())
+    limits = check("quantities", object=named, equal={f"spec.hard.{key}": size for key, size in quota.hard.items()})
+    figures = ", ".join(f"`{key}={size}`" for key, size in quota.hard.items())
     goals = {
         f"`{service.name}` is ready, and each pod requests exactly {size_in_words(service)}": [
             about(service, "ready"),
@@ -41,7 +38,8 @@ def _size(company: Company, chance: Chance) -> Specification:
     return Specification(service, story, start, end, goals)
 
 
-def _rank(company: Company, chance: Chance) -> Specification:
+def rank(company: Company, chance: Chance) -> Specification:
+    """A pod gets its priority when it is created."""
     before = company.services[0]
     priority = Priority(
         f"{chance.pick(('gold', 'urgent', 'tier-1', 'customer'))}-priority", 500 * chance.between(2, 400)
@@ -61,7 +59,8 @@ def _rank(company: Company, chance: Chance) -> Specification:
     return Specification(service, story, with_only(company, before), with_only(company, service), goals)
 
 
-def _autoscale(company: Company, chance: Chance) -> Specification:
+def autoscale(company: Company, chance: Chance) -> Specification:
+    """The target is a share of the pods' requests."""
     service = company.services[0]
     least, most, percent = service.replicas, chance.between(6, 15), 5 * chance.between(10, 17)
     target = {"type": "Utilization", "averageUtilization": percent}
@@ -81,7 +80,8 @@ def _autoscale(company: Company, chance: Chance) -> Specification:
     return Specification(service, story, with_only(company, service), end, goals)
 
 
-def _configure(company: Company, chance: Chance) -> Specification:
+def configure(company: Company, chance: Chance) -> Specification:
+    """A container reads its variables when it starts."""
     before = company.services[0]
     setting = Setting(f"{before.name}-{chance.pick(('config', 'settings', 'env'))}", *chance.pick(SETTINGS))
     service, pair = replace(before, setting=setting), f"`{setting.variable}={setting.value}`"
@@ -102,12 +102,13 @@ def _configure(company: Company, chance: Chance) -> Specification:
     return Specification(service, story, with_only(company, before), with_only(company, service), goals)
 
 
-def _drain(company: Company, chance: Chance) -> Specification:
+def drain(company: Company, chance: Chance) -> Specification:
+    """A drain cordons a node, and then evicts within the budgets."""
     before = replace(company.services[0], replicas=chance.between(2, 4))
     service, node = replace(before, has_budget=True), chance.pick(before.pool.names)
     start, end = with_only(company, before), with_only(company, service)
     start.first[service.key] = [node]
-    drained = end.objects[Key("Node", "", node)]
+    drained = end.named("Node", node)
     drained[DRAINED] = drained["spec"]["unschedulable"] = True
     goals = {
         "One disruption budget lets exactly one of its pods be evicted at a time": [
@@ -120,10 +121,3 @@ def _drain(company: Company, chance: Chance) -> Specification:
     }
     story = f"{introduced(service)} The node `{node}` gets a new kernel tonight, and more nodes will follow."
     return Specification(service, story, start, end, goals, changed_nodes=[node])
-
-
-SIZE = TaskKind(RESOURCES, "no-pod-at-all", "A quota on requests refuses every new pod that states none.", _size)
-RANK = TaskKind(RESOURCES, "priority-and-preemption", "A pod gets its priority when it is created.", _rank)
-AUTOSCALE = TaskKind(RESOURCES, "hpa-outgrows-nodes", "The target is a share of the pods' requests.", _autoscale)
-CONFIGURE = TaskKind(PLACEMENT, "pending-but-placed", "A container reads its variables when it starts.", _configure)
-DRAIN = TaskKind(MAINTENANCE, "drain-blocked", "A drain cordons a node, and then evicts within the budgets.", _drain)

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from schedlab_clusters.kube.index import Key
 from schedlab_clusters.kube.objects import CONTROL_PLANE, ZONE, Json
 from schedlab_grader.wording import counted
 
@@ -12,8 +11,7 @@ from ..company.businesses import AGENTS
 from ..company.checks import about, check, size_of
 from ..company.intents import CONTROL_PLANE_NODE, IMAGE, Company, Service
 from ..company.runbook import quoted, size_in_words
-from ..topics import CHOOSING_NODES, SPREADING, TAINTS
-from .base import Specification, TaskKind, introduced, pod_of, with_only
+from .base import Specification, introduced, with_only
 
 
 def _to_create(service: Service) -> str:
@@ -36,17 +34,19 @@ def _limited_to_pool(service: Service) -> dict[str, list[Json]]:
     return {f"`{service.name}` runs on `{label}`, tolerates its taint, and can run nowhere else": checks}
 
 
-def _deploy_to_pool(company: Company, chance: Chance) -> Specification:
+def deploy_to_pool(company: Company, chance: Chance) -> Specification:
+    """A selector sends pods to a pool, and a toleration lets them in."""
     service = replace(company.services[1], replicas=chance.between(1, 2))
     story = f"{_to_create(service)} It must run on the nodes labelled `{service.pool.label}`, which are reserved."
     goals = _runs_as_specified(service) | _limited_to_pool(service)
     return Specification(service, story, with_only(company), with_only(company, service), goals)
 
 
-def _reserve_nodes(company: Company, chance: Chance) -> Specification:
+def reserve_nodes(company: Company, chance: Chance) -> Specification:
+    """A label lets pods ask for the nodes, and a taint keeps the others out."""
     service = replace(company.services[1], replicas=chance.between(1, 2))
     pool, start = service.pool, with_only(company, replace(service, pool=company.default_pool))
-    for node in (start.objects[Key("Node", "", name)] for name in pool.names):
+    for node in (start.named("Node", name) for name in pool.names):
         del node["metadata"]["labels"][pool.key]
         node["spec"]["taints"] = []
     nodes = quoted(pool.names)
@@ -57,11 +57,11 @@ def _reserve_nodes(company: Company, chance: Chance) -> Specification:
     return Specification(service, story, start, end, goals | _limited_to_pool(service), changed_nodes=pool.names)
 
 
-def _prefer_zone(company: Company, chance: Chance) -> Specification:
+def prefer_zone(company: Company, chance: Chance) -> Specification:
+    """A preference only ranks the nodes that the requirements allow."""
     service, zone = company.services[0], chance.pick(company.default_pool.zones)
     start, end = with_only(company, service), with_only(company, service)
-    wish = {"weight": 50, "preference": {"matchExpressions": [placement.requirement(ZONE, "In", zone)]}}
-    pod_of(end, service).setdefault("affinity", {}).setdefault("nodeAffinity", {})[placement.PREFERRED] = [wish]
+    placement.prefer_label(end.pod_of(service.key), ZONE, zone, weight=50)
     story = (
         f"{introduced(service)} Most of its callers are in the zone `{zone}`, "
         "but it must also run if that zone is full."
@@ -71,12 +71,13 @@ def _prefer_zone(company: Company, chance: Chance) -> Specification:
     return Specification(service, story, start, end, {title: [about(service, "ready"), *checks]})
 
 
-def _control_plane_pod(company: Company, chance: Chance) -> Specification:
+def control_plane_pod(company: Company, chance: Chance) -> Specification:
+    """The control plane has a label with an empty value, and a taint of the same key."""
     name = chance.pick(("etcd-backup", "cert-watcher", "audit-reader", "api-prober"))
     service = replace(company.services[0], name=name, replicas=1, cpu=chance.pick((30, 50, 75)), requires_pool=False)
     end = with_only(company, service)
-    pod_of(end, service)["tolerations"] = [{"key": CONTROL_PLANE, "operator": "Exists", "effect": "NoSchedule"}]
-    placement.require_label(pod_of(end, service), CONTROL_PLANE, "")
+    end.pod_of(service.key)["tolerations"] = [{"key": CONTROL_PLANE, "operator": "Exists", "effect": "NoSchedule"}]
+    placement.require_label(end.pod_of(service.key), CONTROL_PLANE, "")
     checks = [about(service, "runs-on", nodes=[CONTROL_PLANE_NODE]), about(service, "confined", label=CONTROL_PLANE)]
     goals = _runs_as_specified(service) | {
         f"It runs on the control plane, and requires the label `{CONTROL_PLANE}`": checks
@@ -85,7 +86,8 @@ def _control_plane_pod(company: Company, chance: Chance) -> Specification:
     return Specification(service, story, with_only(company), end, goals)
 
 
-def _cover_nodes(company: Company, chance: Chance) -> Specification:
+def cover_nodes(company: Company, chance: Chance) -> Specification:
+    """A DaemonSet skips every node whose taints it does not tolerate."""
     name, purpose = chance.pick(list(AGENTS.items()))
     service = replace(company.services[0], name=name, purpose=purpose, kind="DaemonSet", requires_pool=False)
     service = replace(service, replicas=1, cpu=chance.pick((20, 40, 50)), memory=chance.pick((48, 64, 96)))
@@ -98,16 +100,14 @@ def _cover_nodes(company: Company, chance: Chance) -> Specification:
     return Specification(service, story, with_only(company), with_only(company, service), goals)
 
 
-def _spread(company: Company, chance: Chance) -> Specification:
+def spread(company: Company, chance: Chance) -> Specification:
+    """A constraint acts only on new pods, and must leave a rollout room to start them."""
     before = replace(company.services[0], replicas=chance.between(3, 4))
     if chance.percent(60):
         service = replace(before, spread="zone")
         leaves = service.left_after_zone_loss
-        now = {
-            f"The loss of any zone would leave {leaves} of its pods": about(
-                service, "survives-zone-loss", leaves=leaves
-            )
-        }
+        survives = about(service, "survives-zone-loss", leaves=leaves)
+        now = {f"The loss of any zone would leave {leaves} of its pods": survives}
         rule = {"A constraint spreads it over zones": about(service, "spread-rule", topology_key=ZONE)}
     else:
         before = replace(before, replicas=len(before.pool.nodes))
@@ -121,7 +121,8 @@ def _spread(company: Company, chance: Chance) -> Specification:
     return Specification(service, story, start, with_only(company, service), goals)
 
 
-def _keep_together(company: Company, chance: Chance) -> Specification:
+def keep_together(company: Company, chance: Chance) -> Specification:
+    """Pod affinity on the node's name follows the other workload when it moves."""
     other = replace(company.services[0], replicas=1)
     name = f"{other.name}-{chance.pick(('cache', 'proxy', 'warmer'))}"
     service = replace(other, name=name, replicas=chance.between(1, 2), cpu=100, beside=other)
@@ -131,41 +132,3 @@ def _keep_together(company: Company, chance: Chance) -> Specification:
     }
     story = f"{introduced(other)} It needs a helper on the same machine, wherever it moves. {_to_create(service)}"
     return Specification(service, story, with_only(company, other), with_only(company, other, service), goals)
-
-
-DEPLOY_TO_POOL = TaskKind(
-    TAINTS, "missing-toleration", "A selector sends pods to a pool, and a toleration lets them in.", _deploy_to_pool
-)
-RESERVE_NODES = TaskKind(
-    CHOOSING_NODES,
-    "label-a-pool",
-    "A label lets pods ask for the nodes, and a taint keeps the others out.",
-    _reserve_nodes,
-)
-PREFER_ZONE = TaskKind(
-    CHOOSING_NODES,
-    "required-or-preferred",
-    "A preference only ranks the nodes that the requirements allow.",
-    _prefer_zone,
-)
-CONTROL_PLANE_POD = TaskKind(
-    TAINTS,
-    "run-on-control-plane",
-    "The control plane has a label with an empty value, and a taint of the same key.",
-    _control_plane_pod,
-)
-COVER_NODES = TaskKind(
-    TAINTS, "agent-on-every-node", "A DaemonSet skips every node whose taints it does not tolerate.", _cover_nodes
-)
-SPREAD = TaskKind(
-    SPREADING,
-    "survive-a-zone",
-    "A constraint acts only on new pods, and must leave a rollout room to start them.",
-    _spread,
-)
-KEEP_TOGETHER = TaskKind(
-    SPREADING,
-    "cache-beside-app",
-    "Pod affinity on the node's name follows the other workload when it moves.",
-    _keep_together,
-)

@@ -90,6 +90,6 @@ def _files(kind: TaskKind, specification: Specification, company: Company, grade
     head = {"title": f"A task at {company.name}", "topics": [kind.topic], "style": "task", "minutes": 6}
     rest = {"symptom": [check("no-handmade-nodes")], **graded}
     rest |= {} if service.key in specification.start.objects else {"to-create": [service.reference]}
-    rest["debrief"] = f"{kind.lesson} The lab that teaches this: `schedlab start {kind.lab}`\n"
+    rest["debrief"] = f"{kind.specify.__doc__} The lab that teaches this: `schedlab start {kind.lab}`\n"
     files = lab_files(head | {"story": specification.story}, company, specification.start, rest)
     return files | {"fixes/1-edit-the-fields.sh": fix}
