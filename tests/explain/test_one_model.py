@@ -7,7 +7,7 @@ from grader.tests.tables import PASSES, assert_outcome, table
 from schedlab.explain import explain
 from schedlab_clusters.kube.objects import UNREACHABLE
 from schedlab_clusters.model.admission.pod_security import ENFORCE
-from schedlab_clusters.state.retries import quota_has_room_now
+from schedlab_clusters.state.controller_work import quota_has_room_now
 
 UNSIZED = {"containers": [{"name": "main", "image": "web:1"}]}
 NODES = [node("cpu", sku="cpu"), node("gpu", sku="gpu")]

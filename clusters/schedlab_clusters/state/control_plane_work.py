@@ -3,7 +3,9 @@
 import math
 from collections.abc import Iterator
 
+from ..kube.kinds import KNOWN_KINDS
 from ..kube.objects import Json, controller_of, is_active, items, name_of, node_of, taints_of
+from ..kube.templates import CONTROLLERS
 from ..model.scheduling.taint_toleration import covers
 from .controller_work import controller_has_work, is_being_counted
 from .scheduler_work import placements_due
@@ -12,8 +14,6 @@ from .snapshot import Snapshot
 
 # An eviction further off than this is part of the state, not a change to wait for.
 _IMMINENT_SECONDS = 15
-# The owners that every snapshot holds. Of any other, it cannot be told whether it is gone.
-_OWNERS = {"apps/v1": ("Deployment", "ReplicaSet", "StatefulSet", "DaemonSet"), "batch/v1": ("Job",)}
 
 
 class ControlPlaneSettling(Settling):
@@ -43,7 +43,8 @@ def _removals_due(snapshot: Snapshot, scope: Scope) -> Iterator[str]:
 
 def _has_lost_its_owner(obj: Json, snapshot: Snapshot) -> bool:
     link = controller_of(obj)
-    if link.get("kind") not in _OWNERS.get(link.get("apiVersion", ""), ()):
+    # Every snapshot holds these kinds. Of an owner from another API, it cannot be told whether it is gone.
+    if link.get("kind") not in CONTROLLERS or link.get("apiVersion") != KNOWN_KINDS[link["kind"]].api_version:
         return False
     owner = snapshot.index.owner(obj)
     return owner is None or (obj["kind"] == "Pod" and _has_lost_its_owner(owner, snapshot))

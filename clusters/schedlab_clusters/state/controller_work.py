@@ -1,12 +1,28 @@
 """Whether a workload's or a budget's controller is about to act."""
 
 from ..kube import budgets
-from ..kube.objects import Json, condition, controller_of, dig, is_active, is_deleting, is_ready, items, node_of, uid_of
+from ..kube.objects import (
+    Json,
+    condition,
+    controller_of,
+    dig,
+    is_active,
+    is_deleting,
+    is_ready,
+    items,
+    node_of,
+    parse_time,
+    uid_of,
+)
 from ..kube.workload import Workload
+from ..model.admission.quotas import excesses
 from ..model.controllers import daemon_sets, jobs, stateful_sets
 from ..model.controllers.deployments import Sizes, is_recreated, rollout_step
-from .retries import quota_has_room_now
+from ..model.controllers.next_pod import next_pod
 from .snapshot import Snapshot
+
+# A controller's delay doubles at each refusal, so after this long its next try is too far off to wait for.
+_RECENT_SECONDS = 25
 
 
 def controller_has_work(workload: Workload, snapshot: Snapshot) -> bool:
@@ -92,6 +108,18 @@ def _replica_set_has_work(replica_set: Json, snapshot: Snapshot) -> bool:
     if sum(map(is_active, snapshot.index.owned("Pod", replica_set))) == replica_set["spec"]["replicas"]:
         return False
     return not condition(replica_set, "ReplicaFailure") or quota_has_room_now(replica_set, snapshot)
+
+
+def quota_has_room_now(replica_set: Json, snapshot: Snapshot) -> bool:
+    """A rollout is refused while the old pods are still ending, for instance."""
+    failure = condition(replica_set, "ReplicaFailure")
+    since = failure.get("lastTransitionTime")
+    is_recent = not since or snapshot.time - parse_time(since) <= _RECENT_SECONDS
+    if not is_recent or "exceeded quota" not in failure.get("message", ""):
+        return False
+    # The quota's own count lags behind pods that have ended.
+    pod = next_pod(replica_set, snapshot.index)
+    return not any(excesses(pod, snapshot.index, beside=snapshot.of_kind("Pod")))
 
 
 def _deployment_has_work(workload: Workload, snapshot: Snapshot) -> bool:

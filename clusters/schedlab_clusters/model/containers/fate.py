@@ -34,7 +34,7 @@ def fate_of(spec: Json, declared: Sequence[ImageProfile] = ()) -> Fate:
 def _fate_of(spec: str, declared: tuple[str, ...]) -> Fate:
     pod = {"metadata": {}, "spec": json.loads(spec) | {"restartPolicy": "Always"}}
     registry = Registry([ImageProfile.model_validate_json(image) for image in declared])
-    run, now = PodRun(pod, "", "", 0, registry, at_once=True), 0.0
+    run, now = PodRun(pod, "", "", 0, registry, skips_delays=True), 0.0
     while now <= _HORIZON_SECONDS:
         now = run.advance(now, Unmet(), set())
         if run.has_restarted:

@@ -19,7 +19,7 @@ _PREEMPTING = Notice("Preempting", "Preempted in order to admit critical pod", w
 
 class PodRun:
     def __init__(
-        self, pod: Json, host_address: str, address: str, now: float, registry: Registry, *, at_once: bool
+        self, pod: Json, host_address: str, address: str, now: float, registry: Registry, *, skips_delays: bool
     ) -> None:
         self.pod, self.address, self._host_address, self._admitted = pod, address, host_address, now
         self.notices: list[Notice] = []
@@ -30,7 +30,7 @@ class PodRun:
             for field in ("initContainers", "containers")
         )
         self._has_sandbox = self._is_initialized = False
-        self._sandbox_due = now if at_once else now + _TRANSITION_SECONDS
+        self._sandbox_due = now if skips_delays else now + _TRANSITION_SECONDS
         self._stop_due, self._deadline_shift = math.inf, 0.0
         self._failure: Notice | None = None  # why the kubelet itself ended the pod
         self.final_phase = ""

@@ -24,7 +24,7 @@ class Cloud:
         self._api, self._informer, self._nodes = runtime.api, runtime.informer, nodes
         self._release = runtime.control_plane.release
         self.groups = [NodeGroup(**dict(spec), created=time.time()) for spec in runtime.layout.node_groups]
-        self.boots_at_once = False
+        self.skips_delays = False
         self._changed = asyncio.Event()
         self._publishing = asyncio.Lock()
         self._informer.listen("ConfigMap", self._undo_edits)
@@ -71,7 +71,7 @@ class Cloud:
             await self.terminate(group, group.next_to_terminate(), shrink=False)
         for instance in [instance for instance in group.instances if instance.state == "joining"]:
             host = self._nodes.hosts.get(instance.node)
-            age = math.inf if self.boots_at_once else now - instance.launched
+            age = math.inf if self.skips_delays else now - instance.launched
             if host is None:
                 if age >= _BOOT_SECONDS:
                     await self._nodes.boot(self._add_host(group, instance, has_network=False))

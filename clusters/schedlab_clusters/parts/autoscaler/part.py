@@ -45,7 +45,7 @@ class Autoscaling(Part):
         return list(self._autoscaler.log) if is_autoscaler(pod) else None
 
     def replay_mode(self, is_replay: bool) -> None:
-        self.cloud.boots_at_once = self._autoscaler.is_paused = is_replay
+        self.cloud.skips_delays = self._autoscaler.is_paused = is_replay
 
     async def replay(self, step: Step, replay: Replaying) -> None:
         match step:

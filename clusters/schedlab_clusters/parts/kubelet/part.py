@@ -64,7 +64,7 @@ class Kubelets(Part, Joining, Usage):
         return self.nodes.hosts[machine.name]
 
     async def finish_staging(self) -> None:
-        self._is_staged, self.pods.at_once = True, False
+        self._is_staged, self.pods.skips_delays = True, False
         self._outcomes.begin()
 
     def follow(self, host: Host) -> None:
@@ -100,7 +100,7 @@ class Kubelets(Part, Joining, Usage):
         return None
 
     def replay_mode(self, is_replay: bool) -> None:
-        self.pods.at_once = is_replay or not self._is_staged
+        self.pods.skips_delays = is_replay or not self._is_staged
         if is_replay:
             self._outcome_steps = OutcomeSteps(self.runtime.informer, self.pods)
         else:

@@ -94,7 +94,7 @@ class Pods:
         self._nodes, self._hosts = nodes, {} if nodes.are_real else nodes.hosts
         self._by_node: dict[str, dict[str, _Worker]] = defaultdict(dict)
         self._rejected: dict[str, list[Json]] = defaultdict(list)  # by their controller's uid
-        self.at_once = True
+        self.skips_delays = True
         self.registry = Registry(runtime.layout.images, has_every_image=runtime.layout.style == "imported")
         self.expected: dict[tuple[str, str], Adoption] = {}  # by the namespace and name of a pod to come
         self._is_time_stopped = False
@@ -291,7 +291,7 @@ class Pods:
                 self._recorder.record(node, notice, "kubelet", host.name)
             # A replay waits for no timer: its steps say when the node took pods again.
             if not self._is_time_stopped:
-                seconds = _STAGED_PRESSURE_SECONDS if self.at_once else _PRESSURE_SECONDS
+                seconds = _STAGED_PRESSURE_SECONDS if self.skips_delays else _PRESSURE_SECONDS
                 host.short_of_memory_until = time.time() + seconds
                 self._tasks.start(partial(self._report_pressure, host, seconds))
             victim.evict(message, self._by_node[host.name][uid_of(victim.pod)].now)
@@ -343,7 +343,7 @@ class Pods:
                     run.preempt()
                     self.wake(host.name)
         address = self._address_for(pod, host)
-        worker.run = PodRun(pod, host.address, address, worker.now, self.registry, at_once=self.at_once)
+        worker.run = PodRun(pod, host.address, address, worker.now, self.registry, skips_delays=self.skips_delays)
         worker.clock = None if worker.adoption else worker.clock
 
     def _admitted(self, host: Host) -> list[Json]:

@@ -6,17 +6,20 @@ from ...kube.objects import (
     Json,
     condition,
     dig,
+    is_active,
     is_deleting,
     is_finished,
     is_ready,
     items,
     name_of,
+    namespace_of,
     node_of,
     pod_state,
     uid_of,
 )
-from ...state.resizes import resize_due
-from ...state.retries import configuration_exists_now
+from ...kube.pod_config import needs_of, unmet_needs
+from ...kube.templates import containers_of
+from ...model.kubelet.resizing import resize_obstacle
 from ...state.settling import Scope, Settling
 from ...state.snapshot import Snapshot
 from .share import Forecast
@@ -35,7 +38,7 @@ class KubeletSettling(Settling):
                     yield f"{name_of(pod)} is terminating"
                 elif uid_of(pod) not in held and _is_starting(pod, snapshot):
                     yield f"{name_of(pod)} is starting"
-            if resize_due(pod, snapshot):
+            if _resize_due(pod, snapshot):
                 yield f"{name_of(pod)} is being resized"
 
 
@@ -46,7 +49,7 @@ def _has_a_kubelet_that_acts_soon(pod: Json, snapshot: Snapshot) -> bool:
 
 
 def _is_starting(pod: Json, snapshot: Snapshot) -> bool:
-    if configuration_exists_now(pod, snapshot):
+    if _configuration_exists_now(pod, snapshot):
         return True
     if is_ready(pod) or snapshot.events_about(pod, "FailedMount"):
         return False
@@ -61,6 +64,39 @@ def _is_starting(pod: Json, snapshot: Snapshot) -> bool:
         for container in items(pod, "status", "containerStatuses")
     )
     return pod_state(pod) in ("Pending", "ContainerCreating", "Running") and not gated and not restarted
+
+
+def _configuration_exists_now(pod: Json, snapshot: Snapshot) -> bool:
+    """A snapshot has no Secrets, so a pod that needs one is never expected to start."""
+    if pod_state(pod) != "CreateContainerConfigError":
+        return False
+    found = {
+        need: snapshot.named("ConfigMap", namespace_of(pod), need.name) if need.kind == "configmap" else None
+        for need in needs_of(pod)
+    }
+    return bool(found) and not unmet_needs(pod, found).by_container
+
+
+def _resize_due(pod: Json, snapshot: Snapshot) -> bool:
+    generation = pod["metadata"].get("generation", 1)
+    if generation == 1 or not is_active(pod) or not snapshot.machines.get(node_of(pod)):
+        return False
+    if node_of(pod) not in snapshot.nodes:
+        return False
+    pending, in_progress = condition(pod, "PodResizePending"), condition(pod, "PodResizeInProgress")
+    if (dig(pod, "status", "observedGeneration") or generation) < generation:
+        return bool(pending) or _asks_for_another_size(pod)
+    if pending.get("reason") == "Deferred":
+        node = snapshot.view.nodes[node_of(pod)]
+        others = (other for other in node.pods if uid_of(other) != uid_of(pod))
+        return resize_obstacle(pod, node.node, others) is None
+    return bool(in_progress) and in_progress.get("reason") != "Error"
+
+
+def _asks_for_another_size(pod: Json) -> bool:
+    asked = {spec["name"]: spec.get("resources") or {} for spec in containers_of(pod["spec"])}
+    statuses = items(pod, "status", "initContainerStatuses") + items(pod, "status", "containerStatuses")
+    return any("resources" in each and each["resources"] != asked.get(each["name"]) for each in statuses)
 
 
 SETTLING = KubeletSettling()

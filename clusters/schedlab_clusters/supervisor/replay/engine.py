@@ -8,6 +8,8 @@ from itertools import takewhile
 from ...errors import ApiError, ClusterUnavailable, SchedlabError
 from ...journal.resources import may_be_written
 from ...journal.steps import MAX_PODS, Binding, NotReplayed, Placement, PodEvent, Removal, Step, Write
+from ...kube.kinds import KNOWN_KINDS
+from ...kube.templates import ROLLED_OUT
 from ...layout import MAX_NODES
 from ...parts.base import Runtime
 from ...parts.replaying import Found, Impossible, TimedOut
@@ -26,7 +28,7 @@ _BURST_SECONDS = 0.05
 _NOTICING_SECONDS = 1
 # On a busy machine, a controller may begin to act on a write this long after it.
 _REACTING_SECONDS = 5
-_ROLLED_OUT = ("deployments", "statefulsets", "daemonsets")
+_ROLLED_OUT = [KNOWN_KINDS[kind].plural for kind in ROLLED_OUT]
 
 
 class Replay:

@@ -14,7 +14,7 @@ class Life:
         spec = {"containers": [{"name": "c", "image": image, **container}], **defaults, **(spec or {})}
         self.pod = {"kind": "Pod", "metadata": {"name": name, "namespace": "shop", "uid": name}, "spec": spec}
         registry = Registry([ImageProfile.model_validate(each) for each in images])
-        self.run, self.now = PodRun(self.pod, "10.0.0.1", "10.244.1.2", 0, registry, at_once=True), 0
+        self.run, self.now = PodRun(self.pod, "10.0.0.1", "10.244.1.2", 0, registry, skips_delays=True), 0
 
     def at(self, time):
         while (due := self.run.advance(self.now, Unmet(), set())) <= time and due < math.inf:
