@@ -107,7 +107,7 @@ class RandomCluster:
             f"{self._prefix}-zonal": {"provisioner": DRIVER, "allowedTopologies": zones, **waits},
             f"{self._prefix}-at-once": {"provisioner": DRIVER},
         }
-        local, zonal, skips_delays = classes
+        local, zonal, at_once = classes
         made = [_object("storage.k8s.io/v1", "StorageClass", name, **fields) for name, fields in classes.items()]
         for node in self.nodes:
             if self._chance(0.4):
@@ -120,10 +120,10 @@ class RandomCluster:
             spec: Json = {"accessModes": [mode], "resources": {"requests": {"storage": self._pick(["1Gi", "5Gi"])}}}
             meta: Json = {"namespace": namespace}
             if self._chance(0.7):
-                made.append(self._volume(name, skips_delays, claimRef={"namespace": namespace, "name": name}))
+                made.append(self._volume(name, at_once, claimRef={"namespace": namespace, "name": name}))
                 spec["volumeName"], meta["annotations"] = name, {BIND_COMPLETED: "yes"}
             else:
-                spec["storageClassName"] = self._pick([local, local, zonal, zonal, skips_delays])
+                spec["storageClassName"] = self._pick([local, local, zonal, zonal, at_once])
             made.append(_object("v1", "PersistentVolumeClaim", name, meta, spec=spec))
             self._claims[namespace].append(name)
         return made
