@@ -167,7 +167,6 @@ def test_a_journals_steps_cannot_do_what_the_console_refuses(home):
     steps = [
         step_of(do="node-files", node="nowhere", content={"/tmp/a": ""}),
         step_of(do="node-files", node="node-01", content={"/../a": ""}),
-        step_of(do="node-files", node="node-01", content={"/tmp/a": 1}),
         step_of(do="node-files", node="control-plane", content={"/etc/kubernetes/manifests/etcd.yaml": None}),
         step_of(do="systemctl", node="node-01", resource="mask", name="kubelet"),
         step_of(do="systemctl", node="control-plane", resource="reboot"),

@@ -191,6 +191,8 @@ def journal_with(*steps, **head):
         (journal_with(staging=[[{"do": "delete", "resource": "nodes", "name": "a"}]]), "staging records only"),
         (journal_with(revision="../../elsewhere"), "revision"),
         (journal_with({"do": "exec"}), "steps.0.do"),
+        (journal_with({"do": "node-files", "node": "a", "content": {"/tmp/a": 1}}), "steps.0.content"),
+        (journal_with({"do": "act", "node": "a"}), "steps.0.node"),
         (journal_with({"do": "delete", "resource": "nodes", "name": "node-01/proxy"}), "steps.0.name"),
         (journal_with({"do": "delete", "resource": "pods", "namespace": ".."}), "steps.0.namespace"),
         (journal_with(student="a\x1b[2J"), "student"),

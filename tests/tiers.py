@@ -10,7 +10,6 @@ from .cluster_guard import FORBIDDEN
 
 # How the ids begin of tests that are in the second tier without a marker, since they would make the first too long.
 SECOND_TIER = (
-    "clusters/tests/test_properties.py",
     "tests/classroom/test_filing.py",
     "tests/classroom/test_hand_marks.py",
     "tests/classroom/test_notebook.py",
@@ -19,9 +18,7 @@ SECOND_TIER = (
     "tests/drills/test_generator.py::test_each_form_is_proved",
     "tests/drills/test_homework.py",
     "tests/released/test_course.py",
-    "tests/released/test_stored_files.py::test_a_course_is_graded_again",
     "tests/released/test_surface.py::test_grade_lab_takes",
-    "tests/released/test_surface.py::test_verify_exits_with_1",
     "tests/test_authoring.py::test_the_schema_accepts_every_lab",
     "tests/test_exam.py::test_two_sittings_share_no_answer",
     "tests/test_learners_files.py::test_a_manifest_gives_a_pod_or_a_reason",

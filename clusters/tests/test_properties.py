@@ -53,6 +53,7 @@ def labelled(api):
         api.request("DELETE", f"{MAPS}/{obj['metadata']['name']}")
 
 
+@pytest.mark.cluster
 @given(quantities)
 def test_a_quantity_is_worth_what_the_api_server_makes_of_it(api, text):
     node = {"metadata": {"name": "probe"}, "status": {"capacity": {"cpu": text}}}
@@ -70,6 +71,7 @@ def test_different_amounts_never_read_the_same(resource, value, more):
     assert len(set(describe_apart(resource, value, value + more))) == 2
 
 
+@pytest.mark.cluster
 @given(selectors)
 def test_a_selector_picks_what_the_api_server_picks(api, labelled, selector):
     forms = {"In": "{key} in ({})", "NotIn": "{key} notin ({})", "Exists": "{key}", "DoesNotExist": "!{key}"}

@@ -223,6 +223,7 @@ def junit(element):
     return {"tag": element.tag, **attributes, "children": [junit(child) for child in element]}
 
 
+@pytest.mark.cluster
 def test_a_course_is_graded_again_into_its_old_folder_with_the_same_rows(tmp_path):
     """A later schedlab may replay what `.results` already holds. It must come to the same, and remove nothing."""
     course, out = FIRST.restore("course", tmp_path / "course"), FIRST.restore("grades", tmp_path / "grades")

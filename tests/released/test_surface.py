@@ -116,6 +116,7 @@ def test_an_exam_that_was_failed_exits_with_1(own_home):
     assert (result["passed"], result["percent"]) == (False, 0)
 
 
+@pytest.mark.cluster
 def test_verify_exits_with_1_for_a_faulty_lab(tmp_path):
     lab = FIRST.restore("labs/wrong-disk", tmp_path / "faulty")
     for fix in lab.glob("fixes/*"):
