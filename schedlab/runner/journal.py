@@ -1,13 +1,16 @@
 """The file that holds a learner's work on one lab: whose it is, and the steps to do it again."""
 
+import hashlib
 import json
 from pathlib import Path
 from typing import IO, Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field, ValidationError
+from pydantic import AfterValidator, Field, PrivateAttr, ValidationError
+from pydantic_core import to_json
 
 from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.journal.steps import MAX_BYTES, MAX_STEPS, Count, Step, journal_text
+from schedlab_clusters.kube.objects import Json
 from schedlab_clusters.parts.steps import StoredStep
 from schedlab_clusters.strict import Strict
 from schedlab_grader import Report
@@ -66,6 +69,15 @@ class Journal(Strict):
     staging: list[list[Annotated[StoredStep, AfterValidator(_is_a_choice)]]] = Field(default_factory=list)
     files: dict[Line, str] = Field(default_factory=dict)
     steps: list[StoredStep]
+    _before_conversion: dict[int, Json] = PrivateAttr(default_factory=dict)  # steps of an older form, by number
+
+    @property
+    def id(self) -> str:
+        """Decisions and the record of imported grades hold it, so a stored journal keeps it in every release."""
+        content = self.model_dump(exclude_defaults=True)
+        for number, stored in self._before_conversion.items():
+            content["steps"][number] = stored
+        return hashlib.sha256(to_json(content)).hexdigest()[:8]
 
     def as_text(self) -> str:
         head: dict[str, Any] = {"format": self.format} | self.model_dump(exclude_defaults=True, exclude={"steps"})
@@ -90,7 +102,11 @@ def parse_journal(stream: IO[bytes], *, is_own: bool = False) -> Journal:
         if not is_own and _count_steps(content) > MAX_STEPS:
             raise SchedlabError(f"it has more than {MAX_STEPS} steps")
         # Read as JSON, pydantic also bounds the nesting and refuses text that no file could hold.
-        return Journal.model_validate_json(json.dumps(content))
+        journal = Journal.model_validate_json(json.dumps(content))
+        for number, stored in enumerate(content["steps"]):
+            if stored["do"] != journal.steps[number].do:
+                journal._before_conversion[number] = stored
+        return journal
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"]))[:80] or "its content"

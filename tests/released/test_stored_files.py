@@ -6,11 +6,13 @@ import json
 import shutil
 import sys
 import time
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
 from schedlab import Lab
+from schedlab.runner.journal import read_journal
 
 from ..running import in_lab_shell, run, schedlab
 from . import surface
@@ -282,3 +284,10 @@ def test_nbgrader_grades_the_stored_course(own_home, tmp_path):
     run([*nbgrader, "export"], cwd=course)
     with (course / "grades.csv").open() as file:
         assert {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)} == {"ada": 100}
+
+
+def test_a_stored_journal_keeps_the_id_by_which_decisions_name_it():
+    """journal-ids.json has what 0d96029 gave for each."""
+    folder = Path(__file__).parent
+    released = json.loads((folder / "journal-ids.json").read_text())
+    assert released and {name: read_journal(folder / name).id for name in released} == released

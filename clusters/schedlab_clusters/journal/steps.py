@@ -26,6 +26,11 @@ RbacName = Annotated[str, Field(pattern=r"^([A-Za-z0-9_][A-Za-z0-9_.:@+-]*)?$", 
 Word = Annotated[str, Field(max_length=200)]
 Count = Annotated[int, Field(ge=0, lt=10**9, strict=True)]
 Author = Literal["learner", "scheduler", "controller", "autoscaler", "kubelet"]
+# A journal's id is a digest of its steps in this form, and instructors' decisions hold such ids. So it never changes.
+_STORED_ORDER = (
+    *("do", "by", "resource", "namespace", "name", "node", "volume", "content"),
+    *("cascade", "grace", "min", "max", "size", "time"),
+)
 
 
 class Step(Strict):
@@ -37,8 +42,8 @@ class Step(Strict):
     time: Annotated[float, Field(ge=0, lt=10**11)] | None = None
 
     def to_json(self) -> Json:
-        fields = self.model_dump(by_alias=True, exclude_defaults=True, exclude={"time"})
-        return fields if self.time is None else fields | {"time": self.time}
+        fields = self.model_dump(by_alias=True, exclude_defaults=True)
+        return {name: fields[name] for name in _STORED_ORDER if name in fields} | fields
 
     def in_present_form(self) -> "Step":
         """A type that only earlier formats have gives the step that is written today."""

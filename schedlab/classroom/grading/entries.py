@@ -1,6 +1,5 @@
 """What a batch knows about each file before any journal is replayed."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -50,7 +49,7 @@ def open_entry(hand_in: HandIn) -> Entry:
             row.status, row.message = "missing", f"The lab was not started: {error}."
         return entry
     entry.head, entry.traces = journal.model_copy(update={"steps": [], "files": {}, "staging": []}), Traces.of(journal)
-    row.journal = hashlib.sha256(journal.model_dump_json(exclude_defaults=True).encode()).hexdigest()[:8]
+    row.journal = journal.id
     row.last_step_time = max((step.time or 0 for step in journal.steps), default=0)
     if not row.lab:
         row.assignment, row.lab = printable(journal.assignment), printable(journal.lab)
