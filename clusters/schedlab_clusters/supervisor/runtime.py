@@ -28,6 +28,8 @@ from ..state.snapshot import Snapshot
 from .commands import Replays, Watching
 from .replay.engine import Replay
 
+# They are imported with this module, while the API server is still starting.
+_PARTS: list[type[Part]] = declared("part", "PART")
 # For a part, what makes the subclass that a back end has in its place.
 StandIns = Mapping[type[Part], Callable[[Runtime], Part]]
 
@@ -53,7 +55,7 @@ class LabRuntime(Watching, Scripting, Replays):
         self._replay: Replay | None = None
         self._played: list[str] = []
         self.parts: list[Part] = []
-        for kind in declared("part", "PART"):
+        for kind in _PARTS:
             self.parts.append(stand_ins.get(kind, kind)(self))
         self.kubelets = self.part(Kubelets)
         self.informer.listen("Event", self._remove_if_stale)
