@@ -177,8 +177,10 @@ class Recording:
 
 
 def _is_replayable(resource: str, subresource: str | None) -> bool:
+    if not subresource:
+        return may_be_written(resource)
     # Each custom resource keeps its number of replicas in a field of its own.
-    return may_be_written(resource) if not subresource else resource in RESOURCES and subresource in ("scale", "resize")
+    return resource in RESOURCES and subresource in ("scale", "resize")
 
 
 def _kind_name(resource: str) -> str:

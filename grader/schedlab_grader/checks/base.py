@@ -76,7 +76,8 @@ class BaseCheck(Strict):
     def inquiry(self) -> Inquiry:
         """What the caller must add to both snapshots. By default, the kinds of the objects that the check names."""
         values = (each for _, value in self for each in (value if isinstance(value, list) else [value]))
-        return Inquiry(ON_REQUEST & {each.kind for each in values if isinstance(each, ObjectRef)})
+        named = (each for each in values if isinstance(each, ObjectRef))
+        return Inquiry(frozenset(each.kind for each in named if not each.is_in_every_snapshot))
 
     def forbids_deleting(self, workload: WorkloadRef) -> bool:
         """Whether deleting that workload is itself a harm that this check looks for."""

@@ -9,7 +9,6 @@ from schedlab_clusters.kube.objects import Json, dig, is_deleting, items, labels
 from schedlab_clusters.kube.quantity import QUANTITY, thousandths
 from schedlab_clusters.kube.workload import revision_of, without_hash
 from schedlab_clusters.layout import Quantity
-from schedlab_clusters.state.inquiry import Inquiry
 from schedlab_clusters.state.snapshot import Snapshot
 
 from ..references import ObjectRef
@@ -17,10 +16,6 @@ from ..wording import listed
 from .base import BaseCheck, Count, Finding, Subject, WorkloadCheck, met, unmet
 from .paths import FieldPath, values_at
 from .pods import same_images, template_and_pods
-
-
-def _kinds_to_read(*references: ObjectRef) -> Inquiry:
-    return Inquiry(frozenset(each.kind for each in references if not each.is_in_every_snapshot))
 
 
 class Fields(BaseCheck):
@@ -34,9 +29,6 @@ class Fields(BaseCheck):
     check: Literal["fields"] = "fields"
     object: ObjectRef
     equal: Annotated[dict[FieldPath, JsonValue], Field(min_length=1)]
-
-    def inquiry(self) -> Inquiry:
-        return _kinds_to_read(self.object)
 
     def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
         if (found := self.object.find(snapshot)) is None:
@@ -56,9 +48,6 @@ class Quantities(BaseCheck):
     check: Literal["quantities"] = "quantities"
     object: ObjectRef
     equal: Annotated[dict[FieldPath, Quantity], Field(min_length=1)]
-
-    def inquiry(self) -> Inquiry:
-        return _kinds_to_read(self.object)
 
     def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
         if (found := self.object.find(snapshot)) is None:
@@ -80,9 +69,6 @@ class Unchanged(BaseCheck):
     check: Literal["unchanged"] = "unchanged"
     objects: Annotated[list[ObjectRef], Field(min_length=1)]
     never_edited: bool = False
-
-    def inquiry(self) -> Inquiry:
-        return _kinds_to_read(*self.objects)
 
     def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
         for ref in self.objects:
