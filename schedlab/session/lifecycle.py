@@ -204,6 +204,10 @@ class Lifecycle:
     def _saved_work(self, work_dir: WorkDir) -> Journal | None:
         return work_dir.saved_work() if self.is_saved else None
 
+    @property
+    def can_undo_reset(self) -> bool:
+        return UndoHistory(self.work_dir).has_entry
+
     def reset(self, *, undo: bool = False) -> str:
         """Discard the work and stage the lab as it is now, or bring back the work that was discarded last.
 

@@ -56,6 +56,10 @@ class UndoHistory:
                 shutil.rmtree(oldest)
         return True
 
+    @property
+    def has_entry(self) -> bool:
+        return bool(self._entries())
+
     def require_entry(self) -> Path:
         if not (entries := self._entries()):
             raise SchedlabError(
