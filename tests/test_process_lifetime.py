@@ -1,14 +1,19 @@
 import json
+import os
+import shutil
 import signal
 import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 import urllib3
 
+import schedlab_clusters
 from clusters.tests.sim.rig import eventually, listening, processes_in
 from schedlab_clusters.controlplane import conda, programs
 
-from .running import SCHEDLAB, named, schedlab
+from .running import SCHEDLAB, in_lab_shell, named, run, schedlab
 
 
 def test_stop_leaves_no_process_and_two_starts_share_one_cluster(own_home):
@@ -19,6 +24,29 @@ def test_stop_leaves_no_process_and_two_starts_share_one_cluster(own_home):
     assert "stopped" in schedlab("stop").stdout
     assert processes_in(own_home.folder) == []
     assert "No cluster was running" in schedlab("stop").stdout
+
+
+@pytest.mark.slow
+def test_after_an_upgrade_each_command_says_how_to_resume_and_the_work_is_kept(own_home, tmp_path):
+    earlier = shutil.copytree(Path(schedlab_clusters.__file__).parent, tmp_path / "earlier/schedlab_clusters")
+    with (earlier / "errors.py").open("a") as module:
+        module.write("# Another release, under the same version.\n")
+    environment = os.environ | {"PYTHONPATH": str(earlier.parent)}
+    run([sys.executable, "-m", "schedlab", "start", "selector-mismatch"], env=environment)
+    own_home.running_variant.unlink()
+    assert not in_lab_shell("kubectl create configmap mine").stderr
+
+    for command in ("status", "check", "hint", "explain deployment/payments-api", "fail-node node-01"):
+        refusal = schedlab(*command.split(), expect=2).stderr
+        assert "another release" in refusal and refusal.endswith("schedlab start selector-mismatch\n")
+    own_home.journal_warning.write_text("schedlab: Your work cannot be saved to work.json: No space left on device.\n")
+    assert "nothing is lost yet" in schedlab("stop", expect=2).stderr
+    own_home.journal_warning.write_text("")
+
+    resumed = schedlab("start", "selector-mismatch")
+    assert "Resumed" in resumed.stdout and "schedlab stop" not in resumed.stderr
+    in_lab_shell("kubectl get configmap mine")
+    schedlab("status")
 
 
 @pytest.mark.parametrize(("moment", "number"), [("/etcd", signal.SIGINT), ("/kube-scheduler", signal.SIGTERM)])

@@ -54,6 +54,9 @@ class Prerequisites(Protocol):
 class Lifecycle(Protocol):
     def is_running(self) -> bool: ...
 
+    def is_outdated(self) -> bool:
+        """Whether it runs, but was started by another release of schedlab. It can then only be stopped."""
+
     def version(self) -> Minor:
         """Of Kubernetes: that of the running cluster, or else the one that a start would give."""
 

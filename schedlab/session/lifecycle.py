@@ -112,7 +112,7 @@ class Lifecycle:
 
     def is_current(self) -> bool:
         state = self.own_state()
-        return bool(state and state.staging and self.cluster.is_running())
+        return bool(state and state.staging and self.cluster.is_running() and not self.cluster.is_outdated())
 
     def require_current(self) -> str:
         """Returns the name of the present staging."""
@@ -129,6 +129,10 @@ class Lifecycle:
             other = f"another variant of {lab}" if state.spec.shown_name == lab else state.spec.shown_name
             raise ClusterUnavailable(
                 f"This lab is {lab}, but the cluster now runs {other}. To come back, {self._resume_advice}"
+            )
+        if self.cluster.is_outdated():
+            raise ClusterUnavailable(
+                f"{lab} was started by another release of schedlab. To resume it with this one, {self._resume_advice}"
             )
         if not state.staging:
             raise ClusterUnavailable(f"{lab} is still being staged. If that was interrupted, {self._resume_advice}")

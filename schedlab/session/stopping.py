@@ -43,7 +43,7 @@ def require_saved(home: Home, cluster: Cluster, *, force: bool = False) -> bool:
     if not cluster.is_running():
         return False
     try:
-        saving = cluster.call(Journaling.flush)
+        saving = _last_saving(home) if cluster.is_outdated() else cluster.call(Journaling.flush)
     except SchedlabError as error:
         if home.running_lab.exists():
             say(f"The cluster could not confirm that your last steps are saved. {error}")
@@ -53,4 +53,11 @@ def require_saved(home: Home, cluster: Cluster, *, force: bool = False) -> bool:
         raise SchedlabError("\n".join([*saving.failures, advice, "To stop and lose that work: schedlab stop --force"]))
     for failure in saving.failures:
         say(failure)
-    return True
+    return not cluster.is_outdated()
+
+
+def _last_saving(home: Home) -> Saving:
+    """A cluster of another release cannot be asked. But it saves by itself, and leaves a warning while it cannot."""
+    lines = home.journal_warning.read_text(errors="replace").splitlines() if home.journal_warning.exists() else []
+    failures = [line.removeprefix("schedlab: ") for line in lines if "cannot be saved" in line]
+    return Saving(failures, is_saved=not failures, warning="")

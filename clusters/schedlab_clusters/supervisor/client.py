@@ -27,6 +27,7 @@ from .commands import Replays, Supervising, Watching
 from .process import SupervisorProcess
 
 _NOT_RUNNING = "No cluster is running. Start one with: schedlab start LAB"
+_OUTDATED = "The running cluster is from another schedlab release. Run `schedlab stop`, and start the lab again."
 _COMMAND_SECONDS = 240
 
 
@@ -80,7 +81,7 @@ class SupervisedCluster(SupervisorProcess):
         return iter(())
 
     def version(self) -> Minor:
-        if self.is_running():
+        if self.is_running() and not self.is_outdated():
             # A run that is just starting or stopping has no state.
             with suppress(FileNotFoundError):
                 return programs.version_of(Path(RunState.read(self._run).programs))
@@ -168,6 +169,8 @@ class SupervisedCluster(SupervisorProcess):
         # A dead run's ports may be anyone's by now, so its secrets are never sent.
         if not self.is_running():
             raise ClusterUnavailable(_NOT_RUNNING)
+        if self.is_outdated():
+            raise ClusterUnavailable(_OUTDATED)
         try:
             state = RunState.read(self._run)
             if self._clients is None or self._clients[0] != state:

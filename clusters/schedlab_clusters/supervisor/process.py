@@ -20,6 +20,7 @@ from filelock import FileLock
 
 from ..client.blocking import JsonClient
 from ..controlplane.config import AUDIT_LOG, log_of
+from ..controlplane.run_code import has_installed_code, note_code
 from ..controlplane.run_state import OWNER_LOCK, RunState, is_held
 from ..errors import ClusterUnavailable, SchedlabError
 from ..files import require_room
@@ -36,9 +37,26 @@ class SupervisorProcess:
         self._folder = folder.absolute()
         self._run = self._folder / "run"
         self._alive = self._folder / "alive.lock"
+        self._known_run: RunState | None = None  # the last one that was found to have the installed code
 
     def is_running(self) -> bool:
         return is_held(self._alive)
+
+    def is_outdated(self) -> bool:
+        try:
+            state = RunState.read(self._run) if self.is_running() else None
+        except (OSError, ValueError):
+            # It is just starting or stopping.
+            return False
+        except TypeError:
+            # It has the fields of another release.
+            return True
+        if state is None or state == self._known_run:
+            return False
+        if not has_installed_code(self._run):
+            return True
+        self._known_run = state
+        return False
 
     @contextmanager
     def ephemeral(self) -> Iterator[None]:
@@ -68,6 +86,7 @@ class SupervisorProcess:
         ):
             fcntl.flock(lock, fcntl.LOCK_EX)
             state = RunState.fresh(found, listener.getsockname()[1])
+            note_code(self._run)
             state.write(self._run)
             passed = [lock.fileno(), listener.fileno()]
             # The shell notes the group's number before anything else, so that no Ctrl-C can lose it.

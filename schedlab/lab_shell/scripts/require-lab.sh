@@ -7,7 +7,9 @@ if [ ! -f @TOOLS@/running-lab ]; then
     exit 1
 fi
 read -r running < @TOOLS@/running-lab
-read -r variant < @TOOLS@/running-variant
+# A lab that an earlier release started has no such file.
+variant=
+[ ! -f @TOOLS@/running-variant ] || read -r variant < @TOOLS@/running-variant
 if [ -n "${SCHEDLAB_NOTEBOOK_LAB-}" ] && [ "${SCHEDLAB_NOTEBOOK_VARIANT-}" != "$variant" ]; then
     # It refuses, and says why.
     @TOOLS@/bin/schedlab wake < /dev/null >&2
