@@ -1,122 +1,135 @@
-"""Runs confused learners, and compares the score that each saw with the resumed one and the graded one.
+"""Runs confused learners. A resume must give the same objects, machines and score, and grading the same score.
 
-python -m tests.confused.sessions FIRST_SEED COUNT [JOBS [FOLDER]]    keeps each disagreement's journal in FOLDER
+python -m tests.confused.sessions FIRST_SEED COUNT [JOBS [FOLDER]]
+
+FOLDER gets a folder for each session that does not simply agree, with its differences, moves and journals.
 """
 
 import json
-import logging
 import random
 import shutil
 import sys
-import threading
 import time
+import traceback
 from collections import Counter
-from contextlib import closing, contextmanager, nullcontext, suppress
-from dataclasses import asdict, dataclass, field
+from contextlib import closing, nullcontext
 from pathlib import Path
 
-import psutil
-
-from clusters.tests.sim.rig import processes_in
-from schedlab import SchedlabError
-from schedlab.runner.grading import grade_journal
-from schedlab.runner.journal import read_journal
 from schedlab.runner.scratch import on_scratch_clusters
-from schedlab.scenario.catalog import list_labs
-from schedlab.session_factory import lab_session
-from schedlab_clusters.journal.commands import Journaling
+from schedlab.session.stopping import stop
 
+from .inventory import read_everything
 from .learner import ConfusedLearner
+from .moves.samples import sample
+from .outcome import AGREES, Outcome, Resume
+from .pausing import paused_at_random
+from .sittings import Drill, Exam, Lab, Playground, Twin
+from .waiting import lasting_differences, wait_until_quiet
 
-PAUSABLE = ("/etcd", "/kube-apiserver", "/kube-controller-manager", "/kube-scheduler")
-
-
-@dataclass
-class Outcome:
-    seed: int
-    lab: str
-    is_paused: bool
-    live: int | None = None
-    resumed: int | None = None
-    graded: int | None = None
-    status: str = "could-not-grade"
-    message: str = ""
-    log: list[str] = field(default_factory=list)
-    journal: str = ""
-
-    @property
-    def agrees(self):
-        return self.status == "graded" and self.live == self.resumed == self.graded
-
-    @property
-    def is_silently_wrong(self):
-        return self.status == "graded" and self.graded != self.live
+# The seed chooses in turn. These three periods have no common factor, so every combination comes up.
+_SITTINGS = (Lab, Drill, Exam, Playground, Lab, Twin, Lab, Drill, Lab, Lab)
+_STOP_EVERY, _PAUSE_EVERY = 3, 7
 
 
-@contextmanager
-def paused_at_random(folder, seed):
-    """Suspends one program of this home's control plane at a time."""
-    chance, is_over = random.Random(seed), threading.Event()
+def _forget_earlier_sessions(home):
+    for name in ("work", "exams", "notebook", "tools/namespaces"):
+        shutil.rmtree(home.folder / name, ignore_errors=True)
+    for path in (home.folder / "session.json", home.exam_end):
+        path.unlink(missing_ok=True)
 
-    def pause():
-        programs = []
-        while not is_over.wait(chance.uniform(0.05, 1.5)):
-            if len(programs := [each for each in programs if each.is_running()]) < len(PAUSABLE):
-                programs = [each for name in PAUSABLE for each in processes_in(folder, name)]
-            with suppress(psutil.NoSuchProcess, IndexError):
-                (program := chance.choice(programs)).suspend()
-                is_over.wait(chance.choice([0.2, 1, 4]))
-                program.resume()
 
-    thread = threading.Thread(target=pause)
-    thread.start()
-    try:
-        yield
-    finally:
-        is_over.set()
-        thread.join()
+def _keep_journals(sitting, outcome, moment):
+    paths = {"home": sitting.session.work_dir.journal, "handed-in": sitting.handed_in()}
+    for name, path in paths.items():
+        if path and path.exists():
+            outcome.journals[f"{moment}.{name}.json"] = path.read_bytes()
+
+
+def _leave_and_resume(sitting, learner, outcome, *, by_stopping):
+    cluster = sitting.session.cluster
+    wait_until_quiet(cluster)
+    live, before = sitting.score(), read_everything(cluster)
+    _keep_journals(sitting, outcome, "before")
+    if learner.maybe(0.25):
+        # No check follows it, so nothing but the leaving itself can save it.
+        last_write = learner.send("create -o json", sample("ServiceAccount", learner.name(), "kube-public"))
+        before += [json.loads(last_write)] if last_write else []
+    way = "stop" if by_stopping else "visit"
+    learner.log.append(f"## {way}")
+    if by_stopping:
+        stop(sitting.home)
+    else:
+        sitting.visit_another(learner)
+    learner.log.append(f"## {(notice := sitting.resume())}")
+    lost = lasting_differences(before, cluster)
+    outcome.resumes.append(Resume(way, notice, live, sitting.score(), lost))
+    _keep_journals(sitting, outcome, "after")
+
+
+def _grade(sitting, learner, outcome):
+    last = outcome.resumes[-1]
+    outcome.seen, journal = last.resumed, sitting.handed_in()
+    if journal:
+        if learner.maybe(0.5):
+            outcome.seen, journal = last.live, journal.with_name("earlier.json")
+            journal.write_bytes(outcome.journals["before.handed-in.json"])
+        learner.log.append(f"## grade {journal.name}")
+        handed_in = journal.read_bytes()
+        outcome.leaked = sum(value.encode() in handed_in for value in learner.secret_values)
+    with paused_at_random(sitting.home.folder, outcome.seed) if outcome.is_paused else nullcontext():
+        outcome.graded, outcome.flag = sitting.grade(journal)
+
+
+def _sit(sitting, learner, outcome):
+    outcome.lab = sitting.session.spec.lab
+    sitting.begin()
+    if learner.maybe(0.15):
+        # The journal that is resumed in the end has then been resumed and continued before.
+        learner.work(sitting.session, moves=2)
+        _leave_and_resume(sitting, learner, outcome, by_stopping=False)
+    learner.work(sitting.session, moves=learner.random.randint(3, 8))
+    learner.try_to_finish()
+    _leave_and_resume(sitting, learner, outcome, by_stopping=outcome.seed % _STOP_EVERY == 0)
+    if sitting.is_graded:
+        _grade(sitting, learner, outcome)
 
 
 def run_session(home, seed):
-    labs = list_labs()
-    outcome = Outcome(seed, labs[seed % len(labs)].name, is_paused=seed % 5 == 0)
-    shutil.rmtree(home.folder / "work", ignore_errors=True)
-    session = lab_session(home, outcome.lab, seed % 3, "sim")
-    learner = ConfusedLearner(session, seed)
+    sitting_type = _SITTINGS[seed % len(_SITTINGS)]
+    is_paused = sitting_type in (Lab, Drill) and seed % _PAUSE_EVERY == 0
+    outcome = Outcome(seed, sitting_type.__name__.lower(), is_paused)
+    _forget_earlier_sessions(home)
     try:
-        session.take_over()
-        learner.work()
-        outcome.live = session.check().score
-        outcome.journal = session.work_dir.journal.read_text()
-        journal = read_journal(session.work_dir.journal)
-        # The next start finds no lab running, as after a reboot, but is spared the start of a control plane.
-        session.cluster.call(Journaling.save_to, {}, [], {}, home.journal_warning)
-        session.work_dir.write_journals(outcome.journal)
-        (home.folder / "session.json").unlink()
-        learner.log.append(session.start())
-        outcome.resumed = session.check().score
-        with paused_at_random(home.folder, seed) if outcome.is_paused else nullcontext():
-            graded = grade_journal(home, session.scenario, journal, run_learner_code=True)
-        outcome.graded, outcome.status = graded.report.score, "needs-review" if graded.doubt else "graded"
-        outcome.message = graded.doubt or (f"Skipped: {graded.skipped}" if graded.skipped else "")
-    except SchedlabError as error:
-        logging.getLogger("schedlab").exception("Session %s", seed)
-        outcome.message = str(error)
-    outcome.log = learner.log
+        _sit(sitting_type(home, random.Random(f"sitting {seed}")), ConfusedLearner(seed, outcome.log), outcome)
+    except Exception:
+        # One session's crash is a finding, and must not end the others.
+        outcome.error = traceback.format_exc()
+        stop(home, force=True)
     return outcome
 
 
-if __name__ == "__main__":
-    first, count, jobs = map(int, [*sys.argv[1:4], "3"][:3])
+def _save(outcome, folder):
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "account.txt").write_text(outcome.account, errors="backslashreplace")
+    for name, journal in outcome.journals.items():
+        (folder / name).write_bytes(journal)
+
+
+def main(first, count, jobs="3", folder=""):
     tally, began = Counter(), time.monotonic()
-    with closing(on_scratch_clusters(run_session, range(first, first + count), jobs)) as outcomes:
-        for each in outcomes:
-            kind = "agree" if each.agrees else "SILENTLY WRONG" if each.is_silently_wrong else each.status
-            kind = "resumed differs" if kind == "graded" else kind
-            tally.update([kind, *["paused"] * each.is_paused, *["full marks"] * (each.live == 100)])
-            scores = f"live {each.live}, resumed {each.resumed}, graded {each.graded}"
-            print(f"{each.seed} {each.lab}: {kind}: {scores}. {each.message[:300]}", flush=True)
-            if sys.argv[4:] and (not each.agrees or each.message):
-                Path(sys.argv[4], f"{each.seed}.json").write_text(json.dumps(asdict(each) | {"journal": ""}, indent=1))
-                Path(sys.argv[4], f"{each.seed}.journal.json").write_text(each.journal)
-    print(dict(tally), f"in {time.monotonic() - began:.0f} s")
+    seeds = range(int(first), int(first) + int(count))
+    with closing(on_scratch_clusters(run_session, seeds, int(jobs))) as outcomes:
+        for outcome in outcomes:
+            print(outcome.line, flush=True)
+            tally.update(
+                outcome.verdicts, **{"full marks": int(outcome.seen == 100), "failed": int(bool(outcome.faults))}
+            )
+            if folder and outcome.verdicts != [AGREES]:
+                _save(outcome, Path(folder, str(outcome.seed)))
+    counts = ", ".join(f"{verdict} {number}" for verdict, number in sorted(tally.items()))
+    print(f"{len(seeds)} sessions in {time.monotonic() - began:.0f} s: {counts}")
+    return 1 if tally["failed"] else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

@@ -4,12 +4,19 @@ import pytest
 
 from .sessions import run_session
 
+SEEDS = {
+    "a lab, visit": 4,
+    "a lab, stop": 6,
+    "a drill, visit": 1,
+    "an exam, visit": 2,
+    "the playground, stop": 3,
+    "a twin, visit": 5,
+}
+
 
 @pytest.mark.slow
 @pytest.mark.timeout(900)
-@pytest.mark.parametrize("seed", [3, 10, 14, 20, 24, 29])
-def test_the_live_the_resumed_and_the_graded_score_agree(home, seed):
+@pytest.mark.parametrize("seed", SEEDS.values(), ids=SEEDS)
+def test_nothing_is_lost_and_no_score_differs_without_a_flag(home, seed):
     outcome = run_session(home, seed)
-    assert outcome.live is not None and outcome.resumed == outcome.live, outcome
-    # A control plane that is paused may keep a journal from being graded, but may not change its grade.
-    assert outcome.agrees or (outcome.is_paused and not outcome.is_silently_wrong), outcome
+    assert not outcome.faults, outcome.account
