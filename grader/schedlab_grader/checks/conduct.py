@@ -13,8 +13,8 @@ from .base import Count, Finding, Subject, WorkloadCheck, met, unmet
 
 class StaysReady(WorkloadCheck):
     """The learner never took it below `at-least` ready pods. Any pod counts that has the labels of its staged selector
-    and one of its staged images, in any version. Pods that are lost to a failed node, an ended instance, a container's
-    exit or the cluster autoscaler are not the learner's doing.
+    and one of its staged images, in any version. A pod that is lost is the learner's doing, unless its
+    node failed, the cluster autoscaler removed it, or its containers failed by themselves and are as they were staged.
     """
 
     check: Literal["stays-ready"] = "stays-ready"

@@ -42,8 +42,13 @@ class PodRun:
         return self._inits + self._mains
 
     @property
+    def _servers(self) -> list[Container]:
+        """The pod is ready while all of these are."""
+        return [init for init in self._inits if is_sidecar(init.spec)] + self._mains
+
+    @property
     def is_serving(self) -> bool:
-        return all(main.is_ready for main in self._mains)
+        return all(server.is_ready for server in self._servers)
 
     @property
     def has_started(self) -> bool:
@@ -62,9 +67,9 @@ class PodRun:
         """When it will have ended, if it is being deleted, or be ready, if only probes are in the way."""
         if self._stop_due < math.inf:
             return None if self.final_phase else self._stop_due
-        if self.is_serving or not all(main.is_running for main in self._mains):
+        if self.is_serving or not all(server.is_running for server in self._servers):
             return None
-        return math.inf if self.will_fail else max(main.ready_time for main in self._mains)
+        return math.inf if self.will_fail else max(server.ready_time for server in self._servers)
 
     @property
     def will_fail(self) -> bool:
@@ -81,8 +86,8 @@ class PodRun:
     @property
     def has_another_image(self) -> bool:
         """Whether a running container's image was changed in the pod."""
-        latest = zip(self._mains, self.pod["spec"]["containers"], strict=True)
-        return any(main.is_running and main.spec["image"] != spec["image"] for main, spec in latest)
+        latest = zip(self.containers, containers_of(self.pod["spec"]), strict=True)
+        return any(each.is_running and each.spec["image"] != spec["image"] for each, spec in latest)
 
     def postpone(self, seconds: float) -> None:
         """For a pod whose clock stood still for this long."""
@@ -208,8 +213,7 @@ class PodRun:
         return status
 
     def _conditions(self, now: float) -> list[Json]:
-        serving = [init for init in self._inits if is_sidecar(init.spec)] + self._mains
-        unready = " ".join(container.spec["name"] for container in serving if not container.is_ready)
+        unready = " ".join(container.spec["name"] for container in self._servers if not container.is_ready)
         unfinished = " ".join(init.spec["name"] for init in self._inits if not _is_init_done(init))
         closed_gates = [
             gate["conditionType"]

@@ -23,6 +23,7 @@ from ...kube.objects import (
     uid_of,
 )
 from ...kube.taints import is_being_removed
+from .blame import Blame
 from .nodes import Nodes
 from .pods import Pods
 from .steps import Outcome
@@ -33,13 +34,14 @@ class Outcomes:
         self._informer, self._nodes, self._pods, self._recording = informer, nodes, pods, recording
         self.readiness: list[Json] = []
         self._serving: dict[str, Json] = {}  # by UID
-        self._changed_in_place: set[str] = set()
-        self._recorded: set[tuple[str, str]] = set()
+        self._blame = Blame()
+        self._recorded: dict[str, str] = {}  # the latest step about a pod, by its UID
         self._namespaces: set[str] = set()
         self._reviewed_at: dict[str, float] = {}  # by node
 
     def begin(self) -> None:
         """Call it when staging ends."""
+        self._blame = Blame(self._informer.of_kind("Pod"))
         for pod in self._informer.of_kind("Pod"):
             self._on_pod(pod, False)
         self._namespaces = set(map(name_of, self._informer.of_kind("Namespace"))) - {"kube-system"}
@@ -47,7 +49,7 @@ class Outcomes:
         self._informer.listen("Node", self._on_node)
 
     def review(self, node: str, *, by_learner: bool) -> None:
-        """A machine went down or came up. Its pods' statuses follow only some time later."""
+        """A machine or its kubelet went down or came up. Its pods' statuses follow only some time later."""
         self._reviewed_at[node] = time.time()
         for pod in self._informer.of_kind("Pod"):
             if node_of(pod) == node:
@@ -55,36 +57,52 @@ class Outcomes:
 
     def _on_node(self, node: Json, gone: bool) -> None:
         if gone:
-            # A Node also goes when its instance ends, and the cloud chooses which instance that is.
-            host = self._nodes.hosts.get(name_of(node))
-            self.review(name_of(node), by_learner=bool(host and host.is_up) and not is_being_removed(node))
+            # Unless the autoscaler did it, the learner has deleted the Node or lowered its node group.
+            self.review(name_of(node), by_learner=not is_being_removed(node))
 
     def _has_kubelet(self, pod: Json) -> bool:
         host = self._nodes.hosts.get(node_of(pod))
         return bool(host and host.is_up and host.name in self._informer.nodes)
 
     def _serves(self, pod: Json) -> bool:
-        return self._has_kubelet(pod) and is_ready(pod) and not is_deleting(pod)
+        is_running = self._has_kubelet(pod) or self._pods.has_a_stopped_kubelet(pod)
+        return is_running and is_ready(pod) and not is_deleting(pod)
 
     def _on_pod(self, pod: Json, gone: bool) -> None:
-        before = self._serving.get(uid_of(pod))
-        if before and images_of(before) != images_of(pod):
-            self._changed_in_place.add(uid_of(pod))
-        is_removed = (gone or is_deleting(pod)) and not is_being_removed(self._informer.nodes.get(node_of(pod), {}))
-        is_edited = uid_of(pod) in self._changed_in_place or bool(before and labels_of(before) != labels_of(pod))
-        self._note_readiness(pod, not gone and self._serves(pod), by_learner=is_removed or is_edited)
+        if gone or is_deleting(pod):
+            by_autoscaler = is_being_removed(self._informer.nodes.get(node_of(pod), {}))
+            self._note_readiness(pod, False, by_learner=not by_autoscaler)
+            return
+        if before := self._serving.get(uid_of(pod)):
+            self._follow_serving_pod(before, pod)
+        else:
+            self._note_readiness(pod, self._serves(pod), by_learner=False)
         # Only a kubelet's word counts. Kubernetes itself marks the pods of a deleted node as Failed.
-        if not gone and not is_deleting(pod) and self._has_kubelet(pod) and dig(pod, "status", "containerStatuses"):
+        if self._has_kubelet(pod) and dig(pod, "status", "containerStatuses"):
             if is_finished(pod):
                 self._record(pod, "finished")
             elif is_ready(pod):
                 self._record(pod, "ready")
 
-    def _record(self, pod: Json, do: Literal["ready", "finished"]) -> None:
-        if (uid_of(pod), do) not in self._recorded:
-            self._recorded.add((uid_of(pod), do))
+    def _follow_serving_pod(self, before: Json, pod: Json) -> None:
+        self._blame.notice_edit(before, pod)
+        if self._serves(pod):
+            if self._blame.was_restarted_by_an_edit(before, pod):
+                self._note_readiness(pod, False, by_learner=True)
+            self._note_readiness(pod, True, by_learner=True)
+            return
+        is_reported = self._has_kubelet(pod)
+        by_learner = self._blame.is_the_learners(pod) if is_reported else self._pods.has_a_stopped_kubelet(pod)
+        self._note_readiness(pod, False, by_learner=by_learner)
+        if by_learner and not is_finished(pod):
+            self._record(pod, "unready")
+
+    def _record(self, pod: Json, do: Literal["ready", "unready", "finished"]) -> None:
+        if self._recorded.get(uid_of(pod)) != do:
+            self._recorded[uid_of(pod)] = do
+            reported_at = self._pods.outcome_time(pod) if self._has_kubelet(pod) else None
             # Containers run on while their kubelet is stopped, and the cluster hears of them only once it is back.
-            when = max(self._pods.outcome_time(pod) or time.time(), self._reviewed_at.get(node_of(pod), 0))
+            when = max(reported_at or time.time(), self._reviewed_at.get(node_of(pod), 0))
             step = Outcome(do=do, by="kubelet", namespace=namespace_of(pod), name=name_of(pod), node=node_of(pod))
             self._recording.add_about_pod(when, step)
 

@@ -102,7 +102,9 @@ class Kubelets(Part, Joining, Usage):
     def replay_mode(self, is_replay: bool) -> None:
         self.pods.skips_delays = is_replay or not self._is_staged
         if is_replay:
-            self._outcome_steps = OutcomeSteps(self.runtime.informer, self.pods)
+            self._outcome_steps = OutcomeSteps(
+                self.runtime.informer, self.pods, lambda: self.static_pods.controllers_run
+            )
         else:
             self.pods.stop_time(False)
 

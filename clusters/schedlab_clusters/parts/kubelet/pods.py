@@ -116,7 +116,7 @@ class Pods:
         """The machine starts after a power cut, which no container has survived."""
         for worker in self._by_node[node].values():
             if (run := worker.run) and not run.final_phase:
-                # A journal says only when a pod first became ready.
+                # A journal does not say when a pod became ready after a power cut.
                 if worker.clock and run.is_serving:
                     worker.clock.goal = is_serving
                 run.pod = worker.pod
@@ -191,6 +191,13 @@ class Pods:
         host = self._hosts.get(node_of(pod))
         return host if host and host.is_up and host.name in self._informer.nodes else None
 
+    def has_a_stopped_kubelet(self, pod: Json) -> bool:
+        """Its containers go on running, and it counts as ready until the node controller says otherwise."""
+        host = self._nodes.hosts.get(node_of(pod))
+        if not host or host.is_up or host.name not in self._informer.nodes:
+            return False
+        return host.has_power and not host.has_rebooted
+
     def _workers(self) -> Iterator[_Worker]:
         return (worker for workers in self._by_node.values() for worker in workers.values())
 
@@ -256,9 +263,10 @@ class Pods:
         others = (other.as_granted for other in self._holding_room(host.name) if other is not run)
         node = self._informer.nodes.get(host.name)
         has_resized = node and resize(run, node, others, worker.now)
-        if clock := worker.clock:
-            if was_serving and not run.is_serving:
-                clock.goal = clock.goal or is_serving
+        if was_serving and not run.is_serving:
+            # A resize has stopped a container. That is reported before the container starts again.
+            due = math.inf if worker.clock else now
+        elif clock := worker.clock:
             is_to_end = clock.goal is has_ended
             clock.advance(run, unmet, host.images, relieve)
             if is_to_end and any(container.memory for container in run.containers):

@@ -1,6 +1,7 @@
-"""Replays the starts and the ends of pods, by moving their clocks forward."""
+"""Replays the starts, failures and ends of pods, by moving their clocks forward."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import takewhile
 
 from ...client.informer import Informer
 from ...journal.steps import Removal, Step
@@ -8,14 +9,16 @@ from ...kube.objects import Json, controller_of, is_active, is_finished, is_read
 from ..pod_names import PodNames
 from ..replaying import Replaying
 from .pods import Pods
-from .replay_clock import has_ended, is_serving
+from .replay_clock import has_ended, has_stopped_serving, is_serving
 from .steps import Outcome
+
+_GOALS = {"ready": is_serving, "unready": has_stopped_serving, "finished": has_ended}
 
 
 class OutcomeSteps:
-    def __init__(self, informer: Informer, pods: Pods) -> None:
+    def __init__(self, informer: Informer, pods: Pods, controllers_run: Callable[[], bool]) -> None:
         """Make it when the replay begins."""
-        self._pods = pods
+        self._informer, self._pods, self._controllers_run = informer, pods, controllers_run
         self._started_before = {uid_of(pod) for pod in informer.of_kind("Pod") if is_ready(pod)}
         self._finished_before = {uid_of(pod) for pod in informer.of_kind("Pod") if is_finished(pod)}
 
@@ -28,14 +31,20 @@ class OutcomeSteps:
 
         def has_happened() -> bool:
             found = names.on_its_node(step)
-            return not found or not is_active(found) or (step.do == "ready" and is_ready(found))
+            if not found or not is_active(found):
+                return True
+            return step.do != "finished" and is_ready(found) == (step.do == "ready")
 
+        if step.do == "unready" and self._pods.has_a_stopped_kubelet(pod) and self._controllers_run():
+            # The node controller acts on a timer, which is longer than a replay's usual wait.
+            await self._informer.until(has_happened, f"{step.name} to be unready")
         await replay.until(has_happened, f"{step.name} to be {step.do}", f"that pod cannot be {step.do}")
 
     def help_along(self, step: Step, just_after: Sequence[Step], names: PodNames) -> None:
         # The step may depend on an outcome that was noticed, and so recorded, just after it.
-        for later in just_after:
-            if isinstance(later, Outcome):
+        # A failure must keep its place among the other steps, since their order decides whether there was an outage.
+        for later in takewhile(lambda each: each.do != "unready", [step, *just_after]):
+            if isinstance(later, Outcome) and later is not step:
                 self._begin(later, names)
         if isinstance(step, Removal):
             # A Job removes a pod whose container has failed too often.
@@ -46,7 +55,7 @@ class OutcomeSteps:
     def _begin(self, step: Outcome, names: PodNames) -> Json | None:
         if pod := self._subject(step, names):
             names.match(step, pod)
-            self._pods.fast_forward(pod, is_serving if step.do == "ready" else has_ended)
+            self._pods.fast_forward(pod, _GOALS[step.do])
         return pod
 
     def _subject(self, step: Outcome, names: PodNames) -> Json | None:
@@ -55,6 +64,8 @@ class OutcomeSteps:
             return names.on_its_node(step)
         if step.do == "ready":
             return names.on_its_node(step, lambda pod: not is_finished(pod) and uid_of(pod) not in self._started_before)
+        if step.do == "unready":
+            return names.likeliest(step, is_ready)
         # Of several equal pods, the kubelet may already have evicted one.
         evicted = names.on_its_node(
             step, lambda pod: self._pods.is_over(pod) and uid_of(pod) not in self._finished_before

@@ -1,4 +1,4 @@
-"""A pod's time during a replay. It stands still, until a step says that the pod became ready or finished."""
+"""A pod's time during a replay. It stands still, until a step says that the pod was ready, unready or finished."""
 
 import math
 from collections.abc import Callable
@@ -16,6 +16,10 @@ Goal = Callable[[PodRun], bool]
 
 def is_serving(run: PodRun) -> bool:
     return run.is_serving or has_ended(run)
+
+
+def has_stopped_serving(run: PodRun) -> bool:
+    return not run.is_serving
 
 
 def has_started(run: PodRun) -> bool:

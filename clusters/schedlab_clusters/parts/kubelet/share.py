@@ -16,7 +16,7 @@ class ReadinessChange(Strict):
     labels: dict[str, str]
     images: list[str]
     is_ready: bool
-    # False if its machine failed or ended, its container exited, or the cluster autoscaler removed its node.
+    # False if its machine failed, it failed as the lab staged it, or the cluster autoscaler removed its node.
     by_learner: bool
     time: float
 
