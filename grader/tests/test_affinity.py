@@ -42,7 +42,11 @@ def test_prefers(spec, expected):
     "host, spec, expected",
     {
         "a required term by host name": ("a", rule("podAffinity", "db", namespaces=["data"]), PASSES),
-        "every namespace": ("a", rule("podAffinity", "db", namespaceSelector={}), PASSES),
+        "every namespace": (
+            "a",
+            rule("podAffinity", "db", namespaceSelector={}),
+            "in any other namespace; wanted only data",
+        ),
         "its own namespace only": ("a", rule("podAffinity", "db"), "could start on no node"),
         "too wide a domain": ("a", rule("podAffinity", "db", "rack", namespaces=["data"]), "could start on a and b"),
         "together by luck": ("a", {}, "With no db pod at all"),
@@ -62,8 +66,11 @@ SPREAD = {"maxSkew": 1, "topologyKey": HOSTNAME, "labelSelector": {"matchLabels"
     {
         "anti-affinity": (rule("podAntiAffinity", "web"), PASSES),
         "within a revision": (rule("podAntiAffinity", "web", matchLabelKeys=["pod-template-hash"]), PASSES),
-        "against other pods": (rule("podAntiAffinity", "db"), "could share"),
-        "a spread allows a second round": ({"topologySpreadConstraints": [SPREAD]}, "could share"),
+        "against other pods": (rule("podAntiAffinity", "db"), "does not select its own pods"),
+        "a spread allows a second round": (
+            {"topologySpreadConstraints": [SPREAD]},
+            "Required pod anti-affinity never does",
+        ),
     },
 )
 def test_one_per_node(spec, expected):

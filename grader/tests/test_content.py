@@ -181,10 +181,65 @@ def test_an_authors_mistake_is_never_a_grade(function):
         "another unit": ({"requests.memory": "1073741824"}, PASSES),
         "a near miss": ({"requests.memory": "1G"}, "has 1G"),
         "absent": ({"pods": "1"}, "has none"),
-        "no quantity": ({"requests.memory": {"a": 1}}, "wanted 1Gi"),
+        "the other key for it": ({"memory": "1Gi"}, PASSES),
+        "the other key, and another figure": ({"memory": "2Gi"}, "has 2Gi"),
+        "both keys, of which the lower decides": ({"memory": "512Mi", "requests.memory": "1Gi"}, "has 512Mi"),
+        "limits are another thing": ({"limits.memory": "1Gi"}, "has none"),
     },
 )
 def test_quantities(hard, expected):
     now = cluster(thing("ResourceQuota", "team", spec={"hard": hard}))
     wanted = check("quantities", object="shop/resourcequota/team", equal={"spec.hard.requests.memory": "1Gi"})
+    assert_outcome(wanted.run(now, now), expected)
+
+
+def test_a_value_that_is_no_quantity():
+    now = cluster(QUOTA)
+    wanted = check("quantities", object="shop/resourcequota/share", equal={"spec.hard": "1Gi"})
+    assert_outcome(wanted.run(now, now), "wanted 1Gi")
+
+
+@table(
+    "path, words",
+    {
+        "a plain path": ("spec.containers.name", "for spec.containers.name;"),
+        "an index": ("$.spec.containers[1].image", "for spec.containers.image, in entry 2 of containers;"),
+        "a quoted key": ("metadata.labels['app.kubernetes.io/name']", "for metadata.labels.app.kubernetes.io/name;"),
+        "a comparison": ("spec.containers[?@.name=='log'].image", 'in the containers whose name is "log";'),
+        "a pattern": ("spec.containers[?match(@.image, 'w.*')].name", "in the containers that the lab checks;"),
+        "a slice": ("spec.containers[0:1].name", "in the containers that the lab checks;"),
+        "several fields": ("spec.containers[*]['command', 'args'][*]", "for spec.containers.command and args;"),
+        "any depth": ("$..image", "for image;"),
+        "two paths": ("$.spec.a | $.spec.b", "for the fields that the lab checks;"),
+    },
+)
+@pytest.mark.parametrize("name", ["fields", "quantities"])
+def test_a_message_gives_a_path_in_words(name, path, words):
+    now = cluster(LABELLED)
+    assert_outcome(check(name, object="shop/pod/web", equal={path: "1"}).run(now, now), words)
+
+
+def test_an_author_may_say_what_is_wanted():
+    now, path = cluster(LABELLED), "spec.containers[?match(@.image, 'log:.*')].name"
+    finding = check("fields", object="shop/pod/web", equal={path: None}, wanted="no log shipper").run(now, now)
+    assert finding.message == 'Pod web has "log" for spec.containers.name; wanted no log shipper.'
+
+
+@table(
+    "container, expected",
+    {
+        "as it is": ({"command": ["web", "-g", "a b;"]}, PASSES),
+        "partly in args": ({"command": ["web"], "args": ["-g", "a b;"]}, PASSES),
+        "in a shell": ({"command": ["sh", "-c", "web -g 'a b;'"]}, PASSES),
+        "in place of a shell": ({"command": ["/bin/sh", "-c", 'exec web -g "a b;"']}, PASSES),
+        "the image's long name": ({"command": ["web", "-g", "a b;"], "image": "docker.io/library/web:1"}, PASSES),
+        "a shell that does more": ({"command": ["sh", "-c", "sleep 9; web -g 'a b;'"]}, "wanted `web -g 'a b;'`"),
+        "an open quote": ({"command": ["sh", "-c", "web -g 'a b;"]}, "wanted `web -g 'a b;'`"),
+        "another program": ({"command": ["wbe"]}, "states the command `wbe` for web:1"),
+        "none": ({}, "states no command"),
+    },
+)
+def test_runs_command(container, expected):
+    now = cluster(node("a"), deployment("a", containers=[pod_spec()["containers"][0] | container]))
+    wanted = check("runs-command", workload=WEB, image="web:1", command=["web", "-g", "a b;"])
     assert_outcome(wanted.run(now, now), expected)

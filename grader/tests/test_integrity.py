@@ -1,4 +1,4 @@
-from grader.tests.builders import ETL, WEB, check, cluster, deployment, job, node, pod_spec, thing
+from grader.tests.builders import ETL, WEB, check, cluster, deployment, job, node, pod_spec
 from grader.tests.tables import PASSES, assert_outcome, table
 
 NODE = node("a")
@@ -69,42 +69,3 @@ def test_others_unchanged(now, expected):
 def test_narrow_tolerations(spec, expected):
     now = cluster(NODE, deployment("a", **spec))
     assert_outcome(check("narrow-tolerations", workload=WEB).run(now, now), expected)
-
-
-def with_a_claim(volume, phase="Bound", uid="uid-disk", path="/disks/1", policy="Retain"):
-    mounting = {"name": "main", "image": "web:1", "volumeMounts": [{"name": "data"}]}
-    web = deployment(
-        "a", containers=[mounting], volumes=[{"name": "data", "persistentVolumeClaim": {"claimName": "c"}}]
-    )
-    disk = thing(
-        "PersistentVolume", "disk", "", spec={"hostPath": {"path": path}, "persistentVolumeReclaimPolicy": policy}
-    )
-    disk["metadata"]["uid"] = uid
-    claim = thing("PersistentVolumeClaim", "c", spec={"volumeName": volume}, status={"phase": phase})
-    return cluster(node("a"), web, disk, claim)
-
-
-@table(
-    "now, expected",
-    {
-        "bound to it": (with_a_claim("disk"), PASSES),
-        "bound to another": (with_a_claim("empty"), "mounts no claim"),
-        "only asking for it": (with_a_claim("disk", "Pending"), "mounts no claim"),
-        "a new volume of that name": (with_a_claim("disk", uid="new"), "was deleted"),
-    },
-)
-def test_mounts(now, expected):
-    assert_outcome(check("mounts", workload=WEB, volume="disk").run(with_a_claim(""), now), expected)
-
-
-@table(
-    "now, expected",
-    {
-        "the same disk, described again": (with_a_claim("disk", uid="new", path="/disks/1/"), PASSES),
-        "another disk under that name": (with_a_claim("disk", uid="new", path="/disks/2"), "No volume has"),
-        "it would go with its claim": (with_a_claim("disk", policy="Delete"), "wanted Retain"),
-    },
-)
-def test_mounts_a_retained_disk(now, expected):
-    wanted = check("mounts", workload=WEB, volume="disk", retained=True)
-    assert_outcome(wanted.run(with_a_claim(""), now), expected)

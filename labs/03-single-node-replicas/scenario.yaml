@@ -36,7 +36,7 @@ goals:
       - {check: ready, workload: *storefront}
       - {check: survives-node-loss, workload: *storefront}
   - id: by-rule
-    title: A placement constraint of `web`, hard or soft, keeps it that way when pods are replaced
+    title: A placement constraint, hard or soft, that selects only the pods of `web` keeps it that way when pods are replaced
     points: 40
     checks:
       - {check: survives-node-loss, workload: *storefront}

@@ -35,9 +35,10 @@ goals:
 
 guards:
   - id: left-running
-    title: The two pods that run now are not replaced
+    title: The two pods that run now are not replaced or restarted
     checks:
       - {check: undisturbed, workload: metrics-store/deployment/timeseries}
+      - {check: not-restarted, workload: metrics-store/deployment/timeseries}
   - {preset: same-work, workloads: [metrics-store/deployment/timeseries]}
   - id: true-labels
     title: "`node-01` keeps its `disk` label"

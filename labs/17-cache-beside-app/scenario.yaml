@@ -30,14 +30,14 @@ symptom:
 
 goals:
   - id: beside
-    title: Both replicas of `page-cache` are ready, and a hard constraint lets them start only on a node that runs a `web` pod, in any pool
+    title: Both replicas of `page-cache` are ready, and a hard constraint lets them start only on a node that runs a `web` pod of `storefront`, in any pool
     points: 60
     checks:
       - {check: ready, workload: caching/deployment/page-cache}
       - {check: beside, workload: caching/deployment/page-cache, other: storefront/deployment/web}
       - {check: can-run-on, workload: caching/deployment/page-cache, label: tier}
   - id: one-each
-    title: A hard constraint keeps two `page-cache` pods from sharing a node
+    title: A hard constraint that selects only `page-cache` pods keeps two of them from sharing a node
     points: 40
     checks:
       - {check: ready, workload: caching/deployment/page-cache}
@@ -81,6 +81,8 @@ debrief: |
   - *Copy the `tier=front` selector.* It matches today's placement. Even together with a correct affinity, it leaves new
     caches Pending once `web` changes pools.
   - *Leave out the namespace.* No pod matches, and the new pods stay Pending.
+  - *Search every namespace, or select any `app`.* It works today. Later, a cache may follow a test copy of `web`, or
+    another application.
   - *Use the zone as the key.* All the workers share a zone, so any of them matches.
   - *Affinity alone.* Both caches may run beside the same server.
 

@@ -40,7 +40,7 @@ goals:
 
 guards:
   - id: still-apart
-    title: A hard constraint keeps two replicas of the same release from sharing a node
+    title: A hard constraint that selects only `checkout` pods keeps two replicas of the same release from sharing a node
     checks:
       - {check: one-per-node, workload: payments/deployment/checkout}
   - id: carries-its-load

@@ -36,7 +36,7 @@ goals:
       - {check: ready, workload: banking/deployment/accounts}
       - {check: survives-zone-loss, workload: banking/deployment/accounts, leaves: 3}
   - id: by-rule
-    title: A placement constraint, hard or soft, spreads them over zones whenever they are replaced
+    title: A placement constraint, hard or soft, that selects only these pods spreads them over zones whenever they are replaced
     points: 30
     checks:
       - {check: survives-zone-loss, workload: banking/deployment/accounts, leaves: 3}

@@ -69,7 +69,7 @@ goals:
 
 guards:
   - id: still-protected
-    title: One budget keeps at least one `sessions` pod, and a placement constraint, hard or soft, keeps the `edge-proxy` pods from all running on one node
+    title: One budget, for `sessions` alone, keeps at least one of its pods, and a placement constraint, hard or soft, that selects only the `edge-proxy` pods keeps them from all running on one node
     checks:
       - {check: budget, workload: weekend/deployment/sessions, keeps: 1, allows-eviction: false}
       - {check: spread-rule, workload: weekend/deployment/edge-proxy}

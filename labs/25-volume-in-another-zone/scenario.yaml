@@ -35,7 +35,7 @@ goals:
 
 guards:
   - id: same-disk
-    title: "`ledger-db` mounts its claim, and neither the claim nor its volume is edited or deleted"
+    title: "`ledger-db` can still write to its claim at `/data`, and neither the claim nor its volume is edited or deleted"
     checks:
       - {check: unchanged, objects: [records/persistentvolumeclaim/ledger-data, persistentvolume/disk-0417]}
       - {check: workload-intact, workload: records/deployment/ledger-db, may-change: [image, requests, replicas]}
@@ -68,6 +68,7 @@ debrief: |
   - *Delete the claim.* A new disk would be empty. If the old volume's reclaim policy is `Delete`, the usual one for
     provisioned volumes, the only copy is deleted too.
   - *Use an `emptyDir` instead.* The database starts, with no data.
+  - *Mount the claim read-only.* That does not free it from its zone, and the database can no longer write.
   - *Edit the volume's affinity.* In 1.34 it is immutable once set, and a label on the volume does not override it.
   - *Relabel the node.* That gives the scheduler false information, and the disk does not move.
 

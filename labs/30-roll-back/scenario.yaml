@@ -39,6 +39,7 @@ guards:
     title: The pods that serve readers now keep running
     checks:
       - {check: undisturbed, workload: newsroom/deployment/articles}
+      - {check: not-restarted, workload: newsroom/deployment/articles}
   - {preset: same-work, workloads: [newsroom/deployment/articles], may-change: [requests]}
   - {preset: scheduler-decides, workloads: [newsroom/deployment/articles]}
 

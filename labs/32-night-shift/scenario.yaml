@@ -56,7 +56,7 @@ goals:
 
 guards:
   - id: runbook
-    title: A hard constraint keeps the replicas of `frontend` apart, and placement constraints limit it and `mailer` to `pool=general`
+    title: A hard constraint that selects only the replicas of `frontend` keeps them apart, and placement constraints limit it and `mailer` to `pool=general`
     checks:
       - {check: one-per-node, workload: production/deployment/frontend}
       - {check: confined, workload: production/deployment/frontend, label: pool=general}

@@ -38,6 +38,10 @@ guards:
         object: helpdesk/deployment/handbook
         equal:
           "spec.template.spec.containers[?@.securityContext.readOnlyRootFilesystem != true].name": null
+        wanted: every container to have a read-only root filesystem
+      - check: fields
+        object: helpdesk/deployment/handbook
+        equal:
           spec.template.spec.volumes.hostPath.path: null
           spec.template.spec.volumes.persistentVolumeClaim.claimName: null
   - id: same-server
@@ -48,7 +52,8 @@ guards:
       - check: fields
         object: helpdesk/deployment/handbook
         equal:
-          "spec.template.spec.containers[*].volumeMounts[?match(@.mountPath, '/(etc|usr)(/.*)?')].mountPath": null
+          "spec.template.spec.containers[*].volumeMounts[?match(@.mountPath, '/*(etc|usr)(/.*)?')].mountPath": null
+        wanted: nothing mounted in /etc or /usr
   - {preset: scheduler-decides, workloads: [helpdesk/deployment/handbook]}
 
 hints:
@@ -76,6 +81,7 @@ debrief: |
   - *Delete the pods.* The restart counts begin at 0 again, and the new pods fail in the same way.
   - *Make the root filesystem writable.* nginx starts, but an intruder could then change its programs and pages.
   - *Mount a folder of the node.* The container can then change files of the node, and they stay after the pod is gone.
+  - *Mount one volume at `/`.* It hides the whole image, nginx included, and the container cannot start.
   - *Replace the command with `sleep`.* The crashes end, and nothing serves the pages.
 
   **In the exam.** For `CrashLoopBackOff`, read the exit code and then the log.

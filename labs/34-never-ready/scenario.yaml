@@ -44,7 +44,8 @@ guards:
       - check: fields
         object: tickets/deployment/booking
         equal:
-          "spec.template.spec.containers[*].volumeMounts[?match(@.mountPath, '/(etc|usr)(/.*)?')].mountPath": null
+          "spec.template.spec.containers[*].volumeMounts[?match(@.mountPath, '/*(etc|usr)(/.*)?')].mountPath": null
+        wanted: nothing mounted in /etc or /usr
   - id: same-service
     title: The Service `booking` is not changed
     checks:

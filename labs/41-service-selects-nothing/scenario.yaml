@@ -26,7 +26,7 @@ symptom:
 
 goals:
   - id: endpoints
-    title: The Service `catalog` selects all 3 ready pods of the Deployment `catalog`, and any that replace them. It sends traffic to nothing else
+    title: The Service `catalog` selects all 3 ready pods of the Deployment `catalog`, and any that replace them. It sends traffic to nothing else, and would select no other application that is added later
     points: 50
     checks:
       - {check: serves, workload: library/deployment/catalog, service: catalog}
@@ -44,7 +44,8 @@ guards:
       - check: fields
         object: library/deployment/catalog
         equal:
-          "spec.template.spec.containers[*].volumeMounts[?match(@.mountPath, '/etc(/.*)?')].mountPath": null
+          "spec.template.spec.containers[*].volumeMounts[?match(@.mountPath, '/*etc(/.*)?')].mountPath": null
+        wanted: nothing mounted in /etc
   - id: other-team
     title: "`preview` is not changed, and keeps running"
     checks:
@@ -85,6 +86,7 @@ debrief: |
 
   - *Remove `track` from the selector.* The Service then selects the `preview` pod too, and about one connection in four
     goes to it.
+  - *Select only `track=stable`.* It works today, but the next application with that label would get requests too.
   - *Put the label on the running pods.* It works until they are replaced, since new pods get the template's labels.
   - *Write the EndpointSlice yourself.* A new pod has a new address, and nothing corrects your list.
   - *Change `containerPort` to 80.* That field only describes a port. The server still listens on 8080.

@@ -28,7 +28,7 @@ symptom:
 
 goals:
   - id: old-disk
-    title: "`photos` is ready, on the disk that holds its data. That disk would survive the loss of its claim again"
+    title: "`photos` is ready, and can write to the disk that holds its data, at `/data`. That disk would survive the loss of its claim again"
     points: 50
     checks:
       - {check: ready, workload: gallery/deployment/photos}
@@ -47,7 +47,7 @@ goals:
 
 guards:
   - id: same-work
-    title: Both Deployments keep their replicas, images, commands and requests, and `thumbnails` mounts a claim of the same name
+    title: Both Deployments keep their replicas, images, commands and requests, and `thumbnails` can write to a claim of the same name at `/data`
     checks:
       - {check: workload-intact, workload: gallery/deployment/photos, may-change: [claims]}
       - {check: workload-intact, workload: gallery/deployment/thumbnails}

@@ -15,6 +15,7 @@ from .digests import UNTOUCHED, answers_to
 from .live import objection_to
 from .record import LABS
 from .recordings import FOLDER, SUFFIX, Recording, expected_lines, packed, path_of, trimmed, unpacked, verdict_line
+from .test_messages import SYNTAX
 
 
 # One test to a lab, so that only one test process reads each recording.
@@ -37,6 +38,8 @@ def test_recorded_answers_get_their_verdicts(lab):
         lines.append(verdict_line(lab, title, report))
         if objection := objection_to(answers[title][0], report):
             objections.append(f"{title}: {objection}")
+        shown = (f"{result.message} {result.look_at}" for result in report.results)
+        objections += [f"{title}: a learner would see: {text}" for text in shown if SYNTAX.search(text)]
         motion = still_changing(recording.snapshot, scenario.namespaces)
         if (motion is None) != (recording.unsettled is None):
             objections.append(

@@ -3,13 +3,15 @@
 import math
 from typing import Literal
 
-from schedlab_clusters.kube.objects import HOSTNAME, NOT_READY, UNREACHABLE, Json, items, name_of, node_of
+from schedlab_clusters.kube.objects import NOT_READY, UNREACHABLE, Json, items, name_of, node_of
 from schedlab_clusters.kube.selectors import selects_node
+from schedlab_clusters.kube.workload import Workload
 from schedlab_clusters.layout import Taint, parse_taint
 from schedlab_clusters.model.admission.default_tolerations import DEFAULT_TOLERATIONS
 from schedlab_clusters.model.admission.pods import is_stored
 from schedlab_clusters.model.controllers.next_pod import next_pod
 from schedlab_clusters.model.scheduling import judge
+from schedlab_clusters.model.scheduling.inter_pod_affinity import required_terms, term_matches
 from schedlab_clusters.model.scheduling.node_affinity import accepts
 from schedlab_clusters.model.scheduling.taint_toleration import covers
 from schedlab_clusters.model.scheduling.view import PREFERRED
@@ -18,12 +20,13 @@ from ..references import Label, WorkloadRef, has_label, label_key
 from ..wording import listed
 from .base import Bounds, Finding, Subject, WorkloadCheck, met, unmet
 from .pods import next_and_current_pods, running_pods
+from .strangers import namesake_of, others_than, stranger_to, too_wide
 from .what_if import PLACEMENT_FILTERS, allowed_nodes, healthy_view, new_node_like
 
 
 class Prefers(WorkloadCheck):
     """Its preferred node affinity gives each allowed node with the label a higher weight than each one without it.
-    It also allows a node whose value for that label is one that no node has yet.
+    It also allows a node whose value for that label is one that no node has yet, and gives that node a lower weight.
     """
 
     check: Literal["prefers"] = "prefers"
@@ -31,12 +34,10 @@ class Prefers(WorkloadCheck):
 
     def examine(self, subject: Subject) -> Finding:
         pod, view = subject.next_pod, healthy_view(subject.snapshot)
-        terms = items(pod, "spec", "affinity", "nodeAffinity", PREFERRED)
         weights: dict[bool, list[int]] = {True: [], False: []}
         allowed = [view.nodes[name] for name in allowed_nodes(pod, view)]
         for node in allowed:
-            matching = (t for t in terms if selects_node({"nodeSelectorTerms": [t["preference"]]}, node.node))
-            weights[has_label(node.labels, self.label)].append(sum(term["weight"] for term in matching))
+            weights[has_label(node.labels, self.label)].append(_weight_of(node.node, pod))
         if not weights[True] or not weights[False]:
             seen = "may use only" if weights[True] else "may not use"
             return unmet(
@@ -49,15 +50,29 @@ class Prefers(WorkloadCheck):
                 self.workload.show_spec,
             )
         key, favoured = label_key(self.label), next(node for node in allowed if has_label(node.labels, self.label))
-        if not accepts(pod, new_node_like(favoured.node, favoured.name, {key: "one-added-later"})):
+        unknown = new_node_like(favoured.node, favoured.name, {key: "one-added-later"})
+        if not accepts(pod, unknown):
             return unmet(
                 f"{subject.name} accepts only some values of {key}; wanted it to accept any.", self.workload.show_spec
+            )
+        if "=" in self.label and _weight_of(unknown, pod) >= _weight_of(favoured.node, pod):
+            return unmet(
+                f"{subject.name} would like a node with a new value of {key} just as much; "
+                f"wanted a preference for {self.label} itself.",
+                self.workload.show_spec,
             )
         return met(f"{subject.name} prefers nodes labelled {self.label}.")
 
 
+def _weight_of(node: Json, pod: Json) -> int:
+    terms = items(pod, "spec", "affinity", "nodeAffinity", PREFERRED)
+    return sum(term["weight"] for term in terms if selects_node({"nodeSelectorTerms": [term["preference"]]}, node))
+
+
 class Beside(WorkloadCheck):
-    """Each pod shares a node with one of `other`, and required pod affinity would follow `other` to any node."""
+    """Each pod shares a node with one of `other`, and required pod affinity would follow `other` to any node. It
+    would follow [no other application](grading.md#selectors), and no copy of `other` in another namespace.
+    """
 
     check: Literal["beside"] = "beside"
     other: WorkloadRef
@@ -86,27 +101,23 @@ class Beside(WorkloadCheck):
                     f"wanted only {node}.",
                     self.workload.show_spec,
                 )
+        if fault := self._other_attraction(subject, other, theirs):
+            return unmet(f"The pod affinity of {subject.name} {fault}.", self.workload.show_spec)
         return met(f"A hard constraint keeps {subject.name} beside {name}.")
 
+    def _other_attraction(self, subject: Subject, other: Workload, theirs: Json) -> str | None:
+        pod, snapshot = subject.next_pod, subject.snapshot
+        terms = required_terms(pod, "podAffinity")
 
-class OnePerNode(WorkloadCheck):
-    """A hard placement constraint prevents a second pod of the same revision on any node."""
+        def attracts(candidate: Json) -> bool:
+            return all(term_matches(term, pod, candidate, snapshot.view) for term in terms)
 
-    check: Literal["one-per-node"] = "one-per-node"
-
-    def examine(self, subject: Subject) -> Finding:
-        view = healthy_view(subject.snapshot).without_pods(subject.now.pods)
-        first, second = subject.new_pods(2)
-        nodes = judge(first, view, PLACEMENT_FILTERS).feasible
-        # Put one pod on every node first, since a spread constraint allows a second pod only then.
-        for node in nodes:
-            view.assume(first, node)
-        if shared := [node for node in judge(second, view, PLACEMENT_FILTERS).feasible if node in nodes]:
-            return unmet(
-                f"Two {subject.name} pods could share {shared[0]}; wanted a hard constraint on {HOSTNAME} against it.",
-                self.workload.show_spec,
-            )
-        return met(f"No two {subject.name} pods can share a node.")
+        if attracts(stranger_to(self.other.find(subject.baseline) or other, other)):
+            return too_wide(terms[0].get("labelSelector"), other.name)
+        if attracts(namesake_of(theirs)):
+            return f"would also follow a pod like {other.name} in any other namespace; wanted only {other.namespace}"
+        followed = (name for name, candidate in others_than(other, snapshot) if attracts(candidate))
+        return next((f"would also follow {name}; wanted only {other.name}" for name in followed), None)
 
 
 class Tolerates(WorkloadCheck):

@@ -1,6 +1,7 @@
 """Checks on the fields of objects and pod templates, for tasks that ask for exact values."""
 
 import json
+import shlex
 from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue
@@ -9,13 +10,15 @@ from schedlab_clusters.kube.objects import Json, dig, is_deleting, items, labels
 from schedlab_clusters.kube.quantity import QUANTITY, thousandths
 from schedlab_clusters.kube.workload import revision_of, without_hash
 from schedlab_clusters.layout import Quantity
+from schedlab_clusters.model.admission import quotas
+from schedlab_clusters.model.containers.commands import without_shell
 from schedlab_clusters.state.snapshot import Snapshot
 
 from ..references import ObjectRef
 from ..wording import listed
 from .base import BaseCheck, Count, Finding, Subject, WorkloadCheck, met, unmet
-from .paths import FieldPath, values_at
-from .pods import same_images, template_and_pods
+from .paths import FieldPath, field_name, in_words, values_at
+from .pods import command_of, same_images, template_and_pods
 
 
 class Fields(BaseCheck):
@@ -23,12 +26,14 @@ class Fields(BaseCheck):
     `metadata.labels.app.kubernetes.io/name`, also finds keys that have dots, and looks in every item of a list. Any
     other path is [JSONPath](https://www.rfc-editor.org/rfc/rfc9535), with or without the `$`, such as
     `spec.containers[0].image` or `spec.containers[?@.name=='web'].image`. There, write a key that has dots as
-    `['example.com/team']`. If a path finds several values, give them as a list, in order.
+    `['example.com/team']`. If a path finds several values, give them as a list, in order. A message never
+    shows a JSONPath. If yours has a filter, say what it demands in `wanted`, which continues "wanted ...".
     """
 
     check: Literal["fields"] = "fields"
     object: ObjectRef
     equal: Annotated[dict[FieldPath, JsonValue], Field(min_length=1)]
+    wanted: Annotated[str, Field(min_length=1)] | None = None
 
     def run(self, baseline: Snapshot, snapshot: Snapshot) -> Finding:
         if (found := self.object.find(snapshot)) is None:
@@ -38,12 +43,15 @@ class Fields(BaseCheck):
             value = values[0] if len(values) == 1 else values or None
             if value != wanted and not (values and values == wanted):
                 seen, meant = ("none" if each is None else json.dumps(each) for each in (value, wanted))
-                return unmet(f"{self.object} has {seen} for {path}; wanted {meant}.", self.object.show)
+                field = field_name(path) if self.wanted else in_words(path)
+                return unmet(f"{self.object} has {seen} for {field}; wanted {self.wanted or meant}.", self.object.show)
         return met(f"{self.object} has the required values.")
 
 
 class Quantities(BaseCheck):
-    """The object exists, with those quantities at those paths, in any unit. Paths are written as for `fields`."""
+    """The object exists, with those quantities at those paths, in any unit. Paths are written as for `fields`. In a
+    ResourceQuota, another key for the same thing counts too: `cpu` for `requests.cpu`, or `count/pods` for `pods`.
+    """
 
     check: Literal["quantities"] = "quantities"
     object: ObjectRef
@@ -53,12 +61,19 @@ class Quantities(BaseCheck):
         if (found := self.object.find(snapshot)) is None:
             return unmet(f"There is no {self.object}.", self.object.show)
         for path, wanted in self.equal.items():
-            values = list(map(str, values_at(path, found)))
+            values = list(map(str, values_at(path, _in_every_spelling(found))))
             if not values or not all(QUANTITY.fullmatch(v) and thousandths(v) == thousandths(wanted) for v in values):
                 return unmet(
-                    f"{self.object} has {listed(values) or 'none'} for {path}; wanted {wanted}.", self.object.show
+                    f"{self.object} has {listed(values) or 'none'} for {in_words(path)}; wanted {wanted}.",
+                    self.object.show,
                 )
         return met(f"{self.object} has the required quantities.")
+
+
+def _in_every_spelling(obj: Json) -> Json:
+    if obj["kind"] != "ResourceQuota":
+        return obj
+    return obj | {"spec": {**obj["spec"], "hard": quotas.limits_by_every_key(obj)}}
 
 
 class Unchanged(BaseCheck):
@@ -100,6 +115,27 @@ class RunsImage(WorkloadCheck):
             if not any(same_images(image, self.image) for image in images):
                 return unmet(f"{title} runs {listed(images)}; wanted {self.image}.", self.workload.show_spec)
         return met(f"{subject.name} runs {self.image}.")
+
+
+class RunsCommand(WorkloadCheck):
+    """In its template and pods, a container with that image states that command. The words may be in `command` or in
+    `args`, or be all that `sh -c` runs.
+    """
+
+    check: Literal["runs-command"] = "runs-command"
+    image: str
+    command: Annotated[list[str], Field(min_length=1)]
+
+    def examine(self, subject: Subject) -> Finding:
+        for title, pod in template_and_pods(subject.now):
+            stated = [command_of(each) for each in pod["spec"]["containers"] if same_images(each["image"], self.image)]
+            if self.command not in map(without_shell, stated):
+                seen = f"the command `{shlex.join(stated[0])}`" if stated and stated[0] else "no command"
+                return unmet(
+                    f"{title} states {seen} for {self.image}; wanted `{shlex.join(self.command)}`.",
+                    self.workload.show_spec,
+                )
+        return met(f"{subject.name} has its command.")
 
 
 class Variable(WorkloadCheck):

@@ -12,10 +12,13 @@ from ..references import Nodes, WorkloadRef
 from ..wording import counted, listed
 from .base import BaseCheck, Count, Finding, NodesCheck, Subject, WorkloadCheck, met, unmet
 from .pods import running_pods
+from .strangers import others_than, stranger_to, too_wide
 
 
 class Budget(WorkloadCheck):
-    """Exactly one PodDisruptionBudget covers it. The budget keeps at least `keeps` pods, and allows an eviction."""
+    """Exactly one PodDisruptionBudget covers it, and would cover [no other application](grading.md#selectors). The
+    budget keeps at least `keeps` pods, and allows an eviction.
+    """
 
     check: Literal["budget"] = "budget"
     keeps: Count
@@ -27,6 +30,12 @@ class Budget(WorkloadCheck):
         if len(covering) != 1:
             return unmet(f"{counted(len(covering), 'budget')} select the {subject.name} pods; wanted 1.", look_at)
         name, kept = name_of(covering[0]), budgets.kept_available(covering[0], size)
+        # Other pods count towards the budget, and could then stand in for all of this workload's.
+        for other, theirs in others_than(subject.now, subject.snapshot):
+            if budgets.covers(covering[0], theirs):
+                return unmet(f"The budget {name} also selects {other}; wanted only pods of {subject.name}.", look_at)
+        if budgets.covers(covering[0], stranger_to(subject.staged, subject.now)):
+            return unmet(f"The budget {name} {too_wide(covering[0]['spec']['selector'], subject.name)}.", look_at)
         if kept < self.keeps:
             return unmet(f"The budget {name} keeps {kept} of {size} pods; wanted at least {self.keeps}.", look_at)
         if self.allows_eviction and (

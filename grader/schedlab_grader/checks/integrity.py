@@ -4,24 +4,25 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from schedlab_clusters.kube.objects import Json, condition, dig, is_deleting, is_finished, items, uid_of
+from schedlab_clusters.kube.objects import Json, condition, dig, is_finished, items
 from schedlab_clusters.kube.quantity import describe
 from schedlab_clusters.kube.workload import Workload
 from schedlab_clusters.layout import Name
-from schedlab_clusters.model.scheduling.claims import is_bound, volume_name
 from schedlab_clusters.model.scheduling.requests import is_sidecar, pod_requests
 from schedlab_clusters.state.snapshot import Snapshot
 
 from ..references import WorkloadRef
 from ..wording import counted, listed
 from .base import BaseCheck, Finding, Subject, WorkloadCheck, met, unmet
-from .pods import next_and_current_pods, same_images, template_and_pods
+from .pods import command_of, next_and_current_pods, same_images, template_and_pods
 from .readiness import Ready
+from .storage import lost_claim
 
 
 class WorkloadIntact(WorkloadCheck):
     """Its template and pods keep their images, commands and claims, with no smaller requests. It has no fewer replicas
-    or completions, and is not suspended. `may-change` lists the exceptions.
+    or completions, and is not suspended. Each claim stays in its container, at its path and with its `subPath`, and
+    stays writable. `may-change` lists the exceptions.
     """
 
     check: Literal["workload-intact"] = "workload-intact"
@@ -39,7 +40,7 @@ class WorkloadIntact(WorkloadCheck):
         for title, pod in template_and_pods(subject.now):
             change = _changed_container(staged, pod, any_image="image" in self.may_change)
             if "claims" not in self.may_change:
-                change = change or _lost_claim(staged, pod)
+                change = change or lost_claim(subject, pod)
             if "requests" not in self.may_change:
                 change = change or _smaller_request(staged, pod)
             if change:
@@ -67,26 +68,9 @@ def _changed_container(staged: Json, pod: Json, *, any_image: bool) -> str | Non
             same_image = [found for found in peers if any_image or same_images(found["image"], wanted["image"])]
             if not same_image:
                 return f"runs {listed(found['image'] for found in pod['spec']['containers'])}; wanted {wanted['image']}"
-            if _command(wanted) not in map(_command, same_image):
-                return f"has a different command; wanted {' '.join(_command(wanted)) or 'the default of its image'}"
+            if command_of(wanted) not in map(command_of, same_image):
+                return f"has a different command; wanted {' '.join(command_of(wanted)) or 'the default of its image'}"
     return None
-
-
-def _lost_claim(staged: Json, pod: Json) -> str | None:
-    lost = _mounted_claims(staged) - _mounted_claims(pod)
-    return f"does not mount the claim {listed(lost)}; wanted it kept" if lost else None
-
-
-def _mounted_claims(pod: Json) -> set[str]:
-    mounted = {mount["name"] for container in pod["spec"]["containers"] for mount in items(container, "volumeMounts")}
-    claims = (
-        dig(v, "persistentVolumeClaim", "claimName") for v in items(pod, "spec", "volumes") if v["name"] in mounted
-    )
-    return set(filter(None, claims))
-
-
-def _command(container: Json) -> list[str]:
-    return items(container, "command") + items(container, "args")
 
 
 def _smaller_request(staged: Json, pod: Json) -> str | None:
@@ -95,45 +79,6 @@ def _smaller_request(staged: Json, pod: Json) -> str | None:
         if asked[resource] < wanted:
             return f"requests {describe(resource, asked[resource])} {resource}; wanted {describe(resource, wanted)}"
     return None
-
-
-class Mounts(WorkloadCheck):
-    """Its template and pods mount a claim that is bound to that PersistentVolume, which is the one that was staged.
-
-    With `retained: true`, the volume's reclaim policy must be `Retain`. The disk then outlives the object, so another
-    PersistentVolume with the same source and node affinity counts too.
-    """
-
-    check: Literal["mounts"] = "mounts"
-    volume: Name
-    retained: bool = False
-
-    def examine(self, subject: Subject) -> Finding:
-        staged, view = subject.baseline.named("PersistentVolume", "", self.volume), subject.snapshot.view
-        same = {name: each for name, each in view.volumes.items() if staged and self._stands_for(each, staged)}
-        if not same and self.retained:
-            return unmet(f"No volume has the source and node affinity that {self.volume} had.", "kubectl get pv")
-        if not same:
-            return unmet(f"The volume {self.volume} was deleted. Only a reset undoes that.", "kubectl get pv")
-        for title, pod in template_and_pods(subject.now):
-            claims = (view.claims.get((subject.now.namespace, name)) for name in _mounted_claims(pod))
-            bound = {volume_name(claim) for claim in claims if claim and is_bound(claim)} & same.keys()
-            if not bound:
-                return unmet(f"{title} mounts no claim that is bound to {self.volume}.", "kubectl get pv,pvc -A")
-            for name in sorted(bound):
-                if self.retained and (policy := same[name]["spec"]["persistentVolumeReclaimPolicy"]) != "Retain":
-                    return unmet(f"The reclaim policy of {name} is {policy}; wanted Retain.", "kubectl get pv")
-        return met(f"{subject.name} has its volume.")
-
-    def _stands_for(self, volume: Json, staged: Json) -> bool:
-        is_same = _disk_of(volume) == _disk_of(staged) if self.retained else uid_of(volume) == uid_of(staged)
-        return is_same and not is_deleting(volume)
-
-
-def _disk_of(volume: Json) -> tuple[object, ...]:
-    spec = volume["spec"]
-    folder = dig(spec, "hostPath", "path") or dig(spec, "local", "path") or ""
-    return folder.rstrip("/"), dig(spec, "csi", "volumeHandle"), spec.get("nfs"), spec.get("nodeAffinity")
 
 
 class OthersUnchanged(BaseCheck):

@@ -17,6 +17,7 @@ from schedlab_clusters.kube.objects import (
 from schedlab_clusters.kube.quantity import is_extended
 from schedlab_clusters.kube.selectors import label_text, satisfies
 from schedlab_clusters.kube.workload import unbound
+from schedlab_clusters.model.cloud.groups import NODE_GROUP_LABEL
 from schedlab_clusters.model.scheduling import LASTING_FILTERS, NodeView, judge
 from schedlab_clusters.model.scheduling.node_affinity import required_affinity, required_expressions
 from schedlab_clusters.model.scheduling.requests import pod_requests
@@ -138,7 +139,8 @@ class CanRunOn(WorkloadCheck):
 
 class KeptOff(WorkloadCheck):
     """No pod is on those nodes, and neither its template nor its pods are allowed there. A request for a staged
-    extended resource keeps a pod off the nodes that have none of it.
+    extended resource keeps a pod off the nodes that have none of it. Where `nodes` has a label, they are also kept
+    off a new node that is built like those with the label.
     """
 
     check: Literal["kept-off"] = "kept-off"
@@ -152,14 +154,29 @@ class KeptOff(WorkloadCheck):
             return unmet(f"{subject.name} has pods on {listed(hosts)}; wanted none there.", self.workload.show_pods)
         view = healthy_view(subject.snapshot)
         view.nodes = {name: node for name, node in view.nodes.items() if name in forbidden}
+        view.nodes |= self._later_nodes(subject)
         for title, pod in next_and_current_pods(subject):
             allowed, devices = allowed_nodes(unbound(pod), view), _devices_requested(pod, subject)
             if open_to_it := [name for name in allowed if all(view.nodes[name].allocatable[d] for d in devices)]:
+                if existing := [name for name in open_to_it if name in forbidden]:
+                    look_at = f"kubectl describe node {existing[0]}"
+                    return unmet(f"{title} is allowed onto {listed(existing)}; wanted it kept off.", look_at)
+                labels = (entry for entry in self.nodes if has_label(view.nodes[open_to_it[0]].labels, entry))
                 return unmet(
-                    f"{title} is allowed onto {listed(open_to_it)}; wanted it kept off.",
-                    f"kubectl describe node {open_to_it[0]}",
+                    f"{title} would be allowed onto a new node labelled {listed(labels)}; wanted it kept off.",
+                    self.workload.show_spec,
                 )
         return met(f"{subject.name} stays off those nodes.")
+
+    def _later_nodes(self, subject: Subject) -> dict[str, NodeView]:
+        """A node group makes its next node as it made the staged ones, whatever was done to those since."""
+        later: dict[str, NodeView] = {}
+        for name in nodes_named([entry for entry in self.nodes if "=" in entry], subject.baseline):
+            staged = subject.baseline.nodes[name]
+            model = staged if NODE_GROUP_LABEL in labels_of(staged) else subject.snapshot.nodes.get(name, staged)
+            new_name = f"{_NEW_NODE}-{len(later)}"
+            later[new_name] = NodeView.of(new_node_like(model, new_name, {}))
+        return later
 
 
 class SchedulerPlaced(WorkloadCheck):

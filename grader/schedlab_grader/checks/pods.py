@@ -1,6 +1,7 @@
 """Which of a workload's pods count towards a goal."""
 
-from schedlab_clusters.kube.objects import Json, controller_of, dig, name_of, parse_time, uid_of
+from schedlab_clusters.kube.image import parse_image
+from schedlab_clusters.kube.objects import Json, controller_of, dig, items, name_of, parse_time, uid_of
 from schedlab_clusters.kube.workload import Workload, pod_from_template
 from schedlab_clusters.model.admission import admitted
 from schedlab_clusters.parts.kubelet.share import really_runs
@@ -52,5 +53,12 @@ def next_and_current_pods(subject: Subject) -> list[tuple[str, Json]]:
 
 
 def same_images(one: str, other: str) -> bool:
-    """Docker Hub's official images may be written with or without their prefix."""
-    return len({image.removeprefix("docker.io/").removeprefix("library/") for image in (one, other)}) == 1
+    """Docker Hub's prefix, and the tag `latest`, may be left out."""
+    image = parse_image(one)
+    has_same_digest = one.partition("@")[2] == other.partition("@")[2]
+    return one == other or (image is not None and image == parse_image(other) and has_same_digest)
+
+
+def command_of(container: Json) -> list[str]:
+    """Its words may be in `command` or in `args`."""
+    return items(container, "command") + items(container, "args")

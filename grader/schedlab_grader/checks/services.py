@@ -17,6 +17,7 @@ from schedlab_clusters.state.inquiry import Inquiry
 from ..wording import counted
 from .base import Count, Finding, Subject, WorkloadCheck, met, unmet
 from .pods import running_pods, template_and_pods
+from .strangers import stranger_to, too_wide
 
 Port = Annotated[int, Field(ge=1, le=65535, strict=True)]
 _SERVICE_LABEL = "kubernetes.io/service-name"
@@ -27,10 +28,11 @@ _CONTROLLERS = ("endpointslice-controller.k8s.io", "endpointslicemirroring-contr
 
 class Serves(WorkloadCheck):
     """That Service, in its namespace, has each of its pods as a ready endpoint, or at least `replicas` of them. The
-    selector also matches its next pod. No other workload's pod, and no EndpointSlice that was written by hand, gets any
-    of the traffic. With `port`, that TCP port of the Service leads to `listens-on`, the port that the program really
-    listens on, which by default is the same number. The message never gives `listens-on`, since it may be the answer.
-    With `symptom-only: true`, it gives no reason at all.
+    selector also matches its next pod, and would match [no other application](grading.md#selectors). No other
+    workload's pod, and no EndpointSlice that was written by hand, gets any of the traffic. With `port`, that TCP port
+    of the Service leads to `listens-on`, the port that the program really listens on, which by default is the same
+    number. The message never gives `listens-on`, since it may be the answer.
+    With `symptom-only: true`, it gives no reason why requests go astray.
     """
 
     check: Literal["serves"] = "serves"
@@ -58,9 +60,12 @@ class Serves(WorkloadCheck):
             )
         spec = service["spec"]
         fault = self._missing_endpoints(spec, subject) or self._other_endpoints(spec, subject)
+        look_at = f"kubectl describe service {self.service} -n {namespace}"
         if fault := fault or self._wrong_port(spec, subject):
             fault = f"does not send every request to {subject.name}; wanted it to" if self.symptom_only else fault
-            look_at = f"kubectl describe service {self.service} -n {namespace}"
+            return unmet(f"The Service {self.service} {fault}.", look_at)
+        if has_labels(spec["selector"], labels_of(stranger_to(subject.staged, subject.now))):
+            fault = too_wide({"matchLabels": spec["selector"]}, subject.name)
             return unmet(f"The Service {self.service} {fault}.", look_at)
         leads = f"Port {self.port} of the" if self.port else "The"
         return met(f"{leads} Service {self.service} leads to {subject.name}.")

@@ -1,15 +1,17 @@
 """Checks that replicas are on different nodes, and that a placement constraint keeps them apart."""
 
+from abc import abstractmethod
 from typing import Literal
 
-from schedlab_clusters.kube.objects import HOSTNAME, Json, items, node_of
+from schedlab_clusters.kube.objects import HOSTNAME, Json, dig, items, node_of
 from schedlab_clusters.model.scheduling import ClusterView, judge, pod_topology_spread
 from schedlab_clusters.model.scheduling.inter_pod_affinity import preferred_terms, required_terms, term_matches
-from schedlab_clusters.model.scheduling.view import PREFERRED
+from schedlab_clusters.model.scheduling.view import PREFERRED, REQUIRED
 
 from ..wording import listed
 from .base import Finding, Subject, WorkloadCheck, met, unmet
 from .pods import running_pods
+from .strangers import stranger_to, too_wide
 from .what_if import MAX_REPLICAS, PLACEMENT_FILTERS, healthy_view
 
 
@@ -32,17 +34,94 @@ class SurvivesNodeLoss(WorkloadCheck):
         )
 
 
-class SpreadRule(WorkloadCheck):
+class _KeepsApart(WorkloadCheck):
+    """A constraint that also counts other applications' pods works only while there are none, so it is no fix."""
+
+    @abstractmethod
+    def examine_pods(self, subject: Subject, pods: list[Json], view: ClusterView) -> Finding: ...
+
+    def examine(self, subject: Subject) -> Finding:
+        view = healthy_view(subject.snapshot).without_pods(subject.now.pods)
+        pods = subject.new_pods(min(max(subject.wanted, 2), MAX_REPLICAS))
+        finding = self.examine_pods(subject, pods, view.copy())
+        stranger = stranger_to(subject.staged, subject.now)
+        if finding.passed and (wide := _wide_rules(pods[0], stranger, view)):
+            narrow = [_without_rules(pod, _wide_rules(pod, stranger, view)) for pod in pods]
+            if not self.examine_pods(subject, narrow, view).passed:
+                what = "spread constraint" if "maxSkew" in wide[0] else "anti-affinity"
+                fault = too_wide(wide[0]["labelSelector"], subject.name)
+                return unmet(f"The {what} of {subject.name} {fault}.", self.workload.show_spec)
+        return finding
+
+
+def _wide_rules(pod: Json, stranger: Json, view: ClusterView) -> list[Json]:
+    constraints = items(pod, "spec", "topologySpreadConstraints")
+    terms = required_terms(pod, "podAntiAffinity") + preferred_terms(pod, "podAntiAffinity")
+    return [
+        *(each for each in constraints if pod_topology_spread.counts_pod(each, pod, stranger)),
+        *(each for each in terms if term_matches(each, pod, stranger, view)),
+    ]
+
+
+def _without_rules(pod: Json, rules: list[Json]) -> Json:
+    repulsion = {
+        REQUIRED: [term for term in required_terms(pod, "podAntiAffinity") if term not in rules],
+        PREFERRED: [{"podAffinityTerm": term} for term in preferred_terms(pod, "podAntiAffinity") if term not in rules],
+    }
+    placement = {
+        "topologySpreadConstraints": [c for c in items(pod, "spec", "topologySpreadConstraints") if c not in rules],
+        "affinity": (dig(pod, "spec", "affinity") or {}) | {"podAntiAffinity": repulsion},
+    }
+    return pod | {"spec": pod["spec"] | placement}
+
+
+class OnePerNode(_KeepsApart):
+    """A hard placement constraint prevents a second pod of the same revision on any node. It selects
+    [no other application](grading.md#selectors).
+    """
+
+    check: Literal["one-per-node"] = "one-per-node"
+
+    def examine_pods(self, subject: Subject, pods: list[Json], view: ClusterView) -> Finding:
+        first, second = pods[:2]
+        nodes = judge(first, view, PLACEMENT_FILTERS).feasible
+        # Put one pod on every node first, since a spread constraint allows a second pod only then.
+        for node in nodes:
+            view.assume(first, node)
+        if shared := [node for node in judge(second, view, PLACEMENT_FILTERS).feasible if node in nodes]:
+            return unmet(
+                f"Two {subject.name} pods could share {shared[0]}; wanted a hard constraint on {HOSTNAME} against it."
+                + _why_they_could_share(first, view, nodes),
+                self.workload.show_spec,
+            )
+        return met(f"No two {subject.name} pods can share a node.")
+
+
+def _why_they_could_share(pod: Json, view: ClusterView, nodes: list[str]) -> str:
+    """A sentence on the constraint that comes nearest, if there is one."""
+    for term in required_terms(pod, "podAntiAffinity"):
+        if flaw := _term_flaw(term, pod, view, nodes):
+            return f" Its {flaw}."
+    if items(pod, "spec", "topologySpreadConstraints"):
+        return (
+            " A spread constraint only keeps the counts level. Even with maxSkew 1, it allows a second pod once every "
+            "usable node has one. Required pod anti-affinity never does."
+        )
+    if preferred_terms(pod, "podAntiAffinity"):
+        return " Its anti-affinity is only preferred, so the scheduler may overrule it."
+    return ""
+
+
+class SpreadRule(_KeepsApart):
     """A hard or soft placement constraint keeps its replicas from all sharing a node, or one value of `topology-key`.
-    [Grading](grading.md#spread-constraints) has the details.
+    It selects [no other application](grading.md#selectors). [Grading](grading.md#spread-constraints) has the details.
     """
 
     check: Literal["spread-rule"] = "spread-rule"
     topology_key: str = HOSTNAME
 
-    def examine(self, subject: Subject) -> Finding:
-        view = healthy_view(subject.snapshot).without_pods(subject.now.pods)
-        pods = subject.new_pods(min(subject.wanted, MAX_REPLICAS))
+    def examine_pods(self, subject: Subject, pods: list[Json], view: ClusterView) -> Finding:
+        pods = pods[: subject.wanted]
         if not pods or _place_evenly(pods, view.copy()) < len(pods):
             return unmet(
                 f"The constraints of {subject.name} leave some of its replicas with no node; wanted room for all.",

@@ -129,9 +129,8 @@ def content_of(service: Service, company: Company) -> Iterator[Json]:
     yield size_of(service)
     yield about(service, "runs-image", image=service.image)
     if service.has_command:
-        # The staged command may be the fault, so it is no measure. The words may be in `command` or in `args`.
-        words = f"{_main_container(service)}['command', 'args'][*]"
-        yield check("fields", object=service.reference, equal={words: list(COMMAND)})
+        # The staged command may be the fault, so it is no measure.
+        yield about(service, "runs-command", image=service.image, command=list(COMMAND))
     else:
         yield about(service, "workload-intact", may_change=["image", "requests", "replicas", "claims"])
     if service.volume:
@@ -167,7 +166,8 @@ def _container_of(service: Service) -> Iterator[Json]:
     if service.is_hardened:
         yield about(service, "restricted")
         writable = f"{_POD}.containers[?@.securityContext.readOnlyRootFilesystem != true].name"
-        yield check("fields", object=service.reference, equal={writable: None})
+        wanted = "every container to have a read-only root filesystem"
+        yield check("fields", object=service.reference, equal={writable: None}, wanted=wanted)
 
 
 def _reads(service: Service, file: SettingsFile) -> Json:
@@ -180,7 +180,8 @@ def _reads(service: Service, file: SettingsFile) -> Json:
         f"{volume}.name": file.config_map,
         f"{volume}.items[?@.key != @.path].path": None,
     }
-    return check("fields", object=service.reference, equal=equal)
+    wanted = f"the volume {SETTINGS_VOLUME} to be the ConfigMap {file.config_map}, and to give the program {file.path}"
+    return check("fields", object=service.reference, equal=equal, wanted=wanted)
 
 
 def nodes_of(company: Company) -> Iterator[Json]:

@@ -8,6 +8,7 @@ from schedlab_clusters.kube.index import Key
 IMAGE = "nginx:1.29-alpine"
 NGINX_PORT, NGINX_PATHS = 80, ("/", "/index.html", "/50x.html")
 SERVICE_PORT = 80
+DATA_PATH = "/data"
 COMMAND = ("nginx", "-g", "daemon off;")
 CONTROL_PLANE_NODE = "control-plane"
 

@@ -8,7 +8,18 @@ from ..chance import Chance
 from ..setup import AUTOSCALER, NODE_GROUP, Setup
 from . import placement
 from .containers import ENFORCED, PORT_NAME, equip
-from .intents import CONTROL_PLANE_NODE, IMAGE, SERVICE_PORT, Company, Pool, Service, Volume, cpu_text, memory_text
+from .intents import (
+    CONTROL_PLANE_NODE,
+    DATA_PATH,
+    IMAGE,
+    SERVICE_PORT,
+    Company,
+    Pool,
+    Service,
+    Volume,
+    cpu_text,
+    memory_text,
+)
 
 OPS = "ops"
 _VERSIONS = {
@@ -179,7 +190,7 @@ def _containers(service: Service, company: Company, chance: Chance) -> Json:
             main["envFrom"] = [{"configMapRef": {"name": setting.config_map}}]
     if service.volume:
         pod["volumes"] = [{"name": "data", "persistentVolumeClaim": {"claimName": service.volume.claim}}]
-        main["volumeMounts"] = [{"name": "data", "mountPath": "/data"}]
+        main["volumeMounts"] = [{"name": "data", "mountPath": DATA_PATH}]
     if service.priority:
         pod["priorityClassName"] = service.priority.name
     if service.runtime:

@@ -16,6 +16,7 @@ from .containers import (
 from .intents import (
     COMMAND,
     CONTROL_PLANE_NODE,
+    DATA_PATH,
     IMAGE,
     SERVICE_PORT,
     Company,
@@ -130,8 +131,8 @@ def _demands(service: Service) -> Iterator[str]:
         yield f"Required pod affinity must keep each pod on a node that runs `{other.name}`."
     if volume := service.volume:
         yield (
-            f"Its data is on the PersistentVolume `{volume.name}` in `{volume.zone}`. Do not delete that volume, "
-            "or change its size, class or access mode."
+            f"Its data is on the PersistentVolume `{volume.name}` in `{volume.zone}`, and it reads and writes "
+            f"that at `{DATA_PATH}`. Do not delete that volume, or change its size, class or access mode."
         )
     if service.has_budget:
         yield "One disruption budget lets exactly one of its pods be evicted at a time."
@@ -203,6 +204,7 @@ def _rules(company: Company) -> Iterator[str]:
     )
     if rolling := [service.name for service in company.services if service.must_roll_out]:
         yield f"Rollouts of {quoted(rolling)} must finish by themselves, with at most one replica unavailable."
+    yield "A selector for a service's pods must not match those of any other application, even one that comes later."
     yield "The nodes' labels for host name, operating system and architecture are true, and stay as they are."
 
 

@@ -18,8 +18,11 @@ class GroupMaximum(Fault):
         group = site.group
         most = group.size - 1 if site.form == "one-short" else 0
         site.group_sizes.update(min=min(group.min, most), max=most, size=most)
+        cause = f"The group `{group.name}` had a maximum of {most}, where the runbook has {group.max}."
+        if most < group.min:
+            cause += f" Its minimum had been lowered with it, from {group.min}."
         return Notes(
-            f"The group `{group.name}` had a maximum of {most}, where the runbook has {group.max}.",
+            cause,
             (site.describe_pods, "aws autoscaling describe-auto-scaling-groups"),
             (
                 "Read all the events of a waiting pod. Two components have written there.",

@@ -20,10 +20,13 @@ class MemoryLimitTooLow(Fault):
         limit = resources["limits"]["memory"] = memory_text(service.memory * site.chance.between(2, 3) // 4)
         if site.form == "older-size":
             resources["requests"]["memory"] = memory_text(service.memory // 2)
+            request = f"The request was only `{resources['requests']['memory']}`"
         else:
             del resources["requests"]["memory"]
+            request = "There was no request, so the limit served as one"
         return Notes(
-            f"The memory limit was `{limit}`, and the program uses {memory_text(service.program.memory)}.",
+            f"The memory limit was `{limit}`, and the program uses {memory_text(service.program.memory)}. "
+            f"{request}, and the runbook has `{memory_text(service.memory)}`.",
             (site.describe_pods,),
             (
                 "The containers keep ending. How did the last one end? Read `Last State` in a pod's description.",

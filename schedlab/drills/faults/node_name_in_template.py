@@ -23,11 +23,14 @@ class NodeNameInTemplate(Fault):
             "spare": [node.name for node in site.pool.machines[-1:]],
         }
         node = site.pod["nodeName"] = site.chance.pick(choices[site.form])
+        cause = f"The template had `nodeName: {node}`, so every pod went there."
         if site.form == "reserved-node":
             # A kubelet tests the selector too, and would reject every pod.
             placement.allow_any_node(site.pod)
+            if site.service.requires_pool:
+                cause += f" It had also lost its requirement for `{site.pool.label}`."
         return Notes(
-            f"The template had `nodeName: {node}`, so every pod went there.",
+            cause,
             (site.get_pods, site.describe_pods, site.get_workload),
             (
                 "See where the pods run. Would the scheduler have chosen that?",

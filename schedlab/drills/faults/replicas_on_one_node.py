@@ -37,12 +37,27 @@ class ReplicasOnOneNode(Fault):
         node = site.chance.pick(site.pool.names)
         site.setup.first[site.key] = [node]
         return Notes(
-            f"{cause} They were placed while only `{node}` was open.",
+            f"{cause} They were placed while only `{node}` was open.{_remedy(site)}",
             (site.get_pods, site.get_workload),
             (
                 "See where the pods run. What in the template should have prevented that?",
                 "A constraint works only if it selects the service's own pods, and is tight enough for its replicas.",
-                f"Give the template a constraint on `{HOSTNAME}` that selects `app={site.service.name}`, "
-                "as hard as the runbook says.",
+                f"Give the template a constraint on `{HOSTNAME}` that selects `app={site.service.name}`."
+                + _remedy(site),
             ),
         )
+
+
+def _remedy(site: Site) -> str:
+    """Where correcting the constraint that is there does not meet the runbook, say what does."""
+    if site.service.spread == "one-per-node":
+        return (
+            " The runbook allows no two replicas on a node, which takes required anti-affinity. A spread constraint "
+            "with `maxSkew: 1` still allows a second one, once every usable node has one."
+        )
+    if site.service.replicas >= len(site.pool.nodes):
+        return (
+            " Required anti-affinity does not suit this service: its pool has too few nodes for its replicas and "
+            "a rollout. Use a spread constraint with `maxSkew: 1`, or preferred anti-affinity."
+        )
+    return ""

@@ -15,7 +15,9 @@ class TolerationMissing(Fault):
 
     def inject(self, site: Site) -> Notes:
         del site.pod["tolerations"]
+        cause = f"The template had no toleration for `{site.pool.taint}`."
         if site.form == "other-pool":
+            cause += " In its place was one for the key `team`, which the runbook does not allow."
             site.pod["tolerations"] = [
                 toleration_of(site.pool) | {"key": "team", "value": site.chance.pick(("data", "ml", "web"))}
             ]
@@ -25,7 +27,7 @@ class TolerationMissing(Fault):
                 {"key": key, "operator": "Exists", "effect": "NoExecute", "tolerationSeconds": 300} for key in keys
             ]
         return Notes(
-            f"The template had no toleration for `{site.pool.taint}`.",
+            cause,
             (site.describe_pods, f"kubectl describe node {site.pool.names[0]}"),
             (
                 "Read a waiting pod's event. Why do the nodes of its own pool refuse it?",

@@ -111,7 +111,7 @@ def drain(company: Company, chance: Chance) -> Specification:
     drained = end.named("Node", node)
     drained[DRAINED] = drained["spec"]["unschedulable"] = True
     goals = {
-        "One disruption budget lets exactly one of its pods be evicted at a time": [
+        "One disruption budget, for its pods alone, lets exactly one of them be evicted at a time": [
             about(service, "budget", keeps=service.replicas - 1)
         ],
         f"`{node}` is drained, and `{service.name}` is ready": [

@@ -118,6 +118,7 @@ def spread(company: Company, chance: Chance) -> Specification:
     start.first[service.key] = [chance.pick(service.pool.names)]
     goals = {title: [about(service, "ready"), each] for title, each in (now | rule).items()}
     story = f"{introduced(service)} All its replicas run on one node. Spread them, and have every replica ready."
+    story += " A constraint must select no other application's pods."
     return Specification(service, story, start, with_only(company, service), goals)
 
 

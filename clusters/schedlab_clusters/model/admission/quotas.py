@@ -14,6 +14,14 @@ from ..scheduling.requests import pod_limits, pod_requests, stated_limits, state
 from .refusal import Refusal
 
 _COMPUTE = ("cpu", "memory")
+# `count/pods` also counts finished pods, so it never allows more than `pods` does.
+_SAME_KEYS = (
+    *((resource, f"requests.{resource}") for resource in (*_COMPUTE, "ephemeral-storage")),
+    *(
+        (plural, f"count/{plural}")
+        for plural in ("pods", "services", "secrets", "configmaps", "persistentvolumeclaims", "replicationcontrollers")
+    ),
+)
 
 
 class Excess(NamedTuple):
@@ -35,6 +43,15 @@ class Excess(NamedTuple):
 
 def resource_of(key: str) -> str:
     return key.removeprefix("requests.").removeprefix("limits.")
+
+
+def limits_by_every_key(quota: Json) -> Json:
+    """Some things have two keys. If a quota has both, the lower figure decides."""
+    hard = dict(dig(quota, "spec", "hard") or {})
+    for keys in _SAME_KEYS:
+        if stated := [hard[key] for key in keys if key in hard]:
+            hard |= dict.fromkeys(keys, min(stated, key=thousandths))
+    return hard
 
 
 def charges_of(pod: Json) -> Resources:

@@ -14,6 +14,7 @@ from ...kube.objects import Json, dig, format_time
 from ...layout import Machine, NodeGroupSpec
 from ...strict import Strict
 
+NODE_GROUP_LABEL = "eks.amazonaws.com/nodegroup"
 STATE_CONFIG_MAP = "simulated-cloud"
 REGION = "us-east-1"
 ACCOUNT = "123456789012"
@@ -96,7 +97,7 @@ class NodeGroup(NodeGroupSpec):
 
     def machine_in(self, zone: str, name: str) -> Machine:
         labels = {
-            "eks.amazonaws.com/nodegroup": self.name,
+            NODE_GROUP_LABEL: self.name,
             "node.kubernetes.io/instance-type": self.instance_type,
             "topology.kubernetes.io/region": REGION,
             **self.machine.labels,

@@ -14,6 +14,7 @@ from . import nginx
 from .commands import Effect, duration, interpret, is_misspelt
 from .images import SHELLS
 from .known_images import MINIMAL, NOT_IN_MINIMAL, PROFILES
+from .mounts import mount_of
 
 ANNOTATION = "sim.schedlab.test/"
 _JOB_SECONDS = 5
@@ -43,11 +44,14 @@ def security_setting(pod: Json, container: Json, name: str) -> object:
 
 
 def is_mounted(container: Json, path: str) -> bool:
-    mounts = (mount["mountPath"].rstrip("/") for mount in items(container, "volumeMounts"))
-    return any(f"{path}/".startswith(f"{mount}/") for mount in mounts)
+    return mount_of(container, path) is not None
 
 
 def behaviour_of(pod: Json, container: Json, image: Image, profile: ImageProfile | None) -> Behaviour:
+    if is_mounted(container, "/"):
+        # The volume covers the whole image.
+        program = items(container, "command")[:1] or [profile.program if profile else ""]
+        return Behaviour(exit_code=128, missing_program=program[0] or "the image's entry point")
     is_init = container in items(pod, "spec", "initContainers")
     if is_init:
         unknown_work = math.inf if is_sidecar(container) else 0.0
@@ -112,6 +116,9 @@ def _of_command(container: Json, image: Image, profile: ImageProfile | None, unk
 
 def _of_own_program(pod: Json, container: Json, behaviour: Behaviour, profile: ImageProfile) -> Behaviour:
     needs = [] if behaviour.unknown else profile.needs
+    if profile.program == "nginx" and (hidden := nginx.hidden_file_failure(pod, container)):
+        exit_code, line = hidden
+        return Behaviour(exit_code=exit_code, lines=[(0, line)], profile=profile)
     if profile.name == "nginx" and (failure := nginx.write_failure(pod, container, _write_error(pod, container))):
         if not nginx.has_own_configuration(container):
             return Behaviour(exit_code=1, lines=[(0, failure)], profile=profile)

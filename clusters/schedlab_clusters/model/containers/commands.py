@@ -60,6 +60,15 @@ def simple_commands(words: list[str]) -> list[tuple[str, list[str]]]:
     return [step for step in steps if step[1]]
 
 
+def without_shell(words: list[str]) -> list[str]:
+    """The one command that a shell is told to run. Any other words are returned as they are."""
+    try:
+        ((_, inner),) = simple_commands(words)
+    except ValueError:
+        return words
+    return inner[1:] if is_script(words) and inner[0] == "exec" else inner
+
+
 def interpret(words: list[str], unknown_work: float, own_program: str, is_missing: Callable[[str], bool]) -> Effect:
     effect, loops = Effect(), False
     try:

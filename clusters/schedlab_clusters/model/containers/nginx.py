@@ -1,18 +1,38 @@
-"""Why the official nginx image exits at its start, where it cannot write its temporary folders or its process id."""
+"""Why the official nginx image exits at its start: a volume hides its files, or it has nowhere to write."""
 
 from ...kube.objects import Json, items
+from .mounts import is_hidden, is_read_only, mount_of, place_of
 
 _CACHE = "/var/cache/nginx"
 _TEMPORARY = [f"{_CACHE}/{name}_temp" for name in ("client", "proxy", "fastcgi", "uwsgi", "scgi")]
 _PID_FILE = "/run/nginx.pid"
-_ALWAYS_READ_ONLY = {"configMap", "secret", "projected", "downwardAPI"}
+_CONFIGURATION = "/etc/nginx/nginx.conf"
+_PROGRAM = "/usr/sbin/nginx"
+# Its shell, and the loader that every program in the image needs.
+_NEEDED_TO_START = ("/bin/sh", "/lib/loader")
+_NO_SUCH_FILE = "2: No such file or directory"
 READ_ONLY = "30: Read-only file system"
 NOT_PERMITTED = "13: Permission denied"
 
 
 def has_own_configuration(container: Json) -> bool:
     """Only the main file can move the paths that nginx writes."""
-    return _mount_of(container, "/etc/nginx/nginx.conf") is not None
+    return mount_of(container, _CONFIGURATION) is not None
+
+
+def hidden_file_failure(pod: Json, container: Json) -> tuple[int, str] | None:
+    """Its exit code, and the line that it logs."""
+    if any(is_hidden(pod, container, path) for path in _NEEDED_TO_START):
+        return 255, "exec /docker-entrypoint.sh: no such file or directory"
+    if is_hidden(pod, container, _PROGRAM):
+        return 127, "/docker-entrypoint.sh: exec: nginx: not found"
+    if is_hidden(pod, container, _CONFIGURATION) and "-c" not in _words_of(container):
+        return 1, f'nginx: [emerg] open() "{_CONFIGURATION}" failed ({_NO_SUCH_FILE})'
+    return None
+
+
+def _words_of(container: Json) -> list[str]:
+    return " ".join(items(container, "command") + items(container, "args")).split()
 
 
 def write_failure(pod: Json, container: Json, outside_volumes: str) -> str | None:
@@ -21,24 +41,12 @@ def write_failure(pod: Json, container: Json, outside_volumes: str) -> str | Non
     def error(mount: Json | None) -> str:
         if mount is None:
             return outside_volumes
-        volume: Json = next((each for each in items(pod, "spec", "volumes") if each["name"] == mount["name"]), {})
-        return READ_ONLY if mount.get("readOnly") or volume.keys() & _ALWAYS_READ_ONLY else ""
+        return READ_ONLY if is_read_only(pod, mount) else ""
 
     for folder in _TEMPORARY:
-        mount = _mount_of(container, folder)
-        hides_the_parent = mount and len(_place(mount)) < len(_CACHE)
-        if why := "2: No such file or directory" if hides_the_parent else error(mount):
+        mount = mount_of(container, folder)
+        hides_the_parent = mount and len(place_of(mount)) < len(_CACHE)
+        if why := _NO_SUCH_FILE if hides_the_parent else error(mount):
             return f'nginx: [emerg] mkdir() "{folder}" failed ({why})'
-    why = error(_mount_of(container, _PID_FILE))
+    why = error(mount_of(container, _PID_FILE))
     return f'nginx: [emerg] open() "{_PID_FILE}" failed ({why})' if why else None
-
-
-def _mount_of(container: Json, path: str) -> Json | None:
-    above = [mount for mount in items(container, "volumeMounts") if f"{path}/".startswith(f"{_place(mount)}/")]
-    return max(above, key=_place, default=None)
-
-
-def _place(mount: Json) -> str:
-    """In the image, /var/run is a link to /run."""
-    path: str = mount["mountPath"].rstrip("/")
-    return "/run" if path == "/var/run" else path

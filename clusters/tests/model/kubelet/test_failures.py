@@ -124,6 +124,22 @@ def test_nginx_exits_at_the_first_path_that_it_cannot_write(life, words):
     assert words in life.log
 
 
+@table(
+    "path, ending, words",
+    {
+        "the root": ("/", ("StartError", 128), "executable file not found"),
+        "the root, by a detour": ("/tmp/..", ("StartError", 128), "executable file not found"),
+        "the shell": ("/bin", ("Error", 255), "no such file or directory"),
+        "the program": ("//usr", ("Error", 127), "nginx: not found"),
+        "its settings": ("/etc/nginx", ("Error", 1), 'open() "/etc/nginx/nginx.conf" failed'),
+    },
+)
+def test_an_empty_volume_hides_the_files_of_the_image(path, ending, words):
+    life = read_only_nginx("/var/cache/nginx", "/run", path).at(8)
+    assert (life.shown[0], life.last_exit) == ("CrashLoopBackOff", ending)
+    assert words in life.said("Failed") + life.log
+
+
 @pytest.mark.parametrize("run", ["/run", "/var/run/"])
 def test_nginx_needs_only_two_writable_folders(run):
     life = read_only_nginx("/var/cache/nginx", run).at(8)
@@ -131,7 +147,7 @@ def test_nginx_needs_only_two_writable_folders(run):
 
 
 def test_a_mounted_nginx_conf_is_assumed_to_move_what_nginx_writes():
-    life = read_only_nginx("/etc/nginx/nginx.conf", "/tmp").at(8)
+    life = read_only_nginx("/etc/nginx/nginx.conf", volume={"configMap": {}}).at(8)
     assert life.shown == ("running", True, 0)
     assert "nginx.conf is assumed" in life.said("Simulated")
 

@@ -1,0 +1,42 @@
+"""Which of a container's volumes holds a path, and what can be known of that volume."""
+
+import posixpath
+
+from ...kube.objects import Json, dig, items
+from ...kube.templates import containers_of
+
+_ALWAYS_READ_ONLY = {"configMap", "secret", "projected", "downwardAPI"}
+_MAY_BE_READ_ONLY = ("persistentVolumeClaim", "nfs", "csi")
+
+
+def place_of(mount: Json) -> str:
+    """Its path as the runtime reads it. In the usual images, /var/run is a link to /run."""
+    path = posixpath.normpath("/" + mount["mountPath"].lstrip("/"))
+    return "/run" if path == "/var/run" else path
+
+
+def is_within(path: str, folder: str) -> bool:
+    return f"{path}/".startswith(f"{folder.rstrip('/')}/")
+
+
+def mount_of(container: Json, path: str) -> Json | None:
+    above = [mount for mount in items(container, "volumeMounts") if is_within(path, place_of(mount))]
+    return max(above, key=place_of, default=None)
+
+
+def volume_of(pod: Json, mount: Json) -> Json:
+    return next((each for each in items(pod, "spec", "volumes") if each["name"] == mount["name"]), {})
+
+
+def is_read_only(pod: Json, mount: Json) -> bool:
+    volume = volume_of(pod, mount)
+    is_marked = mount.get("readOnly") or any(dig(volume, source, "readOnly") for source in _MAY_BE_READ_ONLY)
+    return bool(is_marked or volume.keys() & _ALWAYS_READ_ONLY)
+
+
+def is_hidden(pod: Json, container: Json, path: str) -> bool:
+    """Whether an emptyDir covers this file of the image, with no other container to put one in its place."""
+    if not (mount := mount_of(container, path)) or "emptyDir" not in volume_of(pod, mount):
+        return False
+    others = (other for other in containers_of(pod["spec"]) if other["name"] != container["name"])
+    return not any(each["name"] == mount["name"] for other in others for each in items(other, "volumeMounts"))
