@@ -7,6 +7,7 @@ from copy import deepcopy
 _UID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _TOKEN_VOLUME = re.compile(r"^kube-api-access-\w{5}$")
 _LAST_FIXED_NODE_PORT = 30085
+_ADD_ONS = ("cluster-autoscaler-", "coredns-", "local-path-provisioner-", "metrics-server-")
 _COMPONENTS_CONFIG_MAPS = (
     "kube-root-ca.crt",  # this cluster's authority
     "kube-apiserver-legacy-service-account-token-tracking",  # the day of its start
@@ -22,6 +23,14 @@ _FIELDS = {
         ("*", "metadata", "creationTimestamp"),
         ("*", "metadata", "managedFields"),
         ("Node", "spec", "taints", "*", "timeAdded"),
+    ],
+    "The API server copies a Job's UID there, but only if the Job has no label of its own": [
+        ("Job", "metadata", "labels", "controller-uid"),
+        ("Job", "metadata", "labels", "batch.kubernetes.io/controller-uid"),
+    ],
+    "The volume controller's note to a provisioner, which it writes only if it sees the claim before its volume": [
+        ("PersistentVolumeClaim", "metadata", "annotations", "volume.beta.kubernetes.io/storage-provisioner"),
+        ("PersistentVolumeClaim", "metadata", "annotations", "volume.kubernetes.io/storage-provisioner"),
     ],
     "A kubelet shortens it once the containers have stopped": [("Pod", "metadata", "deletionGracePeriodSeconds")],
     "A kubelet notes when it read the manifest": [("Pod", "metadata", "annotations", "kubernetes.io/config.seen")],
@@ -125,8 +134,8 @@ def _drop_what_was_assigned(obj):
             # The Job controller holds a pod until it has counted its end, which may come at any moment.
             finalizers = obj["metadata"].get("finalizers", [])
             obj["metadata"]["finalizers"] = [name for name in finalizers if name != "batch.kubernetes.io/job-tracking"]
-            if obj["metadata"]["name"].startswith("cluster-autoscaler-"):
-                # It comes with the cluster, before the lab is staged, and the scheduler breaks the tie anew.
+            if obj["metadata"]["name"].startswith(_ADD_ONS):
+                # They come with the cluster, before the lab is staged, and the scheduler breaks their ties anew.
                 _drop(spec, ["nodeName"])
         case "PersistentVolume":
             _drop(spec, ["claimRef", "resourceVersion"])

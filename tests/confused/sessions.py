@@ -32,7 +32,7 @@ _STOP_EVERY, _PAUSE_EVERY = 3, 7
 
 
 def _forget_earlier_sessions(home):
-    for name in ("work", "exams", "notebook", "tools/namespaces"):
+    for name in ("work", "exams", "tools/namespaces"):
         shutil.rmtree(home.folder / name, ignore_errors=True)
     for path in (home.folder / "session.json", home.exam_end):
         path.unlink(missing_ok=True)

@@ -1,5 +1,6 @@
 """The types of session: how each is begun, scored, taken up again and finally graded."""
 
+import shutil
 from typing import NamedTuple
 
 from clusters.tests.model.scheduling.puzzles import FOLDER, VERDICTS
@@ -32,6 +33,8 @@ class Sitting:
 
     def begin(self):
         self.session.take_over()
+        # Only now, when the last session's writer has ended.
+        shutil.rmtree(self.notebook_folder, ignore_errors=True)
         self.notebook_folder.mkdir()
         self.session.start(self.notebook_folder)
 
@@ -110,4 +113,5 @@ class Exam(Sitting):
     def grade(self, journal):
         self.runner.finish(self.exam)
         task = self.exam.tasks[0]
-        return Grade(task.score, getattr(task, "doubt", ""))
+        outcome = getattr(task, "outcome", "graded")
+        return Grade(task.score, "" if outcome == "graded" else f"{outcome}: {task.note}")
