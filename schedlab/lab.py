@@ -6,6 +6,8 @@ from pathlib import Path
 from random import SystemRandom
 from typing import TYPE_CHECKING, Any
 
+from schedlab_clusters.errors import SchedlabError
+
 from .classroom.nbgrader.run import is_nbgrader_running
 from .home import Home
 from .lab_shell import environment
@@ -21,6 +23,8 @@ from .views.text import Text
 if TYPE_CHECKING:
     from kubernetes.client import AppsV1Api, BatchV1Api, CoreV1Api
 
+    from .drills.recipe import Recipe
+    from .session.progress import LabProgress
     from .views.explanation import ExplanationView
 
 
@@ -33,6 +37,13 @@ def _show(text: Text | CheckResult) -> None:
         sys.modules["IPython.display"].display(text)
     else:
         print(text)
+
+
+def _drill_left(recipe: "Recipe", progress: "LabProgress") -> str:
+    topic = f'topic="{recipe.topic}", ' if recipe.topic else ""
+    way_back = f"`lab = Lab.drill({topic}level={recipe.level}, seed={recipe.seed})`"
+    state = "passed" if progress.passed else "unfinished"
+    return f"This is another drill. Your last one is {state}, and your work on it is kept. To go back: {way_back}"
 
 
 def labs() -> LabList:
@@ -75,17 +86,19 @@ class Lab:
     ) -> "Lab":
         """Start a generated incident. With no arguments, it is one that you need.
 
-        A notebook's cell may be run again, so there an unfinished drill is resumed, unless `new` is true.
+        A notebook's cell may be run again, so there the last drill is resumed until it is passed, unless `new` is true.
         """
-        from .practice.choosing import choose_recipe, unfinished_drill
+        from .practice.choosing import choose_recipe, latest_drill, unfinished_drill
 
         home, may_resume = Home.default(), _in_notebook() and seed is None and not new
         unfinished = unfinished_drill(home, topic, level) if may_resume else None
         recipe = unfinished or choose_recipe(home, topic, level, seed, SystemRandom(), cluster)
-        lab = cls._open(drill_session(home, recipe, cluster))
+        remarks = []
+        if (left := latest_drill(home)) and left[0] != recipe:
+            remarks.append(_drill_left(*left))
         if unfinished:
-            _show(Text("This is your unfinished drill. To leave it for a new one: `lab = Lab.drill(new=True)`"))
-        return lab
+            remarks.append("This is your unfinished drill. To leave it for a new one: `lab = Lab.drill(new=True)`")
+        return cls._open(drill_session(home, recipe, cluster), preface="\n\n".join(remarks))
 
     @classmethod
     def playground(
@@ -103,20 +116,33 @@ class Lab:
         With a dump as `source`, or a `context` of your kubeconfig, it is a twin of that cluster instead.
         """
         if source is None and context is None:
+            if namespaces:
+                raise SchedlabError("`namespaces` cuts down a twin. Give `source` or `context` too, or leave it out.")
             return cls._open(playground_session(Home.default(), nodes, zones, cluster))
+        if (nodes, zones) != (3, 0):
+            raise SchedlabError("A twin has its cluster's nodes. Leave out `nodes` and `zones`.")
         files = [] if source is None else [str(Path(source).expanduser())]
         names = [namespaces] if isinstance(namespaces, str) else namespaces
         return cls._open(twin_session(Home.default(), files, context, names, cluster))
 
     @classmethod
-    def _open(cls, session: Session) -> "Lab":
-        return cls._enter(session, session.start(Path.cwd() if _in_notebook() else None))
+    def _open(cls, session: Session, preface: str = "") -> "Lab":
+        notice = session.start(Path.cwd() if _in_notebook() else None)
+        # At the end of a long brief, it would be out of sight.
+        if preface:
+            _show(Text(preface))
+        return cls._enter(session, notice)
 
     @classmethod
     def _enter(cls, session: Session, notice: str) -> "Lab":
         environment.enter(session.home, in_notebook=_in_notebook())
         bind(session.spec.lab, session.spec.variant_key)
-        _show(texts.brief(session, notice))
+        if _in_notebook() and not is_nbgrader_running():
+            from .jupyter.results import show_brief
+
+            show_brief(session, texts.brief(session, notice))
+        else:
+            _show(texts.brief(session, notice))
         return cls(session)
 
     @property
@@ -197,6 +223,8 @@ class Lab:
         notice = self._session.reset(undo=undo)
         environment.enter(self._session.home, in_notebook=_in_notebook())
         bind(self.name, self._session.spec.variant_key)
+        if results := sys.modules.get("schedlab.jupyter.results"):
+            results.withdraw_results_of(self._session)
         _show(Text(notice.replace("`schedlab reset --undo`", "`lab.reset(undo=True)`")))
 
     def wait(self) -> None:

@@ -2,17 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from schedlab_clusters.errors import ClusterUnavailable
 
 from .home import Home
+from .practice.drill_session import DrillSession
+from .practice.running_exam import ReminderHooks
 from .scenario.catalog import find_lab
 from .scenario.loading import load_scenario
 from .scenario.playground import playground
 from .session.session import Session
 from .session.spec import (
     AssignmentSpec,
+    LabSpec,
     PlaygroundSpec,
     Spec,
     TaskSpec,
@@ -22,12 +26,11 @@ from .session.spec import (
     started_from,
 )
 from .session.state import SessionState
-from .workshop.hooks import WorkshopHooks
 
 if TYPE_CHECKING:
     from .drills.recipe import Recipe
 
-HOOKS = WorkshopHooks()
+HOOKS = ReminderHooks()
 
 
 def _open(home: Home, spec: Spec) -> Session:
@@ -43,6 +46,8 @@ def _open(home: Home, spec: Spec) -> Session:
         from .classroom.nbgrader.session import AssignmentSession
 
         return AssignmentSession(home, spec, HOOKS)
+    if isinstance(spec, LabSpec) and Path(spec.folder).parent == home.drills.resolve():
+        return DrillSession(home, spec, HOOKS)
     return Session(home, spec, HOOKS)
 
 

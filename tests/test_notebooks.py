@@ -94,6 +94,27 @@ def test_work_outlives_the_kernel_and_a_left_notebook_touches_no_other_lab(home,
     )
 
 
+@pytest.mark.slow
+def test_a_kernel_withdraws_the_results_of_work_that_was_reset_or_replaced(home, tmp_path):
+    _, before_reset, _, still, of_last_drill, new, of_kept_drill, _, of_other_variant, _, present = run_cells(
+        "from schedlab import Lab\nlab = Lab.drill(level=1, seed=7)",
+        "lab.check()",
+        "lab.reset()",
+        "lab",
+        "lab.check()",
+        "lab = Lab.drill(level=1, seed=8)",
+        "lab.check()",
+        'lab = Lab.start("selector-mismatch")',
+        "lab.check()",
+        'lab = Lab.start("selector-mismatch", seed=1)',
+        "lab.check()",
+        folder=tmp_path,
+    )
+    assert all("reset or replaced" in each for each in (before_reset, still, of_last_drill, of_other_variant))
+    assert "Not yet: 0 of 100" in of_kept_drill and "Not yet: 0 of 100" in present
+    assert "Lab.drill(level=1, seed=7)" in new
+
+
 def test_a_command_that_ends_between_two_reads_still_shows_its_output(home, tmp_path):
     # Each wait for output comes back empty, and only once the command has printed and gone.
     late = """

@@ -11,6 +11,8 @@ import websocket
 from clusters.tests.journal.entries import step_of
 from clusters.tests.sim.rig import eventually
 from grader.tests.builders import cluster, deployment, node
+from schedlab import Lab, SchedlabError
+from schedlab.exam.state import Exam
 from schedlab.panel import grade
 from schedlab.panel.live import Panel
 from schedlab.session.progress import read_progress
@@ -25,9 +27,9 @@ LAB = "selector-mismatch"
 
 
 class Viewer:
-    def __init__(self, home):
+    def __init__(self, home, open_session=None):
         self.state = {}
-        self.panel = Panel(home, lambda: latest_session(home), self.state.update)
+        self.panel = Panel(home, open_session or (lambda: latest_session(home)), self.state.update)
 
     def look(self):
         self.panel.draw()
@@ -84,6 +86,59 @@ def test_a_click_acts_once_and_only_on_the_lab_that_was_drawn(home):
     viewer.click("hint", "1", drawn)
     assert read_progress(home)[LAB].hints == 1
     assert "machine is called &#39;&lt;b&gt;" in viewer.click("fail-node", "<b>")["answer"]
+
+
+def test_undo_is_offered_to_every_panel_until_it_is_used(home):
+    session, viewer = start(home), Viewer(home)
+    assert "Undo" not in viewer.click("reset")["toolbar"]
+    viewer.click("hint", "1")
+    in_lab_shell("kubectl create configmap mine")
+    session.reset()
+    assert "Undo the reset" in viewer.look()["toolbar"] and "Hint" not in viewer.state["answer"]
+    other = Viewer(home)
+    assert "Undo the reset" in other.look()["toolbar"]
+    assert "is undone" in other.click("reset", "undo")["answer"]
+    for each in (viewer, other):
+        assert "Undo" not in each.look()["toolbar"]
+
+
+@pytest.mark.slow
+def test_a_widget_keeps_an_exam_in_sight_and_ends_it_once_the_time_is_up(home):
+    schedlab("exam", "--short", "--lab=missing-toleration")
+    assert "keeps running" in schedlab("start", LAB).stdout
+    session = latest_session(home)
+    viewer = Viewer(home, lambda: session)
+    assert "Back to the exam" in viewer.look()["top"] and LAB in viewer.state["top"]
+    assert "Task 1 of 1" in viewer.click("back-to-exam")["body"] and "Back to" not in viewer.state["top"]
+
+    session.start()
+    exam = Exam.latest(home)
+    exam.ends = exam.began
+    exam.save(home)
+    assert "Time is up" in viewer.look()["top"]
+    assert "Not passed: 0%" in viewer.click("back-to-exam")["body"]
+    session.start()
+    assert "Exam" not in viewer.look()["top"]
+
+
+def test_a_damaged_exam_leaves_the_panel_to_the_lab(home):
+    (folder := home.exams / "1").mkdir(parents=True)
+    (folder / "exam.json").write_text("damaged")
+    start(home)
+    assert "0 of 100" in Viewer(home).look()["top"]
+
+
+@pytest.mark.parametrize(
+    ("options", "named"),
+    [
+        ({"namespaces": "shop"}, "`namespaces`"),
+        ({"namespaces": ["a"]}, "`source`"),
+        ({"source": "a", "nodes": 5}, "`nodes`"),
+    ],
+)
+def test_a_playground_refuses_an_option_that_it_would_ignore(own_home, options, named):
+    with pytest.raises(SchedlabError, match=named):
+        Lab.playground(**options)
 
 
 def test_an_edit_to_a_file_is_graded_though_the_cluster_stands_still(home):

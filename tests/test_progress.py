@@ -1,5 +1,8 @@
+import pytest
+
 from schedlab import labs
 from schedlab.home import Home
+from schedlab.scenario.catalog import list_labs
 from schedlab.session import progress
 
 
@@ -35,3 +38,16 @@ def test_the_list_goes_by_topic_and_names_the_next_lab(own_home):
     assert "how pods get a node: 1 of 6 passed" in text and "best score 100, 2 attempts, 1 hint, 0 min" in text
     assert text.endswith("Next: schedlab start selector-mismatch")
     assert [lab["name"] for lab in labs().to_json() if lab["next"]] == ["selector-mismatch"]
+
+
+@pytest.mark.parametrize(
+    ("passed", "opened", "expected"),
+    [([], [5], 0), ([1], [], 2), ([2, 1], [], 3), ([5, 1], [9], 2), ([1, 5], [1], 2), ([0, -1], [], 1)],
+)
+def test_the_next_lab_follows_the_passed_lab_that_was_open_last(tmp_path, monkeypatch, passed, opened, expected):
+    home, course = Home(tmp_path), list_labs()
+    for now, place in enumerate([*passed, *opened], 1):
+        monkeypatch.setattr(progress.time, "time", lambda now=now: now)
+        with progress.updating(home, course[place].name) as entry:
+            entry.passed = place in passed
+    assert progress.next_lab(course, progress.read_progress(home)) == course[expected]

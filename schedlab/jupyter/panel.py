@@ -15,6 +15,7 @@ from schedlab_grader import Report
 from ..panel.grade import is_settled, picture_for_learner, result_of, still
 from ..session.session import Session
 from ..session.spec import Spec
+from .results import note_shown, withdraw_outdated_results
 from .workspace import SERVED_HOME
 
 _CATCH_UP_SECONDS = 10
@@ -50,6 +51,7 @@ def show_panel(session: Session) -> None:
     result = result_of(picture) if is_settled(picture) else ""
     handle = display(_bundle(session, still(picture), result), raw=True, display_id=True)
     _stills[session.spec].append(handle)
+    note_shown(session, handle)
 
 
 def renew_stills(session: Session, report: Report) -> None:
@@ -70,6 +72,8 @@ def _staging_of(session: Session) -> str:
 
 
 def _follow_result(session: Session, state: Json) -> None:
+    if state["score"] is not None:
+        withdraw_outdated_results(session, state["staging"], state["score"])
     is_new = state["result"] and state["result"] != _results.get(session.spec)
     if is_new and _passed.get(session.spec) != _staging_of(session):
         _replace_stills(session, state["still"], state["result"])

@@ -10,13 +10,28 @@ from ..exam import pages
 from ..exam.runner import ExamRunner
 from ..exam.session import TaskSession
 from ..exam.state import Exam
+from ..practice.running_exam import running_exam
 from ..views import texts
 from ..views.html import render
 from ..views.text import clock
 from .page import Action, Drawing
 
-# Less than a second, so that the clock skips none.
-_WAIT_SECONDS = 0.4
+
+def reminder(exam: Exam) -> str:
+    """What keeps an exam in sight above any other page."""
+    return render("exam-reminder.html", exam=exam, clock=clock(exam.seconds_left))
+
+
+def go_back(runner: ExamRunner) -> TaskSession | None:
+    """Open the task that was left, and return it. Once the time is up, end the exam instead."""
+    with runner.one_command_at_a_time():
+        if not (exam := running_exam(runner.home)):
+            return None
+        if exam.seconds_left:
+            runner.go_to(exam, exam.current)
+        else:
+            runner.finish(exam)
+        return runner.session_of(exam, exam.current)
 
 
 class ExamPage:
@@ -60,8 +75,8 @@ class ExamPage:
     def show_error(self, message: str) -> None:
         self._answer = render("notice.html", lab="", message=message)
 
-    def wait(self) -> None:
-        time.sleep(_WAIT_SECONDS)
+    def wait(self, seconds: float) -> None:
+        time.sleep(seconds)
 
     def draw(self) -> Drawing:
         if self._result:

@@ -21,8 +21,6 @@ from .grade import is_passed, is_settled, picture_for_learner, result_of, still,
 from .next_steps import next_steps
 from .page import Action, Drawing
 
-_WAIT_SECONDS = 1
-
 
 @dataclass
 class _Answer:
@@ -52,6 +50,7 @@ class LabPage:
         self._changes = 0
         self._answer: _Answer | None = None
         self._was_passed = False
+        self._drawn_staging, self._drawn_hints = "", 0
         self._node = self._body = self._result = self._still = self._passed_staging = ""
 
     @property
@@ -65,15 +64,15 @@ class LabPage:
             "hand": self._hand,
             "ask-to-reset": self._ask_to_reset,
             "reset": self._reset,
-            "resume": lambda value: self._say(self.session.start(), _placement),
+            "resume": lambda value: self._say(self.session.start()),
             "choose-node": partial(setattr, self, "_node"),
             "fail-node": partial(self._switch_node, is_up=False),
             "restore-node": partial(self._switch_node, is_up=True),
             "close": lambda value: self._say(""),
         }
 
-    def wait(self) -> None:
-        self.session.cluster.wait_for_change(self._changes, _WAIT_SECONDS)
+    def wait(self, seconds: float) -> None:
+        self.session.cluster.wait_for_change(self._changes, seconds)
 
     def draw(self) -> Drawing:
         session, staging = self.session, self.session.require_current()
@@ -84,6 +83,7 @@ class LabPage:
             self._picture, self._pictured = picture_for_learner(session, self._picture), inputs
             self._body = render("cluster.html", picture=self._picture, live=True)
         picture, membership = self._picture, membership_of(session.home)
+        self._show_hints_that_came_back(staging)
         if is_settled(picture):
             if is_passed(picture) and not self._was_passed:
                 self._show_pass()
@@ -112,6 +112,8 @@ class LabPage:
             toolbar=toolbar,
             still=self._still,
             result=self._result,
+            staging=staging,
+            score=picture.report.score if picture.report and is_settled(picture) else None,
         )
 
     def _draw_answer(self, staging: str, picture: Picture) -> str:
@@ -165,10 +167,18 @@ class LabPage:
             self.session.use().next_hints()
         self._show_hints()
 
-    def _show_hints(self) -> None:
+    def _show_hints(self, preface: str = "") -> None:
         hints = list(self.session.scenario.hints[: self._hints_shown()])
         # The newest comes first, since the answer's box is small.
-        self._say(repr(texts.hints(hints, self.session, newest_first=True)))
+        self._say(f"{preface}\n\n{texts.hints(hints, self.session, newest_first=True)!r}")
+
+    def _show_hints_that_came_back(self, staging: str) -> None:
+        """Only an undo gives a new staging more hints than the last. It may come from a cell or a terminal."""
+        shown = self._hints_shown()
+        is_answered = self._answer and not self._answer.made_for
+        if self._drawn_staging not in ("", staging) and shown > self._drawn_hints and not is_answered:
+            self._show_hints()
+        self._drawn_staging, self._drawn_hints = staging, shown
 
     def _explain(self, target: str) -> None:
         namespace, _, name = target.partition("/")
@@ -203,9 +213,12 @@ class LabPage:
         self._say(warning, do="reset", title="Yes, discard my work", value="")
 
     def _reset(self, value: str) -> None:
-        notice, _, can_undo = self.session.reset(undo=value == "undo").partition(" To get your work")
-        button = {"do": "reset", "title": "Undo the reset", "value": "undo"} if can_undo else {}
-        self._say(notice, _placement, **button)
+        # The toolbar offers the undo, in place of the command.
+        notice = self.session.reset(undo=value == "undo").partition(" To get your work")[0]
+        if self._hints_shown():
+            self._show_hints(notice)
+        else:
+            self._say(notice, _placement)
 
     def _switch_node(self, node: str, *, is_up: bool) -> None:
         session = self.session.use()

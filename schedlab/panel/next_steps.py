@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from ..scenario.catalog import DRILLS, list_labs
-from ..session.progress import read_progress, status_of
+from ..session.progress import next_lab, read_progress, status_of
 from ..session.session import Session
 from ..session.spec import AssignmentSpec
 
@@ -33,8 +33,10 @@ def next_steps(session: Session, root: Path | None) -> list[NextStep]:
         return next((str(path.relative_to(root)) for path in paths if path.is_file() and path.is_relative_to(root)), "")
 
     steps = [NextStep("Drill", "a new incident", "schedlab drill", notebook(DRILLS))]
-    if place := next((number for number, lab in enumerate(labs, 1) if lab.name == session.spec.lab), None):
-        onwards = (lab for lab in labs[place:] + labs[: place - 1] if status_of(progress.get(lab.name)) != "passed")
-        if lab := next(onwards, None):
-            steps.insert(0, NextStep("Next lab", lab.title, f"schedlab start {lab.name}", notebook(lab.folder.name)))
+    # Until this lab's pass is recorded, the next lab could be this one.
+    is_passed_in_course = any(
+        lab.name == session.spec.lab and status_of(progress.get(lab.name)) == "passed" for lab in labs
+    )
+    if is_passed_in_course and (lab := next_lab(labs, progress)):
+        steps.insert(0, NextStep("Next lab", lab.title, f"schedlab start {lab.name}", notebook(lab.folder.name)))
     return steps

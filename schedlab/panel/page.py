@@ -18,3 +18,6 @@ class Drawing:
     # The picture for a saved notebook, and what tells when one is out of date. Both are from a settled cluster.
     still: str = ""
     result: str = ""
+    # Of a settled cluster too. A notebook's results from an earlier staging are held against this score.
+    staging: str = ""
+    score: int | None = None

@@ -1,1 +1,1 @@
-"""What a learner has mastered and needs next, worked out from their labs, drills and exams. It stores nothing."""
+"""What a learner has mastered and needs next, worked out from their labs, drills and exams."""

@@ -74,29 +74,34 @@ def needed_cause(memories: Mapping[str, Memory], causes: list[str], chance: rand
 
 
 def drills_of(home: Home, progress: Mapping[str, LabProgress]) -> list[tuple[Recipe, LabProgress]]:
-    """Oldest first."""
+    """In the order in which they were first started."""
     origins = ((name, Origin.of(home.drills / name), entry) for name, entry in progress.items())
     made = ((name, Recipe(o.seed, o.level, o.topic), entry) for name, o, entry in origins if o and o.level)
-    return sorted(
-        ((recipe, entry) for name, recipe, entry in made if name == recipe.name), key=lambda d: d[1].last_seen
-    )
+    return [(recipe, entry) for name, recipe, entry in made if name == recipe.name]
 
 
 def next_level(home: Home, progress: Mapping[str, LabProgress]) -> int:
     level, passes, misses = LEVELS[0], 0, 0
     for recipe, entry in drills_of(home, progress):
-        is_solved = entry.passed and not entry.saw_solution
-        passes = passes + (recipe.level >= level) if is_solved and not entry.hints else 0
+        is_solved = entry.passed and not entry.solution_before_pass
+        passes = passes + (recipe.level >= level) if is_solved and not entry.hint_before_pass else 0
         misses = 0 if is_solved else misses + (recipe.level <= level)
         if step := (passes == _PASSES_TO_RISE) - (misses == _MISSES_TO_FALL):
             level, passes, misses = min(max(level + step, LEVELS[0]), LEVELS[-1]), 0, 0
     return level
 
 
+def latest_drill(home: Home, topic: str | None = None, level: int | None = None) -> tuple[Recipe, LabProgress] | None:
+    """The one that was worked on last, of those with this topic and level."""
+    matching = [
+        (recipe, entry)
+        for recipe, entry in drills_of(home, read_progress(home))
+        if level in (None, recipe.level) and (topic is None or topic_named(topic) == recipe.topic)
+    ]
+    return max(reversed(matching), key=lambda drill: drill[1].last_seen, default=None)
+
+
 def unfinished_drill(home: Home, topic: str | None, level: int | None) -> Recipe | None:
-    """The drill that was worked on last, unless it is over or is not what is asked for."""
-    for recipe, entry in drills_of(home, read_progress(home))[-1:]:
-        is_asked_for = level in (None, recipe.level) and (topic is None or topic_named(topic) == recipe.topic)
-        if is_asked_for and not entry.passed and not entry.saw_solution:
-            return recipe
-    return None
+    """Only a pass finishes a drill: a learner who has read the solution has still to try it."""
+    latest = latest_drill(home, topic, level)
+    return latest[0] if latest and not latest[1].passed else None

@@ -43,7 +43,9 @@ def memories_of(reviews: Iterable[Review], now: float) -> dict[str, Memory]:
     for seconds, cause, outcome in reviews:
         card, when = cards[cause][0] if cause in cards else Card(card_id=0), min(max(seconds, 0), now)
         card, _ = _SCHEDULER.review_card(card, _MEANINGS[outcome][0], datetime.fromtimestamp(when, UTC))
-        cards[cause] = card, outcome
+        # A lab names its cause, so a pass there cannot show that the learner no longer finds it.
+        was_found = cause in cards and cards[cause][1] is Outcome.FOUND
+        cards[cause] = card, Outcome.FOUND if was_found and outcome is Outcome.TAUGHT else outcome
     today = datetime.fromtimestamp(now, UTC)
     return {
         cause: Memory(

@@ -1,8 +1,7 @@
 """Each time that the learner met a cause, and how it went."""
 
-import json
-import logging
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from enum import Enum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -11,6 +10,7 @@ from ..drills.faults import FAULTS
 from ..drills.origin import Origin
 from ..home import Home
 from ..session.progress import LabProgress
+from .drill_journal import add_work_in_journal
 
 if TYPE_CHECKING:
     from ..exam.state import Exam
@@ -53,14 +53,16 @@ def _taught_by(lab: str) -> list[str]:
 def _of_lab(home: Home, name: str, entry: LabProgress) -> Iterator[Review]:
     origin = Origin.of(home.drills / name)
     causes = (origin and origin.faults) or {cause: [] for cause in _taught_by(origin.lab if origin else name)}
-    met = _goals_met(home, name) if origin and not entry.passed else None
-    # One that was only opened says nothing about the learner.
-    if not (entry.passed or entry.hints or entry.saw_solution or entry.best_score or met is not None):
+    if origin:
+        entry = replace(entry)
+        add_work_in_journal(home, name, entry)
+    # One that was only opened or checked says nothing about the learner.
+    if not entry.result_at:
         return
     for cause, goals in causes.items():
-        is_repaired = entry.passed or (entry.best_score and goals and set(goals) <= (met or set()))
-        outcome = _outcome(bool(is_repaired) and not entry.saw_solution, entry.hints > 0, was_hidden=bool(goals))
-        yield Review(entry.last_seen, cause, outcome)
+        is_repaired = entry.passed or (bool(goals) and set(goals).issubset(entry.goals_met))
+        is_solved = is_repaired and not entry.solution_before_pass
+        yield Review(entry.result_at, cause, _outcome(is_solved, entry.hint_before_pass, was_hidden=bool(goals)))
 
 
 def _of_exam(home: Home, exam: "Exam") -> Iterator[Review]:
@@ -79,16 +81,3 @@ def _outcome(is_solved: bool, was_helped: bool, *, was_hidden: bool) -> Outcome:
     if was_helped:
         return Outcome.HELPED
     return Outcome.FOUND if was_hidden else Outcome.TAUGHT
-
-
-def _goals_met(home: Home, drill: str) -> set[str] | None:
-    """As of its last check. None if the drill was neither checked nor worked on."""
-    path = home.folder / "work" / f"{drill}-0" / f"{drill}.journal.json"
-    try:
-        journal = json.loads(path.read_bytes())
-        checks = journal.get("seen", {}).get("checks", {})
-        was_tried = checks or any("by" not in step for step in journal["steps"])
-        return {goal for goal in checks if checks[goal]} if was_tried else None
-    except (OSError, ValueError, LookupError, AttributeError, TypeError) as error:
-        logging.getLogger(__name__).info("%s does not count towards mastery: %r", path, error)
-        return None

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..scenario.catalog import Entry
-from ..session.progress import LabProgress, status_of
+from ..session.progress import LabProgress, next_lab, status_of
 from .practice import Practice
 
 
@@ -48,7 +48,7 @@ class LabList:
         self._rows = [
             _Row(lab, status_of(_progress.get(lab.name)), _progress.get(lab.name, LabProgress())) for lab in _entries
         ]
-        self._next = next((row.lab for row in self._rows if row.status != "passed"), None)
+        self._next = next_lab(_entries, _progress)
 
     def _by_topic(self) -> dict[str, list[_Row]]:
         """Group the rows under headings, by each lab's first topic."""

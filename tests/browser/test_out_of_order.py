@@ -112,6 +112,10 @@ def test_the_widgets_for_other_editors_say_when_they_wait_and_when_they_are_dead
     expect_score(panel, 100)
     expect(still).to_contain_text("100 of 100 points")
 
+    schedlab("exam", "--short", "--lab=missing-toleration")
+    expect(panel).to_contain_text("Task 1 of 1")
+    expect(panel.get_by_role("timer")).to_be_visible()
+
     restart_kernel(page)
     expect(panel).to_contain_text("the kernel has stopped or restarted")
     expect(panel.locator("button:enabled")).to_have_count(0)

@@ -4,10 +4,11 @@ import json
 import random
 import time
 from collections import Counter
-from functools import cache
+from functools import cache, partial
 
 import pytest
 
+from clusters.tests.sim.rig import eventually
 from schedlab import labs
 from schedlab.drills.faults import FAULTS
 from schedlab.drills.origin import Origin
@@ -19,8 +20,9 @@ from schedlab.practice.choosing import choose_recipe, next_level, unfinished_dri
 from schedlab.practice.mastery import memories_of
 from schedlab.practice.reviews import Outcome, Review, finished_exams, reviews_of
 from schedlab.session.progress import read_progress, updating
+from schedlab.session_factory import drill_session
 
-from ..running import schedlab
+from ..running import in_lab_shell, schedlab
 
 DAY = 86400
 
@@ -100,8 +102,8 @@ def test_a_found_cause_is_due_again_later_and_each_success_puts_that_further_off
 def test_of_a_drill_that_was_half_done_only_the_open_cause_is_missed(home):
     recipe = drilled(home, "request-unit", "zone-label", best_score=40)
     (folder := home.folder / "work" / f"{recipe.name}-0").mkdir(parents=True)
-    seen = {"checks": {"goal-of-request-unit": True, "goal-of-zone-label": False}}
-    (folder / f"{recipe.name}.journal.json").write_text(json.dumps({"seen": seen, "steps": []}))
+    seen = {"score": 40, "checks": {"goal-of-request-unit": True, "goal-of-zone-label": False}}
+    (folder / f"{recipe.name}.journal.json").write_text(json.dumps({"seen": seen, "steps": [{"time": time.time()}]}))
     assert outcomes(home) == {"request-unit": Outcome.FOUND, "zone-label": Outcome.MISSED}
 
 
@@ -109,8 +111,94 @@ def test_a_drill_that_was_only_opened_does_not_count_and_is_the_one_to_resume(ho
     recipe = drilled(home, "request-unit", attempts=1)
     assert outcomes(home) == {} and unfinished_drill(home, None, None) == recipe
     assert unfinished_drill(home, None, 2) is None and unfinished_drill(home, "taints", None) is None
+    did(home, recipe.name, hints=3, saw_solution=True)
+    assert unfinished_drill(home, None, None) == recipe
     did(home, recipe.name, passed=True)
     assert unfinished_drill(home, None, None) is None
+
+
+@pytest.fixture
+def a_day_passes(monkeypatch):
+    def wait():
+        later = time.time() + DAY
+        monkeypatch.setattr(time, "time", lambda: later)
+
+    return wait
+
+
+def history(home):
+    progress = read_progress(home)
+    return reviews_of(home, progress, []), next_level(home, progress)
+
+
+@pytest.mark.parametrize(
+    "earlier",
+    [{}, {"best_score": 40}, {"hints": 1}, {"saw_solution": True}, {"passed": True}, {"passed": True, "hints": 2}],
+    ids=str,
+)
+def test_going_back_to_a_lab_or_a_drill_changes_no_result(home, a_day_passes, earlier):
+    did(home, "missing-toleration", **earlier)
+    older = drilled(home, "toleration-missing", **earlier)
+    for _ in range(3):
+        a_day_passes()
+        drilled(home, "toleration-missing", passed=True)
+    before = history(home)
+    for name in ("missing-toleration", older.name):
+        for visit in ({}, {"attempts": 2}, {"best_score": 60}):
+            a_day_passes()
+            did(home, name, **visit)
+            assert history(home) == before
+
+
+@pytest.mark.parametrize("earlier", [{}, {"hints": 1}, {"saw_solution": True}], ids=str)
+def test_passing_an_older_lab_does_not_lower_what_a_drill_has_shown(home, a_day_passes, earlier):
+    did(home, "missing-toleration", **earlier)
+    a_day_passes()
+    drilled(home, "toleration-missing", passed=True)
+    a_day_passes()
+    did(home, "missing-toleration", passed=True)
+    memory = memories_of(history(home)[0], time.time())["toleration-missing"]
+    assert memory.outcome is Outcome.FOUND and not memory.is_due
+
+
+@pytest.mark.parametrize("help_taken", [{"hints": 1}, {"saw_solution": True}], ids=str)
+def test_help_counts_only_before_the_pass(home, a_day_passes, help_taken):
+    recipe = drilled(home, "toleration-missing", passed=True)
+    before = history(home)
+    a_day_passes()
+    did(home, recipe.name, **help_taken)
+    assert history(home) == before
+    did(home, "missing-toleration", **help_taken)
+    assert outcomes(home) == {"toleration-missing": Outcome.MISSED}
+
+
+def test_progress_in_the_first_format_keeps_its_results_and_their_times(home):
+    stored = {"missing-toleration": {"passed": True, "hints": 1, "last_seen": 1000}, "asg-limit": {"last_seen": 2000}}
+    (home.folder / "progress.json").write_text(json.dumps({"format": 1, "labs": stored}))
+    for name in stored:
+        assert history(home)[0] == [Review(1000, "toleration-missing", Outcome.HELPED)]
+        did(home, name)
+
+
+@pytest.mark.slow
+def test_only_work_on_a_running_drill_changes_its_result(home):
+    (session := drill_session(home, Recipe(7, 1), None)).start()
+    session.check()
+    assert outcomes(home) == {}
+    in_lab_shell("kubectl create configmap my-notes")
+    eventually(lambda: outcomes(home))
+    missed = history(home)
+    assert [review.outcome for review in missed[0]] == [Outcome.MISSED]
+    for visit in (session.reset, session.check, partial(session.reset, undo=True), session.start):
+        visit()
+        assert history(home) == missed
+    in_lab_shell(session.scenario.fixes()[0].text)
+    assert session.check().passed
+    found = history(home)
+    assert [review.outcome for review in found[0]] == [Outcome.FOUND]
+    for visit in (session.solution, session.reset, session.check):
+        visit()
+        assert history(home) == found
 
 
 def test_the_level_rises_after_three_unaided_passes_and_falls_after_two_misses(home):

@@ -1,4 +1,6 @@
-// Keeps schedlab's open notebooks true: their tabs, their saved pictures and their lists of labs.
+// Keeps schedlab's open notebooks true: their tabs, their saved pictures, their results and their lists of labs.
+
+import { followBriefs, withdrawOutdatedResults } from "./results.js";
 
 export const MIME_TYPE = "application/vnd.schedlab.panel+json";
 
@@ -52,13 +54,18 @@ export function tendNotebooks(notebooks, connection) {
     if (!isOurs(notebook)) return;
     notebook.addClass("sl-notebook");
     nameTab(notebook);
+    followBriefs(notebook.model, connection, MIME_TYPE);
+    withdrawOutdatedResults(notebook.model, connection.state);
     renewStills(connection.state);
     askForList();
+    // An exam may be running though no cluster is, as after a restart of Jupyter.
+    connection.want();
   });
   notebooks.currentChanged.connect(askForList);
   connection.listen((message) => {
     if (message?.list) return renewLists(message.list);
     renewStills(message);
+    notebooks.filter(isOurs).forEach((notebook) => withdrawOutdatedResults(notebook.model, message));
     if (message?.result && result !== (result = message.variant + message.result)) askForList();
   });
 }
