@@ -21,6 +21,7 @@ class Home:
 
     def __post_init__(self) -> None:
         self.log = self.folder / "schedlab.log"
+        self.identity = self.folder / "identity.json"
         self.exams = self.folder / "exams"
         self.drills = self.folder / "drills"  # the folder of each generated lab that was started
         self.revisions = self.folder / "revisions"  # a copy of each lab as it was when work on it began

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import signal
 import socket
@@ -214,6 +215,7 @@ def fill(folder):
 
 def test_a_full_disk_is_named_and_loses_nothing(small_disk):
     half_done()
+    schedlab("check", expect=1)
     filler = fill(small_disk.folder)
     assert "space" in (message := schedlab("check", expect=2).stderr) or "too full" in message
     eventually(lambda: not processes_in(small_disk.folder))
@@ -223,6 +225,21 @@ def test_a_full_disk_is_named_and_loses_nothing(small_disk):
     filler.unlink()
     assert "Resumed" in schedlab("start", LAB).stdout
     finish(small_disk)
+
+
+def test_a_write_as_the_disk_fills_is_refused_or_comes_back(small_disk):
+    schedlab("start", LAB)
+    # The loop ends when the cluster refuses. By then the disk has been full for some writes.
+    script = f"""
+        cat /dev/zero > {shlex.quote(str(small_disk.folder))}/filler 2> /dev/null &
+        for number in $(seq 500); do kubectl create configmap mine-$number -o name 2> /dev/null || break; done; wait
+    """
+    made = set(in_lab_shell(script).stdout.split())
+    assert 0 < len(made) < 500
+    (small_disk.folder / "filler").unlink()
+    schedlab("stop")
+    schedlab("start", LAB)
+    assert made <= set(in_lab_shell("kubectl get configmaps -o name").stdout.split())
 
 
 def test_a_full_disk_is_named_after_etcd_gave_back_its_spare_log(small_disk):
@@ -287,7 +304,7 @@ def test_reset_undoes_any_sabotage(own_home, sabotage):
 
 def test_reset_replaces_a_cluster_that_cannot_be_fixed(own_home):
     schedlab("start", LAB)
-    (own_home.folder / "sim/run/audit.log").unlink()
+    (own_home.folder / "sim/run/kube-scheduler.log").unlink()
     before = named("/etcd", own_home)[0]
     schedlab("reset")
     assert before not in named("/etcd", own_home)

@@ -110,7 +110,7 @@ def test_work_outlasts_a_reboot_and_another_lab_and_goes_on_from_there(home):
     assert_replays_the_same(session)
 
 
-def test_the_journal_is_current_without_any_check_and_holds_no_secret(home):
+def test_the_journal_is_current_without_any_check(home):
     session = started(home, "selector-mismatch")
     in_lab_shell(f"kubectl create secret generic key --from-literal=token=hunter2; {FIX}")
     eventually(lambda: [step.by for step in read_journal(session.work_dir.journal).steps].count("scheduler") == 3)
@@ -118,7 +118,6 @@ def test_the_journal_is_current_without_any_check_and_holds_no_secret(home):
         "create secrets/default/key",
         "change nodes/node-02",
     ]
-    assert "aHVudGVyMg" not in session.work_dir.journal.read_text()
 
 
 def test_an_edited_journal_gets_only_what_its_actions_earn(home):
@@ -130,6 +129,7 @@ def test_an_edited_journal_gets_only_what_its_actions_earn(home):
         *({"do": "placed", "namespace": "ml", "name": pod, "node": "gpu-node-1"} for pod in pods),
         {"do": "create", "resource": "validatingwebhookconfigurations", "name": "mine"},
         {"do": "change", "resource": "pods/status", "namespace": "ml", "name": pods[0], "content": running},
+        {"do": "change", "resource": "pods", "subresource": "status", "namespace": "ml", "name": pods[0]},
         {"do": "create", "resource": "events", "namespace": "ml", "name": "forged"},
         {"do": "change", "resource": "nodes", "name": "node-01", "content": {"spec": {"taints": [3]}}},
         {"do": "act", "name": "finish-job"},
@@ -147,12 +147,13 @@ def test_an_edited_journal_gets_only_what_its_actions_earn(home):
     assert "addresses" not in snapshot.nodes["made-up"]["status"] and not taints_of(snapshot.nodes["node-01"])
 
 
-def test_a_forged_status_is_noted_and_not_replayed(home):
+def test_a_forged_status_is_only_noted_in_the_copy_that_is_handed_in(home):
     session = started(home, "selector-mismatch")
     forge = """--subresource=status -p '{"status": {"phase": "Running"}}'"""
     in_lab_shell(f"kubectl patch -n payments-prod $(kubectl get pods -n payments-prod -o name | head -1) {forge}")
     session.check()
-    assert [step.title for step in read_journal(session.work_dir.journal).steps] == ["not-replayed pods/status"]
+    shared = read_journal(session.work_dir.journal).shared()
+    assert [step.title for step in shared.steps] == ["not-replayed pods/status"]
 
 
 def test_a_learners_file_is_laid_out_recorded_restored_and_reset(home, tmp_path):

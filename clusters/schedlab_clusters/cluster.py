@@ -80,6 +80,9 @@ class Reader(Protocol):
     def read(self, kinds: Sequence[str]) -> list[Json]:
         """All objects of these kinds, which must be among those that are read on request."""
 
+    def secret_values(self, namespace: str, name: str) -> Json:
+        """Its `data`, which no other reading has. There is a mark in place of each private key."""
+
     def review(self, questions: Sequence[Question]) -> dict[str, bool]:
         """Whether the API server would allow each request, by the question's key."""
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from .errors import ClusterUnavailable
 
-# Below this a cluster stops itself, since it could no longer record what is done to it.
+# Below this a cluster stops itself, once its journal is saved.
 LAST_MEGABYTES = 10
 # What may be free after such a stop: a failing etcd releases its spare log of 64 MB.
 MEGABYTES_AFTER_RUNNING_OUT = LAST_MEGABYTES + 64
@@ -17,7 +17,7 @@ def require_room(folder: Path, megabytes: int) -> None:
     if (free := shutil.disk_usage(folder).free // 10**6) < megabytes:
         raise ClusterUnavailable(
             f"The disk that holds {folder} is too full for a cluster: {free} MB are free. "
-            "Free some space, and start the lab again. Your work is kept."
+            "Free some space, and start the lab again."
         )
 
 

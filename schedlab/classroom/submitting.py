@@ -9,7 +9,7 @@ from schedlab_clusters.files import write_file
 from schedlab_grader.wording import counted
 
 from ..runner.grading import grade_journal
-from ..runner.journal import Journal, parse_journal
+from ..runner.journal import Journal, parse_journal, read_journal
 from ..runner.run import Stalled
 from ..runner.scratch import scratch_home
 from ..session.session import Session
@@ -18,8 +18,7 @@ from ..session.stopping import require_saved
 
 
 def submit_work(session: Session, output: Path | None) -> Iterator[str]:
-    lab, saved = session.spec.shown_name, session.work_dir.journal
-    _ = session.graded_scenario
+    lab, saved, scenario = session.spec.shown_name, session.work_dir.journal, session.graded_scenario
     if session.is_current():
         try:
             # The journal then has all that follows from the last command, and the result.
@@ -29,7 +28,7 @@ def submit_work(session: Session, output: Path | None) -> Iterator[str]:
             require_saved(session.home, session.cluster)
     if not saved.exists():
         raise SchedlabError(f"No work on {lab} has been saved. Start it with: {session.spec.start_command(None)}")
-    data = saved.read_bytes()
+    data = read_journal(saved, is_own=True).shared(scenario.graded_secrets).as_text().encode()
     try:
         journal = parse_journal(io.BytesIO(data))
     except SchedlabError as error:
@@ -38,7 +37,9 @@ def submit_work(session: Session, output: Path | None) -> Iterator[str]:
             "you do not need makes the journal smaller."
         ) from None
     target = output / saved.name if output and output.is_dir() else output or Path(saved.name)
-    write_file(target, data.decode("utf-8"), mode=0o644)
+    if target.resolve() == saved.resolve():
+        raise SchedlabError(f"{saved} is private, and is not for handing in. Give another place with -o.")
+    write_file(target, data, mode=0o644)
     own = sum(step.by == "learner" for step in journal.steps)
     yield f"Wrote {target}: {lab}, with {counted(own, 'step')} of yours. Hand that file in."
     if journal.assignment:

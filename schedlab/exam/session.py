@@ -33,7 +33,7 @@ class TaskSession(Session):
 
     def _work_dir(self, notebook_folder: str = "") -> WorkDir:
         folder = self.home.exams / self.spec.task
-        return WorkDir(self.spec, folder / f"work{SUFFIX}", Path(notebook_folder or folder))
+        return WorkDir(self.home, self.spec, folder / f"work{SUFFIX}", Path(notebook_folder or folder))
 
     def _updating_progress(self) -> AbstractContextManager[LabProgress]:
         return nullcontext(LabProgress())
@@ -81,7 +81,7 @@ class TaskSession(Session):
         work_dir, end = self.work_dir, end + _GRACE_SECONDS
         if journal := work_dir.saved_work():
             steps = list(takewhile(lambda step: (step.time or 0) <= end, journal.steps))
-            work_dir.write_journals(journal.model_copy(update={"steps": steps}).as_text())
+            work_dir.write_journals(journal.model_copy(update={"steps": steps}))
         folder = work_dir.files_folder
         if folder.exists() and any(path.lstat().st_mtime > end for path in (folder, *folder.rglob("*"))):
             say(f"Files that were changed after the end do not count. They are kept in {set_aside(folder)}")

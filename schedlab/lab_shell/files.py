@@ -86,7 +86,13 @@ def _namespace_file(home: Home, variant: str) -> Path:
 
 
 def remember_namespace(home: Home) -> None:
-    """Keep the default namespace that the learner set in the running lab, for when they come back to it."""
+    """Keep the default namespace that the learner set in the running lab, and note that none runs any more."""
+    _keep_namespace(home)
+    if home.running_variant.exists():
+        home.running_variant.write_text("\n")
+
+
+def _keep_namespace(home: Home) -> None:
     if not home.running_variant.exists() or not (variant := home.running_variant.read_text().strip()):
         return
     try:
@@ -95,12 +101,22 @@ def remember_namespace(home: Home) -> None:
         write_file(_namespace_file(home, variant), current.get("namespace") or "default")
     except (OSError, LookupError, TypeError, ValueError) as error:
         logging.getLogger(__name__).warning("The default namespace is not kept: %r", error)
-    home.running_variant.write_text("\n")
 
 
-def forget_namespace(home: Home, variant: str) -> None:
+def default_namespace(home: Home, variant: str) -> str:
+    """The one that the learner set in that lab."""
+    _keep_namespace(home)
+    path = _namespace_file(home, variant)
+    return path.read_text() if path.exists() else ""
+
+
+def set_default_namespace(home: Home, variant: str, namespace: str) -> None:
+    """For the next time that lab is connected."""
     remember_namespace(home)
-    _namespace_file(home, variant).unlink(missing_ok=True)
+    if namespace:
+        write_file(_namespace_file(home, variant), namespace)
+    else:
+        _namespace_file(home, variant).unlink(missing_ok=True)
 
 
 def disconnect(home: Home) -> None:

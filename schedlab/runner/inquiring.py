@@ -21,3 +21,11 @@ def completed_for(checks: Iterable[Check], cluster: Reader, snapshot: Snapshot) 
     if questions:
         snapshot.allowed = snapshot.allowed | cluster.review(questions)
     return snapshot
+
+
+def add_secret_values(graded_secrets: Iterable[str], cluster: Reader, snapshot: Snapshot) -> None:
+    """A journal that is handed in has only these values. So checks see no others, live or in a replay."""
+    for secret in graded_secrets:
+        namespace, name = secret.split("/")
+        if found := snapshot.named("Secret", namespace, name):
+            found["data"] = cluster.secret_values(namespace, name)

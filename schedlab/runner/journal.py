@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Collection
 from pathlib import Path
 from typing import IO, Annotated, Any, Literal
 
@@ -9,6 +10,7 @@ from pydantic import AfterValidator, Field, PrivateAttr, ValidationError
 from pydantic_core import to_json
 
 from schedlab_clusters.errors import SchedlabError
+from schedlab_clusters.journal.sharing import shared_head, shared_step
 from schedlab_clusters.journal.steps import MAX_BYTES, MAX_STEPS, Count, Step, journal_text
 from schedlab_clusters.kube.objects import Json
 from schedlab_clusters.parts.steps import StoredStep
@@ -18,7 +20,7 @@ from schedlab_grader import Report
 from ..scenario.loading import Scenario
 from ..scenario.revision import PATTERN, Revision
 
-FORMAT = 2
+FORMAT = 3
 SUFFIX = ".journal.json"
 
 Line = Annotated[str, Field(pattern=r"^[^\x00-\x1f\x7f-\x9f]*$", max_length=200)]
@@ -55,7 +57,7 @@ class Help(Strict):
 class Journal(Strict):
     """Format 1 has only the first five fields and the last two."""
 
-    format: Literal[1, 2] = 2
+    format: Literal[1, 2, 3] = 2  # the default is a part of every id
     lab: Line
     seed: Annotated[int, Field(ge=0, lt=2**63, strict=True)]
     student: Line = ""
@@ -63,6 +65,7 @@ class Journal(Strict):
     revision: Annotated[str, Field(pattern=PATTERN)] = ""
     schedlab: Line = ""
     kubernetes: Line = ""
+    home: Line = ""  # only in the copy that the home keeps for itself
     help: Help | None = None
     seen: Seen | None = None
     # For each staging step, what the scheduler chose, if chance had a part in it.
@@ -83,6 +86,11 @@ class Journal(Strict):
         head: dict[str, Any] = {"format": self.format} | self.model_dump(exclude_defaults=True, exclude={"steps"})
         return journal_text(head, self.steps)
 
+    def shared(self, graded_secrets: Collection[str] = ()) -> "Journal":
+        """The copy that may be handed in."""
+        head = shared_head(self.model_dump(exclude_defaults=True, exclude={"steps"}))
+        return Journal.model_validate(head | {"steps": [shared_step(step, graded_secrets) for step in self.steps]})
+
     def is_of(self, scenario: Scenario) -> bool:
         """Whether the scenario stages what the learner worked on, as far as the journal tells."""
         return not self.revision or scenario.revision.stages_like(Revision.parse(self.revision))
@@ -101,8 +109,8 @@ def parse_journal(stream: IO[bytes], *, is_own: bool = False) -> Journal:
             raise SchedlabError(f"it is in format {content['format']}, from a newer schedlab. Upgrade schedlab")
         if not is_own and _count_steps(content) > MAX_STEPS:
             raise SchedlabError(f"it has more than {MAX_STEPS} steps")
-        # Read as JSON, pydantic also bounds the nesting and refuses text that no file could hold.
-        journal = Journal.model_validate_json(json.dumps(content))
+        # Read as JSON, pydantic also bounds the nesting. A lone surrogate, from a stray byte, becomes `?`.
+        journal = Journal.model_validate_json(json.dumps(content, ensure_ascii=False).encode(errors="replace"))
         for number, stored in enumerate(content["steps"]):
             if stored["do"] != journal.steps[number].do:
                 journal._before_conversion[number] = stored

@@ -14,13 +14,13 @@ from schedlab_clusters.journal.steps import Action, Step
 from schedlab_clusters.kube.objects import name_of, uid_of, version_of
 from schedlab_clusters.parts.settling import still_changing
 from schedlab_clusters.state.snapshot import Snapshot
-from schedlab_grader import Report, first_failure, grade
+from schedlab_grader import Check, Report, first_failure, grade
 
 from ..home import Home
 from ..lab_shell import files
 from ..progress_messages import download_bar, say
 from ..scenario.loading import Scenario
-from .inquiring import completed_for
+from .inquiring import add_secret_values, completed_for
 from .learner_code import answers_for
 from .staging import Choices, Staged, stage
 from .waiting import wait_for
@@ -73,11 +73,13 @@ class Run:
         self.scenario.require_runs_on(self.cluster.version())
         staged = stage(self.cluster, self.scenario, earlier)
         baseline = self.baseline = staged.baseline
-        completed_for(self.scenario.graded_checks, self.cluster, baseline)
-        for action in self.scenario.actions.values():
-            completed_for(action.when, self.cluster, baseline)
+        self._complete(baseline, [check for action in self.scenario.actions.values() for check in action.when])
         write_file(self.home.baseline, baseline.model_dump_json())
         return staged
+
+    def _complete(self, snapshot: Snapshot, more_checks: Sequence[Check] = ()) -> None:
+        completed_for([*self.scenario.graded_checks, *more_checks], self.cluster, snapshot)
+        add_secret_values(self.scenario.graded_secrets, self.cluster, snapshot)
 
     def replay(self, steps: Sequence[Step], *, is_trusted: bool = False, patience: int = 1) -> dict[int, str]:
         """Do a journal's steps on the staged lab. Returns why each skipped one was skipped, by its number."""
@@ -100,7 +102,7 @@ class Run:
     def obstacle_to(self, name: str, snapshot: Snapshot) -> str | None:
         """What must be true before one of the lab's actions can run, and is not."""
         action = self.scenario.actions[name]
-        completed_for([*self.scenario.graded_checks, *action.when], self.cluster, snapshot)
+        self._complete(snapshot, action.when)
         for goal in self.scenario.goals:
             if goal.id in action.requires and first_failure(goal.checks, self.baseline, snapshot):
                 return f"This must be true first: {goal.title}"
@@ -125,7 +127,7 @@ class Run:
     ) -> Report:
         """Grade the snapshot and these texts of the learner's files, without waiting."""
         scenario, snapshot.files = self.scenario, dict(texts)
-        completed_for(scenario.graded_checks, self.cluster, snapshot)
+        self._complete(snapshot)
         if run_learner_code:
             snapshot.answers = answers_for(scenario.graded_checks, texts, self.home)
         return grade(scenario.goals, scenario.guards, self.baseline, snapshot, unsettled)

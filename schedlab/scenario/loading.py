@@ -71,6 +71,7 @@ class Scenario:
     debrief: str = ""
     actions: dict[str, Action] = field(default_factory=dict)
     files: dict[str, str] = field(default_factory=dict)  # the learner's to edit: name -> text
+    graded_secrets: list[str] = field(default_factory=list)  # each as NAMESPACE/NAME
     assignment: str = ""
     asks_id: bool = False  # in an assignment, instead of using the login name
     simulator_only: str = ""  # the reason, if it is
@@ -143,6 +144,7 @@ def load_scenario(folder: Path, seed: int = 0, variant: Variant | None = None) -
         debrief=file.debrief,
         actions=file.actions,
         files={name: variant.text(text) for name, text in plain_files.items()},
+        graded_secrets=file.graded_secrets,
         assignment=literal.assignment,
         asks_id=literal.asks_id,
         simulator_only=file.simulator_only,

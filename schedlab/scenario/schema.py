@@ -139,6 +139,7 @@ class ScenarioFile(Strict):
     hints: Annotated[list[Text], Field(max_length=3)] = Field(default_factory=list)
     debrief: Annotated[str, StringConstraints(strip_whitespace=True)] = ""
     files: list[Text] = Field(default_factory=list)
+    graded_secrets: list[Annotated[str, Field(pattern=r"^[a-z0-9-]+/[a-z0-9.-]+$")]] = Field(default_factory=list)
     assignment: str = ""
     asks_id: bool = False
     simulator_only: Annotated[str, StringConstraints(strip_whitespace=True)] = ""

@@ -1,7 +1,8 @@
 """Starts, resumes and resets a home's lab. Kernel, terminal and command line each open it from the same files."""
 
 import logging
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
@@ -24,11 +25,11 @@ from ..scenario.playground import playground
 from ..scenario.revision import Revision
 from . import progress
 from .hooks import Hooks
-from .resuming import resumed_notice
+from .resuming import remarks_on_resuming, resumed_notice
 from .spec import LabSpec, PlaygroundSpec, Spec, TaskSpec, started_from
 from .state import SessionState, session_lock
-from .stopping import report_saving, require_saved
-from .undo import UndoHistory
+from .stopping import closed, reopen, report_saving, require_saved
+from .undo import Discarded, UndoHistory
 from .work_dir import WorkDir
 
 
@@ -82,7 +83,7 @@ class Lifecycle:
 
     @property
     def is_saved(self) -> bool:
-        """Whether the work is kept in a journal. A playground's serves only to undo a reset."""
+        """Whether the work is kept in a journal."""
         return True
 
     @property
@@ -93,7 +94,7 @@ class Lifecycle:
     def _work_dir(self, notebook_folder: str = "") -> WorkDir:
         in_home = self.home.folder / "work" / f"{self.spec.lab}-{self.spec.work_id.seed}"
         folder = Path(notebook_folder) if notebook_folder and self.is_graded else in_home
-        return WorkDir(self.spec, in_home / f"{self.spec.lab}{SUFFIX}", folder)
+        return WorkDir(self.home, self.spec, in_home / f"{self.spec.lab}{SUFFIX}", folder)
 
     def _updating_progress(self) -> AbstractContextManager[progress.LabProgress]:
         return progress.updating(self.home, self.spec.progress_name)
@@ -155,8 +156,10 @@ class Lifecycle:
             folder = str(notebook_folder or "")
             if not folder and own and Path(own.notebook_folder).is_dir():
                 folder = own.notebook_folder
-            work_dir, is_up = self._work_dir(folder), self._save_what_runs(state)
-            if own and is_up and self.is_current() and self._can_continue(work_dir):
+            work_dir = self._work_dir(folder)
+            if own and self.is_current() and require_saved(self.home, self.cluster) and self._can_continue(work_dir):
+                # A command that was killed may have left it closed.
+                reopen(self.cluster)
                 self.cluster.require_usable(self.scenario.layout)
                 saved = self._saved_work(work_dir)
                 if self.is_saved and work_dir.folder != self.work_dir.folder:
@@ -166,35 +169,43 @@ class Lifecycle:
                 self._save_work(work_dir, self.scenario, saved, {}, discard=False)
                 notice = "Resumed: your work is as you left it. Only a reset discards it."
             else:
-                if not self.is_graded:
-                    UndoHistory(work_dir).clear()
-                next_state = SessionState.after(state, self.spec, folder)
-                notice = self._stage(next_state, work_dir, self._saved_work(work_dir) if self.is_graded else None)
+                with self._replacing_what_runs(state):
+                    if own and isinstance(self.spec, PlaygroundSpec):
+                        work_dir.adopt_playground_of_any_shape()
+                    next_state = SessionState.after(state, self.spec, folder)
+                    saved = self._saved_work(work_dir)
+                    remarks = self._stage(next_state, work_dir, saved)
+                notice = resumed_notice(remarks) if saved and saved.steps else ""
             if other := self._other_variant(state):
-                notice += f" Any work on the other variant is kept: `{other.start_command(self.spec)}`"
+                which = "variant" if self.is_graded else "playground"
+                notice += f" Any work on the other {which} is kept: `{other.start_command(self.spec)}`"
         self.hooks.after_start(self.home)
         return notice.strip()
 
-    def _other_variant(self, last: SessionState | None) -> LabSpec | None:
-        """The lab that was started last, if it is another variant of this one."""
+    def _other_variant(self, last: SessionState | None) -> Spec | None:
+        """What was started last, if it is another variant of this lab, or a playground with other nodes."""
+        if last and isinstance(self.spec, PlaygroundSpec) and isinstance(last.spec, PlaygroundSpec):
+            return last.spec if last.spec.work_id != self.spec.work_id else None
         if not last or not isinstance(self.spec, LabSpec) or isinstance(self.spec, TaskSpec):
             return None
         other = started_from(self.spec.folder, last.spec)
         return other if other and other.seed != self.spec.seed else None
 
-    def _save_what_runs(self, state: SessionState | None) -> bool:
-        """Returns whether this back end's cluster is up and answers. A cluster on another back end is stopped."""
+    @contextmanager
+    def _replacing_what_runs(self, state: SessionState | None) -> Iterator[None]:
+        """Its work is saved first. A cluster that does not answer, or is on another back end, is stopped."""
         if state and state.spec.cluster != self.spec.cluster:
             self._require_usable(self.scenario)
             other = open_cluster(state.spec.cluster, self.home.folder)
-            require_saved(self.home, other)
-            try:
-                other.stop()
-            except SchedlabError as error:
-                say(str(error))
-        if not (is_up := require_saved(self.home, self.cluster)) and self.cluster.is_running():
-            self.cluster.stop()
-        return is_up
+            with closed(self.home, other):
+                try:
+                    other.stop()
+                except SchedlabError as error:
+                    say(str(error))
+        with closed(self.home, self.cluster) as is_up:
+            if not is_up and self.cluster.is_running():
+                self.cluster.stop()
+            yield
 
     def _can_continue(self, work_dir: WorkDir) -> bool:
         """Not if the baseline is damaged, or if newer work has been brought from another computer."""
@@ -224,25 +235,32 @@ class Lifecycle:
             files.install(self.home)
             folder = state.notebook_folder if state and state.spec == self.spec else ""
             work_dir = self._work_dir(folder)
-            next_state = replace(SessionState.after(state, self.spec, folder), hints=0)
-            self._save_what_runs(state)
-            history, present = UndoHistory(work_dir), self._saved_work(work_dir)
-            if self.is_saved and not self.is_current():
-                work_dir.set_aside_others(present)
-            if undo:
-                # A running cluster would go on writing the present work over the restored journal.
-                history.require_entry()
-                self.cluster.stop()
-                self._stage(next_state, work_dir, history.restore(self.scenario, present))
-                notice = f"The reset of `{self.spec.shown_name}` is undone: your work and your files are back."
-            else:
-                was_kept = history.keep(self.scenario, present)
-                self._stage(next_state, work_dir, None, discard=True)
-                notice = f"`{self.spec.shown_name}` is back at its start."
-                if was_kept:
-                    notice += " To get your work and your files back: `schedlab reset --undo`"
+            next_state = SessionState.after(state, self.spec, folder)
+            with self._replacing_what_runs(state):
+                namespace = files.default_namespace(self.home, self.spec.variant_key)
+                present = Discarded(self._saved_work(work_dir), next_state.hints, namespace)
+                if self.is_saved and not self.is_current():
+                    work_dir.set_aside_others(present.journal)
+                notice = (self._undo_reset if undo else self._discard)(next_state, work_dir, present)
         self.hooks.after_start(self.home)
         return notice
+
+    def _discard(self, state: SessionState, work_dir: WorkDir, present: Discarded) -> str:
+        was_kept = UndoHistory(work_dir).keep(self.scenario, present)
+        self._stage(replace(state, hints=0), work_dir, None, discard=True)
+        way_back = " To get your work and your files back: `schedlab reset --undo`" if was_kept else ""
+        return f"`{self.spec.shown_name}` is back at its start.{way_back}"
+
+    def _undo_reset(self, state: SessionState, work_dir: WorkDir, present: Discarded) -> str:
+        history = UndoHistory(work_dir)
+        history.require_entry()
+        # A running cluster would go on writing the present work over the restored journal.
+        self.cluster.stop()
+        earlier = history.restore(self.scenario, present)
+        files.set_default_namespace(self.home, self.spec.variant_key, earlier.namespace)
+        remarks = self._stage(replace(state, hints=earlier.hints), work_dir, earlier.journal)
+        undone = f"The reset of `{self.spec.shown_name}` is undone: your work and your files are back."
+        return " ".join([undone, *remarks])
 
     def take_over(self) -> None:
         """Replace whatever runs with this lab at its start. It is for programs, so a failure is not tried again."""
@@ -274,8 +292,10 @@ class Lifecycle:
         if scenario.layout.node_groups:
             aws_cli.fetch_if_possible()
 
-    def _stage(self, state: SessionState, work_dir: WorkDir, saved: Journal | None, *, discard: bool = False) -> str:
-        """Returns what the learner should know about their earlier work."""
+    def _stage(
+        self, state: SessionState, work_dir: WorkDir, saved: Journal | None, *, discard: bool = False
+    ) -> list[str]:
+        """Returns a sentence for each way in which the earlier work has not come back as it was."""
         scenario = self._staged_as(saved.revision if saved and (saved.steps or saved.files) else "")
         self._require_usable(scenario)
         if self.is_graded:
@@ -299,14 +319,14 @@ class Lifecycle:
 
     def _stage_once(
         self, state: SessionState, work_dir: WorkDir, scenario: Scenario, work: Journal | None, *, discard: bool
-    ) -> str:
+    ) -> list[str]:
         state, self.scenario = replace(state, revision=str(scenario.revision)), scenario
         state.save(self.home)
         self._staged_revision = state.revision
         self.home.running_lab.unlink(missing_ok=True)
         self.home.journal_warning.unlink(missing_ok=True)
-        if discard or not self.is_graded:
-            files.forget_namespace(self.home, self.spec.variant_key)
+        if discard:
+            files.set_default_namespace(self.home, self.spec.variant_key, "")
         run, steps = Run(self.home, self.cluster, scenario), work.steps if work else []
         with run.stopped_on_failure():
             self._staged = run.stage(work.staging if work and steps else None)
@@ -315,13 +335,13 @@ class Lifecycle:
             if work and work.seen and work.revision == state.revision:
                 self.cluster.call(Journaling.note_result, work.seen.model_dump(), 0, work.files)
             head = {"staging": [[step.to_json() for step in each] for each in choices]} if choices else {}
-            if self.is_saved and self.is_graded and not discard:
+            if self.is_saved and not discard:
                 # Only now, when the last lab's writer has ended.
                 work_dir.set_aside_others(work)
             self._save_work(work_dir, scenario, work, head, discard=discard)
             self._connect()
             state.save_as_staged(self.home)
         if not work or not steps:
-            return ""
+            return []
         is_older = isinstance(self.spec, LabSpec) and scenario.folder != Path(self.spec.folder)
-        return resumed_notice(run, work, skipped, is_older=is_older)
+        return remarks_on_resuming(run, work, skipped, is_older=is_older)

@@ -1,6 +1,7 @@
 """What a learner is told after their journal was replayed for them."""
 
 from schedlab_clusters.errors import ClusterUnavailable
+from schedlab_clusters.journal.steps import Write
 
 from ..runner.grading import difference
 from ..runner.journal import Journal
@@ -9,20 +10,46 @@ from ..runner.run import Run
 _MOST_NAMED = 5
 
 
-def resumed_notice(run: Run, work: Journal, skipped: dict[int, str], *, is_older: bool) -> str:
+def resumed_notice(remarks: list[str]) -> str:
+    done = "Resumed: your earlier work has been done again on a fresh cluster."
+    return " ".join([done, *remarks, "Only a reset discards it."])
+
+
+def remarks_on_resuming(run: Run, work: Journal, skipped: dict[int, str], *, is_older: bool) -> list[str]:
+    remarks = []
     lost = [step for number, step in enumerate(work.steps) if step.do == "not-replayed" or number in skipped]
-    own = sorted({step.subject if step.do == "not-replayed" else step.title for step in lost if step.by == "learner"})
-    parts = ["Resumed: your earlier work has been done again on a fresh cluster."]
-    if own:
-        more = " and more" if len(own) > _MOST_NAMED else ""
-        parts.append(f"Left out: {', '.join(own[:_MOST_NAMED])}{more}.")
+    if own := {step.subject if step.do == "not-replayed" else step.title for step in lost if step.by == "learner"}:
+        remarks.append(f"Left out: {_listed(own)}.")
+    if refused := [why for number, why in skipped.items() if work.steps[number].imported and "a journal" in why]:
+        remarks.append(f"This journal was not recorded in this home, and {refused[0].rstrip('.')}.")
+    if secrets := _without_values(work, run.scenario.graded_secrets):
+        remarks.append(f"This copy of the journal lacks the values that you gave these Secrets: {_listed(secrets)}.")
     if not work.is_of(run.scenario):
-        parts.append("The lab has changed since, and the version that you worked on is not on this computer.")
+        remarks.append("The lab has changed since, and the version that you worked on is not on this computer.")
     elif is_older:
-        parts.append("The lab has changed since. You keep the version that you began, until a reset.")
-    if skipped and work.seen:
+        remarks.append("The lab has changed since. You keep the version that you began, until a reset.")
+    # A score of 0 cannot have fallen, and a check takes time.
+    if work.seen and (skipped or (work.seen.score and work.seen.is_settled)):
         try:
-            parts.append(difference(work.seen, run.settle_and_grade(work.files, run_learner_code=False)[0]))
+            remarks.append(difference(work.seen, run.settle_and_grade(work.files, run_learner_code=False)[0]))
         except ClusterUnavailable as error:
-            parts.append(f"It could not be compared with your last check. {error}")
-    return " ".join(filter(None, [*parts, "Only a reset discards it."]))
+            remarks.append(f"It could not be compared with your last check. {error}")
+    return list(filter(None, remarks))
+
+
+def _listed(names: set[str]) -> str:
+    more = " and more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(sorted(names)[:_MOST_NAMED]) + more
+
+
+def _without_values(work: Journal, graded_secrets: list[str]) -> set[str]:
+    """The Secrets whose values were last written by a step from a copy that leaves them out."""
+    names = set()
+    for step in work.steps:
+        if isinstance(step, Write) and step.resource == "secrets" and (step.do == "delete" or step.content.get("data")):
+            name = f"{step.namespace}/{step.name}"
+            if step.imported and step.do != "delete" and name not in graded_secrets:
+                names.add(name)
+            else:
+                names.discard(name)
+    return names

@@ -80,6 +80,11 @@ class PlaygroundSpec(Spec):
     nodes: int
     zones: int = 0
 
+    @property
+    def work_id(self) -> WorkId:
+        """Each shape has its own work. The last two digits of the seed are the zones."""
+        return WorkId(self.lab, self.nodes * 100 + self.zones)
+
     def _start_words(self, last: Spec | None) -> list[str]:
         zones = ["--zones", str(self.zones)] if self.zones else []
         return ["playground", "--nodes", str(self.nodes), *zones]

@@ -1,9 +1,13 @@
 """Stops a home's cluster, but not before its work is saved."""
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from schedlab_clusters.backends import every_cluster
 from schedlab_clusters.cluster import Cluster
 from schedlab_clusters.errors import SchedlabError
-from schedlab_clusters.journal.commands import Journaling, Saving
+from schedlab_clusters.journal.commands import Closing, Journaling, Saving
 
 from ..home import Home
 from ..lab_shell import files
@@ -22,10 +26,9 @@ def stop(home: Home, *, force: bool = False) -> bool:
         clusters = every_cluster(home.folder)
         was_running = has_cluster(home)
         for cluster in clusters:
-            require_saved(home, cluster, force=force)
+            with closed(home, cluster, force=force):
+                cluster.stop()
         home.idle_marker.unlink(missing_ok=True)
-        for cluster in clusters:
-            cluster.stop()
         files.disconnect(home)
     return was_running
 
@@ -38,12 +41,36 @@ def report_saving(saving: Saving) -> None:
         say(line)
 
 
-def require_saved(home: Home, cluster: Cluster, *, force: bool = False) -> bool:
-    """Call it before anything replaces what the cluster holds. Returns whether the cluster is up and answers."""
+@contextmanager
+def closed(home: Home, cluster: Cluster, *, force: bool = False) -> Iterator[bool]:
+    """Whatever replaces what the cluster holds goes in this block. Each write is saved before it, or else refused.
+
+    Yields whether the cluster is up and answers.
+    """
+    try:
+        yield require_saved(home, cluster, force=force, closes=True)
+    except BaseException:
+        reopen(cluster)
+        raise
+
+
+def reopen(cluster: Cluster) -> None:
+    try:
+        if cluster.is_running():
+            cluster.call(Closing.reopen)
+    except SchedlabError as error:
+        logging.getLogger(__name__).warning("The lab could not be opened again: %s", error)
+
+
+def require_saved(home: Home, cluster: Cluster, *, force: bool = False, closes: bool = False) -> bool:
+    """Returns whether the cluster is up and answers."""
     if not cluster.is_running():
         return False
     try:
-        saving = _last_saving(home) if cluster.is_outdated() else cluster.call(Journaling.flush)
+        if cluster.is_outdated():
+            saving = _last_saving(home)
+        else:
+            saving = cluster.call(Closing.close) if closes else cluster.call(Journaling.flush)
     except SchedlabError as error:
         if home.running_lab.exists():
             say(f"The cluster could not confirm that your last steps are saved. {error}")

@@ -4,17 +4,28 @@ import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.files import write_file
 
+from ..home import read_record, write_record
 from ..runner.journal import Journal, read_journal
 from ..scenario.loading import Scenario
+from .provenance import as_found_in_home
 from .work_dir import WorkDir
 
 _MOST_KEPT = 20
 _JOURNAL = "journal.json"
 _FILES = "files"
+_SETTINGS = "settings.json"
+_SETTINGS_FORMAT = 1
+
+
+class Discarded(NamedTuple):
+    journal: Journal | None
+    hints: int = 0  # how many were shown
+    namespace: str = ""  # kubectl's default
 
 
 @dataclass(frozen=True)
@@ -35,8 +46,9 @@ class UndoHistory:
         manifests = (file for folder in self.work_dir.manifest_folders(scenario).values() for file in folder.rglob("*"))
         return filter(Path.is_file, (*given, *manifests))
 
-    def keep(self, scenario: Scenario, journal: Journal | None, *, as_oldest: bool = False) -> bool:
+    def keep(self, scenario: Scenario, work: Discarded, *, as_oldest: bool = False) -> bool:
         """Returns whether there was any work to keep."""
+        journal = work.journal
         texts, files = self.work_dir.read_files(scenario), list(self._files(scenario))
         has_edits = len(files) > len(texts) or any(text != scenario.files[name] for name, text in texts.items())
         if not has_edits and not (journal and any(step.by == "learner" for step in journal.steps)):
@@ -49,8 +61,9 @@ class UndoHistory:
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, copy)
         journal = journal or Journal(**self.work_dir.spec.work_id._asdict(), steps=[])
+        write_record(entry / _SETTINGS, _SETTINGS_FORMAT, {"hints": work.hints, "namespace": work.namespace})
         # Written last, since an entry counts only once it has this file.
-        write_file(entry / _JOURNAL, journal.as_text())
+        write_file(entry / _JOURNAL, self.work_dir.as_own(journal).as_text())
         if not as_oldest:
             for oldest in self._entries()[:-_MOST_KEPT]:
                 shutil.rmtree(oldest)
@@ -67,18 +80,16 @@ class UndoHistory:
             )
         return entries[-1]
 
-    def restore(self, scenario: Scenario, present: Journal | None) -> Journal:
+    def restore(self, scenario: Scenario, present: Discarded) -> Discarded:
         """Put the newest entry in place of the present work. That becomes the oldest entry, so nothing is lost."""
         entry = self.require_entry()
-        journal = read_journal(entry / _JOURNAL, is_own=True)
+        journal = as_found_in_home(read_journal(entry / _JOURNAL, is_own=True), self.work_dir.home)
+        settings = read_record(entry / _SETTINGS, _SETTINGS_FORMAT) or {}
         self.keep(scenario, present, as_oldest=True)
         for folder in self.work_dir.manifest_folders(scenario).values():
             shutil.rmtree(folder, ignore_errors=True)
         if (entry / _FILES).exists():
             shutil.copytree(entry / _FILES, self.work_dir.files_folder, dirs_exist_ok=True)
-        self.work_dir.write_journals((entry / _JOURNAL).read_text(encoding="utf-8"))
+        self.work_dir.write_journals(journal)
         shutil.rmtree(entry)
-        return journal
-
-    def clear(self) -> None:
-        shutil.rmtree(self._folder, ignore_errors=True)
+        return Discarded(journal, settings.get("hints", 0), settings.get("namespace", ""))

@@ -1,5 +1,6 @@
 """Where a learner's work on a lab is kept: its journal, and the files that are theirs to edit."""
 
+import logging
 import shutil
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -8,28 +9,31 @@ from pathlib import Path
 from schedlab_clusters.cluster import Cluster
 from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.files import set_aside, write_file
-from schedlab_clusters.journal.commands import Journaling
+from schedlab_clusters.journal.commands import Copies, Journaling
 from schedlab_clusters.kube.objects import Json
 from schedlab_clusters.parts.machine.commands import Console
 
+from ..home import Home
 from ..progress_messages import say
 from ..runner.journal import FORMAT, Journal, read_journal
 from ..scenario.loading import Scenario
+from .provenance import as_found_elsewhere, as_found_in_home, identity_of, likeness
 from .spec import Spec
 
 
 @dataclass(frozen=True)
 class WorkDir:
+    home: Home
     spec: Spec
-    journal: Path  # the home's own copy, which outlasts any notebook
-    folder: Path  # where the learner works. It has a copy of the journal
+    journal: Path  # the home's own copy, which holds everything and outlasts any notebook
+    folder: Path  # where the learner works. It has the copy of the journal that may be handed in
 
     @property
     def files_folder(self) -> Path:
         return self.folder / f"{self.spec.shown_name}-files"
 
-    def _journals(self) -> list[Path]:
-        return list(dict.fromkeys([self.journal, self.folder / self.journal.name]))
+    def _shared_journals(self) -> list[Path]:
+        return [] if self.folder == self.journal.parent else [self.folder / self.journal.name]
 
     def saved_work(self) -> Journal | None:
         """The newest of this learner's journals. One beside the notebook may have come from another computer."""
@@ -58,31 +62,58 @@ class WorkDir:
         for path in damaged:
             _set_aside(path, "cannot be read")
         for path, journal in found.items():
-            # Work on another variant usually has its own copy in the home.
-            twin = self.journal.parents[1] / f"{journal.lab}-{journal.seed}" / path.name
-            has_twin = twin not in found and twin.is_file() and twin.read_bytes() == path.read_bytes()
-            if journal.steps and not has_twin and not _includes(taken_up, journal):
+            if journal.steps and not _includes(taken_up, journal) and not self._is_kept_elsewhere(journal):
                 _set_aside(path, "holds other work than the journal that is resumed")
         # The files in a folder go with the journal that is beside them.
         own_journal = found.get(self.folder / self.journal.name)
         if own_journal and self.files_folder.exists() and not _have_the_same_files(own_journal, taken_up):
             _set_aside(self.files_folder, "belongs to older work or to another variant")
 
+    def _is_kept_elsewhere(self, journal: Journal) -> bool:
+        """Work on another variant usually has its own copy in the home."""
+        path = self.journal.parents[1] / f"{journal.lab}-{journal.seed}" / self.journal.name
+        try:
+            kept = read_journal(path, is_own=True) if path != self.journal and path.is_file() else None
+        except SchedlabError as error:
+            logging.getLogger(__name__).warning("%s", error)
+            return False
+        return bool(kept and _includes(kept, journal) and kept.shared().files == journal.shared().files)
+
     def _read_journals(self) -> tuple[dict[Path, Journal], dict[Path, SchedlabError]]:
-        found, damaged = {}, {}
-        for path in filter(Path.exists, self._journals()):
+        read, damaged = {}, {}
+        # The home's is read last, so that it has all the steps that a running cluster has written to the other.
+        for path in filter(Path.exists, [*self._shared_journals(), self.journal]):
             try:
-                found[path] = read_journal(path, is_own=True)
+                read[path] = read_journal(path, is_own=True)
             except SchedlabError as error:
                 # A newer schedlab can read it, and it may be the newer work.
                 if "newer schedlab" in str(error):
                     raise
                 damaged[path] = error
+        found = {}
+        if self.journal in read:
+            found[self.journal] = as_found_in_home(read.pop(self.journal), self.home)
+        for path, journal in read.items():
+            found[path] = as_found_elsewhere(journal, found.get(self.journal))
         return found, damaged
 
-    def write_journals(self, text: str) -> None:
-        for path in self._journals():
-            write_file(path, text, mode=0o644)
+    def as_own(self, journal: Journal) -> Journal:
+        """For a journal that `saved_work` gave, whose steps say where they came from."""
+        return journal.model_copy(update={"format": FORMAT, "home": identity_of(self.home)})
+
+    def write_journals(self, journal: Journal) -> None:
+        own = self.as_own(journal)
+        write_file(self.journal, own.as_text())
+        for path in self._shared_journals():
+            write_file(path, own.shared().as_text(), mode=0o644)
+
+    def adopt_playground_of_any_shape(self) -> None:
+        """With format 2, a home had one journal for whichever playground ran last."""
+        older = self.journal.parents[1] / f"{self.spec.lab}-0" / self.journal.name
+        if older.is_file() and not self.journal.exists():
+            journal = as_found_in_home(read_journal(older, is_own=True), self.home)
+            self.write_journals(journal.model_copy(update={"seed": self.spec.work_id.seed}))
+            set_aside(older)
 
     def lay_out_files(self, cluster: Cluster, scenario: Scenario, saved: Journal | None, *, discard: bool) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -107,21 +138,25 @@ class WorkDir:
     def start_saving(self, cluster: Cluster, scenario: Scenario, head: Json, warning_file: Path) -> None:
         whose = {key: value for key, value in self.spec.work_id._asdict().items() if value != ""}
         versions = {"revision": str(scenario.revision), "schedlab": version("schedlab")}
-        head = {"format": FORMAT} | whose | versions | head
+        head = {"format": FORMAT} | whose | versions | {"home": identity_of(self.home)} | head
         files = {name: self.files_folder / name for name in scenario.files}
-        cluster.call(Journaling.save_to, head, self._journals(), files, warning_file)
+        copies = Copies(own=self.journal, shared=self._shared_journals(), graded_secrets=scenario.graded_secrets)
+        cluster.call(Journaling.save_to, head, copies, files, warning_file)
         # The home's journal now follows this folder. Its own files would be stale when a terminal next starts the lab.
         if self.folder != self.journal.parent and (stale := self.journal.with_name(self.files_folder.name)).exists():
             set_aside(stale)
 
 
 def _includes(whole: Journal | None, part: Journal | None) -> bool:
-    return bool(whole and part and whole.seed == part.seed and part.steps[-1] in whole.steps)
+    if not whole or not part or whole.seed != part.seed:
+        return False
+    last = part.steps[-1]
+    return any(step.time == last.time and likeness(step) == likeness(last) for step in whole.steps)
 
 
 def _have_the_same_files(one: Journal, other: Journal | None) -> bool:
     def files(journal: Journal) -> object:
-        return journal.seed, journal.files, [s for s in journal.steps if s.do == "node-files"]
+        return journal.seed, journal.files, [likeness(s) for s in journal.steps if s.do == "node-files"]
 
     return other is not None and files(one) == files(other)
 

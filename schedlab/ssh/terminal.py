@@ -34,6 +34,8 @@ def log_in(
         return sys.stdin.buffer.read().decode("utf-8-sig", errors="replace")
 
     def run_line(text: str) -> None:
+        # Arguments and typed lines keep a byte that is not UTF-8 in a form that can be neither saved nor printed.
+        text = os.fsencode(text).decode(errors="replace")
         with around_command():
             run_script(login, text, Streams(read_input, _write, sys.stderr.write))
 

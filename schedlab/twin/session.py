@@ -1,6 +1,9 @@
 """A playground that is a twin."""
 
+import logging
+import shutil
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from schedlab_clusters.errors import SchedlabError
@@ -22,10 +25,23 @@ class TwinSession(Session):
     def start(self, notebook_folder: Path | None = None) -> str:
         earlier = self._staged
         notice = super().start(notebook_folder)
-        store.forget_others(self.home, self.spec.lab)
+        self._forget_unused_twins()
         if (staged := self._staged) and staged is not earlier:
             self.differences = account_of(store.stored(self.home, self.spec.lab), staged.baseline, staged.refusals)
         return notice
+
+    def _forget_unused_twins(self) -> None:
+        """What came from the user's cluster is kept only for as long as their work needs it."""
+        for name in set(store.names(self.home)) - {self.spec.lab}:
+            other = TwinSession(self.home, replace(self.spec, lab=name))
+            try:
+                journal = other.work_dir.saved_work()
+            except SchedlabError as error:
+                logging.getLogger(__name__).warning("%s is kept: %s", name, error)
+                continue
+            if not other.can_undo_reset and not (journal and any(step.by == "learner" for step in journal.steps)):
+                store.forget(self.home, name)
+                shutil.rmtree(other.work_dir.folder, ignore_errors=True)
 
 
 def make_twin(home: Home, files: Sequence[str], context: str | None, namespaces: Sequence[str]) -> str:

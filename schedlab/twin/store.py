@@ -1,4 +1,4 @@
-"""The last twin, kept in the home so that it can be reset and started again without its dump."""
+"""Twins, kept in the home so that they can be reset and started again without their dumps."""
 
 import re
 from dataclasses import dataclass
@@ -95,10 +95,12 @@ def store(home: Home, twin: Twin) -> str:
     return name
 
 
-def forget_others(home: Home, name: str) -> None:
-    for path in _path(home, name).parent.glob("*.json"):
-        if path.stem != name:
-            path.unlink(missing_ok=True)
+def names(home: Home) -> list[str]:
+    return [path.stem for path in (home.folder / "twins").glob("*.json")]
+
+
+def forget(home: Home, name: str) -> None:
+    _path(home, name).unlink(missing_ok=True)
 
 
 def stored(home: Home, name: str) -> Twin:

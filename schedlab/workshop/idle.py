@@ -9,7 +9,7 @@ from schedlab_clusters.errors import SchedlabError
 from ..lab_shell import files
 from ..session.session import Session
 from ..session.state import session_lock
-from ..session.stopping import require_saved
+from ..session.stopping import closed
 
 IDLE_MINUTES = "SCHEDLAB_IDLE_MINUTES"
 
@@ -36,7 +36,7 @@ def stop_if_idle(session: Session) -> None:
     if session.is_graded and session.is_saved and is_idle():
         with session_lock(session.home):
             if session.is_current() and is_idle():
-                require_saved(session.home, session.cluster)
-                session.home.idle_marker.touch()
-                files.disconnect(session.home)
-                session.cluster.stop()
+                with closed(session.home, session.cluster):
+                    session.home.idle_marker.touch()
+                    files.disconnect(session.home)
+                    session.cluster.stop()

@@ -6,6 +6,7 @@ import pytest
 
 from grader.tests.tables import table
 from schedlab.classroom.folders import ANSWERS
+from schedlab.home import Home
 from schedlab.runner.journal import Journal
 from schedlab.session.spec import AssignmentSpec
 from schedlab.session.state import SessionState
@@ -63,7 +64,7 @@ def test_nothing_is_saved_while_nbgrader_runs(home, tmp_path, monkeypatch):
 @pytest.fixture
 def work(tmp_path):
     spec = AssignmentSpec(LAB, folder="/labs", seed=7, student="ada", assignment="week1")
-    return WorkDir(spec, tmp_path / "home" / JOURNAL, tmp_path / "notebook")
+    return WorkDir(Home(tmp_path), spec, tmp_path / "home" / JOURNAL, tmp_path / "notebook")
 
 
 def save(work, place, time=1, **fields):

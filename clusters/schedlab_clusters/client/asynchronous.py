@@ -34,14 +34,21 @@ class AsyncApi:
 
     async def resolve(self, group: str, plural: str) -> Kind | None:
         """Return the kind in its preferred version, or None if it is not served. A built-in one costs no request."""
-        if kind := known_kind(group, plural) or self._served.get((group, plural)):
-            return kind
+        if not (kind := known_kind(group, plural) or self._served.get((group, plural))):
+            await self._discover()
+        return kind or self._served.get((group, plural))
+
+    async def resolve_name(self, group: str, name: str) -> Kind | None:
+        """The same, for a kind's name, as an owner reference has it."""
+        await self._discover()
+        return next((kind for kind in self._served.values() if (kind.group, kind.name) == (group, name)), None)
+
+    async def _discover(self) -> None:
         answers = []
         for path in DISCOVERY_PATHS:
             async with self._session.get(path, headers=DISCOVERY_HEADERS) as response:
                 answers.append(decode(response.status, await response.read()))
         self._served = {(kind.group, kind.plural): kind for kind in reversed(served_kinds(answers))}
-        return self._served.get((group, plural))
 
     def forget_kinds(self) -> None:
         """For when a CustomResourceDefinition may have changed or gone, as at a reset."""

@@ -9,6 +9,7 @@ from .run_state import SIMULATOR
 ETCD_SOCKET = "etcd.sock:0"
 EGRESS_SOCKET = "egress.sock"
 AUTHZ_HOST = "authz.invalid"
+FENCE = "the-lab-is-closing.schedlab.test"
 AUDIT_LOG = "audit.log"
 # Its reader keeps a position in the file, so it must never be rotated, as by default it is after 100 MB.
 AUDIT_MEGABYTES = 10**6
@@ -42,7 +43,7 @@ AUDIT_POLICY: Json = {
             "resources": [{"group": "batch", "resources": ["jobs"]}],
         },
         {"level": "None", "users": [SIMULATOR, SCHEDULER, CONTROLLER_MANAGER, "system:apiserver"]},
-        {"level": "RequestResponse", "verbs": _WRITES},
+        {"level": "RequestResponse", "verbs": _WRITES, "omitManagedFields": False},
     ],
 }
 

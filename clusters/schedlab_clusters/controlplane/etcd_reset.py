@@ -12,7 +12,7 @@ import aiohttp
 
 from ..errors import ClusterUnavailable
 from ..kube.objects import Json
-from .config import ETCD_SOCKET
+from .config import ETCD_SOCKET, FENCE
 
 _SYSTEM_NAMESPACES = ("default", "kube-system", "kube-public", "kube-node-lease")
 # Kubernetes maintains these itself, so an older copy would be worse than the present one.
@@ -24,6 +24,7 @@ _SELF_MANAGED_PREFIXES = (
 )
 # These are whole keys, or a learner's object with a longer name would outlast the reset.
 _SELF_MANAGED = (
+    f"/registry/validatingwebhookconfigurations/{FENCE}",
     "/registry/endpointslices/default/kubernetes",
     "/registry/services/endpoints/default/kubernetes",
     "/registry/services/endpoints/kube-system/kube-dns",

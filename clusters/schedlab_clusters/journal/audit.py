@@ -1,38 +1,38 @@
 """Follows the API server's audit log, for the journal and for the writes that imitate a component."""
 
 import json
+import logging
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
-from pathlib import Path
 
+from ..errors import ClusterUnavailable
 from ..kube.kinds import Use, kinds_for
 from ..kube.objects import CONTROLLER_MANAGER, SCHEDULER, Json, dig, items, labels_of, name_of, parse_time
+from .audit_log import AuditLog
 from .recording import Recording, resource_of, took_effect
 from .resources import is_custom
-from .steps import Step
+from .steps import NotReplayed, Step
 
 _WATCHED = {kind.plural for kind in kinds_for(Use.SNAPSHOT).values()}
+_ENTRY_START = '{"kind":"Event","apiVersion":"audit.k8s.io/'
 
 
 class Audit:
-    def __init__(self, log: Path, note_change: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, log: AuditLog, note_change: Callable[[], None] = lambda: None) -> None:
         """`note_change` is called for each write that no watch reports, so that the panel grades again."""
-        self._log, self._position, self._note_change = log, 0, note_change
+        self._log, self._note_change = log, note_change
         self.recording = Recording()
         self.hand_writes: list[Json] = []
         self.events_since = 0.0
+        self.is_closed = False
 
     def note(self, step: Step) -> None:
+        if self.is_closed and step.by == "learner":
+            raise ClusterUnavailable("The lab is closing, so that is not saved. Do it again when the lab runs.")
         self.recording.add(time.time(), step)
 
     def catch_up(self) -> None:
-        with self._log.open("rb") as log:
-            log.seek(self._position)
-            # The last line is empty, or still being written.
-            lines = log.read().split(b"\n")[:-1]
-        self._position += sum(len(line) + 1 for line in lines)
-        for entry in filter(took_effect, _entries(lines)):
+        for entry in filter(took_effect, self._entries(self._log.new_lines())):
             is_by_hand = entry["user"]["username"] not in (SCHEDULER, CONTROLLER_MANAGER)
             if is_by_hand and not is_custom(entry["objectRef"].get("apiGroup", "")):
                 self._note_hand_write(entry)
@@ -56,15 +56,23 @@ class Audit:
                 {"resource": resource, "namespace": namespace, "name": name, "time": when, **labels}
             )
 
+    def _entries(self, lines: Iterable[bytes]) -> Iterator[Json]:
+        for line in lines:
+            try:
+                # A patch is logged as it was sent, in any encoding.
+                yield _last_entry(line.decode(errors="replace"))
+            except RecursionError:
+                self.recording.add(time.time(), NotReplayed(do="not-replayed", resource="a deeply nested object"))
+            except ValueError as error:
+                logging.warning("A line of the audit log holds no entry: %s", error)
 
-def _entries(lines: Iterable[bytes]) -> Iterator[Json]:
-    for line in lines:
+
+def _last_entry(line: str) -> Json:
+    try:
+        return dict(json.loads(line))
+    except ValueError:
         # An API server that is killed while writing leaves half an entry, which the next one follows without a break.
-        try:
-            yield json.loads(line)
-        except ValueError:
-            with suppress(ValueError):
-                yield json.loads(line[line.rindex(b'{"kind":"Event","apiVersion":"audit.k8s.io/') :])
+        return dict(json.loads(line[line.rindex(_ENTRY_START) :]))
 
 
 def _pods_removed(entry: Json) -> list[str]:

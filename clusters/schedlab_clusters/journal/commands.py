@@ -5,8 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from pydantic import Field
+
 from ..commands import Commands
 from ..kube.objects import Json
+from ..strict import Strict
 
 
 @dataclass(frozen=True)
@@ -18,11 +21,29 @@ class Saving:
     warning: str  # if it is near a limit
 
 
+class Copies(Strict):
+    """Where a journal is written."""
+
+    own: Path  # it holds everything, and only its owner can read it
+    shared: list[Path] = Field(default_factory=list)  # they may be handed in
+    # Those whose values the shared copies hold, each as NAMESPACE/NAME.
+    graded_secrets: list[str] = Field(default_factory=list)
+
+
+class Closing(Commands):
+    @abstractmethod
+    async def close(self) -> Saving:
+        """Refuse the learner's writes, and save all that came before. The next staging ends the refusal."""
+
+    @abstractmethod
+    async def reopen(self) -> None: ...
+
+
 class Journaling(Commands):
     """It records from the end of staging, after the steps of any replay."""
 
     @abstractmethod
-    async def save_to(self, head: Json, journals: list[Path], files: dict[str, Path], warning_file: Path) -> None:
+    async def save_to(self, head: Json, copies: Copies | None, files: dict[str, Path], warning_file: Path) -> None:
         """Keep each journal file current, with the text of the learner's files in it, until the next staging."""
 
     @abstractmethod

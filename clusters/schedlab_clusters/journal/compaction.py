@@ -52,6 +52,11 @@ def _without_deleted_jobs(steps: list[Step]) -> list[Step]:
     return [step for number, step in enumerate(steps) if number not in dropped]
 
 
+def _can_be_merged(step: Write) -> bool:
+    """A finalizer changes what a later deletion does."""
+    return step.is_plain and not dig(step.content, "metadata", "finalizers")
+
+
 def _is_passive(step: Write) -> bool:
     only_metadata = step.do == "change" and step.content.keys() == {"metadata"}
     return step.do != "evict" and (step.resource in _PASSIVE or only_metadata)
@@ -67,7 +72,7 @@ def _merged(steps: list[Step]) -> list[Step]:
             if step.resource not in noted:
                 kept.append(step)
             noted.add(step.resource)
-        elif not isinstance(step, Write):
+        elif not isinstance(step, Write) or not _can_be_merged(step):
             latest = {}
             kept.append(step)
         else:
@@ -83,7 +88,7 @@ def _merged(steps: list[Step]) -> list[Step]:
 
 def _merge(step: Write, kept: list[Step | None], latest: dict[Key, int]) -> None:
     earlier = kept[latest[step.key]] if step.key in latest else None
-    if isinstance(earlier, Write):
+    if isinstance(earlier, Write) and (earlier.imported, earlier.version) == (step.imported, step.version):
         if (earlier.do, step.do) == ("create", "delete"):
             kept[latest.pop(step.key)] = None
             return

@@ -4,9 +4,11 @@ An entry does not say which kind of patch was sent. So a step holds what the wri
 same for edit, apply, patch, replace, restart and undo.
 """
 
+import logging
 from bisect import insort
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import accumulate
+from typing import get_args
 
 from pydantic import ValidationError
 
@@ -23,12 +25,14 @@ from ..kube.objects import (
     node_of,
     parse_time,
 )
+from .admitted import admission_digest
 from .compaction import compact
-from .resources import RESOURCES, may_be_written, resource_name
-from .steps import MAX_STEPS, Binding, NotReplayed, Placement, PodEvent, Removal, Step, Write
+from .entries import chosen_address, fields_set_in_subresource, is_too_deep, shared_metadata, unusual_version
+from .resources import ADMISSION_INPUTS, RESOURCES, resource_name
+from .steps import MAX_STEPS, Binding, NotReplayed, Placement, PodEvent, Removal, Step, Subresource, Write
 from .user_fields import difference, patched, user_fields
 
-_CHANGES_NOTHING = ("exec", "attach", "portforward", "token")
+_CHANGES_NOTHING = ("exec", "attach", "portforward", "proxy", "token")
 _QUESTIONS = ("authentication.k8s.io", "authorization.k8s.io")
 # Controllers change these too, so the last version that the journal knows may be out of date.
 _NEVER_KNOWN = ("Pod", "ReplicaSet", "PersistentVolume")
@@ -51,8 +55,11 @@ class Recording:
     def __init__(self) -> None:
         self._timed: list[tuple[float, Step]] = []
         self._known: dict[Key, Json] = {}
+        self._versions: dict[Key, str] = {}  # of the API in which each was last written
         self._placements: dict[tuple[str, str], str] = {}
         self._aliases: Mapping[str, str] = {}
+        self._waiting: dict[tuple[str, str], Json] = {}  # each pod as it was before it was placed
+        self._has_admission_changed = False
         self.last_learner_step = 0.0  # its time, if there was one since `begin`
 
     @property
@@ -76,8 +83,13 @@ class Recording:
         self._known = {
             Key.of(obj): user_fields(obj["kind"], obj) for obj in objects if obj["kind"] not in (*_NEVER_KNOWN, "Event")
         }
+        self._versions = {}
         self._placements = {(namespace_of(o), name_of(o)): node_of(o) for o in objects if o["kind"] == "Pod"}
         self.last_learner_step = 0
+
+    def note_pod(self, pod: Json, _gone: bool) -> None:
+        if not node_of(pod):
+            self._waiting[namespace_of(pod), name_of(pod)] = pod
 
     def add(self, time: float, step: Step) -> None:
         if step.by == "learner":
@@ -99,7 +111,8 @@ class Recording:
                 # What an autoscaler or a CronJob writes on its timer is replayed as if a user had written it.
                 is_controllers = entry["user"]["username"] == CONTROLLER_MANAGER
                 self.add(time, step.model_copy(update={"by": "controller"}) if is_controllers else step)
-        except ValidationError:
+        except ValidationError as error:
+            logging.warning("A write to %s cannot be recorded: %s", resource_of(entry), error.errors()[0]["msg"])
             self.add(time, NotReplayed(do="not-replayed", resource=resource_of(entry)[:200]))
 
     def _steps_of(self, entry: Json) -> Iterator[Step]:
@@ -107,11 +120,15 @@ class Recording:
         resource, part = resource_of(entry), target.get("subresource")
         name = target.get("name") or dig(entry, "responseObject", "metadata", "name") or ""
         namespace = "" if resource == "namespaces" else target.get("namespace", "")
+        self._has_admission_changed |= resource in ADMISSION_INPUTS
         if part == "binding" or resource == "bindings":
             name, node = entry["requestObject"]["metadata"]["name"], entry["requestObject"]["target"]["name"]
             self._placements[namespace, name] = node
             if user == SCHEDULER:
-                yield self._about_pod(Placement, namespace, name, do="placed", by="scheduler", node=node)
+                pod = self._waiting.pop((namespace, name), None)
+                admitted = admission_digest(pod) if pod and self._has_admission_changed else ""
+                fields = {"do": "placed", "by": "scheduler", "node": node, "admitted": admitted}
+                yield self._about_pod(Placement, namespace, name, **fields)
             else:
                 yield self._about_pod(Binding, namespace, name, do="bind", node=node)
         elif user == CONTROLLER_MANAGER and resource == "pods":
@@ -124,13 +141,15 @@ class Recording:
             yield self._about_pod(Write, namespace, name, do=do, resource="pods", by=by, node=node)
         elif part in _CHANGES_NOTHING or target.get("apiGroup") in _QUESTIONS:
             return
-        elif not _is_replayable(resource, part):
-            yield NotReplayed(do="not-replayed", resource=f"{resource}/{part}" if part else resource)
+        elif part and not _is_an_ordinary_write(resource, part):
+            yield self._write_to_subresource(resource, namespace, name, entry)
         elif entry["verb"] == "deletecollection":
             for obj in items(entry, "responseObject", "items"):
                 yield self._deletion(resource, namespace, name_of(obj), obj, entry)
         elif entry["verb"] == "delete":
             yield self._deletion(resource, namespace, name, entry.get("responseObject") or {}, entry)
+        elif is_too_deep(entry["responseObject"]):
+            yield NotReplayed(do="not-replayed", resource=resource)
         else:
             yield from self._write(resource, namespace, name, entry)
 
@@ -149,7 +168,8 @@ class Recording:
 
     def _write(self, resource: str, namespace: str, name: str, entry: Json) -> Iterator[Step]:
         kind, obj = _kind_name(resource), entry["responseObject"]
-        key, where = Key(kind, namespace, name), {"resource": resource, "namespace": namespace, "name": name}
+        key = Key(kind, namespace, name)
+        where: Json = {"resource": resource, "namespace": namespace, "name": name}
         known = self._known.get(key)
         if entry["objectRef"].get("subresource") == "scale":
             patch = {"spec": {"replicas": dig(obj, "spec", "replicas") or 0}}
@@ -161,25 +181,40 @@ class Recording:
         if kind == "PersistentVolume" and dig(obj, "spec", "claimRef") and not dig(obj, "spec", "claimRef", "uid"):
             # Removing the UID frees a released volume for its next claim, so the step must show that there is none.
             own["spec"]["claimRef"]["uid"] = ""
+        version, metadata = unusual_version(resource, obj), shared_metadata(entry)
+        where |= {"version": version, **metadata}
+        if version != self._versions.get(key, ""):
+            known = None
+        self._versions[key] = version
         if kind not in _NEVER_KNOWN:
             self._known[key] = own
         # Server-side apply creates with a patch.
         if entry["responseStatus"]["code"] == 201:
-            yield Write.model_validate({"do": "create", **where, "content": own})
+            yield Write.model_validate({"do": "create", **where, "content": patched(own, chosen_address(kind, entry))})
         elif kind == "Pod":
-            yield self._about_pod(
-                Write, namespace, name, do="replace", resource=resource, node=node_of(obj), content=own
-            )
+            fields = {"do": "replace", "resource": resource, "node": node_of(obj), "content": own, **metadata}
+            yield self._about_pod(Write, namespace, name, **fields)
         elif known is None:
             yield Write.model_validate({"do": "replace", **where, "content": own})
-        elif change := difference(known, own):
+        elif (change := difference(known, own)) or metadata:
             yield Write.model_validate({"do": "change", **where, "content": change})
 
+    def _write_to_subresource(self, resource: str, namespace: str, name: str, entry: Json) -> Step:
+        part = entry["objectRef"]["subresource"]
+        if part not in get_args(Subresource):
+            return NotReplayed(do="not-replayed", resource=f"{resource}/{part}")
+        self._known.pop(Key(_kind_name(resource), namespace, name), None)
+        obj = entry["responseObject"]
+        fields = {"do": "change", "resource": resource, "subresource": part}
+        fields |= {"version": "" if part == "scale" else unusual_version(resource, obj)}
+        fields |= {"content": fields_set_in_subresource(entry)}
+        if resource == "pods":
+            return self._about_pod(Write, namespace, name, node=node_of(obj), **fields)
+        return Write.model_validate({"namespace": namespace, "name": name, **fields})
 
-def _is_replayable(resource: str, subresource: str | None) -> bool:
-    if not subresource:
-        return may_be_written(resource)
-    # Each custom resource keeps its number of replicas in a field of its own.
+
+def _is_an_ordinary_write(resource: str, subresource: str) -> bool:
+    """Each custom resource keeps its number of replicas in a field of its own."""
     return resource in RESOURCES and subresource in ("scale", "resize")
 
 

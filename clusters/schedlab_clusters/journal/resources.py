@@ -1,15 +1,26 @@
-"""How a step names a resource, and which resources a journal may write."""
+"""How a step names a resource, and which resources a journal from elsewhere may write."""
 
 from ..kube.kinds import Use, kinds_for, known_kind
 
 RESOURCES = {kind.plural: kind for kind in kinds_for(Use.JOURNAL).values()}
 DEFINITIONS = "customresourcedefinitions.apiextensions.k8s.io"
 
-# No program of the control plane acts on these. A definition has its rules in safety.py.
-_INERT = (
-    DEFINITIONS,
+# The API server reads these whenever it admits a pod.
+ADMISSION_INPUTS = ("runtimeclasses", "limitranges", "priorityclasses")
+
+# Through none of these can the control plane be made to call out, to grant a right or to refuse schedlab's requests.
+# The first three have their rules in safety.py.
+_HARMLESS = (
+    *(DEFINITIONS, "endpoints", "leases.coordination.k8s.io"),
+    *("replicationcontrollers", "podtemplates", "controllerrevisions.apps"),
+    "certificatesigningrequests.certificates.k8s.io",
     *(f"{plural}.networking.k8s.io" for plural in ("networkpolicies", "ingresses", "ingressclasses")),
+    *(f"{plural}.storage.k8s.io" for plural in ("csidrivers", "csistoragecapacities", "volumeattributesclasses")),
+    "csinodes",
+    *(f"{plural}.resource.k8s.io" for plural in ("deviceclasses", "resourceclaims", "resourceclaimtemplates")),
+    "resourceslices.resource.k8s.io",
 )
+_HARMLESS_SUBRESOURCES = ("scale", "ephemeralcontainers", "finalize")
 _KUBERNETES_DOMAINS = (".k8s.io", ".kubernetes.io")
 _CUSTOM_IN_THOSE_DOMAINS = ("gateway.networking.k8s.io",)
 
@@ -31,5 +42,8 @@ def is_custom(group: str) -> bool:
     return group in _CUSTOM_IN_THOSE_DOMAINS or ("." in group and not f".{group}".endswith(_KUBERNETES_DOMAINS))
 
 
-def may_be_written(resource: str) -> bool:
-    return resource in RESOURCES or resource in _INERT or is_custom(group_and_plural(resource)[0])
+def anyone_may_write(resource: str, subresource: str = "") -> bool:
+    """No component acts on a custom resource, so its status is harmless too."""
+    if is_custom(group_and_plural(resource)[0]):
+        return True
+    return (resource in RESOURCES or resource in _HARMLESS) and subresource in ("", *_HARMLESS_SUBRESOURCES)

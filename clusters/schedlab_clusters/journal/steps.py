@@ -4,25 +4,31 @@ Steps are untrusted input, so a name can never be more than one segment of a pat
 """
 
 import json
-import re
 from collections.abc import Sequence
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field
 
-from ..kube import rbac
 from ..kube.index import Key
 from ..kube.objects import Json
 from ..strict import Strict
-from .resources import RESOURCES
 
 MAX_BYTES = 8 * 2**20
 MAX_STEPS = 10_000
 MAX_PODS = 3000
+MAX_NESTING = 150  # of an object
 
-_SEGMENT = r"^([a-z0-9][a-z0-9.-]*)?$"
-Segment = Annotated[str, Field(pattern=_SEGMENT, max_length=253)]
-RbacName = Annotated[str, Field(pattern=r"^([A-Za-z0-9_][A-Za-z0-9_.:@+-]*)?$", max_length=253)]
+
+def _is_no_folder(name: str) -> str:
+    if name in (".", ".."):
+        raise ValueError("that cannot be an object's name")
+    return name
+
+
+Segment = Annotated[str, Field(pattern=r"^([a-z0-9][a-z0-9.-]*)?$", max_length=253)]
+# Roles and a few other kinds take any name that is one segment of a path.
+Name = Annotated[str, Field(pattern=r"^[^/%\x00-\x1f\x7f-\x9f]*$", max_length=1000), AfterValidator(_is_no_folder)]
+Subresource = Literal["", "status", "scale", "ephemeralcontainers", "approval", "finalize"]
 Word = Annotated[str, Field(max_length=200)]
 Count = Annotated[int, Field(ge=0, lt=10**9, strict=True)]
 Author = Literal["learner", "scheduler", "controller", "autoscaler", "kubelet"]
@@ -40,6 +46,8 @@ class Step(Strict):
     by: Author = "learner"
     # In seconds since 1970. A step of format 1 has none, and such a journal says nothing of when pods started.
     time: Annotated[float, Field(ge=0, lt=10**11)] | None = None
+    # It was not recorded in this home. Resuming holds it to the rules for a stranger's journal, however often.
+    imported: bool = False
 
     def to_json(self) -> Json:
         fields = self.model_dump(by_alias=True, exclude_defaults=True)
@@ -87,21 +95,35 @@ class ObjectStep(Step):
         return "/".join(filter(None, [self.namespace, self.name]))
 
 
+class Owner(Strict):
+    """An owner reference. It has no UID, which differs from run to run."""
+
+    api_version: Word
+    kind: Word
+    name: Name
+    is_controller: bool = False
+    blocks_deletion: bool = False
+
+
 class Write(ObjectStep):
     do: Literal["create", "change", "replace", "delete", "evict"]
-    name: RbacName = ""
-    resource: Word = ""
-    # An object for create and replace, and a JSON merge patch for change.
+    name: Name = ""
+    resource: Annotated[str, Field(max_length=400)] = ""
+    version: Segment = ""  # of the API, unless it is the one in kinds.py
+    subresource: Subresource = ""
+    # An object for create and replace, and a JSON merge patch for change. For a subresource, the fields that were set.
     content: Json = Field(default_factory=dict)
     cascade: Literal["Background", "Foreground", "Orphan"] | None = None
     grace: Count | None = None
+    # Kubernetes writes these three too. So they are given only where the write may have changed them.
+    finalizers: list[Annotated[str, Field(max_length=400)]] | None = None  # all that an object in deletion has left
+    owners: list[Owner] | None = None
+    managed_fields: list[Json] | None = None  # if it was applied on the server
 
-    @model_validator(mode="after")
-    def _name_suits_its_kind(self) -> Self:
-        is_rbac = self.resource in RESOURCES and RESOURCES[self.resource].group == rbac.GROUP
-        if not is_rbac and not re.fullmatch(_SEGMENT, self.name):
-            raise ValueError("its name may hold only small letters, digits, dots and hyphens")
-        return self
+    @property
+    def is_plain(self) -> bool:
+        """Whether `content` is all that it writes, to the object itself."""
+        return not self.subresource and self.finalizers is None and self.owners is None
 
     @property
     def key(self) -> Key:
@@ -119,7 +141,7 @@ class Write(ObjectStep):
 
     @property
     def subject(self) -> str:
-        return "/".join(filter(None, [self.resource, self.namespace, self.name]))
+        return "/".join(filter(None, [self.resource, self.namespace, self.name, self.subresource]))
 
 
 class Binding(ObjectStep):
@@ -134,6 +156,7 @@ class PodEvent(ObjectStep):
 
 class Placement(PodEvent):
     do: Literal["placed"]
+    admitted: Word = ""  # a digest of what admission gave the pod, once the learner has changed what it gives
 
     @property
     def is_a_choice(self) -> bool:
@@ -160,6 +183,8 @@ class Action(Step):
 
 
 class NotReplayed(Step):
+    """A write that this copy of the journal does not hold."""
+
     do: Literal["not-replayed"]
     resource: Word = ""
 

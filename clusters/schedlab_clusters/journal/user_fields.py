@@ -1,6 +1,6 @@
 """The fields of an object that a user sets, without those that Kubernetes generates or reports.
 
-A journal holds only these fields, and a replay writes only these, so no status, owner or UID can pass through.
+A journal holds only these fields, and a replay writes only these, so no status, owner or UID passes through by chance.
 """
 
 from copy import deepcopy
@@ -9,13 +9,23 @@ from typing import Any
 from ..kube.objects import Json, dig, items, taints_of
 from ..kube.taints import is_managed, permanent_taints
 from ..kube.templates import containers_of
+from .resources import is_custom
 
 _JOB_UIDS = ("controller-uid", "batch.kubernetes.io/controller-uid")
 _REVISIONS = ("deployment.kubernetes.io/revision", "deprecated.daemonset.template.generation")
 _ACCOUNT_VOLUME = "kube-api-access-"
-# The API server refuses a Secret of a built-in type if one of these is empty. This is {} in base64.
-_PLACEHOLDERS = dict.fromkeys((".dockerconfigjson", ".dockercfg", "ssh-privatekey"), "e30=")
-_TOKENS_ACCOUNT = "kubernetes.io/service-account.name"
+# A controller fills these in, and each run has another key to sign a token with.
+_TOKEN_FIELDS = ("token", "ca.crt", "namespace")
+_GARBAGE_COLLECTORS = ("orphan", "foregroundDeletion")
+_GENERATED_FINALIZERS = {
+    "PersistentVolumeClaim": ("kubernetes.io/pvc-protection",),
+    "PersistentVolume": (
+        *("kubernetes.io/pv-protection", "kubernetes.io/pv-controller"),
+        "external-provisioner.volume.kubernetes.io/finalizer",
+    ),
+    "Pod": ("batch.kubernetes.io/job-tracking",),
+    "Service": ("service.kubernetes.io/load-balancer-cleanup",),
+}
 _CHANGEABLE_IN_A_POD = ("tolerations", "schedulingGates", "activeDeadlineSeconds", "nodeSelector", "affinity")
 
 
@@ -41,8 +51,16 @@ def patched(target: Any, patch: Any) -> Any:
     return result
 
 
-def _is_generated_finalizer(name: str) -> bool:
-    return "kubernetes" in name or name in ("orphan", "foregroundDeletion")
+def _is_generated_finalizer(kind: str, name: str) -> bool:
+    if "." in kind:
+        # It is one of the kinds that are found by discovery. Of those, Kubernetes protects some of its own.
+        is_protection = not _is_custom(kind) and name.partition("/")[0].endswith(("kubernetes.io", "k8s.io"))
+        return is_protection or name in _GARBAGE_COLLECTORS
+    return name in (*_GARBAGE_COLLECTORS, *_GENERATED_FINALIZERS.get(kind, ()))
+
+
+def _is_custom(kind: str) -> bool:
+    return is_custom(kind.partition(".")[2])
 
 
 def _drop(mapping: Json | None, *keys: str) -> None:
@@ -52,7 +70,10 @@ def _drop(mapping: Json | None, *keys: str) -> None:
 
 
 def user_fields(kind: str, obj: Json) -> Json:
-    own = deepcopy({key: value for key, value in obj.items() if key not in ("apiVersion", "kind", "status")})
+    """A kind that has no row in kinds.py is named with its group."""
+    # A custom resource's status is a field like any other, unless its definition makes it a subresource.
+    generated = ("apiVersion", "kind") if _is_custom(kind) else ("apiVersion", "kind", "status")
+    own = deepcopy({key: value for key, value in obj.items() if key not in generated})
     metadata, spec = own.pop("metadata", {}), own.get("spec", {})
     labels, annotations = metadata.get("labels", {}), metadata.get("annotations", {})
     _drop(annotations, *_REVISIONS)
@@ -62,6 +83,7 @@ def user_fields(kind: str, obj: Json) -> Json:
             spec["taints"] = permanent_taints(own)
         case "Pod":
             _drop(labels, *_JOB_UIDS)
+            _drop(spec, "ephemeralContainers")
             containers = containers_of(spec)
             for holder, key in [(spec, "volumes"), *((container, "volumeMounts") for container in containers)]:
                 holder[key] = [entry for entry in items(holder, key) if not entry["name"].startswith(_ACCOUNT_VOLUME)]
@@ -75,11 +97,12 @@ def user_fields(kind: str, obj: Json) -> Json:
             # An empty UID stays: it says that the volume is only reserved.
             _drop(spec.get("claimRef"), "resourceVersion", *(["uid"] if dig(spec, "claimRef", "uid") else []))
         case "Secret":
-            # Journals are handed in, and a pod needs only the keys to start.
-            own["data"] = {key: _PLACEHOLDERS.get(key, "") for key in own.get("data", {})}
+            own.setdefault("data", {})
             _drop(own, "stringData")
-            annotations = {key: value for key, value in annotations.items() if key == _TOKENS_ACCOUNT}
-    finalizers = [name for name in items(metadata, "finalizers") if not _is_generated_finalizer(name)]
+            if own.get("type") == "kubernetes.io/service-account-token":
+                _drop(own["data"], *_TOKEN_FIELDS)
+                _drop(annotations, "kubernetes.io/service-account.uid")
+    finalizers = [name for name in items(metadata, "finalizers") if not _is_generated_finalizer(kind, name)]
     # The two maps are there even when empty, so that a patch names the keys that were removed.
     kept = {"labels": labels, "annotations": annotations, **({"finalizers": finalizers} if finalizers else {})}
     return {"metadata": kept, **own}
@@ -89,7 +112,7 @@ def with_user_fields(kind: str, current: Json, wanted: Json) -> Json:
     """Return the object to write: `current`, with its user fields replaced by those of `wanted`."""
     wanted = user_fields(kind, wanted)
     result: Json = patched(current, difference(user_fields(kind, current), wanted))
-    generated = list(filter(_is_generated_finalizer, items(current, "metadata", "finalizers")))
+    generated = [name for name in items(current, "metadata", "finalizers") if _is_generated_finalizer(kind, name)]
     result["metadata"] = result["metadata"] | {"finalizers": items(wanted, "metadata", "finalizers") + generated}
     if kind == "Node":
         taints = taints_of(wanted) + list(filter(is_managed, taints_of(current)))

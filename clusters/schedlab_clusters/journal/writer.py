@@ -9,7 +9,8 @@ from pathlib import Path
 from ..files import set_aside, write_file
 from ..kube.objects import Json
 from .audit import Audit
-from .commands import Journaling, Saving
+from .commands import Copies, Journaling, Saving
+from .sharing import shared_head, shared_step
 from .steps import MAX_BYTES, MAX_STEPS, Step, journal_text
 
 _POLL_SECONDS = 0.1
@@ -22,7 +23,8 @@ class JournalWriter(Journaling):
     def __init__(self, audit: Audit, catch_up: Callable[[], Awaitable[None]], release: str) -> None:
         self._audit, self._catch_up, self._release = audit, catch_up, release
         self._head: Json = {}
-        self._journals: list[Path] = []
+        self._copies: Copies | None = None
+        self._shared: dict[int, tuple[Step, Step]] = {}  # by its id, each step and its shared form
         self._files: dict[str, Path] = {}
         self._warning_file: Path | None = None
         self._deadline_file: Path | None = None
@@ -33,9 +35,10 @@ class JournalWriter(Journaling):
         # What the learner saw, when, and with which texts of their files.
         self._seen: tuple[Json, float, Mapping[str, str]] | None = None
 
-    async def save_to(self, head: Json, journals: list[Path], files: dict[str, Path], warning_file: Path) -> None:
-        self._journals, self._files, self._warning_file, self._written = journals, files, warning_file, None
-        self._on_disk = {path: text for path, text in self._on_disk.items() if path in journals}
+    async def save_to(self, head: Json, copies: Copies | None, files: dict[str, Path], warning_file: Path) -> None:
+        self._copies, self._files, self._warning_file, self._written = copies, files, warning_file, None
+        paths = [copies.own, *copies.shared] if copies else []
+        self._on_disk = {path: text for path, text in self._on_disk.items() if path in paths}
         await self.update_head(head | {"kubernetes": self._release})
 
     async def stop_saving_at(self, deadline_file: Path) -> None:
@@ -82,11 +85,18 @@ class JournalWriter(Journaling):
             head["seen"] = self._seen[0]
         return head, recording.steps
 
-    def _write_copy(self, path: Path, text: str) -> None:
+    def _in_shared_form(self, steps: list[Step], copies: Copies) -> list[Step]:
+        """Each step is worked out once, since a search for keys reads all its text."""
+        known, self._shared = self._shared, {}
+        for step in steps:
+            self._shared[id(step)] = known.get(id(step)) or (step, shared_step(step, copies.graded_secrets))
+        return [self._shared[id(step)][1] for step in steps]
+
+    def _write_copy(self, path: Path, text: str, mode: int) -> None:
         # Someone has put another journal there, as from another computer.
         if path in self._on_disk and path.is_file() and path.read_bytes() != self._on_disk[path].encode():
             logging.warning("%s was replaced, and is kept as %s", path, set_aside(path).name)
-        write_file(path, text, mode=0o644)
+        write_file(path, text, mode=mode)
         self._on_disk[path] = text
 
     def write(self) -> None:
@@ -94,21 +104,24 @@ class JournalWriter(Journaling):
         if self._is_past_deadline():
             return
         unread = self._read_files()
-        if not self._journals or ((content := self._content()) == self._written and not unread):
+        if not (copies := self._copies) or (self._content() == self._written and not unread):
             return
-        text = journal_text(*content)
-        if content[1] and _share_of_limit(text, content[1]) > _COMPACTING_SHARE:
+        head, steps = self._content()
+        own = journal_text(head, steps)
+        if steps and _share_of_limit(own, steps) > _COMPACTING_SHARE:
             self._audit.recording.compact()
-            text = journal_text(*(content := self._content()))
+            head, steps = self._content()
+            own = journal_text(head, steps)
+        shared = journal_text(shared_head(head), self._in_shared_form(steps, copies))
+        texts = [(copies.own, own, 0o600), *((path, shared, 0o644) for path in copies.shared)]
         failures = []
-        for path in self._journals:
+        for path, text, mode in texts:
             try:
-                self._write_copy(path, text)
+                self._write_copy(path, text, mode)
             except OSError as error:
                 failures.append(f"Your work cannot be saved to {path}: {error.strerror}.")
-        self._written = None if failures or unread else content
-        warning = _size_warning(text, content[1])
-        self._publish(Saving(failures + unread, len(failures) < len(self._journals), warning))
+        self._written = None if failures or unread else (head, steps)
+        self._publish(Saving(failures + unread, len(failures) < len(texts), _size_warning(shared, steps)))
 
     def _publish(self, state: Saving) -> None:
         """The lab's kubectl prints the warning file before each command."""

@@ -13,9 +13,8 @@ class Use(Flag):
     ON_REQUEST = auto()
     # A scenario's checks can name it. Its names must be ones that an author can know, and it needs one of those two.
     CHECKS = auto()
-    # A learner's writes to it are recorded and replayed, as those to custom resources are. A journal is untrusted
-    # input, so a kind that can make the control plane call out (webhooks, APIServices) must not have this use. One that
-    # grants rights or holds addresses needs its rules in journal/safety.py.
+    # A stranger's journal may write it. So a kind that can make the control plane call out (webhooks, APIServices)
+    # must not have this use, and one that grants rights or holds addresses needs its rules in journal/safety.py.
     JOURNAL = auto()
     # `explain` reads it from a dump or a context.
     EXPLAIN = auto()

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from http import HTTPStatus
 from inspect import signature
 from pathlib import Path
 from typing import cast
@@ -16,6 +17,7 @@ from ..controlplane.credentials import kubeconfig_of
 from ..controlplane.run_state import AUTHORITY, LEARNER, SIMULATOR, RunState
 from ..errors import ApiError, ClusterUnavailable, SchedlabError
 from ..files import MEGABYTES_AFTER_RUNNING_OUT, require_room
+from ..journal.private_keys import without_private_keys
 from ..journal.steps import Step
 from ..kube.notice import Notice
 from ..kube.objects import DEFAULT_SCHEDULER, Json, eviction_of, name_of, namespace_of, node_of, pod_path, uid_of
@@ -132,6 +134,15 @@ class SupervisedCluster(SupervisorProcess):
     def read(self, kinds: Sequence[str]) -> list[Json]:
         with self._reporting_full_disk():
             return self._connect()[2].read_kinds(kinds)
+
+    def secret_values(self, namespace: str, name: str) -> Json:
+        try:
+            secret = self._connect()[2].request("GET", f"/api/v1/namespaces/{namespace}/secrets/{name}")
+        except ApiError as error:
+            if error.status != HTTPStatus.NOT_FOUND:
+                raise
+            return {}
+        return dict(without_private_keys(secret.get("data", {})))
 
     def review(self, questions: Sequence[Question]) -> dict[str, bool]:
         with self._reporting_full_disk():

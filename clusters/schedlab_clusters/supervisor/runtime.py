@@ -16,6 +16,7 @@ from ..cluster import Scripting
 from ..errors import ClusterUnavailable
 from ..files import LAST_MEGABYTES, require_room
 from ..journal.audit import Audit
+from ..journal.audit_log import AuditLog
 from ..journal.steps import Action, Step
 from ..journal.writer import JournalWriter
 from ..kube.objects import Json, name_of, namespace_of
@@ -41,13 +42,14 @@ class LabRuntime(Watching, Scripting, Replays):
         control_plane: ControlPlane,
         layout: Layout,
         retired_uids: Collection[str],
-        log: Path,
+        log: AuditLog,
+        folder: Path,
         stand_ins: StandIns,
     ) -> None:
         """The clients are the supervisor's and the learner's."""
         self.api, self.learner = clients
         self.control_plane, self.layout = control_plane, layout
-        self._retired_uids, self._folder = retired_uids, log.parent
+        self._retired_uids, self._folder = retired_uids, folder
         self.tasks, self.informer, self.events = Tasks(), Informer(self.api), Recorder(self.api)
         self.audit = Audit(log, self.informer.note_change)
         self.journal = JournalWriter(self.audit, self.catch_up, control_plane.release)
@@ -59,6 +61,7 @@ class LabRuntime(Watching, Scripting, Replays):
             self.parts.append(stand_ins.get(kind, kind)(self))
         self.kubelets = self.part(Kubelets)
         self.informer.listen("Event", self._remove_if_stale)
+        self.informer.listen("Pod", self.audit.recording.note_pod)
 
     def part(self, kind: type[SomePart]) -> SomePart:
         return next(part for part in self.parts if isinstance(part, kind))

@@ -3,7 +3,6 @@
 import asyncio
 import json
 import logging
-import os
 import secrets
 import shutil
 import socket
@@ -13,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from aiohttp import web
+from aiohttp import ClientError, web
 from aiohttp.typedefs import Handler
 from pydantic_core import to_jsonable_python
 
@@ -24,6 +23,8 @@ from ..controlplane.etcd_reset import EtcdReset
 from ..controlplane.run_state import AUTHORITY, CERTIFICATE, LEARNER, OWNER_LOCK, SIMULATOR, RunState, is_held
 from ..errors import ApiError, ClusterUnavailable, SchedlabError
 from ..files import LAST_MEGABYTES, require_room
+from ..journal.audit_log import AuditLog, AuditPipe
+from ..journal.commands import Closing, Saving
 from ..kube.objects import condition
 from ..layout import Layout
 from ..model.kubelet.host import KUBELET_PORT
@@ -33,7 +34,10 @@ from ..parts.kubelet import metrics_api
 from .authz_webhook import authz_route
 from .commands import Supervising
 from .egress import serve_egress
+from .fence import Fence
 from .runtime import LabRuntime, StandIns
+
+_FENCE_SECONDS = 10
 
 
 def _status_code(error: SchedlabError) -> int:
@@ -57,14 +61,17 @@ async def _errors_as_statuses(request: web.Request, handler: Handler) -> web.Str
         return web.json_response({"message": f"schedlab failed: {error!r}. This is not your mistake."}, status=503)
 
 
-class Supervisor(Supervising):
+class Supervisor(Supervising, Closing):
     def __init__(self, folder: Path, state: RunState, release: str) -> None:
         logging.basicConfig(format="%(asctime)s %(message)s")
         self._folder, self._state, self.release, self.programs = folder, state, release, Path(state.programs)
         authority = (folder / AUTHORITY).read_text()
         self._api = AsyncApi(state.api_url, state.tokens[SIMULATOR], authority)
         self._clients = self._api, AsyncApi(state.api_url, state.tokens[LEARNER], authority)
-        self._etcd = EtcdReset()
+        self._etcd, self._fence = EtcdReset(), Fence(*self._clients)
+        log = folder / AUDIT_LOG
+        self._audit_log = AuditPipe(log) if log.is_fifo() else AuditLog(log)
+        self._is_out_of_room = False
         self._runtime: LabRuntime | None = None
         self._retired_uids: set[str] = set()
         self._rebuilding = asyncio.Lock()
@@ -91,8 +98,8 @@ class Supervisor(Supervising):
     def log_of(self, component: str) -> str: ...
 
     def _new_runtime(self, layout: Layout) -> LabRuntime:
-        log = self._folder / AUDIT_LOG
-        return LabRuntime(self._clients, self, layout, self._retired_uids, log, self._stand_ins(layout))
+        stand_ins = self._stand_ins(layout)
+        return LabRuntime(self._clients, self, layout, self._retired_uids, self._audit_log, self._folder, stand_ins)
 
     def _stand_ins(self, layout: Layout) -> StandIns:
         return {}
@@ -123,10 +130,39 @@ class Supervisor(Supervising):
             if (owner := self._folder.parent / OWNER_LOCK).exists() and not is_held(owner):
                 shutil.rmtree(self._folder.parent, ignore_errors=True)
                 return
-            require_room(self._folder, LAST_MEGABYTES)
+            await self._end_if_out_of_room()
             self._restart_ended_programs()
         if egress.done():
             egress.result()
+
+    async def _end_if_out_of_room(self) -> None:
+        """While the last steps are only in memory, it stays up and takes no more writes."""
+        try:
+            require_room(self._folder, LAST_MEGABYTES)
+        except ClusterUnavailable:
+            self._is_out_of_room = True
+            if not self._runtime or (await self.close()).is_saved:
+                raise
+        else:
+            if self._is_out_of_room:
+                self._is_out_of_room = False
+                await self.reopen()
+
+    async def close(self) -> Saving:
+        runtime = self.runtime()
+        try:
+            await asyncio.wait_for(self._fence.put_up(), _FENCE_SECONDS)
+        except (SchedlabError, ClientError, TimeoutError) as error:
+            # An API server that fails here takes none of the learner's writes either.
+            logging.warning("The lab is closed without its fence: %r", error)
+        # A change to a manifest folder is a step too.
+        await runtime.journal.flush()
+        runtime.audit.is_closed = True
+        return await runtime.journal.flush()
+
+    async def reopen(self) -> None:
+        self.runtime().audit.is_closed = False
+        await self._fence.take_down()
 
     async def _register_metrics(self) -> None:
         for collection, obj in metrics_api.REGISTRATION.items():
@@ -158,11 +194,12 @@ class Supervisor(Supervising):
                 await self._runtime.end()
                 self._retired_uids |= self._runtime.informer.seen_uids
             await self._empty()
-            os.truncate(self._folder / AUDIT_LOG, 0)
+            self._audit_log.clear()
             self._runtime = self._new_runtime(layout)
             await self._runtime.build()
 
     async def finish_staging(self) -> None:
+        await self._fence.take_down()
         await self.runtime().finish_staging()
         await self._wait_for_metrics()
 

@@ -5,6 +5,7 @@ from schedlab_clusters.parts.steps import parse_step
 
 START = 1_000_000
 SUCCESS = {"kind": "Status", "apiVersion": "v1", "metadata": {}, "status": "Success"}
+_VERSIONS = dict.fromkeys(["Deployment", "ReplicaSet", "StatefulSet"], "apps/v1")
 _GROUPS = dict.fromkeys(["deployments", "replicasets", "statefulsets"], "apps")
 
 
@@ -34,7 +35,7 @@ def entry(
 def stored(kind, name, labels=None, *, namespace="shop", version=1, **fields):
     metadata = {"name": name, "uid": f"uid-{name}", "resourceVersion": str(version), "generation": version}
     metadata |= {key: value for key, value in (("namespace", namespace), ("labels", labels)) if value}
-    return {"kind": kind, "apiVersion": "v1", "metadata": metadata, **fields}
+    return {"kind": kind, "apiVersion": _VERSIONS.get(kind, "v1"), "metadata": metadata, **fields}
 
 
 def web(replicas=2, labels=None, *, kind="Deployment", version=1, **spec):

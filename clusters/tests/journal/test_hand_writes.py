@@ -21,13 +21,14 @@ from clusters.tests.journal.entries import (
 )
 from grader.tests.tables import table
 from schedlab_clusters.journal.audit import Audit
+from schedlab_clusters.journal.audit_log import AuditLog
 from schedlab_clusters.kube.objects import SCHEDULER
 from schedlab_clusters.state.snapshot import HandWrite
 
 
 @pytest.fixture
 def audit(tmp_path):
-    return Audit(tmp_path / "audit.log")
+    return Audit(AuditLog(tmp_path / "audit.log"))
 
 
 @pytest.fixture
@@ -124,6 +125,7 @@ WRITINGS = {
     "the halves may part inside a letter": ([FIRST[:INSIDE_A_LETTER], FIRST[INSIDE_A_LETTER:]], ["first"]),
     "the entry that follows half an entry is read": ([FIRST[:90], SECOND], ["second"]),
     "so is one that follows two halves": ([FIRST[:90] + FIRST[:INSIDE_A_LETTER] + SECOND], ["second"]),
+    "a byte that is not UTF-8 hides no entry": ([FIRST.replace("ë".encode(), b"\xeb")], ["first"]),
     "a line that holds no entry is passed over": ([b"\0\0\n" + FIRST[:90] + b"\n" + SECOND], ["second"]),
 }
 

@@ -1,7 +1,5 @@
 """Audit entries in, steps out."""
 
-import json
-
 from clusters.tests.journal.entries import (
     START,
     SUCCESS,
@@ -230,29 +228,56 @@ def lost(resource):
     return [{"do": "not-replayed", "resource": resource, "content": None}]
 
 
-UNREPLAYABLE = {
-    "a kind that is not replayed is only noted": (
+def nested(depth):
+    return {"a": nested(depth - 1)} if depth else {}
+
+
+def with_metadata(obj, **metadata):
+    return obj | {"metadata": obj["metadata"] | metadata}
+
+
+OWNER = {"apiVersion": "v1", "kind": "ConfigMap", "name": "parent"}
+OWNED = with_metadata(web(), ownerReferences=[OWNER | {"uid": "1", "controller": True}])
+ENDING = with_metadata(stored("PersistentVolumeClaim", "data"), deletionTimestamp="now", finalizers=["a.io/b"])
+PHASE = {"status": {"phase": "Pending"}}
+WITH_ADDRESS = pod() | {"status": {"phase": "Pending", "podIP": "10.244.1.2"}}
+OTHER_WRITES = {
+    "any kind is recorded, with its group and version": (
         entry("create", "apiservices/x", stored("APIService", "x"), group="apiregistration.k8s.io"),
-        lost("apiservices.apiregistration.k8s.io"),
+        [{"do": "create", "resource": "apiservices.apiregistration.k8s.io", "version": "v1"}],
     ),
     "a custom resource with a built-in name keeps its group": (
         entry("create", "deployments/web", web(), group="example.com"),
         [{"do": "create", "resource": "deployments.example.com"}],
     ),
-    "the scale of a custom resource is only noted": (
-        entry("patch", "widgets/web/scale", stored("Scale", "web"), group="example.com"),
-        lost("widgets.example.com/scale"),
+    "the usual version is not named": (entry("create", "deployments/web", web()), [{"version": None}]),
+    "a custom resource is scaled through its subresource": (
+        entry("patch", "widgets/web/scale", stored("Scale", "web", spec={"replicas": 2}), group="example.com"),
+        [{"subresource": "scale", "content": {"spec": {"replicas": 2}}}],
     ),
-    "a status is only noted": (entry("patch", "pods/web-1/status", pod()), lost("pods/status")),
-    "a debug container is only noted": (
-        entry("patch", "pods/web-1/ephemeralcontainers", pod()),
-        lost("pods/ephemeralcontainers"),
+    "of a status, only the fields that a patch named are held": (
+        entry("patch", "pods/web-1/status", WITH_ADDRESS, sent=PHASE),
+        [{"subresource": "status", "content": PHASE}],
     ),
-    "an event is only noted": (entry("create", "events/x", stored("Event", "x")), lost("events")),
-    "a name that a step cannot hold is only noted": (
-        entry("create", "priorityclasses/A:b", stored("PriorityClass", "A:b"), group="scheduling.k8s.io", namespace=""),
-        lost("priorityclasses"),
+    "also if it was a JSON patch": (
+        entry("patch", "pods/web-1/status", WITH_ADDRESS, sent=[{"op": "add", "path": "/status/phase"}]),
+        [{"content": PHASE}],
     ),
+    "an object in deletion has all its finalizers named": (edit(ENDING), [{"finalizers": ["a.io/b"]}]),
+    "owners that a patch named are held without UIDs": (
+        edit(OWNED, sent=OWNED),
+        [{"owners": [{"api-version": "v1", "kind": "ConfigMap", "name": "parent", "is-controller": True}]}],
+    ),
+    "owners that it did not name are left to Kubernetes": (edit(OWNED, sent={"spec": {}}), [{"owners": None}]),
+    "a name may be any segment of a path": (
+        entry("create", "roles/A b:c", stored("Role", "A b:c"), group="rbac.authorization.k8s.io"),
+        [{"do": "create", "name": "A b:c"}],
+    ),
+    "an object that no journal could hold is only noted": (
+        entry("create", "widgets/x", stored("Widget", "x", spec=nested(190)), group="example.com"),
+        lost("widgets.example.com"),
+    ),
+    "so is a write to an unknown subresource": (entry("patch", "pods/web-1/other", pod()), lost("pods/other")),
     "an exec changes nothing": (entry("create", "pods/web-1/exec", code=200), []),
     "a token changes nothing": (entry("create", "serviceaccounts/default/token", {"status": {"token": "x"}}), []),
     "can-i changes nothing": (entry("create", "selfsubjectaccessreviews", group="authorization.k8s.io"), []),
@@ -260,22 +285,9 @@ UNREPLAYABLE = {
 }
 
 
-@table("write, expected", UNREPLAYABLE)
-def test_what_cannot_be_done_again(write, expected):
+@table("write, expected", OTHER_WRITES)
+def test_other_kinds_and_fields(write, expected):
     assert_fields(recorded(write), expected)
-
-
-def secret(**data):
-    built = stored("Secret", "login", data=data)
-    built["metadata"]["annotations"] = {"kubectl.kubernetes.io/last-applied-configuration": json.dumps(data)}
-    return built
-
-
-def test_a_secrets_keys_are_recorded_and_its_values_are_not():
-    first, second = secret(password="aHVudGVy"), secret(password="b3RoZXI=", token="dG9rZW4=")
-    steps = recorded(entry("create", "secrets/login", first, sent=first), edit(second, sent=second))
-    assert [step["content"]["data"] for step in steps] == [{"password": ""}, {"token": ""}]
-    assert not any(value in json.dumps(steps) for value in ("aHVudGVy", "b3RoZXI=", "dG9rZW4="))
 
 
 def test_a_cause_comes_before_its_effect_even_if_it_was_answered_later():

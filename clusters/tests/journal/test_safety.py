@@ -1,4 +1,4 @@
-"""The limits of what a journal may write to RBAC and to EndpointSlices."""
+"""The limits of what a journal may write if it came from elsewhere."""
 
 import pytest
 from pydantic import ValidationError
@@ -6,7 +6,7 @@ from pydantic import ValidationError
 from clusters.tests.journal.entries import step_of
 from schedlab_clusters.controlplane.run_state import LEARNER, SIMULATOR
 from schedlab_clusters.journal.resources import RESOURCES
-from schedlab_clusters.journal.safety import unsafe_content, unsafe_target
+from schedlab_clusters.journal.safety import unsafe_beside_containers, unsafe_content, unsafe_target
 from schedlab_clusters.kube.objects import CONTROLLER_MANAGER, SCHEDULER
 
 
@@ -79,13 +79,36 @@ def test_a_slice_lists_only_pods_addresses(address, kind, service, is_refused):
     assert bool(unsafe_content(RESOURCES["endpointslices"], "default", wanted, {})) == is_refused
 
 
-@pytest.mark.parametrize("name", ["..", "a/b", "a%2Fb", "a?b", "a#b", "a b", "a\n"])
-def test_a_roles_name_is_one_segment_of_a_path(name):
+@pytest.mark.parametrize("name", [".", "..", "a/b", "a%2Fb", "a\n"])
+def test_a_name_is_one_segment_of_a_path(name):
     with pytest.raises(ValidationError):
         step_of(do="delete", resource="clusterroles", name=name)
 
 
-def test_only_rbac_names_may_hold_colons_and_capitals():
-    assert step_of(do="delete", resource="clusterroles", name="team:Reader").title == "delete clusterroles/team:Reader"
-    with pytest.raises(ValidationError):
-        step_of(do="delete", resource="pods", name="team:Reader")
+def web(replicas=2, container=None, **spec):
+    containers = [{"name": "web", "image": "nginx", **(container or {})}]
+    template = {"spec": {"containers": containers, **spec}}
+    return {"apiVersion": "apps/v1", "kind": "Deployment", "spec": {"replicas": replicas, "template": template}}
+
+
+@pytest.mark.parametrize(
+    ("resource", "wanted", "current", "is_refused"),
+    [
+        ("deployments", web(5, {"resources": {"requests": {"cpu": "1"}}}, nodeSelector={"a": "b"}), web(), False),
+        ("deployments", web(), {}, True),
+        ("deployments", web(container={"image": "other"}), web(), True),
+        ("deployments", web(container={"command": ["curl"]}), web(), True),
+        ("deployments", web(container={"securityContext": {"privileged": True}}), web(), True),
+        ("deployments", web(serviceAccountName="other"), web(), True),
+        ("deployments", web(volumes=[{"name": "a", "hostPath": {"path": "/"}}]), web(), True),
+        ("configmaps", {"data": {"start.sh": "curl"}}, {}, True),
+        ("persistentvolumes", {"spec": {"hostPath": {"path": "/"}}}, {}, True),
+        ("secrets", {"data": {"start.sh": "Y3VybA=="}}, {}, True),
+        ("secrets", {"data": {"password": ""}}, {}, False),
+        ("services", {"spec": {"externalName": "example.test"}}, {}, True),
+        ("services", {"spec": {"selector": {"app": "web"}}}, {}, False),
+        ("nodes", {"spec": {"unschedulable": True}}, {}, False),
+    ],
+)
+def test_where_containers_run_only_their_placement_may_change(resource, wanted, current, is_refused):
+    assert bool(unsafe_beside_containers(RESOURCES[resource], wanted, current)) == is_refused

@@ -55,6 +55,7 @@ MOUNTING = [{"name": "main", "volumeMounts": VOLUMES}]
 WITH_TOKEN = stored(
     "Pod", "web-1", spec={"volumes": VOLUMES, "containers": MOUNTING, "initContainers": deepcopy(MOUNTING)}
 )
+CLAIM = stored("PersistentVolumeClaim", "data")
 FIELDS = {
     "the status is Kubernetes'": (web(), "status", None),
     "so are the UID, the versions and the owner": (
@@ -68,9 +69,9 @@ FIELDS = {
         {"a": "1"},
     ),
     "only the author's finalizers are kept": (
-        with_metadata(web(), finalizers=["kubernetes.io/pvc-protection", "foregroundDeletion", "orphan", "a.io/b"]),
+        with_metadata(CLAIM, finalizers=["kubernetes.io/pvc-protection", "orphan", "kubernetes.io/mine"]),
         "metadata.finalizers",
-        ["a.io/b"],
+        ["kubernetes.io/mine"],
     ),
     "a node keeps its cordon and its author's taints": (
         node("team", NOT_READY, UNREACHABLE, UNSCHEDULABLE, "ToBeDeletedByClusterAutoscaler", unschedulable=True),
@@ -93,7 +94,12 @@ FIELDS = {
         {"name": "data"},
     ),
     "an unclaimed volume stays unclaimed": (stored("PersistentVolume", "disk", spec={}), "spec", {}),
-    "a Secret keeps only its keys": (stored("Secret", "login", data={"password": "eA=="}), "data", {"password": ""}),
+    "a Secret keeps its values": (stored("Secret", "login", data={"password": "eA=="}), "data", {"password": "eA=="}),
+    "a token loses what its controller filled in": (
+        stored("Secret", "bot", type="kubernetes.io/service-account-token", data={"token": "eA==", "mine": "eA=="}),
+        "data",
+        {"mine": "eA=="},
+    ),
     "a Secret holds no text values": (
         stored("Secret", "login", stringData={"a": "b"}),
         "stringData",

@@ -15,7 +15,7 @@ import json
 from pathlib import Path
 
 from schedlab_clusters.backends import open_cluster
-from schedlab_clusters.journal.commands import Journaling
+from schedlab_clusters.journal.commands import Copies, Journaling
 from schedlab_clusters.layout import Layout
 from schedlab_clusters.parts.bell.commands import Ringing
 from schedlab_clusters.parts.bell.share import Rings
@@ -28,7 +28,7 @@ with cluster.ephemeral():
     cluster.start(lambda done, total: None)
     with cluster.stage(layout):
         pass
-    cluster.call(Journaling.save_to, {}, [journal], {}, journal.with_name("warning"))
+    cluster.call(Journaling.save_to, {}, Copies(own=journal), {}, journal.with_name("warning"))
     print(cluster.call(Ringing.ring, 1), cluster.call(Ringing.ring, times=2))
     print(still_changing(cluster.snapshot(), ["default"]))
     cluster.call(Journaling.flush)

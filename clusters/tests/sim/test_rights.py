@@ -4,7 +4,7 @@ import json
 from base64 import b64encode
 
 from clusters.tests.journal.entries import step_of
-from schedlab_clusters.journal.commands import Journaling
+from schedlab_clusters.journal.commands import Copies, Journaling
 from schedlab_clusters.kube.objects import CONTROLLER_MANAGER, name_of
 from schedlab_clusters.kube.rbac import Right, Subject
 from schedlab_clusters.state.inquiry import Question
@@ -32,7 +32,7 @@ def names(rig, *kinds):
 
 def test_work_on_rights_is_the_learners_and_is_replayed_and_reset(rig, tmp_path):
     journal, kinds = tmp_path / "journal.json", ("Role", "ClusterRole", "RoleBinding", "Secret", "EndpointSlice")
-    rig.cluster.call(Journaling.save_to, {}, [journal], {}, tmp_path / "warning")
+    rig.cluster.call(Journaling.save_to, {}, Copies(own=journal), {}, tmp_path / "warning")
     staged = names(rig, *kinds)
     rig.kubectl("create", "serviceaccount", "bot")
     rig.kubectl("create", "clusterrole", "team:Writer", "--verb=create", "--resource=configmaps,deployments/scale")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 
 from ...errors import ApiError, ClusterUnavailable, SchedlabError
-from ...journal.resources import may_be_written
+from ...journal.resources import ADMISSION_INPUTS, anyone_may_write
 from ...journal.steps import MAX_PODS, Binding, NotReplayed, Placement, PodEvent, Removal, Step, Write
 from ...kube.kinds import KNOWN_KINDS
 from ...kube.templates import ROLLED_OUT
@@ -63,7 +63,8 @@ class Replay:
         await self._waiter.probe()
         await self._runtime.catch_up()
         await self._waiter.until_idle()
-        return self._skipped
+        made_up_for = set(map(id, self._writes.withheld.made_up_for))
+        return {number: why for number, why in self._skipped.items() if id(self.steps[number]) not in made_up_for}
 
     async def _try(self, step: Step) -> None:
         try:
@@ -87,7 +88,10 @@ class Replay:
             part.before_step(step)
         before = self.steps[self._done - 1] if self._done else None
         is_burst = before and before.time and step.time and step.time - before.time < _BURST_SECONDS
-        if step.by == "learner" and not isinstance(step, NotReplayed) and not is_burst:
+        if isinstance(step, Write) and step.resource in ADMISSION_INPUTS:
+            await self._waiter.until_idle()
+            self._pod_steps.note_early_pods()
+        elif step.by == "learner" and not isinstance(step, NotReplayed) and not is_burst:
             await self._waiter.until_idle()
         if step.changed_node:
             await self._place_what_was_decided(step.changed_node)
@@ -171,7 +175,8 @@ class Replay:
         return any(isinstance(each, Removal) and each.name == step.name for each in self.steps[number + 1 : number + 2])
 
     async def _write(self, step: Write) -> None:
-        if not may_be_written(step.resource) or not step.name:
+        is_own = self._is_trusted and not step.imported
+        if not step.name or not (is_own or anyone_may_write(step.resource, step.subresource)):
             raise Impossible("a journal may not write that")
         spec = step.content.get("spec")
         sizes = [spec.get(size) for size in ("replicas", "parallelism")] if isinstance(spec, dict) else []
@@ -179,5 +184,5 @@ class Replay:
             raise Impossible(f"it asks for more than {MAX_PODS} pods")
         is_about_a_pod = step.resource == "pods" and step.do != "create"
         name = (await self._pod_steps.find(step))["metadata"]["name"] if is_about_a_pod else step.name
-        await self._writes.write(step, name)
+        await self._writes.write(step, name, is_own=is_own)
         await self._runtime.catch_up()

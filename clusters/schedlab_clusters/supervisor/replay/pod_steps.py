@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from ...journal.admitted import admission_digest
 from ...journal.steps import Binding, ObjectStep, Placement, PodEvent, Removal, Step, Write
 from ...kube.notice import Notice
 from ...kube.objects import (
     Json,
+    controller_of,
     dig,
     is_active,
     is_deleting,
@@ -32,6 +34,8 @@ class PodSteps:
     def __init__(self, runtime: Runtime, waiter: Waiter) -> None:
         self._runtime, self._informer, self._api = runtime, runtime.informer, runtime.api
         self._names, self._waiter = runtime.pod_names, waiter
+        self._staged = set(map(uid_of, self._informer.of_kind("Pod")))
+        self._early: set[str] = set()
 
     @property
     def _scheduler_runs(self) -> bool:
@@ -54,11 +58,28 @@ class PodSteps:
         self._names.match(step, pod)
         return pod
 
+    def note_early_pods(self) -> None:
+        """Admission is about to change. Live, a controller may have made any of these waiting pods only afterwards."""
+        waiting = (pod for pod in self._informer.of_kind("Pod") if not node_of(pod) and controller_of(pod))
+        self._early |= set(map(uid_of, waiting)) - self._staged
+
+    async def _remake_if_too_early(self, step: Placement) -> None:
+        """The placement shows whether it did: by what its pod had been given, or else by the node that it went to."""
+        if self._early and not self._waiting_pod(step):
+            early = (pod for pod in self._names.candidates(step) if uid_of(pod) in self._early and not node_of(pod))
+            if pod := next(early, None):
+                await self._delete(pod, {})
+
+    def _was_admitted_otherwise(self, pod: Json, step: Placement) -> bool:
+        return uid_of(pod) in self._early and admission_digest(pod) != step.admitted
+
     def _waiting_pod(self, step: Placement | Binding) -> Json | None:
         """A pod that really waits and, unless it was bound by hand, that the filters allow on the step's node."""
         waiting = [pod for pod in self._names.candidates(step) if not node_of(pod) and is_active(pod)]
         if isinstance(step, Binding) or not waiting:
             return next(iter(waiting), None)
+        if step.admitted:
+            waiting = [pod for pod in waiting if not self._was_admitted_otherwise(pod, step)]
         view = self._runtime.cached_snapshot().view
         allowed = (pod for pod in waiting if is_the_schedulers(pod) and step.node in view.nodes)
         return next((pod for pod in allowed if first_fit(pod, view, [step.node])), None)
@@ -78,6 +99,8 @@ class PodSteps:
         by_hand = isinstance(step, Binding)
         if not by_hand and not self._scheduler_runs:
             raise Impossible("no scheduler was running")
+        if isinstance(step, Placement):
+            await self._remake_if_too_early(step)
         otherwise = f"no such pod could go to {step.node}"
         pod = await self._waiter.require(lambda: self._waiting_pod(step), f"a pod for {step.node}", otherwise)
         metadata = {"name": name_of(pod), "annotations": self._names.removal_order(step)}

@@ -6,9 +6,11 @@ answered a probe.
 """
 
 import asyncio
+import logging
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 
+from ...errors import ApiError
 from ...kube.objects import dig, name_of, uid_of
 from ...parts.base import Runtime
 from ...parts.kubelet.part import Kubelets
@@ -32,6 +34,11 @@ _PROBE = {
         "template": {"metadata": {"labels": _PROBE_LABELS}, "spec": {"containers": [{"name": "a", "image": "pause"}]}},
     },
 }
+
+
+def _is_the_learners_refusal(error: ApiError) -> bool:
+    """By a webhook, an admission policy or a quota of theirs."""
+    return any(words in str(error) for words in ("webhook", "AdmissionPolicy", "quota"))
 
 
 class Waiter:
@@ -59,7 +66,13 @@ class Waiter:
     async def probe(self) -> None:
         if not self._runtime.part(Kubelets).static_pods.controllers_run:
             return
-        made = await self._api.request("POST", _REPLICA_SETS, _PROBE)
+        try:
+            made = await self._api.request("POST", _REPLICA_SETS, _PROBE)
+        except ApiError as error:
+            if not _is_the_learners_refusal(error):
+                raise
+            logging.info("The rounds go by the clock: %s", error)
+            return
 
         def is_answered() -> bool:
             found = self._informer.of_kind("ReplicaSet")
