@@ -203,7 +203,7 @@ def test_a_slip_that_was_corrected_costs_a_strangers_journal_nothing(home):
 
 def test_only_a_secret_that_the_lab_grades_is_handed_in_with_its_values(home, tmp_path):
     lab = shutil.copytree(find_lab(LAB), tmp_path / "with-a-secret")
-    check = "{check: field, object: default/secret/login, path: data.password, equals: aHVudGVyMg==}"
+    check = "{check: fields, object: default/secret/login, equal: {data.password: aHVudGVyMg==}}"
     goal = f"goals:\n  - {{id: login, title: The password is set, points: 7, checks: [{check}]}}\n"
     text = (lab / "scenario.yaml").read_text().replace("goals:\n", f"graded-secrets: [default/login]\n{goal}", 1)
     (lab / "scenario.yaml").write_text(text)

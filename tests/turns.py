@@ -27,7 +27,7 @@ GROUPS = [
     (4, "tests/test_trust.py"),
     (1, "tests/test_versions.py"),
     (2, "tests/test_staging_steps.py"),
-    (1, "tests/confused/"),
+    (1, "tests/confused/test_confused_learners.py"),
     (6, "tests/twin/"),
     (4, "tests/drills/"),
     (4, "tests/released/"),

@@ -102,5 +102,8 @@ class Part:
     async def replay(self, step: Step, replay: Replaying) -> None:
         """Do one of its own steps again, or raise Impossible."""
 
+    async def finish_replay(self) -> None:
+        """Remove from the learner's objects whatever only the replay needed."""
+
     async def help_along(self, step: Step, just_after: Sequence[Step], replay: Replaying) -> None:
         """This step still waits, and the controllers are idle. Do what it may need and the journal does not say."""

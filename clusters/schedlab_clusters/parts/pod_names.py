@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from ..client.asynchronous import AsyncApi
 from ..client.informer import Informer
 from ..journal.steps import ObjectStep, Removal, Step
-from ..kube.objects import Json, is_deleting, name_of, namespace_of, node_of, pod_path, uid_of
+from ..kube.objects import Json, annotations_of, is_deleting, name_of, namespace_of, node_of, pod_path, uid_of
 
 _SUFFIX_LENGTH = 5
 # Of several equal pods, a ReplicaSet removes the one with the lowest cost first.
@@ -62,3 +62,11 @@ class PodNames:
     async def rank(self, step: ObjectStep, pod: Json) -> None:
         if annotations := self.removal_order(step):
             await self._api.request("PATCH", pod_path(pod), {"metadata": {"annotations": annotations}}, tolerate=(404,))
+
+    async def remove_ranks(self) -> None:
+        """A pod may be left that has the name of one that was removed, as a StatefulSet's pods do."""
+        for pod in self._informer.of_kind("Pod"):
+            cost = self._costs.get(self.aliases.get(name_of(pod), ""))
+            if cost is not None and annotations_of(pod).get(_DELETION_COST) == str(cost):
+                patch = {"metadata": {"annotations": {_DELETION_COST: None}}}
+                await self._api.request("PATCH", pod_path(pod), patch, tolerate=(404,))

@@ -13,7 +13,7 @@ from ..client.events import Recorder
 from ..client.informer import Informer
 from ..client.tasks import Tasks
 from ..cluster import Scripting
-from ..errors import ClusterUnavailable
+from ..errors import ApiError, ClusterUnavailable
 from ..files import LAST_MEGABYTES, require_room
 from ..journal.audit import Audit
 from ..journal.audit_log import AuditLog
@@ -151,6 +151,11 @@ class LabRuntime(Watching, Scripting, Replays):
         return await self._replay.run_towards(end)
 
     async def end_replay(self) -> None:
+        try:
+            await asyncio.gather(self.pod_names.remove_ranks(), *(part.finish_replay() for part in self.parts))
+        except ApiError as error:
+            # A webhook or a policy of the learner's may refuse it.
+            logging.warning("The replay's annotations are left: %s", error)
         replay, self._replay = self._replay, None
         self._begin_journal(replay.steps if replay else [])
         for part in self.parts:

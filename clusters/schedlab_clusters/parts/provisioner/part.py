@@ -35,6 +35,9 @@ class Provisioning(Part):
             case Bound():
                 await self._steps.bind(step, replay)
 
+    async def finish_replay(self) -> None:
+        await self._steps.remove_marks()
+
     async def help_along(self, step: Step, just_after: Sequence[Step], replay: Replaying) -> None:
         await self._steps.help_along(step, replay)
 

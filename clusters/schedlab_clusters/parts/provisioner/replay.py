@@ -14,11 +14,13 @@ from .provisioner import VOLUMES, Provisioner, claim_path
 from .steps import Bound, Provisioned
 
 _PROVISIONED_NAME = re.compile(r"pvc-[0-9a-f-]{36}")
+_SYNCED = "sim.schedlab.test/replayed"
 
 
 class VolumeSteps:
     def __init__(self, runtime: Runtime, provisioner: Provisioner) -> None:
         self._api, self._informer, self._provisioner = runtime.api, runtime.informer, provisioner
+        self._marked: set[tuple[str, str]] = set()
 
     def _claim(self, step: ObjectStep) -> Json | None:
         named = (each for each in self._informer.of_kind("PersistentVolumeClaim") if name_of(each) == step.name)
@@ -89,7 +91,12 @@ class VolumeSteps:
 
     async def _sync(self, namespace: str, name: str) -> None:
         """Without a change to an unbound claim, the controller would look at it again only after 15 s."""
-        await self._annotate(namespace, name, {"sim.schedlab.test/replayed": str(time.time())})
+        await self._annotate(namespace, name, {_SYNCED: str(time.time())})
+        self._marked.add((namespace, name))
+
+    async def remove_marks(self) -> None:
+        while self._marked:
+            await self._annotate(*self._marked.pop(), {_SYNCED: None})
 
     async def _annotate(self, namespace: str, name: str, annotations: Json) -> None:
         patch = {"metadata": {"annotations": annotations}}
