@@ -16,10 +16,10 @@ from schedlab_clusters.errors import SchedlabError
 from ..home import Home
 from ..lab_shell import files
 from ..lab_shell.environment import lab_environment
-from ..scenario.catalog import DRILLS, lab_folders, labs_folder
+from ..scenario.catalog import lab_folders, labs_folder
 from .workspace import FIRST_NOTEBOOK, OPENED_BY_SCHEDLAB, fill_workspace
 
-# No question about news, and none of nbgrader's menus, which have no use in self-study.
+# None of nbgrader's menus, which have no use in self-study.
 _SETTINGS = Path(__file__).with_name("settings")
 _FOR_INSTRUCTORS = ("formgrader", "create-assignment")
 
@@ -34,7 +34,7 @@ class ServerOptions:
 
 
 def for_self_study(workspace: Path) -> ServerOptions:
-    fill_workspace(workspace, labs_folder(), [*lab_folders(), labs_folder() / DRILLS])
+    fill_workspace(workspace, labs_folder(), lab_folders())
     return ServerOptions(workspace, f"Your notebooks are in {workspace}", f"/lab/tree/{FIRST_NOTEBOOK}")
 
 
@@ -46,7 +46,6 @@ def for_nbgrader(folder: Path, exchange: Path | None, *, is_instructor: bool) ->
     hidden = ["course-list", *([] if is_instructor else _FOR_INSTRUCTORS)]
     with tempfile.TemporaryDirectory(prefix="schedlab-") as name:
         settings = Path(name)
-        (settings / "overrides.json").write_bytes((_SETTINGS / "overrides.json").read_bytes())
         disabled = {f"@jupyter/nbgrader:{plugin}": True for plugin in hidden}
         (settings / "page_config.json").write_text(json.dumps({"disabledExtensions": disabled}))
         (settings / "nbgrader_config.json").write_text(json.dumps({"Exchange": {"root": str(exchange)}}))

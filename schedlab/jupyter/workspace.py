@@ -7,6 +7,7 @@ from pathlib import Path
 from schedlab_clusters.errors import SchedlabError
 
 from ..home import read_record, write_record
+from ..scenario.catalog import DRILLS
 
 FIRST_NOTEBOOK = "start-here.ipynb"
 OPENED_BY_SCHEDLAB = "SCHEDLAB_WORKSPACE"
@@ -15,11 +16,15 @@ FORMAT = 1
 
 
 def fill_workspace(workspace: Path, first: Path, labs: Iterable[Path]) -> None:
-    """Copy what is missing, and update a notebook only if it is still as it was copied."""
+    """Copy what is missing, and update a notebook only if it is still as it was copied.
+
+    `first` holds the first notebook, and the folder of the one for drills.
+    """
     ledger = workspace / ".schedlab.json"
     try:
         copied = (read_record(ledger, FORMAT) or {}).get("copied", {})
-        notebooks = {f"{lab.name}/lab.ipynb": lab / "lab.ipynb" for lab in labs if (lab / "lab.ipynb").is_file()}
+        folders = [*labs, first / DRILLS]
+        notebooks = {f"{lab.name}/lab.ipynb": lab / "lab.ipynb" for lab in folders if (lab / "lab.ipynb").is_file()}
         for name, source in ({FIRST_NOTEBOOK: first / FIRST_NOTEBOOK} | notebooks).items():
             target = workspace / name
             if not target.exists() or _digest(target) == copied.get(name):
