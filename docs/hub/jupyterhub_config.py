@@ -1,19 +1,25 @@
 """JupyterHub on one server, where each learner has a Unix account and a simulator. See docs/workshops.md."""
 
 import asyncio
-import hashlib
-import hmac
 import os
 import pwd
 import sys
 from pathlib import Path
+
+from schedlab import SchedlabError
+from schedlab.workshop.links import personal_link, plain_link
 
 c = get_config()  # noqa: F821
 
 INSTALLATION = Path(sys.prefix)
 # The link that `schedlab board` prints, or empty if there is no board.
 # Learners get links of their own, and never see this one.
-JOIN_LINK = os.environ.get("SCHEDLAB_BOARD", "")
+JOIN_LINK = os.environ.get("SCHEDLAB_BOARD", "").strip()
+try:
+    JOIN_LINK = JOIN_LINK and plain_link(JOIN_LINK)
+except SchedlabError as error:
+    print(f"WARNING: nobody joins a board, since SCHEDLAB_BOARD is wrong. {error}", file=sys.stderr)
+    JOIN_LINK = ""
 
 # Put a proxy with TLS in front of this: logins carry passwords.
 c.JupyterHub.bind_url = "http://127.0.0.1:8000"
@@ -28,13 +34,6 @@ for core in range(os.cpu_count() or 1):
     (queue / str(core)).touch()
     (queue / str(core)).chmod(0o644)
 
-
-def personal_link(spawner):
-    board, _, token = JOIN_LINK.rpartition("/")
-    proof = hmac.new(token.encode(), spawner.user.name.encode(), hashlib.sha256).hexdigest()
-    return f"{board}/{proof}" if JOIN_LINK else ""
-
-
 SETTINGS = {
     "PATH": f"{INSTALLATION}/bin:/usr/local/bin:/usr/bin:/bin",
     "SCHEDLAB_CACHE": str(INSTALLATION / "cache"),
@@ -42,7 +41,7 @@ SETTINGS = {
     "SCHEDLAB_IDLE_MINUTES": os.environ.get("SCHEDLAB_IDLE_MINUTES", "30"),
 }
 c.Spawner.environment = SETTINGS | {
-    "SCHEDLAB_BOARD": personal_link,
+    "SCHEDLAB_BOARD": lambda spawner: JOIN_LINK and personal_link(JOIN_LINK, spawner.user.name),
     # Kernels' sockets are here, and a socket's path must be short.
     "JUPYTER_RUNTIME_DIR": lambda spawner: f"{pwd.getpwnam(spawner.user.name).pw_dir}/.run",
 }

@@ -22,7 +22,7 @@ from ..session.spec import AssignmentSpec
 from ..session.stopping import has_cluster
 from ..views.picture import Picture, take_picture
 from .connection import Refused, Unreachable
-from .delivery import deliver, is_owed, retry_from_now
+from .delivery import deliver, lacks_anything, retry_from_now
 from .idle import stop_if_idle
 from .membership import membership_of, saved_membership, update
 from .privacy import is_private
@@ -45,7 +45,7 @@ class Agent:
         self._home, self._latest_session, self._stopwatch = home, latest_session, Stopwatch()
         self._session: Session | None = None
         self._picture: Picture | None = None
-        self._seen, self._picture_time = 0, -math.inf
+        self._staging, self._seen, self._picture_time = "", 0, -math.inf
         self._last_sent: object = None
         self._sent_time = 0.0
         self._errors: dict[str, str] = {}
@@ -70,7 +70,7 @@ class Agent:
         """Until it arrives or is refused, the time is up, or a cluster starts, whose own agent then takes over."""
         pause = _POLL_SECONDS
         with self._tolerating("Reporting"):
-            while is_owed(self._home) and not has_cluster(self._home):
+            while lacks_anything(self._home) and not has_cluster(self._home):
                 if not (membership := saved_membership(self._home)) or time.time() > membership.retry_until:
                     update(self._home, lambda saved: replace(saved, farewell=""))
                     return
@@ -109,10 +109,11 @@ class Agent:
             if is_heartbeat_due:
                 self._picture_time = now
             return None
-        session.require_current()
+        staging = session.require_current()
         changes = session.cluster.wait_for_change(0, 0)
-        if not self._picture or changes != self._seen or is_heartbeat_due:
+        if not self._picture or (staging, changes) != (self._staging, self._seen) or is_heartbeat_due:
             self._picture, self._seen, self._picture_time = take_picture(session), changes, now
+            self._staging = staging
             if isinstance(session.spec, AssignmentSpec):
                 self._picture = replace(self._picture, lab=session.spec.progress_name)
             report, progress_in_lab = self._picture.report, read_progress(self._home).get(session.spec.progress_name)
@@ -128,7 +129,7 @@ class Agent:
         picture, has_looked = None, False
         with self._tolerating("Reading the lab"):
             picture, has_looked = self._look(), True
-        work = self._stopwatch.work(picture) if picture else None
+        work = self._stopwatch.work(picture, self._staging) if picture else None
         news = membership, read_progress(self._home), self._picture_time
         if news == self._last_sent and not (membership.hand and time.monotonic() - self._sent_time > _HAND_SECONDS):
             return

@@ -31,6 +31,12 @@ def is_owed(home: Home) -> bool:
     return membership.delivered != _digest(status_of(home, membership), membership.hand)
 
 
+def lacks_anything(home: Home) -> bool:
+    """While no lab runs. A board that is not told of the stop would take this computer for a dead one."""
+    membership = saved_membership(home)
+    return is_owed(home) or bool(membership and membership.may_show_lab and not membership.has_left)
+
+
 def retry_from_now(home: Home) -> None:
     update(home, lambda saved: replace(saved, retry_until=int(time.time()) + 60 * RETRY_MINUTES))
 
@@ -52,7 +58,9 @@ def deliver(home: Home, work: Work | None = None, picture: Picture | None = None
 
 
 def _send(home: Home, sender: Membership, status: Status) -> None:
-    def note(*, hand: str, delivered: str, farewell: str, problem: str) -> None:
+    tells_of_lab = bool(status.running or status.keeps_work)
+
+    def note(*, hand: str, delivered: str, farewell: str, problem: str, may_show_lab: bool) -> None:
         """Whatever the learner did while the message was on its way stands."""
 
         def change(saved: Membership) -> Membership:
@@ -64,6 +72,7 @@ def _send(home: Home, sender: Membership, status: Status) -> None:
                 farewell=farewell if saved.farewell == sender.farewell else saved.farewell,
                 delivered=delivered,
                 problem=problem,
+                may_show_lab=may_show_lab,
             )
 
         update(home, change)
@@ -74,10 +83,11 @@ def _send(home: Home, sender: Membership, status: Status) -> None:
         if str(error) != sender.problem:
             logging.getLogger(__name__).warning("%s (%r)", error, error.__cause__)
         if isinstance(error, Refused):
-            note(hand="", delivered="", farewell="", problem=str(error))
+            note(hand="", delivered="", farewell="", problem=str(error), may_show_lab=False)
         else:
             # A message that got no answer may still have arrived, so the board could hold either status.
             known = sender.delivered if sender.delivered == _digest(status, sender.hand) else ""
-            note(hand=sender.hand, delivered=known, farewell=sender.farewell, problem=str(error))
+            either = tells_of_lab or sender.may_show_lab
+            note(hand=sender.hand, delivered=known, farewell=sender.farewell, problem=str(error), may_show_lab=either)
         raise
-    note(hand=hand, delivered=_digest(status, hand), farewell="", problem="")
+    note(hand=hand, delivered=_digest(status, hand), farewell="", problem="", may_show_lab=tells_of_lab)

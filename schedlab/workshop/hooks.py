@@ -7,20 +7,18 @@ import sys
 from contextlib import AbstractContextManager
 
 from ..home import Home
+from ..progress_messages import say
 from ..session.hooks import Hooks
 from ..session.spec import Spec
 from ..session.state import SessionState
 from ..views.text import code
-from .idle import idle_seconds
-from .membership import membership_of
+from .idle import idle_seconds, idle_setting_mistake
+from .membership import BOARD, membership_of, why_not_on_a_board
 from .privacy import SHARED, is_private
 from .start_queue import turn_to_start
 
 
 class WorkshopHooks(Hooks):
-    def require_valid_settings(self) -> None:
-        idle_seconds()
-
     def around_staging(self) -> AbstractContextManager[None]:
         return turn_to_start()
 
@@ -32,12 +30,15 @@ class WorkshopHooks(Hooks):
         return _last_lab_is_private(home) and not is_private(home, spec)
 
     def after_start(self, home: Home) -> None:
-        if idle_seconds() < math.inf or membership_of(home):
+        if mistake := idle_setting_mistake():
+            say(mistake)
+        if membership_of(home) or idle_seconds() < math.inf:
             launch_agent(home)
 
     def notes_for_brief(self, home: Home) -> list[str]:
         if not (membership := membership_of(home)):
-            return []
+            reason = why_not_on_a_board(home)
+            return [f"You are not on a board. {reason}"] if reason else []
         board = f"The instructor's board at {code(membership.board)}"
         if _last_lab_is_private(home):
             shared = f"{board} gets nothing of this cluster, since its names may be those of a real one."
@@ -57,12 +58,14 @@ def launch_agent(home: Home) -> None:
     """A second agent waits a moment for the first to end, and then gives up."""
     if os.environ.get("NBGRADER_EXECUTION"):
         return
+    # It follows the saved membership. It may outlast a setting, and must not bring an old one back.
+    environment = {name: value for name, value in os.environ.items() if name != BOARD}
     with (home.folder / "agent.log").open("ab") as log:
         # Through a shell, so that it is nobody's child, and outlives a kernel.
         subprocess.run(
             ["/bin/sh", "-c", '"$@" &', "sh", sys.executable, "-P", "-m", "schedlab", "agent"],
             cwd=home.folder,
-            env=os.environ | {"SCHEDLAB_HOME": str(home.folder)},
+            env=environment | {"SCHEDLAB_HOME": str(home.folder)},
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,

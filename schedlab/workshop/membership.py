@@ -1,22 +1,24 @@
 """The board that a home has joined, and what that board is known to have."""
 
 import getpass
+import logging
 import os
-import re
 import secrets
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, fields, replace
+from functools import cache
 
 from filelock import FileLock
 
 from schedlab_clusters.errors import SchedlabError
 
 from ..home import Home, damaged, read_record, write_record
+from .links import board_of, is_same_room, plain_link
 from .privacy import was_private
 
 FORMAT = 3
 BOARD = "SCHEDLAB_BOARD"
-_LINK = re.compile(r"(https?://[^\s?#]+)/join/(\w+)/?", re.ASCII | re.IGNORECASE)
+MOST_EARLIER_SECRETS = 20
 
 
 @dataclass(frozen=True)
@@ -30,10 +32,17 @@ class Membership:
     problem: str = ""  # why the last report did not arrive
     farewell: str = ""  # the status at the moment of leaving, as JSON, until the board has it
     retry_until: int = 0  # when to stop sending while no lab runs, in seconds since 1970
+    may_show_lab: bool = False  # the board may have been told that a lab runs, and not yet that it has stopped
+    earlier_secrets: str = ""  # those that were made for other addresses, the latest first, with spaces between
+    setting: str = ""  # the link that SCHEDLAB_BOARD held when this board was chosen
 
     @property
     def board(self) -> str:
-        return self.link.rpartition("/join/")[0]
+        return board_of(self.link)
+
+    def with_earlier_secret(self, secret: str) -> "Membership":
+        others = [each for each in dict.fromkeys([secret, *self.earlier_secrets.split()]) if each != self.secret]
+        return replace(self, earlier_secrets=" ".join(others[:MOST_EARLIER_SECRETS]))
 
     def save(self, home: Home) -> None:
         write_record(home.folder / "board.json", FORMAT, asdict(self))
@@ -85,40 +94,89 @@ def update(home: Home, change: Callable[[Membership], Membership]) -> None:
             changed.save(home)
 
 
-def hub_link() -> str:
+def hub_login() -> str:
+    return os.environ.get("JUPYTERHUB_USER", "")
+
+
+def _read_setting() -> str:
     typed = os.environ.get(BOARD, "").strip()
-    return plain_link(typed) if typed else ""
+    try:
+        return plain_link(typed) if typed else ""
+    except SchedlabError as error:
+        advice = "Ask the instructor for the link, then: `schedlab join LINK`"
+        raise SchedlabError(f"{BOARD} is ignored, since it is not a join link. {advice}") from error
 
 
-def plain_link(typed: str) -> str:
-    """Takes a link as people paste it, also with the command before it."""
-    link = re.sub(r"^(schedlab|python3? run\.py) join", "", typed.strip()).strip(" <>.\"'")
-    if not (found := _LINK.fullmatch(link if "://" in link else f"http://{link}")):
-        raise SchedlabError(f"{typed!r} is not a join link. One looks like http://HOST:8765/join/CODE")
-    return f"{found[1]}/join/{found[2].lower()}"
+def link_in_setting() -> str:
+    """Empty if the setting is wrong, which `why_not_on_a_board` tells."""
+    try:
+        return _read_setting()
+    except SchedlabError:
+        return ""
 
 
 def applying(home: Home, link: str, name: str) -> Membership:
-    """Return the membership to join with. A saved secret is reused only for the board that knows it."""
-    saved, login = saved_membership(home), os.environ.get("JUPYTERHUB_USER")
-    fresh = Membership(link, login or name or (saved and saved.name) or getpass.getuser(), secrets.token_urlsafe(32))
-    if not saved or saved.board != fresh.board:
+    """Return the membership to join with. A secret is sent only to the address that it was made for."""
+    saved = saved_membership(home)
+    name = hub_login() or name or (saved and saved.name) or getpass.getuser()
+    fresh = Membership(link, name, secrets.token_urlsafe(32), setting=link_in_setting())
+    if not saved:
         return fresh
-    return replace(fresh, secret=saved.secret, hand=saved.hand if saved.link == link else "")
+    return replace(
+        fresh,
+        secret=saved.secret if saved.board == fresh.board else fresh.secret,
+        earlier_secrets=saved.earlier_secrets,
+        setting=fresh.setting or saved.setting,
+        hand=saved.hand if is_same_room(saved.link, link, name) else "",
+    ).with_earlier_secret(saved.secret)
+
+
+def _follow_setting(home: Home) -> Membership | None:
+    """The setting counts until the learner leaves or joins another room, and again when it changes."""
+    link = link_in_setting()
+
+    def is_new_to(saved: Membership | None) -> bool:
+        return bool(link) and not (saved and link in (saved.link, saved.setting))
+
+    if is_new_to(saved_membership(home)):
+        home.create()
+        with _lock(home):
+            # Of two processes that get here at once, the second finds what the first has saved.
+            if is_new_to(saved := saved_membership(home)):
+                fresh = applying(home, link, "")
+                stays_away = bool(saved and saved.has_left and is_same_room(saved.link, link, saved.name))
+                replace(fresh, has_left=stays_away).save(home)
+    saved = saved_membership(home)
+    return saved if saved and not saved.has_left else None
+
+
+@cache
+def _warn_once(text: str) -> None:
+    """The agent and the panel ask every second."""
+    logging.getLogger(__name__).warning("No board is used: %s", text)
 
 
 def membership_of(home: Home) -> Membership | None:
-    """A hub's setting counts until the learner leaves, and again when it names another board."""
-    saved = saved_membership(home)
-    if (link := hub_link()) and (not saved or saved.link != link):
-        home.create()
-        with _lock(home):
-            # Of two processes that get here at once, the second reads the secret that the first has made.
-            (saved := applying(home, link, "")).save(home)
-    return saved if saved and not saved.has_left else None
+    """A lab works without a board, so a fault here is not raised. `why_not_on_a_board` tells it."""
+    try:
+        return _follow_setting(home)
+    except (SchedlabError, OSError) as error:
+        _warn_once(str(error))
+        return None
+
+
+def why_not_on_a_board(home: Home) -> str:
+    """What keeps the learner off a board that they may expect to be on, if anything."""
+    try:
+        if not _follow_setting(home):
+            _read_setting()
+    except (SchedlabError, OSError) as error:
+        return str(error)
+    return ""
 
 
 def require_membership(home: Home) -> Membership:
     if not (membership := membership_of(home)):
-        raise SchedlabError("You have not joined a board. Ask the instructor for its link, then: schedlab join LINK")
+        never = "You have not joined a board. Ask the instructor for its link, then: schedlab join LINK"
+        raise SchedlabError(why_not_on_a_board(home) or never)
     return membership

@@ -10,19 +10,21 @@ from ..home import Home
 from ..views.text import code
 from .board.messages import Status
 from .connection import Refused, Undelivered, Unreachable, enrol, send
-from .delivery import RETRY_MINUTES, deliver, is_owed, retry_from_now
+from .delivery import RETRY_MINUTES, deliver, is_owed, lacks_anything, retry_from_now
 from .hooks import launch_agent
+from .links import is_same_room, plain_link
 from .membership import (
     BOARD,
     Membership,
     applying,
-    hub_link,
+    hub_login,
+    link_in_setting,
     membership_of,
-    plain_link,
     require_membership,
     saved_membership,
     store,
     update,
+    why_not_on_a_board,
 )
 from .privacy import SHARED
 from .status import status_of
@@ -33,23 +35,53 @@ _RETRIES = f"schedlab keeps trying for {RETRY_MINUTES} minutes, and whenever a l
 def join(home: Home, typed: str, name: str) -> str:
     home.create()
     link, notes = plain_link(typed), []
-    if hub_link() not in ("", link):
-        link = hub_link()
-        notes.append(f"Here {BOARD} chooses the board, so its link was used in place of yours.")
-    before, membership = saved_membership(home), applying(home, link, name)
+    before = membership_of(home) or saved_membership(home)
+    membership = _enrol_at_first(home, _links_to_try(link), name)
+    store(home, membership)
     if name and name != membership.name:
         notes.append("On a hub, that is your login name, and --name does not change it.")
-    try:
-        enrol(membership)
-    except Unreachable as error:
-        raise SchedlabError(f"{error} Check the link, and that you are on its network.") from error
-    store(home, membership)
-    if before and before.board != membership.board and (before.hand or before.farewell):
+    if before and (before.hand or before.farewell) and _is_another_board(before, membership):
         notes += _lower_hand_on_former_board(home, before)
     if failure := _tell_board(home):
         notes.append(f"It has not confirmed your results. {_with_retry_note(failure)}")
     lines = [f"You are on the board as {membership.name}.", *notes, f"It gets {SHARED}.", "To end that: schedlab leave"]
     return "\n".join(lines)
+
+
+def _links_to_try(typed: str) -> list[str]:
+    """A hub may reach the room's board at another address than the learner's browser does."""
+    setting = link_in_setting()
+    if setting and setting != typed and is_same_room(setting, typed, hub_login()):
+        return [setting, typed]
+    return [typed]
+
+
+def _enrol_at_first(home: Home, links: list[str], name: str) -> Membership:
+    """At the first link that works. Raises the failure of the last."""
+    for link in links[:-1]:
+        try:
+            return _enrol_at(home, link, name)
+        except Undelivered as error:
+            logging.getLogger(__name__).warning("The link in %s does not work: %s", BOARD, error)
+    return _enrol_at(home, links[-1], name)
+
+
+def _enrol_at(home: Home, link: str, name: str) -> Membership:
+    membership = applying(home, link, name)
+    try:
+        enrol(membership)
+    except Unreachable as error:
+        # Only the answer may be lost. Without this secret, the next try would then be refused its own name.
+        if saved_membership(home):
+            update(home, lambda saved: saved.with_earlier_secret(membership.secret))
+        else:
+            store(home, replace(membership, has_left=True))
+        raise Unreachable(f"{error} Check the link, and that you are on its network.") from error
+    return membership
+
+
+def _is_another_board(before: Membership, now: Membership) -> bool:
+    return before.board != now.board and not is_same_room(before.link, now.link, now.name)
 
 
 def _lower_hand_on_former_board(home: Home, former: Membership) -> list[str]:
@@ -102,7 +134,11 @@ def leave(home: Home) -> str:
 def report_before_quitting(home: Home) -> str:
     """Returns a warning if the board lacks results, or else nothing. Quitting goes on whatever happens here."""
     try:
-        if not (membership := membership_of(home)) or not is_owed(home) or not (failure := _tell_board(home)):
+        if not (membership := membership_of(home)):
+            return why_not_on_a_board(home)
+        # The agent would report the stop too, but the laptop may be closed before that.
+        was_owed = is_owed(home)
+        if not lacks_anything(home) or not (failure := _tell_board(home)) or not was_owed:
             return ""
     except (SchedlabError, OSError) as error:
         logging.getLogger(__name__).warning("No last report to the board: %s", error)

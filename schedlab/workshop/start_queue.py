@@ -3,11 +3,10 @@
 import fcntl
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-
-from schedlab_clusters.errors import SchedlabError
+from typing import BinaryIO
 
 from ..progress_messages import say
 
@@ -16,14 +15,25 @@ _SETTING = "SCHEDLAB_START_QUEUE"
 _TIMEOUT_SECONDS = 900
 
 
+def _open_places(opened: ExitStack) -> Sequence[BinaryIO]:
+    """A queue that is set up wrongly has none, so nobody waits."""
+    if not (folder := os.environ.get(_SETTING, "").strip()):
+        return []
+    try:
+        if places := [opened.enter_context(path.open("rb")) for path in Path(folder).iterdir() if path.is_file()]:
+            return places
+        fault = "holds no files"
+    except OSError as error:
+        fault = f"cannot be read ({error.strerror})"
+    say(f"{_SETTING} is {folder}, which {fault}, so starts are not queued. It needs one file for each core.")
+    return []
+
+
 @contextmanager
 def turn_to_start() -> Iterator[None]:
     """Each file in the queue's folder is a place. A lock needs only the right to read, and ends with its process."""
-    folder = os.environ.get(_SETTING)
-    if folder and not any(Path(folder).glob("*")):
-        raise SchedlabError(f"{_SETTING} is {folder}, which holds no files. Put one there for each core, or unset it.")
     with ExitStack() as opened:
-        places = [opened.enter_context(path.open("rb")) for path in Path(folder).iterdir()] if folder else []
+        places = _open_places(opened)
 
         def take_one() -> bool:
             for place in places:

@@ -23,15 +23,24 @@ def status_of(home: Home, membership: Membership, work: Work | None = None, pict
 
 
 class Stopwatch:
-    """Times how long one check has been the first to fail."""
+    """Times how long one check has been the first to fail, and follows whether this try is still unsolved."""
 
     def __init__(self) -> None:
         self._on: object = None
         self._since = 0.0
+        self._staging: str | None = None
+        self._is_unsolved = False
 
-    def work(self, picture: Picture) -> Work | None:
+    def work(self, picture: Picture, staging: str = "") -> Work | None:
         if not (report := picture.report):
             return None
+        if staging != self._staging:
+            # Resumed work may have passed before anyone looked. A lab at its start has no points and no broken rule.
+            breaks_a_rule = any(result.is_guard and not result.passed for result in report.results)
+            self._staging, self._is_unsolved = staging, not report.score and not breaks_a_rule
+        # A pass can fall between two looks, when a node is failed straight after it.
+        if report.passed or not all(picture.workers.values()):
+            self._is_unsolved = False
         titles = missed_titles(report)
         if self._on != (on := (picture.lab, list(titles)[:1])):
             self._on, self._since = on, time.monotonic()
@@ -41,4 +50,5 @@ class Stopwatch:
             max_score=report.max_score,
             missed=titles,
             stuck_seconds=time.monotonic() - self._since,
+            is_unsolved=self._is_unsolved,
         )

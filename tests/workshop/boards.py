@@ -6,7 +6,9 @@ import hmac
 import io
 import re
 import secrets
+import sqlite3
 import subprocess
+from contextlib import closing
 from functools import cache
 from itertools import takewhile
 
@@ -36,6 +38,25 @@ class RunningBoard:
         self.kill()
         self.data = self.data.with_name(f"after-{self.data.name}")
         self.start()
+
+    def move_to_another_port(self):
+        """With the same room."""
+        former = self.url
+        while self.url == former:
+            self.kill()
+            self._port = 0
+            self.start()
+
+    def let_time_pass(self, seconds):
+        """As if every report had come that much earlier."""
+        with closing(sqlite3.connect(self.data)) as database, database:
+            database.execute("UPDATE learners SET heard = heard - ?", (seconds,))
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.kill()
 
     def kill(self):
         self.process.kill()

@@ -1,6 +1,9 @@
+import threading
+
 import pytest
 
 from .boards import RunningBoard
+from .wire import Wire
 
 
 @pytest.fixture
@@ -11,3 +14,11 @@ def board(tmp_path):
     # An agent would go on trying to reach this board.
     for membership in tmp_path.glob("*/board.json"):
         membership.unlink()
+
+
+@pytest.fixture
+def wire(board):
+    with Wire(board) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.shutdown()

@@ -13,9 +13,11 @@ import urllib3
 from clusters.tests.sim.rig import eventually, processes_in
 from schedlab.workshop.board.messages import FORMAT, MOST_BYTES, MOST_LABS
 from schedlab.workshop.board.rates import RateLimiter
+from schedlab.workshop.board.stored_statuses import converted_status
 from schedlab.workshop.membership import Membership, membership_of
 from schedlab.workshop.status import status_of
 
+from ..released.stored import FIRST
 from ..running import FIX, in_lab_shell, schedlab
 from .boards import goal_titles, status
 
@@ -136,8 +138,87 @@ def test_the_csv_says_what_the_page_says(board):
     ]
     zoe, ann = (words_of(row) for row in re.findall(r"<tr id=.*?</tr>", board.page(), re.DOTALL))
     assert "30/100 best 70" in zoe and sheet[0]["missing_now"] in zoe and " " in sheet[0]["missing_now"]
-    assert "0/100 repeating" in ann and "✓" not in ann
+    assert "0/100 passed before" in ann and "✓" not in ann
     assert [row["name"] for row in board.sheet()] == ["Ann", "Zoë"]
+
+
+def test_the_room_the_map_and_the_csv_agree_on_each_kind_of_learner(board):
+    passed = status(seconds=400)
+    passed["labs"]["selector-mismatch"] |= {"passed": True, "best_score": 100}
+    on_a_variant = passed | {"work": passed["work"] | {"is_unsolved": True}}
+    done = status(missed=[])
+    done["work"]["score"] = 100
+    long_ago = {
+        "stopped": (status() | {"work": None}, "others", "No lab is running", ("", "no lab")),
+        "dead": (status(seconds=400), "others", "Not heard from for 3 min", ("away", "away")),
+        "left": ({"has_left": True}, "others", "Has left", ("", "left")),
+    }
+    just_now = {
+        "working": (status(), "at-work", "0/100", ("working", "at work")),
+        "stuck": (status(seconds=400), "needing-help", "▲", ("stuck", "at work")),
+        "calling": (status(hand="up"), "needing-help", "Hand up", ("working", "at work")),
+        "experimenting": (passed, "at-work", "passed before", ("repeating", "at work")),
+        "variant": (on_a_variant, "needing-help", "passed before", ("stuck", "at work")),
+        "done": (done, "at-work", "✓ 100/100", ("done", "at work")),
+        "playing": ({"running": "playground"}, "at-work", "playground", ("", "at work")),
+    }
+    for learners, seconds in ((long_ago, 200), (just_now, 0)):
+        for name, (told, *_) in learners.items():
+            assert board.post(board.join(name)[1], json=told).status == 204
+        board.let_time_pass(seconds)
+
+    room, sheet = board.page(), {row["name"]: row for row in board.sheet()}
+    for number, (name, (_, group, words, columns)) in enumerate((long_ago | just_now).items(), 1):
+        rows = re.search(rf'<tbody id="{group}">.*?</tbody>', room, re.DOTALL)[0]
+        row = words_of(re.search(rf'<tr id="learner-{number}".*?</tr>', rows, re.DOTALL)[0])
+        map_ = words_of(board.page(f"learner/{number}").partition("<main")[2])
+        assert words in row and words in map_, name
+        assert (sheet[name]["now"], sheet[name]["presence"]) == columns
+        assert sheet[name]["needs_help"] == str(group == "needing-help")
+        assert ("▲" in row) == ("▲" in map_) == (sheet[name]["now"] == "stuck")
+        assert (
+            ("Labs: 1 of 1 passed" in map_)
+            == (sheet[name]["passed"] == "True")
+            == (name in ("done", "experimenting", "variant"))
+        )
+    assert "2 stuck 5 min" in words_of(room) and "4 miss this" in words_of(room)
+    assert sheet["playing"]["running"] == "playground"
+
+
+def test_a_map_never_passes_an_old_picture_off_as_the_present(board):
+    picture = converted_status((FIRST / "board/status.json").read_text(encoding="utf-8")).model_dump(mode="json")
+    _, secret = board.join("Ann")
+    board.post(secret, json=picture)
+    board.post(secret, json={"keeps_work": True})
+    assert 'id="map"' in board.page("learner/1") and "last picture" not in board.page("learner/1")
+    board.post(secret, json={})
+    assert "last picture" in board.page("learner/1")
+    board.post(secret, json={"running": "too-large-to-send"})
+    assert 'id="map"' not in board.page("learner/1")
+
+
+@pytest.mark.slow
+def test_a_stop_reaches_a_board_that_was_down_and_a_failed_node_after_a_pass_calls_nobody(own_home, board):
+    schedlab("join", board.link, "--name=Sam")
+    schedlab("start", "selector-mismatch")
+    in_lab_shell(FIX)
+    schedlab("check")
+    for node in ("node-01", "node-02"):
+        schedlab("fail-node", node)
+
+    def shown():
+        """`stuck_on` is filled while the time on a check counts."""
+        return [(row["now"], row["stuck_on"]) for row in board.sheet()]
+
+    eventually(lambda: shown() == [("repeating", "")])
+    schedlab("reset")
+    eventually(lambda: shown() == [("repeating", "serving")])
+    board.kill()
+    assert "not confirmed" not in schedlab("stop").stdout
+    board.start()
+    eventually(lambda: not processes_in(own_home.folder))
+    board.let_time_pass(600)
+    assert "No lab is running" in board.page() and "Not heard from" not in board.page()
 
 
 def test_the_most_missed_check_is_never_named_by_its_id(board):

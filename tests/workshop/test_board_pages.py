@@ -7,6 +7,7 @@ import pytest
 
 from schedlab.workshop.board.stored_statuses import converted_status
 
+from ..browser.legibility import assert_legible
 from ..conftest import NO_BACKGROUND_TRAFFIC
 from ..released.stored import FIRST
 from ..running import FIX, in_lab_shell, picture, schedlab
@@ -46,6 +47,7 @@ def in_each_look(tab, name):
         paper = tab.evaluate("getComputedStyle(document.documentElement).backgroundColor")
         assert (paper == "rgb(255, 255, 255)") == (theme == "light")
         picture(tab, f"{name}-{theme}-{width}")
+        assert_legible(tab.locator("body"))
         yield
 
 
@@ -64,7 +66,7 @@ def test_a_full_room_shows_who_needs_help_without_scrolling(board, window, expec
     for _ in in_each_look(tab, "board"):
         for cell in (helped.first.get_by_role("button"), helped.last.locator(".missing"), helped.last.locator(".lab")):
             expect(cell).to_be_in_viewport(ratio=0.99)
-    expect(tab.locator("#learner-40")).to_contain_text("repeating")
+    expect(tab.locator("#learner-40")).to_contain_text("passed before")
     expect(tab.locator("#learner-40 .count").last).to_have_text("80")
 
     own_lab = tab.get_by_text("our-own-lab-0")
@@ -89,6 +91,84 @@ def test_a_full_room_shows_who_needs_help_without_scrolling(board, window, expec
     tab.get_by_role("link", name="Learner 40").click()
     tab.get_by_text("Drills: 80 of 80 passed").click()
     assert "example-" not in tab.content()
+
+
+def test_long_and_similar_names_are_shown_whole_on_every_page(board, window, expect):
+    long = "Alexandria Maria Example-Montgomery de la Cruz y Fernández "
+    names = [f"{long}1", f"{long}2", "W" * 60, "example.learner.2027.a@students.example.test", "例" * 60, "Jo"]
+    stored = converted_status((FIRST / "board/status.json").read_text(encoding="utf-8")).model_dump(mode="json")
+    for number, name in enumerate(names):
+        told = status(seconds=400, hand="up" * (number % 2), picture=stored["picture"])
+        told["work"]["lab"] = f"drill-3-taints-affinity-storage-network-12345{number}"
+        board.post(board.join(name)[1], json=told)
+    board.change(3, "remove")
+    tab = opened(window, board.view)
+    tab.get_by_text("Removed learners").click()
+    for name in names:
+        expect(tab.get_by_role("link", name=name, exact=True)).to_be_visible()
+    look_at(tab, "long-names")
+    for number in (1, 3, 5):
+        tab.goto(f"{board.url}/room/learner/{number}")
+        tab.evaluate("document.querySelectorAll('details').forEach((fold) => { fold.open = true })")
+        look_at(tab, f"long-name-{number}")
+
+
+# The click comes from the page itself, so that a busy computer cannot make it a late one.
+CLICK_ONCE_REPLACED = """control => {
+    const {x, y, width, height} = control.getBoundingClientRect();
+    const purpose = (element) => element.href ?? element.form?.action;
+    const aimedAt = purpose(control);
+    window.clicked = new Promise((resolve) => new MutationObserver((changes, observer) => {
+        const there = document.elementFromPoint(x + width / 2, y + height / 2);
+        if (purpose(there) === aimedAt) return;
+        observer.disconnect();
+        there.click();
+        resolve(purpose(there));
+    }).observe(document.querySelector("main"), {subtree: true, childList: true, attributes: true}));
+}"""
+
+
+def test_a_second_click_or_a_redraw_never_hits_another_learner(board, window, expect):
+    secrets = [board.join(f"example-{number}")[1] for number in range(1, 9)]
+    for secret in secrets[:6]:
+        board.post(secret, json=status(hand="up"))
+    for number in (7, 8):
+        board.change(number, "remove")
+    tab, posted = opened(window, board.view), []
+    tab.on("request", lambda request: request.method == "POST" and posted.append(request.url.partition("learner/")[2]))
+    lower = tab.get_by_role("button", name="Lower").first
+
+    def hit_in_place_of(control, change):
+        expect(control).to_be_enabled()
+        control.evaluate(CLICK_ONCE_REPLACED)
+        change()
+        return tab.evaluate("clicked").partition("learner/")[2]
+
+    assert hit_in_place_of(lower, lower.click) == "2/lower-hand"
+    assert hit_in_place_of(lower, lambda: board.post(secrets[1], json=status())) == "3/lower-hand"
+    expect(tab.locator("#failed")).to_contain_text("the click did nothing")
+    assert hit_in_place_of(tab.get_by_role("link", name="example-3"), lambda: board.change(3, "lower-hand")) == "4"
+
+    # However slow a double click is, the system counts its clicks.
+    lower.click()
+    expect(tab.locator(".calling")).to_have_count(2)
+    expect(lower).to_be_enabled()
+    tab.mouse.down(click_count=2)
+    tab.mouse.up(click_count=2)
+
+    tab.get_by_text("Removed learners").dblclick()
+    restore = tab.get_by_role("button", name="Restore").first
+    assert hit_in_place_of(restore, restore.click) == "8/restore"
+
+    tab.get_by_role("link", name="Hide names").click()
+    expect(tab.get_by_role("link", name="Show names")).to_be_enabled()
+    tab.mouse.down(click_count=2)
+    tab.mouse.up(click_count=2)
+    tab.get_by_role("link", name="Learner 5").click()
+    tab.get_by_text("Remove from the board").click()
+    tab.get_by_role("button", name="Yes, remove").dblclick(delay=200)
+    expect(tab.get_by_role("button", name="Restore")).to_be_enabled()
+    assert posted == ["1/lower-hand", "4/lower-hand", "7/restore", "5/remove?hide-names"]
 
 
 def test_two_tabs_through_a_removal_a_restart_and_a_new_room(board, window, expect):
@@ -134,8 +214,10 @@ def test_two_tabs_through_a_removal_a_restart_and_a_new_room(board, window, expe
     for tab in (room, map_):
         expect(tab.locator("#other-room")).to_be_visible()
         expect(tab.locator("#lost")).to_be_hidden()
+    look_at(room, "board-other-room")
     map_.reload()
     expect(map_.get_by_text("A new room has a new link")).to_be_visible()
+    look_at(map_, "board-locked")
     map_.goto(board.view)
     expect(room.get_by_text("Nobody is on the board")).to_be_visible()
     expect(room.locator("#other-room")).to_be_hidden()
@@ -150,7 +232,7 @@ def test_from_the_bare_address_to_a_learners_live_map(own_home, board, page, win
     assert code not in tab.content() and not tab.evaluate("isSecureContext")
     for typed in ("mistyped", f" {code.upper()} "):
         expect(tab.get_by_text("does not know this code")).to_have_count(int(typed != "mistyped"))
-        picture(tab, "welcome")
+        look_at(tab, "welcome")
         tab.get_by_label("Code").fill(typed)
         tab.get_by_role("button", name="Continue").click()
 

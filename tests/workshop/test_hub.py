@@ -29,6 +29,7 @@ from schedlab.session.spec import seed_for
 
 from ..jupyter import Terminal
 from ..running import FIX, committed_copy, run
+from .test_plain_jupyter import NEWS_SETTINGS
 
 pytestmark = [pytest.mark.install, pytest.mark.timeout(1200)]
 LABS = ("selector-mismatch", "missing-toleration")
@@ -99,7 +100,7 @@ def free_port():
 def hub(installation, accounts, board):
     manual = (installation / "from_the_manual.py").read_text()
     config = f"{manual}c.PAMAuthenticator.allowed_groups = {{{accounts[0]!r}}}\n"
-    with running_hub(installation, config, {"SCHEDLAB_BOARD": board.link}) as url:
+    with running_hub(installation, config, {"SCHEDLAB_BOARD": f"{board.link}/"}) as url:
         yield url
 
 
@@ -148,7 +149,8 @@ class Learner:
         return Terminal(websocket.create_connection(f"ws{address[4:]}", 240, cookie=cookie, http_no_proxy=["*"]))
 
     def solve(self, lab):
-        assert self.ask("GET", "api/contents/start-here.ipynb").ok
+        assert all(self.ask("GET", f"api/contents/{name}.ipynb").ok for name in ("start-here", "drills/lab"))
+        assert self.ask("GET", NEWS_SETTINGS).json()["schema"]["properties"]["fetchNews"]["default"] == "false"
         assert self.ask("POST", "api/kernels", json={"name": "schedlab"}).ok
         self.shell = self.terminal()
         self.shell.run(f"schedlab start {lab}")
@@ -196,6 +198,10 @@ def test_two_learners_solve_labs_at_once_and_cannot_reach_each_other(installatio
     [server] = processes_of(bob.name, "kube-apiserver")
     assert server.exe().startswith(str(installation))
     ann.shell.run(f"test ! -w {server.exe()} && ! env | grep -q {board.link.rpartition('/')[2]}")
+
+    board.start_a_new_room()
+    bob.shell.run(f"! schedlab hand && schedlab join {board.link} && schedlab hand")
+    assert [(row["name"], row["hand_up"]) for row in board.sheet()] == [(bob.name, "True")]
 
     ann.web.get(f"{hub}/hub/logout")
     eventually(lambda: not processes_of(ann.name))

@@ -3,13 +3,10 @@
 import json
 import re
 import shutil
-import threading
 import time
 from dataclasses import replace
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-import urllib3
 
 from clusters.tests.model.scheduling.builders import node
 from clusters.tests.sim.rig import eventually, processes_in
@@ -24,47 +21,7 @@ from schedlab.workshop.reporting import join
 
 from ..running import named, schedlab
 from ..twin.clusters import replica, saved
-
-
-class Wire(ThreadingHTTPServer):
-    """Passes a learner's requests on to the board, and keeps their bodies."""
-
-    def __init__(self, board):
-        super().__init__(("127.0.0.1", 0), Forwarder)
-        self.board, self.bodies = board, []
-        self.link = board.link.replace(board.url, f"http://127.0.0.1:{self.server_port}")
-
-    def wait_for_status(self, is_wanted):
-        """One that is sent from now on."""
-        first = len(self.bodies)
-        return eventually(lambda: next(filter(is_wanted, map(json.loads, self.bodies[first:])), None))
-
-    def leaked(self):
-        stored = [path.read_bytes() for path in self.board.data.parent.glob("board.sqlite*")]
-        assert self.bodies and b"Sam" in b"".join(stored)
-        return set(re.findall(rb"\w*-own-name|twin-[0-9a-f]{8}", b" ".join(self.bodies + stored)))
-
-
-class Forwarder(BaseHTTPRequestHandler):
-    def do_POST(self):
-        body = self.rfile.read(int(self.headers["Content-Length"]))
-        self.server.bodies.append(body)
-        url = self.server.board.url + self.path
-        try:
-            status = urllib3.request("POST", url, body=body, headers=dict(self.headers), retries=False).status
-        except urllib3.exceptions.HTTPError as error:
-            self.log_error("%s", error)
-            status = 502
-        self.send_response(status)
-        self.end_headers()
-
-
-@pytest.fixture
-def wire(board):
-    with Wire(board) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield server
-        server.shutdown()
+from .boards import RunningBoard
 
 
 @pytest.fixture
@@ -128,8 +85,11 @@ def test_a_stored_farewell_is_sent_without_such_a_lab(own_home, board, wire, dum
     outcome = {"passed": True, "best_score": 100, "hints": 0, "saw_solution": False}
     farewell = json.dumps({"labs": {"outage-own-name": outcome, "roll-back": outcome}, "has_left": True})
     update(own_home, lambda old: replace(old, has_left=True, farewell=farewell, retry_until=int(time.time()) + 600))
-    # The board's own address is not the wire's, so to `join` it is another board.
-    schedlab(*(["agent"] if sender == "agent" else ["join", board.link, "--name=Sam 2"]))
+    if sender == "agent":
+        schedlab("agent")
+    else:
+        with RunningBoard(dump.parent / "second.sqlite") as second:
+            schedlab("join", second.link)
     assert [row["lab"] for row in board.sheet() if row["name"] == "Sam"] == ["roll-back"]
     assert not wire.leaked()
 

@@ -9,6 +9,8 @@ import psutil
 
 from schedlab_clusters.errors import SchedlabError
 
+from ..links import url_of_socket
+
 # Interfaces to containers, virtual machines and VPNs. The room is seldom behind one of them.
 _VIRTUAL = re.compile(r"docker|br-|bridge|veth|virbr|vmnet|vbox|cni|podman|lx[cd]|u?tun|tap|wg|tailscale|zt|ppp")
 
@@ -30,7 +32,7 @@ def urls_of(listener: socket.socket) -> list[str]:
     hosts = [host]
     if ip_address(host).is_unspecified:
         hosts = _network_addresses(listener.family) or ["::1" if listener.family == socket.AF_INET6 else "127.0.0.1"]
-    return [f"http://[{each}]:{port}" if ":" in each else f"http://{each}:{port}" for each in hosts]
+    return [url_of_socket(each, port) for each in hosts]
 
 
 def is_loopback(url: str) -> bool:

@@ -1,6 +1,10 @@
 // Keeps the page current, and posts its forms. The server draws everything, so no learner's text is handled here.
 const ask = (url, options) => fetch(url, {signal: AbortSignal.timeout(10000), ...options});
 
+const KEPT_ATTRIBUTES = ["open", "aria-disabled"];
+// Longer than a double click, and than it takes to see that a row has moved.
+const SETTLING_MILLISECONDS = 900;
+
 // Changes only what differs, so that open lists, the focus, a selection and a click that has begun all survive.
 function patch(shown, fresh) {
   if (shown.nodeType !== Node.ELEMENT_NODE) {
@@ -8,7 +12,7 @@ function patch(shown, fresh) {
     return;
   }
   for (const name of new Set([...shown.getAttributeNames(), ...fresh.getAttributeNames()])) {
-    if (name === "open" || shown.getAttribute(name) === fresh.getAttribute(name)) continue;
+    if (KEPT_ATTRIBUTES.includes(name) || shown.getAttribute(name) === fresh.getAttribute(name)) continue;
     if (fresh.hasAttribute(name)) shown.setAttribute(name, fresh.getAttribute(name));
     else shown.removeAttribute(name);
   }
@@ -23,6 +27,51 @@ function patch(shown, fresh) {
     if (shown.childNodes[index] !== kept) shown.insertBefore(kept, shown.childNodes[index] ?? null);
   });
 }
+
+const controls = () => [...document.querySelectorAll("main a, main button")];
+// What a control does, and to whom. Its element may be used for another after a redraw.
+const purposeOf = (control) => control.href ?? control.form?.action;
+const settlingTimers = new WeakMap();
+
+function disableUntilSettled(control) {
+  control.setAttribute("aria-disabled", "true");
+  clearTimeout(settlingTimers.get(control));
+  settlingTimers.set(control, setTimeout(() => control.removeAttribute("aria-disabled"), SETTLING_MILLISECONDS));
+}
+
+function hasStayed(before, now) {
+  const [x, y] = [now.left + now.width / 2, now.top + now.height / 2];
+  return before && before.left <= x && x <= before.right && before.top <= y && y <= before.bottom;
+}
+
+// A click on a control that has only just arrived was aimed at whatever was there before.
+function redraw(fresh) {
+  const places = new Map(controls().map((control) => [purposeOf(control), control.getBoundingClientRect()]));
+  patch(document.querySelector("main"), fresh);
+  const arrived = controls().filter((each) => !hasStayed(places.get(purposeOf(each)), each.getBoundingClientRect()));
+  arrived.forEach(disableUntilSettled);
+}
+
+function showFailure(text) {
+  const notice = document.querySelector("#failed");
+  notice.querySelector("span").textContent = text;
+  notice.hidden = !text;
+}
+
+document.addEventListener("click", (event) => {
+  const control = event.target.closest("main :is(a, button, summary)");
+  if (!control) return;
+  const isRepeated = event.detail > 1;
+  if (isRepeated || control.hasAttribute("aria-disabled")) {
+    event.preventDefault();
+    if (!isRepeated) showFailure("The page changed just before your click, so the click did nothing.");
+  } else if (control.href) {
+    sessionStorage.setItem("followed-link", Date.now());
+  }
+});
+
+// The second of two quick clicks on a link lands on the next page.
+if (Date.now() - sessionStorage.getItem("followed-link") < SETTLING_MILLISECONDS) controls().forEach(disableUntilSettled);
 
 function showTrouble(id) {
   for (const notice of document.querySelectorAll(".trouble")) notice.hidden = notice.id !== id;
@@ -46,7 +95,7 @@ async function refresh() {
     console.warn("The board does not answer:", error);
   }
   if (turn !== newest) return;
-  if (fresh) patch(document.querySelector("main"), fresh);
+  if (fresh) redraw(fresh);
   showTrouble(trouble);
 }
 
@@ -60,15 +109,11 @@ document.addEventListener("submit", async (event) => {
   } catch (error) {
     console.warn("The board does not answer:", error);
   }
-  const notice = document.querySelector("#failed");
-  notice.querySelector("span").textContent = failure;
-  notice.hidden = !failure;
+  showFailure(failure);
   await refresh();
 });
 
-document.querySelector("#failed button").addEventListener("click", () => {
-  document.querySelector("#failed").hidden = true;
-});
+document.querySelector("#failed button").addEventListener("click", () => showFailure(""));
 
 async function follow() {
   try {

@@ -30,7 +30,7 @@ CREATE TABLE learners (
     hand_raised REAL
 );
 """
-# A file of the second release is in format 1, and has these tables already.
+# A file of the second release is in format 1, and has all but the last of these tables already.
 _TO_FORMAT_2 = """
 BEGIN;
 PRAGMA user_version = 2;
@@ -41,6 +41,7 @@ CREATE TABLE IF NOT EXISTS moves (
     earlier_labs TEXT NOT NULL DEFAULT '{}'
 );
 CREATE TABLE IF NOT EXISTS fixed_names (secret_hash TEXT PRIMARY KEY, name TEXT NOT NULL);
+CREATE TABLE former_computers (secret_hash TEXT PRIMARY KEY, number INTEGER NOT NULL);
 """
 
 

@@ -12,6 +12,7 @@ from .rows import Row
 _COLUMNS = (
     *("name", "lab", "passed", "best_score_self_reported", "hints", "saw_solution", "stuck_on", "last_heard"),
     *("now", "score_now_self_reported", "missing_now"),
+    *("needs_help", "hand_up", "presence", "running"),
 )
 
 
@@ -20,11 +21,21 @@ def as_csv(rows: Sequence[Row]) -> bytes:
     sheet = csv.DictWriter(text, _COLUMNS)
     sheet.writeheader()
     for row in rows:
-        heard = datetime.fromtimestamp(row.heard, UTC).isoformat(timespec="seconds")
         for cells in [_cells(row, lab) for lab in row.labs] or [{}]:
-            sheet.writerow({"name": as_text(row.name), "last_heard": heard, **cells})
+            sheet.writerow(_cells_of_learner(row) | cells)
     # Excel needs the byte order mark to read accents.
     return text.getvalue().encode("utf-8-sig")
+
+
+def _cells_of_learner(row: Row) -> dict[str, object]:
+    return {
+        "name": as_text(row.name),
+        "last_heard": datetime.fromtimestamp(row.heard, UTC).isoformat(timespec="seconds"),
+        "needs_help": row.needs_help,
+        "hand_up": row.has_hand_up,
+        "presence": row.presence,
+        "running": as_text(row.running),
+    }
 
 
 def _cells(row: Row, lab: str) -> dict[str, object]:
@@ -38,6 +49,6 @@ def _cells(row: Row, lab: str) -> dict[str, object]:
     }
     if work and work.lab == lab:
         cells |= {"now": row.state, "score_now_self_reported": work.score, "missing_now": as_text(row.missing)}
-        if work.missed and not outcome.passed:
+        if work.missed and not row.is_experimenting:
             cells["stuck_on"] = as_text(work.stuck_on)
     return cells

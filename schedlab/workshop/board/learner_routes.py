@@ -1,8 +1,6 @@
 """The routes that learners use. They can only write, each under a secret of their own."""
 
 import asyncio
-import hashlib
-import hmac
 import re
 import shlex
 from typing import TypeVar
@@ -12,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from schedlab_clusters.errors import SchedlabError
 
+from ..links import personal_code, url_of_socket
 from ..privacy import SHARED
 from .answers import is_same, page
 from .messages import HAND_HEADER, MOST_BYTES, Joining, Status
@@ -85,16 +84,21 @@ class LearnerRoutes:
         joining, token = await _read(request, Joining), self._store.join_token
         offered = request.match_info["token"].lower()
         # A hub gives each user a link that is good for their own name alone.
-        is_personal = is_same(offered, hmac.new(token.encode(), joining.name.encode(), hashlib.sha256).hexdigest())
+        is_personal = is_same(offered, personal_code(token, joining.name))
         if not is_personal and not is_same(offered, token):
             raise web.HTTPForbidden(text="The board does not know this link. Check its last part, letter by letter.")
         try:
-            self._store.join(joining, is_name_proved=is_personal)
+            self._store.join(joining, self._own_addresses(request), is_name_proved=is_personal)
         except Removed as error:
             raise web.HTTPGone(text=str(error)) from None
         except SchedlabError as error:
             raise web.HTTPConflict(text=str(error)) from None
         return web.Response(status=204)
+
+    def _own_addresses(self, request: web.Request) -> list[str]:
+        """Never the Host header, which is the sender's to choose."""
+        reached_at = request.get_extra_info("sockname")
+        return list(filter(None, [self._public_url, reached_at and url_of_socket(*reached_at[:2])]))
 
     def _sender(self, request: web.Request) -> int:
         number = self._store.number_of(request.headers.get("Authorization", "").removeprefix("Bearer "))

@@ -51,6 +51,9 @@ class Joining(Message):
     secret: Annotated[str, Field(min_length=32, max_length=100, pattern=r"^[\w-]+$")]
     # The learner did not type `join`, so this must not undo a removal or a move.
     is_automatic: bool = False
+    is_login: bool = False  # the name is a hub's login, so the learner cannot choose another
+    # Of the secrets that the computer has used at other addresses.
+    proofs: Annotated[list[Word], Field(max_length=100)] = []
 
 
 class Outcome(BaseModel):
@@ -71,6 +74,8 @@ class Work(BaseModel):
     missed: Annotated[dict[Word, Title], Field(max_length=_MOST_CHECKS)]
     # A length of time, since the two clocks may differ.
     stuck_seconds: Annotated[float, Field(ge=0, le=A_YEAR)]
+    # This try was followed from its start and has not passed, whatever an earlier try did.
+    is_unsolved: bool = False
 
     @property
     def stuck_on(self) -> str:

@@ -44,7 +44,7 @@ def overview(rows: Sequence[Row], course: Sequence[str]) -> Overview:
     stuck = sorted(
         (row for row in rows if row.is_stuck and not row.has_hand_up), key=lambda row: -(row.missing_seconds or 0)
     )
-    rest = [row for row in rows if not row.has_hand_up and not row.is_stuck]
+    rest = [row for row in rows if not row.needs_help]
     labs = sorted(_tallies(rows, course), key=lambda lab: -lab.running)
     return Overview(
         needing_help=calling + stuck,
@@ -75,7 +75,7 @@ def _most_missed(rows: Sequence[Row]) -> MostMissed | None:
     missed: Counter[tuple[str, str]] = Counter()
     # A variant words a check with its own names.
     titles: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for work in (row.work for row in rows if row.work and row.is_at_work):
+    for work in (row.work for row in rows if row.work and row.is_at_work and not row.is_experimenting):
         for check, title in work.missed.items():
             missed[work.lab, check] += 1
             if title:

@@ -34,12 +34,18 @@ class Row:
 
     @property
     def is_away(self) -> bool:
-        return self.silent_seconds > AWAY_SECONDS
+        """A computer reports only while a lab runs, so its silence after a stop means nothing."""
+        return bool(self.running) and self.silent_seconds > AWAY_SECONDS
 
     @property
     def is_repeating(self) -> bool:
-        """They have passed this lab before, and are on a variant of it or have reset it."""
+        """They have passed this lab before, and now experiment with it, or try it again."""
         return bool(self.work and self.work.missed and self.labs[self.work.lab].passed)
+
+    @property
+    def is_experimenting(self) -> bool:
+        """Notebooks tell a learner who has passed to break the lab again, to see what happens."""
+        return bool(self.work and self.is_repeating and not self.work.is_unsolved)
 
     @property
     def missing(self) -> str:
@@ -47,7 +53,7 @@ class Row:
 
     @property
     def missing_seconds(self) -> float | None:
-        if self.is_away or not self.work or not self.work.missed:
+        if self.is_away or not self.work or not self.work.missed or self.is_experimenting:
             return None
         return self.work.stuck_seconds + self.silent_seconds
 
@@ -60,8 +66,20 @@ class Row:
         return self.hand_seconds is not None
 
     @property
+    def needs_help(self) -> bool:
+        return self.has_hand_up or self.is_stuck
+
+    @property
+    def presence(self) -> str:
+        if self.has_left:
+            return "left"
+        if not self.running:
+            return "no lab"
+        return "away" if self.is_away else "at work"
+
+    @property
     def is_at_work(self) -> bool:
-        return bool(self.running) and not self.is_away
+        return self.presence == "at work"
 
     @property
     def state(self) -> str:
@@ -72,9 +90,9 @@ class Row:
             return "away"
         if not self.work.missed:
             return "done"
-        if self.is_repeating:
-            return "repeating"
-        return "stuck" if self.is_stuck else "working"
+        if self.is_stuck:
+            return "stuck"
+        return "repeating" if self.is_repeating else "working"
 
     @property
     def labs_passed(self) -> int:
@@ -88,9 +106,10 @@ class Row:
 def row_of(learner: Learner, now: float, *, hidden: bool) -> Row:
     labs, work = dict(learner.labs), learner.status.work
     if work:
-        # The score of the moment is reported before it is recorded as the best.
+        # The result of the moment is reported before it is recorded.
         outcome = labs.get(work.lab) or Outcome(passed=False, best_score=0, hints=0, saw_solution=False)
-        labs[work.lab] = outcome.model_copy(update={"best_score": max(outcome.best_score, work.score)})
+        best = {"best_score": max(outcome.best_score, work.score), "passed": outcome.passed or not work.missed}
+        labs[work.lab] = outcome.model_copy(update=best)
     return Row(
         number=learner.number,
         name=f"Learner {learner.number}" if hidden else learner.name,

@@ -1,10 +1,9 @@
 """The learners of a room: joining, reporting, moving to another computer and being removed."""
 
-import hashlib
 import sqlite3
 import time
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,11 +15,14 @@ from schedlab_clusters.errors import SchedlabError
 from ...views.picture import Picture
 from .database import open_database
 from .messages import A_YEAR, Joining, Outcome, Status
+from .proofs import hashed, proofs
 
 MOST_LEARNERS = 1000
 MOVE_MINUTES = 10
 # A learner's computer reports at least every 30 s while a lab runs.
 AWAY_SECONDS = 90
+# The tables that hold a computer's secret. If a computer has had several, the first table's counts.
+_COMPUTERS = ("learners", "removed", "former_computers")
 _LABS = TypeAdapter(dict[str, Outcome])
 
 
@@ -39,8 +41,16 @@ class Learner:
     may_move_until: float
 
 
-def _hashed(secret: str) -> str:
-    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+def _folded(name: str) -> str:
+    return "".join(filter(str.isprintable, unicodedata.normalize("NFKC", name).casefold()))
+
+
+def _name_is_taken(joining: Joining) -> SchedlabError:
+    otherwise = "tell the instructor, who can remove them" if joining.is_login else "choose another --name"
+    return SchedlabError(
+        f"Someone has joined as {joining.name}. If that is you on another computer, ask the instructor to allow a "
+        f"move, and join again. If not, {otherwise}."
+    )
 
 
 def _merged(earlier: Mapping[str, Outcome], later: Mapping[str, Outcome]) -> dict[str, Outcome]:
@@ -70,35 +80,58 @@ class Store:
         return found[0] if found else None
 
     def number_of(self, secret: str) -> int | None:
-        return self._number("learners", "secret_hash", _hashed(secret))
+        return self._number("learners", "secret_hash", hashed(secret))
 
-    def join(self, joining: Joining, *, is_name_proved: bool) -> None:
+    def join(self, joining: Joining, own_addresses: Sequence[str], *, is_name_proved: bool) -> None:
+        """A refusal changes nothing, since the computer then goes on with the secret that it had."""
+        with self._all_or_nothing():
+            self._renew_secret(joining, own_addresses)
+            self._admit(joining, is_name_proved=is_name_proved)
+
+    def _renew_secret(self, joining: Joining, own_addresses: Sequence[str]) -> None:
+        """A computer that proves an earlier secret is known by its new one from now on."""
+        secret, offered = hashed(joining.secret), set(joining.proofs)
+        known = [row[0] for table in _COMPUTERS for row in self._db.execute(f"SELECT secret_hash FROM {table}")]
+        if not offered or secret in known:
+            return
+        if earlier := next((each for each in known if offered & proofs(each, own_addresses, joining.secret)), None):
+            for table in (*_COMPUTERS, "fixed_names"):
+                self._db.execute(f"UPDATE {table} SET secret_hash = ? WHERE secret_hash = ?", (secret, earlier))
+
+    def _admit(self, joining: Joining, *, is_name_proved: bool) -> None:
         """Joining again with the same secret changes at most the name. A name that a hub vouches for stays."""
-        secret = _hashed(joining.secret)
-        folded = "".join(filter(str.isprintable, unicodedata.normalize("NFKC", joining.name).casefold()))
-        own, removed = (self._number(table, "secret_hash", secret) for table in ("learners", "removed"))
+        secret, folded = hashed(joining.secret), _folded(joining.name)
+        own, removed, moved_from = (self._number(table, "secret_hash", secret) for table in _COMPUTERS)
         if removed and joining.is_automatic:
             raise Removed("The instructor has removed you from the board.")
+        if moved_from and joining.is_automatic:
+            raise SchedlabError("Your record has moved to another computer.")
         fixed = self._db.execute("SELECT name FROM fixed_names WHERE secret_hash = ?", (secret,)).fetchone()
         if fixed and fixed[0] != joining.name and not is_name_proved:
             raise SchedlabError(f"On a hub, your name on the board is your login name, {fixed[0]}.")
         holder = self.learner(self._number("learners", "folded_name", folded) or 0)
-        with self._all_or_nothing():
-            if holder and holder.number != own:
-                if time.time() > holder.may_move_until or (joining.is_automatic and not is_name_proved):
-                    raise SchedlabError(
-                        f"Someone has joined as {joining.name}. If that is you on another computer, ask the instructor "
-                        "to allow a move, and join again. If not, choose another --name."
-                    )
-                self._move(holder, secret, own or removed)
-            elif own:
-                self._db.execute(
-                    "UPDATE learners SET name = ?, folded_name = ? WHERE number = ?", (joining.name, folded, own)
-                )
-            else:
-                self._add(joining.name, folded, secret, removed)
-            if is_name_proved:
-                self._db.execute("INSERT OR REPLACE INTO fixed_names VALUES (?, ?)", (secret, joining.name))
+        if not holder and not removed:
+            holder = self._removed_during_a_move(folded, moved_from)
+        if holder and holder.number != own:
+            if time.time() > holder.may_move_until or (joining.is_automatic and not is_name_proved):
+                raise _name_is_taken(joining)
+            self._move(holder, secret, own or removed)
+        elif own:
+            self._db.execute(
+                "UPDATE learners SET name = ?, folded_name = ? WHERE number = ?", (joining.name, folded, own)
+            )
+        else:
+            self._add(joining.name, folded, secret, removed)
+        self._db.execute("DELETE FROM former_computers WHERE secret_hash = ?", (secret,))
+        if is_name_proved:
+            self._db.execute("INSERT OR REPLACE INTO fixed_names VALUES (?, ?)", (secret, joining.name))
+
+    def _removed_during_a_move(self, folded: str, moved_from: int | None) -> Learner | None:
+        """A removal frees a name, but not for a computer of the learner's move: Restore would then fail."""
+        for learner in self._select(True, "WHERE folded_name = ?", folded):
+            if learner.number == moved_from or time.time() <= learner.may_move_until:
+                return learner
+        return None
 
     def _add(self, name: str, folded: str, secret: str, removed: int | None) -> None:
         if self._db.execute("SELECT count(*) FROM learners").fetchone()[0] >= MOST_LEARNERS:
@@ -108,11 +141,17 @@ class Store:
             (name, folded, secret, time.time()),
         ).lastrowid
         # Their computer sends its own results again, but not those of one that they have moved from.
-        self._db.execute("UPDATE moves SET number = ? WHERE number = ?", (number, removed))
+        for table in ("moves", "former_computers"):
+            self._db.execute(f"UPDATE {table} SET number = ? WHERE number = ?", (number, removed))
         self._db.execute("DELETE FROM removed WHERE number = ?", (removed,))
 
     def _move(self, holder: Learner, secret: str, stand_in: int | None) -> None:
         """`stand_in` is the row that the new computer already has, as under a second name."""
+        self._transfer(holder.number, "removed", "learners")
+        self._db.execute(
+            "INSERT OR REPLACE INTO former_computers SELECT secret_hash, number FROM learners WHERE number = ?",
+            (holder.number,),
+        )
         labs = holder.labs
         if stand_in:
             if other := self.learner(stand_in) or self.learner(stand_in, is_removed=True):
@@ -136,6 +175,8 @@ class Store:
             if work := before.status.work:
                 work = work.model_copy(update={"stuck_seconds": min(work.stuck_seconds + max(silence, 0), A_YEAR)})
             status = status.model_copy(update={"work": work, "running": before.status.running})
+        # A picture is left out when it is too large. The one before it would show another moment, or another lab.
+        renews_map = status.picture or (status.running and not status.keeps_work)
         self._db.execute(
             "UPDATE learners SET status = :status, map = coalesce(:map, map), heard = :now, last_hand = :hand, "
             "hand_raised = CASE :hand WHEN '' THEN NULL WHEN last_hand THEN hand_raised "
@@ -143,7 +184,7 @@ class Store:
             {
                 "number": number,
                 "status": status.as_stored(),
-                "map": status.model_dump_json(include={"picture"}) if status.picture else None,
+                "map": status.model_dump_json(include={"picture"}) if renews_map else None,
                 "hand": status.hand,
                 "now": now,
             },
@@ -162,21 +203,22 @@ class Store:
         )
 
     def remove(self, number: int) -> None:
-        self._transfer(number, "learners", "removed")
+        with self._all_or_nothing():
+            self._transfer(number, "learners", "removed")
 
     def restore(self, number: int) -> None:
         try:
-            self._transfer(number, "removed", "learners")
+            with self._all_or_nothing():
+                self._transfer(number, "removed", "learners")
         except sqlite3.IntegrityError:
             raise SchedlabError("Another learner has that name now. Remove that one first.") from None
 
     def _transfer(self, number: int, source: str, target: str) -> None:
-        with self._all_or_nothing():
-            self._db.execute(f"INSERT INTO {target} SELECT * FROM {source} WHERE number = ?", (number,))
-            self._db.execute(f"DELETE FROM {source} WHERE number = ?", (number,))
+        self._db.execute(f"INSERT INTO {target} SELECT * FROM {source} WHERE number = ?", (number,))
+        self._db.execute(f"DELETE FROM {source} WHERE number = ?", (number,))
 
     def erase(self, number: int) -> None:
-        """Only a learner who has been removed."""
+        """Only a learner who has been removed. A computer that they have moved from still cannot join by itself."""
         with self._all_or_nothing():
             for table, key in (("moves", "number"), ("fixed_names", "secret_hash"), ("removed", "number")):
                 self._db.execute(
