@@ -13,7 +13,9 @@ from clusters.tests.sim.rig import eventually
 from schedlab import SchedlabError
 from schedlab.runner.journal import read_journal
 from schedlab.scenario.catalog import find_lab
+from schedlab.session.stopping import stop
 from schedlab.session_factory import lab_session, playground_session
+from schedlab.views.timeline import take_timeline
 from schedlab_clusters.client.blocking import Api
 from schedlab_clusters.journal.admitted import admission_digest
 from schedlab_clusters.journal.private_keys import LEFT_OUT, with_stand_in_keys
@@ -139,6 +141,18 @@ def test_every_kind_comes_back_in_a_playground(home):
     assert stat.S_IMODE(session.work_dir.journal.stat().st_mode) == 0o600
 
 
+@pytest.mark.slow
+def test_work_that_broke_the_controllers_still_resumes(own_home):
+    session = started(own_home, LAB)
+    in_lab_shell("""
+        kubectl delete clusterrolebindings system:simulated-controller-manager system:kube-controller-manager
+        kubectl create configmap later
+    """)
+    stop(own_home)
+    assert "fresh cluster. Only a reset" in session.start()
+    assert_left({"configmap later": ("{.metadata.name}", "later")})
+
+
 def test_a_copy_beside_a_notebook_has_no_secret_and_takes_none_from_the_home(home, tmp_path):
     session, copy = lab_session(home, LAB, 0, "sim"), tmp_path / f"{LAB}.journal.json"
     session.start(tmp_path)
@@ -152,6 +166,9 @@ def test_a_copy_beside_a_notebook_has_no_secret_and_takes_none_from_the_home(hom
         cwd=tmp_path,
     )
     assert "It will get 100" in schedlab("submit", "-o", tmp_path / "handed-in.json").stdout
+    in_lab_shell("""kubectl patch secret login -p '{"stringData": {"password": "hunter2", "again": "hunter2"}}'""")
+    in_lab_shell("""kubectl patch secret login -p '{"stringData": {"third": "hunter2"}}'""")
+    assert "third" in (shown := str(take_timeline(session).marks)) and "aHVudGVyMg" not in shown
     identity = read_journal(session.work_dir.journal).home
     for path in (copy, tmp_path / "handed-in.json"):
         assert not any(each in path.read_text() for each in ("hunter2", "aHVudGVyMg", key.split("\n")[1], identity))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from schedlab_clusters.journal.commands import Journaling
+from schedlab_clusters.journal.sharing import shared_step
 from schedlab_clusters.journal.steps import Step, Write
 from schedlab_clusters.kube.objects import labels_of, namespace_of, uid_of
 from schedlab_clusters.kube.selectors import selects
@@ -74,6 +75,8 @@ def timeline_of(baseline: Snapshot, snapshot: Snapshot, steps: list[Step]) -> Ti
 
 
 def _described(step: Step) -> str:
+    # A notebook keeps what it shows, and may be handed in.
+    step = shared_step(step)
     if not isinstance(step, Write) or step.do != "change":
         return step.summary
     fields = (f"{' '.join(path[-2:])}: {value}" for path, value in _leaves(step.content) if _COPY not in path)

@@ -36,7 +36,7 @@ class Replay:
         """cluster.py explains the last two arguments."""
         self._runtime, self.steps, self._is_trusted = runtime, steps, is_trusted
         self._deadline = time.monotonic() + patience * (_REPLAY_SECONDS + _SECONDS_FOR_EACH_STEP * len(steps))
-        self._waiter = Waiter(runtime, patience, self._require_bounds, self._ask_parts_to_help)
+        self._waiter = Waiter(runtime, patience, self._require_bounds, self._ask_parts_to_help, is_trusted=is_trusted)
         self._writes = Writes(runtime, self._waiter)
         self._pod_steps = PodSteps(runtime, self._waiter)
         self.names = runtime.pod_names

@@ -10,7 +10,7 @@ import logging
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 
-from ...errors import ApiError
+from ...errors import SchedlabError
 from ...kube.objects import dig, name_of, uid_of
 from ...parts.base import Runtime
 from ...parts.kubelet.part import Kubelets
@@ -24,6 +24,8 @@ _IDLE_ROUNDS = 20
 _FULL_WAITS = 5
 _SHORT_ROUNDS = 3
 _BUSY_ROUNDS = 400
+_ANSWER_SECONDS = 60
+_TRUSTED_ANSWER_SECONDS = 20
 _REPLICA_SETS = "/apis/apps/v1/namespaces/kube-system/replicasets"
 _PROBE_LABELS = {"sim.schedlab.test/probe": "replay"}
 _PROBE = {
@@ -36,11 +38,6 @@ _PROBE = {
 }
 
 
-def _is_the_learners_refusal(error: ApiError) -> bool:
-    """By a webhook, an admission policy or a quota of theirs."""
-    return any(words in str(error) for words in ("webhook", "AdmissionPolicy", "quota"))
-
-
 class Waiter:
     def __init__(
         self,
@@ -48,10 +45,12 @@ class Waiter:
         patience: int,
         require_bounds: Callable[[], None],
         when_idle: Callable[[], Awaitable[None]],
+        *,
+        is_trusted: bool,
     ) -> None:
         self._runtime, self._api, self._informer = runtime, runtime.api, runtime.informer
         self._patience, self._require_bounds, self._fruitless = patience, require_bounds, 0
-        self._when_idle = when_idle
+        self._when_idle, self._is_trusted, self._can_probe = when_idle, is_trusted, True
 
     @property
     def idle_rounds(self) -> int:
@@ -64,22 +63,29 @@ class Waiter:
         return controllers_at_work(self._runtime.cached_snapshot())
 
     async def probe(self) -> None:
-        if not self._runtime.part(Kubelets).static_pods.controllers_run:
+        if not self._can_probe or not self._runtime.part(Kubelets).static_pods.controllers_run:
             return
         try:
-            made = await self._api.request("POST", _REPLICA_SETS, _PROBE)
-        except ApiError as error:
-            if not _is_the_learners_refusal(error):
+            await self._ask_controller_manager()
+        except SchedlabError as error:
+            if not self._is_trusted:
                 raise
-            logging.info("The rounds go by the clock: %s", error)
-            return
+            # The user's own steps can break it, as by a webhook or by taking its rights. Their work still resumes.
+            logging.warning("The rounds of this replay go by the clock from here on: %s", error)
+            self._can_probe = False
+
+    async def _ask_controller_manager(self) -> None:
+        made = await self._api.request("POST", _REPLICA_SETS, _PROBE)
 
         def is_answered() -> bool:
             found = self._informer.of_kind("ReplicaSet")
             return any(uid_of(each) == uid_of(made) and dig(each, "status", "observedGeneration") for each in found)
 
-        await self._informer.until(is_answered, "the controller manager to answer")
-        await self._api.request("DELETE", f"{_REPLICA_SETS}/{name_of(made)}")
+        try:
+            seconds = _TRUSTED_ANSWER_SECONDS if self._is_trusted else _ANSWER_SECONDS
+            await self._informer.until(is_answered, "the controller manager to answer", seconds)
+        finally:
+            await self._api.request("DELETE", f"{_REPLICA_SETS}/{name_of(made)}")
 
     async def rounds(self) -> AsyncIterator[int]:
         """Yields whenever it is worth looking again, with the number of rounds so far."""
