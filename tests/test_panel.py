@@ -20,7 +20,7 @@ from schedlab.session_factory import lab_session, latest_session
 from schedlab.views.timeline import timeline_of
 from schedlab_clusters.parts.kubelet.share import ReadinessChange
 
-from .jupyter import PLAIN_JUPYTER_LAB, jupyter_server
+from .jupyter import PLAIN_JUPYTER_LAB, jupyter_server, run_cells
 from .running import FIX, in_lab_shell, schedlab
 
 LAB = "selector-mismatch"
@@ -88,7 +88,7 @@ def test_a_click_acts_once_and_only_on_the_lab_that_was_drawn(home):
     assert "machine is called &#39;&lt;b&gt;" in viewer.click("fail-node", "<b>")["answer"]
 
 
-def test_undo_is_offered_to_every_panel_until_it_is_used(home):
+def test_undo_is_offered_to_every_panel_until_it_is_used_and_shows_the_hints_again(home):
     session, viewer = start(home), Viewer(home)
     assert "Undo" not in viewer.click("reset")["toolbar"]
     viewer.click("hint", "1")
@@ -99,7 +99,7 @@ def test_undo_is_offered_to_every_panel_until_it_is_used(home):
     assert "Undo the reset" in other.look()["toolbar"]
     assert "is undone" in other.click("reset", "undo")["answer"]
     for each in (viewer, other):
-        assert "Undo" not in each.look()["toolbar"]
+        assert "Hint 1 of 3" in each.look()["answer"] and "Undo" not in each.state["toolbar"]
 
 
 @pytest.mark.slow
@@ -119,6 +119,18 @@ def test_a_widget_keeps_an_exam_in_sight_and_ends_it_once_the_time_is_up(home):
     assert "Not passed: 0%" in viewer.click("back-to-exam")["body"]
     session.start()
     assert "Exam" not in viewer.look()["top"]
+
+
+@pytest.mark.slow
+def test_a_playground_says_in_a_cell_and_in_the_panel_that_its_work_is_resumed(home, tmp_path):
+    schedlab("playground")
+    in_lab_shell("kubectl create configmap mine")
+    start(home)
+    assert "Resumed" in run_cells("from schedlab import Lab\nlab = Lab.playground()", folder=tmp_path)[0]
+    viewer = Viewer(home)
+    viewer.look()
+    schedlab("stop")
+    assert "Resumed" in viewer.click("resume")["answer"]
 
 
 def test_a_damaged_exam_leaves_the_panel_to_the_lab(home):
