@@ -1,4 +1,5 @@
 import shutil
+from contextlib import contextmanager
 
 import pytest
 
@@ -31,6 +32,12 @@ def own_home(tmp_path, monkeypatch, may_start_a_cluster):
 
 @pytest.fixture
 def page():
+    with chromium_page() as page:
+        yield page
+
+
+@contextmanager
+def chromium_page():
     from playwright.sync_api import expect, sync_playwright
 
     chromium = shutil.which("chromium")

@@ -2,10 +2,25 @@
 
 import json
 import re
+from contextlib import contextmanager
 
-from ..running import schedlab
+import pytest
+
+from ..jupyter import jupyter_server
+from ..running import SCHEDLAB, schedlab
 
 FIRST_LAB = "01-selector-mismatch/lab.ipynb"
+
+
+@contextmanager
+def schedlabs_jupyter(folder):
+    """What `schedlab` opens, for a user who has no saved layout."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JUPYTERLAB_WORKSPACES_DIR", str(folder / "layouts"))
+        patch.setenv("JUPYTERLAB_SETTINGS_DIR", str(folder / "settings"))
+        patch.setenv("SHELL", "bash")
+        with jupyter_server([*SCHEDLAB, "--no-browser", "--port=0"], folder) as server:
+            yield server
 
 
 def expect(locator):
@@ -18,6 +33,12 @@ def choose(page, menu, *items):
     page.get_by_role("menuitem", name=menu, exact=True).click()
     for item in items:
         page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
+
+
+def open_file(page, path):
+    choose(page, "File", "Open from Path…")
+    page.locator(".jp-Dialog input").fill(path)
+    page.keyboard.press("Enter")
 
 
 def newest_notebook(page):

@@ -23,9 +23,11 @@
   /** Columns of a command's output may scroll sideways. An ellipsis is fine if a tooltip has the whole text. */
   function mayHide(box, text) {
     const style = getComputedStyle(box);
-    const keepsColumns = text.parentElement.closest("pre") && getComputedStyle(text.parentElement).whiteSpace === "pre";
-    if (keepsColumns && ["auto", "scroll"].includes(style.overflowX)) return true;
-    return style.textOverflow === "ellipsis" && text.parentElement.closest("[title]")?.title.includes(text.data.trim());
+    const hasColumns = /\S {2,}\S/.test(text.parentElement.closest("pre")?.textContent ?? "");
+    if (hasColumns && ["auto", "scroll"].includes(style.overflowX)) return true;
+    const hasEllipsis = style.textOverflow === "ellipsis" || style.webkitLineClamp !== "none";
+    const words = text.data.replace(/^[^\p{L}\p{N}]+/u, "").trim();
+    return hasEllipsis && text.parentElement.closest("[title]")?.title.includes(words);
   }
 
   function overflow(text) {
