@@ -10,6 +10,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from .markdown_tables import mark_tables
+
 # What a ReplicaSet, Job, DaemonSet or StatefulSet adds to a pod's name. Random parts have no vowels.
 _POD_SUFFIX = re.compile(r"(-[b-df-hj-np-tv-z2-9]{5,10}|-\d+){1,2}$")
 
@@ -36,6 +38,7 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     markdown = MarkdownIt("js-default").disable("image")
+    markdown.core.ruler.push("mark_tables", mark_tables)
     templates.filters["markdown"] = lambda text: Markup(markdown.render(text))
     # On a board, a goal's title comes from a learner's computer.
     without_links = MarkdownIt("js-default").disable(["image", "link", "autolink"])

@@ -11,6 +11,7 @@ import nbformat
 import pytest
 import urllib3
 
+from clusters.tests.sim.rig import eventually
 from schedlab.home import Home
 from schedlab.scenario.catalog import labs_folder, list_labs
 from schedlab.scenario.loading import load_scenario
@@ -54,6 +55,11 @@ class Screen:
         body = self.page.get_by_role("tabpanel", name=Path(path).name).frame_locator("iframe").locator("body.sl")
         body.evaluate("body => body.querySelectorAll('details').forEach((each) => (each.open = true))")
         self.look(Path(path).stem, body)
+
+    def toggle_file_browser(self):
+        width = self.panel.bounding_box()["width"]
+        self.page.get_by_role("tab", name="File Browser").click()
+        eventually(lambda: self.panel.bounding_box()["width"] != width)
 
     def show_start_here(self):
         self.page.get_by_role("tab", name="start-here.ipynb").click()
@@ -152,14 +158,14 @@ def look_at_start_here(screen):
     notebook = screen.show_start_here()
     notebook.locator(".sl-mastery").scroll_into_view_if_needed()
     screen.look("start-here", notebook)
-    (file_browser := screen.page.get_by_role("tab", name="File Browser")).click()
+    screen.toggle_file_browser()
     screen.look("start-here-and-files", notebook)
-    file_browser.click()
+    screen.toggle_file_browser()
 
 
 def look_at_playgrounds(screen):
     panel = screen.panel
-    for workers in (4, 30):
+    for workers in (12, 4):
         schedlab("playground", f"--nodes={workers}", "--zones=3")
         expect(panel.locator("[data-node]")).to_have_count(workers + 1)
         screen.look(f"playground-{workers}")

@@ -2,6 +2,8 @@
 
 const PARTS = ["top", "body", "answer", "status", "toolbar"];
 const GAP = 6;
+// What scrolls inside a part.
+const PANES = ".sl-groups, .sl-lane, .sl-goals";
 
 export class PanelView {
   /** `send` takes a click. `open` takes a notebook's path. */
@@ -63,6 +65,7 @@ export class PanelView {
     if (this.isHeld) return;
     for (const part of PARTS) if (part !== "status") this.replace(part, this.state?.[part] ?? "");
     const { answer, status } = this.parts;
+    this.startNewPageAtTop();
     const isBesidePod = Boolean(this.anchor && answer.querySelector("[data-about]"));
     answer.classList.toggle("sl-beside-pod", isBesidePod);
     answer.style.cssText = isBesidePod ? this.anchor : "";
@@ -74,14 +77,26 @@ export class PanelView {
     }
   }
 
+  /** Another lab, task or drill, or an exam's result. */
+  startNewPageAtTop() {
+    const { body } = this.parts;
+    const page = `${this.state?.variant} ${body.querySelector("h2, h3")?.textContent}`;
+    if (page === this.page) return;
+    this.page = page;
+    for (const list of body.querySelectorAll("details")) list.open = false;
+    for (const pane of [body, ...body.querySelectorAll(PANES)]) pane.scrollTop = 0;
+  }
+
   replace(name, html) {
     if (this.drawn[name] === html) return;
     const part = this.parts[name];
     const opened = [...part.querySelectorAll("details[open]")].map((list) => list.className);
     const focused = part.contains(document.activeElement) ? document.activeElement.dataset : null;
     const headline = part.querySelector(".sl-verdict, p")?.textContent;
+    const scrolled = [...part.querySelectorAll(PANES)].map((pane) => pane.scrollTop);
     part.innerHTML = this.drawn[name] = html;
     part.querySelectorAll("details").forEach((list) => (list.open = opened.includes(list.className)));
+    part.querySelectorAll(PANES).forEach((pane, place) => (pane.scrollTop = scrolled[place] ?? 0));
     const isSame = (control) => control.dataset.do === focused.do && control.dataset.pod === focused.pod;
     if (focused) [...part.querySelectorAll("[data-do]")].find(isSame)?.focus({ preventScroll: true });
     if (name === "answer" && headline !== part.querySelector(".sl-verdict, p")?.textContent) part.scrollTop = 0;

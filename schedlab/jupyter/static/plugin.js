@@ -1,7 +1,9 @@
 // schedlab's plugin for JupyterLab and Jupyter Notebook. Only JupyterLab has room for a workbench.
 
+import { keepColumns } from "./columns.js";
 import { Connection } from "./connection.js";
-import { MIME_TYPE, tendNotebooks } from "./notebooks.js";
+import { followDisk } from "./documents.js";
+import { MIME_TYPE, isOurs, tendNotebooks } from "./notebooks.js";
 import { PanelView } from "./panel.js";
 import { Workbench } from "./workbench.js";
 
@@ -11,6 +13,8 @@ const PACKAGES = [
   "@jupyterlab/notebook",
   "@jupyterlab/rendermime",
   "@jupyterlab/ui-components",
+  "@jupyterlab/fileeditor",
+  "@jupyterlab/apputils",
 ];
 const DISCONNECTED = "Not connected to the Jupyter server. The panel comes back when the server does.";
 
@@ -55,21 +59,22 @@ function rendererClass(Widget, connection, showInCell) {
 }
 
 export async function plugin(shared) {
-  const [{ Widget }, { ILabShell }, { INotebookTracker }, { IRenderMimeRegistry }, { LabIcon }] = await Promise.all(
-    PACKAGES.map(shared),
-  );
+  const [{ Widget }, { ILabShell }, { INotebookTracker }, { IRenderMimeRegistry }, { LabIcon }, { IEditorTracker }, dialogs] =
+    await Promise.all(PACKAGES.map(shared));
   return {
     id: "schedlab:workbench",
     autoStart: true,
     requires: [INotebookTracker, IRenderMimeRegistry],
-    optional: [ILabShell],
-    activate(app, notebooks, renderers, shell) {
+    optional: [ILabShell, IEditorTracker],
+    activate(app, notebooks, renderers, shell, editors) {
       for (const path of ["../panel.css", "workbench.css"]) {
         const href = new URL(path, import.meta.url);
         document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
       }
       const connection = new Connection(app.serviceManager.serverSettings);
       tendNotebooks(notebooks, connection);
+      followDisk(app, notebooks, editors, dialogs);
+      notebooks.widgetAdded.connect((tracker, notebook) => notebook.context.ready.then(() => isOurs(notebook) && keepColumns(notebook)));
 
       const openInNewPage = (path) => app.commands.execute("docmanager:open", { path });
       let showInCell = (root) => showLive(root, connection, openInNewPage);

@@ -9,6 +9,10 @@ const STARTS_A_LAB = /Lab\.(start|drill)\(/;
 const ICON = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><path class="jp-icon3" fill="#616161"
   fill-rule="evenodd" d="M2 3h9v18H2zm2 2v14h5V5zm9-2h9v18h-9zm2 2v14h5V5zM5 6h3v3H5zm0 4h3v3H5zm11-4h3v3h-3z"/></svg>`;
 
+const nameOf = (widget) => widget.content?.session?.name ?? "";
+const isLabTerminal = (widget) => nameOf(widget).startsWith("lab_");
+const isDocument = (widget) => Boolean(widget.context);
+
 export class Workbench {
   constructor(app, shell, notebooks, connection, Widget, LabIcon) {
     Object.assign(this, { app, shell, notebooks, arranged: Promise.resolve() });
@@ -18,7 +22,7 @@ export class Workbench {
     this.panelRoot = panel.node.appendChild(Object.assign(document.createElement("div"), { className: "sl-docked" }));
     panel.onAfterShow = () => connection.want();
     shell.add(panel, "right", { rank: 0 });
-    app.restored.then(() => this.followWidth());
+    app.restored.then(() => (this.followWidth(), this.keepStripForTerminals()));
 
     const arrange = (...what) => (this.arranged = this.arranged.then(() => this.arrange(...what)).catch(console.error));
     notebooks.widgetAdded.connect((tracker, notebook) => {
@@ -66,6 +70,10 @@ export class Workbench {
     new ResizeObserver(([{ contentRect }]) => {
       if (width !== (width = contentRect.width) && this.panel.isVisible) this.shareWidth();
     }).observe(this.split.node);
+    let wasCollapsed = this.shell.leftCollapsed;
+    this.shell.layoutModified.connect(() => {
+      if (wasCollapsed !== (wasCollapsed = this.shell.leftCollapsed) && this.panel.isVisible) this.shareWidth();
+    });
   }
 
   /** What divides the window between the left sidebar, the documents and the right sidebar. */
@@ -76,8 +84,32 @@ export class Workbench {
   }
 
   shareWidth() {
-    const share = Math.min(PANEL_SHARE, MOST_PANEL_PIXELS / window.innerWidth);
-    this.split.setRelativeSizes([0, 1 - share, share]);
+    const left = this.shell.leftCollapsed ? 0 : this.split.widgets[0].node.offsetWidth;
+    const rest = this.split.node.offsetWidth - left;
+    const panel = Math.min(PANEL_SHARE * rest, MOST_PANEL_PIXELS);
+    this.split.setRelativeSizes([left, rest - panel, panel]);
+  }
+
+  /** JupyterLab opens a document beside whatever has the focus. One that is dragged to the terminal stays there. */
+  keepStripForTerminals() {
+    const placed = new WeakSet(this.shell.widgets("main"));
+    this.shell.layoutModified.connect(() => {
+      for (const widget of [...this.shell.widgets("main")].filter((widget) => !placed.has(widget))) {
+        placed.add(widget);
+        if (isDocument(widget)) this.liftFromStrip(widget);
+      }
+    });
+  }
+
+  liftFromStrip(opened) {
+    const groups = [...opened.parent.tabBars()].map((bar) => bar.titles.map((title) => title.owner));
+    const own = groups.find((group) => group.includes(opened)).filter((widget) => widget !== opened);
+    const terminal = own.find(isLabTerminal);
+    if (!terminal || own.some(isDocument) || this.shell.mode === "single-document") return;
+    const elsewhere = groups.filter((group) => !group.includes(opened)).flat();
+    const ref = elsewhere.find((widget) => widget === this.notebooks.currentWidget) ?? elsewhere.find(isDocument) ?? elsewhere[0];
+    this.shell.add(opened, "main", ref ? { mode: "tab-after", ref: ref.id } : { mode: "split-top", ref: terminal.id });
+    if (!ref) this.shorten(terminal);
   }
 
   /** Each folder has one terminal, so a lab that is taken up again has its history and its open editor. */
@@ -86,8 +118,7 @@ export class Workbench {
     if (!serviceManager.terminals.isAvailable()) return;
     const sum = [...folder].reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)) % 46649, 0);
     const name = `lab_${folder.split("/").pop().replace(/\W/g, "_")}_${sum.toString(36)}`;
-    const nameOf = (widget) => widget.content?.session?.name ?? "";
-    const earlier = [...this.shell.widgets("main")].filter((widget) => nameOf(widget).startsWith("lab_"));
+    const earlier = [...this.shell.widgets("main")].filter(isLabTerminal);
     if (earlier.some((widget) => nameOf(widget) === name)) return;
 
     await serviceManager.terminals.refreshRunning();
