@@ -2,8 +2,10 @@
 
 import json
 import logging
+import os
 import shlex
 import shutil
+import signal
 import sys
 from importlib.resources import files
 from pathlib import Path
@@ -28,6 +30,7 @@ _SCRIPTS = {
     "zsh/.zshenv": "zshenv",
     "zsh/.zshrc": "zshrc",
 }
+_SHELLS = "shells"  # each lab shell leaves a file here, whose name is its process id
 # Nothing can listen on port 0. With no address at all, the tools would fall back on their defaults.
 _NOWHERE = "127.0.0.1:0"
 _NO_CLUSTER = {
@@ -56,6 +59,7 @@ def install(home: Home) -> None:
             text = text.replace(marker, shlex.quote(value))
         write_file(home.tools / target, text, mode=0o700 if text.startswith("#!") else 0o600)
     write_file(home.tools / "environment", as_shell_script(home))
+    (home.tools / _SHELLS).mkdir(exist_ok=True)
     if not home.kubeconfig.exists():
         disconnect(home)
 
@@ -79,6 +83,16 @@ def connect(home: Home, access: "Access", lab: RunningLab, *, keep_kubeconfig: b
     write_file(home.running_lab, f"{lab.name}\n")
     home.last_use.touch()
     home.idle_marker.unlink(missing_ok=True)
+    _redraw_prompts(home)
+
+
+def _redraw_prompts(home: Home) -> None:
+    """The signal of a resized window is harmless to any process that has since got a shell's id."""
+    for shell in (home.tools / _SHELLS).glob("[1-9]*"):
+        try:
+            os.kill(int(shell.name), signal.SIGWINCH)
+        except (ProcessLookupError, PermissionError, ValueError):
+            shell.unlink(missing_ok=True)
 
 
 def _namespace_file(home: Home, variant: str) -> Path:
@@ -125,6 +139,7 @@ def disconnect(home: Home) -> None:
     home.journal_warning.unlink(missing_ok=True)
     write_file(home.kubeconfig, json.dumps(_NO_CLUSTER, indent=1))
     _write_aws_config(home, f"http://{_NOWHERE}", "NOLAB")
+    _redraw_prompts(home)
 
 
 def _write_aws_config(home: Home, url: str, key: str) -> None:

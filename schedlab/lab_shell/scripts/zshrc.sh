@@ -10,3 +10,11 @@ _schedlab_prompt() {
     [[ $PS1 == *%9v* ]] || PS1="(%9v) $PS1"
 }
 precmd_functions+=(_schedlab_prompt)
+if (( ! $+functions[TRAPWINCH] )); then
+    TRAPWINCH() {
+        local before=${psvar[9]-}
+        _schedlab_prompt
+        if [[ $before != $psvar[9] ]] && zle; then zle reset-prompt; fi
+    }
+    : >| @TOOLS@/shells/$$
+fi
