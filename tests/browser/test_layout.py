@@ -10,11 +10,13 @@ from pathlib import Path
 import nbformat
 import pytest
 import urllib3
+from nbformat.sign import NotebookNotary
 
-from clusters.tests.sim.rig import eventually
 from schedlab.home import Home
 from schedlab.scenario.catalog import labs_folder, list_labs
 from schedlab.scenario.loading import load_scenario
+from schedlab.views.prediction import Prediction
+from schedlab.views.text import Text
 from schedlab_clusters.backends import open_cluster
 
 from ..conftest import chromium_page
@@ -54,45 +56,48 @@ class Screen:
         open_file(self.page, path)
         body = self.page.get_by_role("tabpanel", name=Path(path).name).frame_locator("iframe").locator("body.sl")
         body.evaluate("body => body.querySelectorAll('details').forEach((each) => (each.open = true))")
+        self.toggle_file_browser()
         self.look(Path(path).stem, body)
 
     def toggle_file_browser(self):
-        width = self.panel.bounding_box()["width"]
-        self.page.get_by_role("tab", name="File Browser").click()
-        eventually(lambda: self.panel.bounding_box()["width"] != width)
+        self.page.locator(".jp-SideBar [data-id=filebrowser]").click()
 
     def show_start_here(self):
         self.page.get_by_role("tab", name="start-here.ipynb").click()
         return self.page.get_by_role("tabpanel", name="start-here.ipynb").locator(".jp-Notebook")
 
     @contextmanager
-    def notebook_run(self, folder):
-        """Opens it from start-here and runs every cell. Afterwards it is closed, and its kernel ends."""
+    def notebook_open(self, path, label):
+        """Afterwards it is closed, and its kernel ends."""
         page = self.page
-        self.show_start_here().locator(f'a[href*="{folder}/lab.ipynb"]').first.click()
-        tab = page.get_by_role("tabpanel", name=re.sub(r"^\d+-", "", folder), exact=True)
+        # This also shows the file browser.
+        open_file(page, path)
+        tab = page.locator(".lm-DockPanel-tabBar .lm-TabBar-tab", has=page.get_by_text(label, exact=True))
+        document = page.locator(f"#{tab.get_attribute('data-id')}")
         try:
-            tab.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for(state="attached")
-            choose(page, "Run", "Run All Cells")
-            expect(tab.locator(".sl-prose").first).to_be_attached()
-            expect(tab.locator(".jp-InputPrompt", has_text="*")).to_have_count(0, timeout=240_000)
-            notebook = nbformat.read(labs_folder() / folder / "lab.ipynb", 4)
-            expect(tab.locator(".jp-Cell .jp-InputPrompt")).to_have_count(len(notebook.cells))
-            expect(tab.locator(".jp-InputPrompt", has_text="[ ]")).to_have_count(count_empty(notebook))
-            yield tab.locator(".jp-Notebook")
+            self.toggle_file_browser()
+            yield document
         finally:
-            self._close(folder, tab)
+            is_unsaved = "jp-mod-dirty" in tab.get_attribute("class")
+            tab.locator(".lm-TabBar-tabCloseIcon").click()
+            if is_unsaved:
+                page.locator(".jp-Dialog button", has_text="Discard").click()
+            for session in urllib3.request("GET", self.jupyter.url("api/sessions")).json():
+                if session["path"] == path:
+                    urllib3.request("DELETE", self.jupyter.url(f"api/sessions/{session['id']}"))
 
-    def _close(self, folder, tab):
-        self.page.locator(f"#{tab.get_attribute('aria-labelledby')} .lm-TabBar-tabCloseIcon").click()
-        self.page.get_by_role("button", name="Discard").click()
-        for session in urllib3.request("GET", self.jupyter.url("api/sessions")).json():
-            if session["path"] == f"{folder}/lab.ipynb":
-                urllib3.request("DELETE", self.jupyter.url(f"api/sessions/{session['id']}"))
-
-
-def count_empty(notebook):
-    return sum(cell.cell_type == "code" and not cell.source for cell in notebook.cells)
+    @contextmanager
+    def notebook_run(self, folder):
+        """With every cell run."""
+        cells = nbformat.read(labs_folder() / folder / "lab.ipynb", 4).cells
+        with self.notebook_open(f"{folder}/lab.ipynb", re.sub(r"^\d+-", "", folder)) as document:
+            document.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for(state="attached")
+            choose(self.page, "Run", "Run All Cells")
+            have_run = document.locator(".jp-InputPrompt", has_text=re.compile(r"\d"))
+            with_code = sum(cell.cell_type == "code" and bool(cell.source) for cell in cells)
+            expect(have_run).to_have_count(with_code, timeout=240_000)
+            expect(document.locator(".jp-InputPrompt", has_text="*")).to_have_count(0)
+            yield document.locator(".jp-Notebook")
 
 
 @pytest.fixture(scope="module")
@@ -101,6 +106,8 @@ def shared_screen(tmp_path_factory):
     home = Home(folder / "home")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SCHEDLAB_HOME", str(home.folder))
+        # Where Jupyter notes which notebooks it trusts.
+        patch.setenv("JUPYTER_DATA_DIR", str(folder / "data"))
         try:
             with schedlabs_jupyter(folder) as jupyter, chromium_page() as page:
                 page.goto(jupyter.url(""))
@@ -123,6 +130,35 @@ def test_a_labs_notebook(screen, lab):
     with screen.notebook_run(lab.folder.name) as notebook:
         expect(screen.panel.locator("[data-part=top]")).to_contain_text(lab.name)
         screen.look(lab.name, notebook)
+    assert not screen.faults, "\n".join(screen.faults)
+
+
+def notebook_of_all_labs():
+    """One cell has the prose of all notebooks. One output has every story, hint, debrief and question."""
+    prose, views = [], []
+    for lab in list_labs():
+        notebook, scenario = nbformat.read(lab.folder / "lab.ipynb", 4), load_scenario(lab.folder)
+        prose += [cell.source for cell in notebook.cells if cell.cell_type == "markdown"]
+        views.append(Text("\n\n".join([scenario.story, *scenario.hints, scenario.debrief])))
+        views += [Prediction(scenario, name, "a") for name in scenario.questions]
+    styles, _, bodies = zip(*(view._repr_html_().partition("</style>") for view in views), strict=True)
+    html = "".join(f"{style}</style>" for style in set(styles)) + "".join(bodies)
+    output = nbformat.v4.new_output("display_data", {"text/html": html})
+    notebook.cells = [nbformat.v4.new_code_cell(outputs=[output]), nbformat.v4.new_markdown_cell("\n\n".join(prose))]
+    return notebook
+
+
+def test_the_text_of_all_labs_at_once(screen):
+    """It runs no lab, so it is quick enough for every run. The test above takes turns."""
+    nbformat.write(notebook_of_all_labs(), file := screen.workspace / "all.ipynb")
+    NotebookNotary().sign(nbformat.read(file, 4))
+    schedlab("playground")
+    expect(screen.panel.locator("[data-part=top]")).to_contain_text("Playground")
+    with screen.notebook_open(file.name, file.name) as document:
+        expect(document.locator(".jp-OutputArea-output style")).to_have_count(1)
+        document.locator(".jp-Cell").last.scroll_into_view_if_needed()
+        expect(document.locator(".jp-MarkdownOutput h1")).to_have_count(len(list_labs()))
+        screen.look("all", document.locator(".jp-Notebook"))
     assert not screen.faults, "\n".join(screen.faults)
 
 

@@ -43,7 +43,7 @@ def test_from_start_here_through_a_lab_to_the_next(own_home, jupyter, page):
     expect(newest_notebook(page)).to_contain_text("The live panel is at the right.")
     run_cell(page, "kubectl get nodes --show-labels")
     wide = newest_notebook(page).locator("pre", has_text="kubernetes.io/arch")
-    assert wide.evaluate("pre => pre.scrollWidth > 2 * pre.clientWidth && pre.clientHeight < 120")
+    assert wide.evaluate("pre => pre.clientWidth > 2 * pre.parentNode.clientWidth && pre.clientHeight < 120")
 
     (pod := panel.locator("button.sl-pod").first).click()
     expect(why := panel.locator(".sl-explain")).to_contain_text("NodeAffinity")

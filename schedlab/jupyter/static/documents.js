@@ -3,7 +3,7 @@
 import { isOurs } from "./notebooks.js";
 
 const POLL_MS = 1500;
-const IN_A_LABS_FILES = /^(.*?)[^/]+-files\/(?:.*\/)?([^/]+)$/;
+const IN_A_LABS_FILES = /^(.*\/|)[^/]+-files\//;
 // JupyterLab and schedlab write these by themselves.
 const AUTOMATIC_METADATA = new Set(["language_info", "kernelspec", "schedlab", "trusted"]);
 
@@ -37,7 +37,7 @@ class FollowedDocument {
 class LabFile extends FollowedDocument {
   constructor(context, contents, tellOfCopy) {
     super(context, contents);
-    Object.assign(this, { tellOfCopy, editors: new Set() });
+    Object.assign(this, { tellOfCopy, editors: new Set(), labFolder: context.path.match(IN_A_LABS_FILES)[1] });
   }
 
   get text() {
@@ -66,8 +66,8 @@ class LabFile extends FollowedDocument {
   /** Returns the copy's path, if one was needed. Its place and its ending keep kubelets and kubectl from reading it. */
   async keepTyping() {
     if (!this.model.dirty) return "";
-    const [, folder, name] = this.context.path.match(IN_A_LABS_FILES);
-    const path = `${folder}${name}.unsaved-${new Date().toISOString().slice(0, 19).replace(/\D/g, "")}.txt`;
+    const time = new Date().toISOString().slice(0, 19).replace(/\D/g, "");
+    const path = `${this.labFolder}${this.context.contentsModel.name}.unsaved-${time}.txt`;
     // The learner may still be typing.
     for (let kept; kept !== this.text; ) {
       kept = this.text;
@@ -150,10 +150,16 @@ export function followDisk(app, notebooks, editors, { Dialog, showDialog }) {
     await context.ready;
     if (isOurs(notebook) && !context.model.collaborative) follow(context, () => new LabNotebook(context, contents));
   });
+  /** A folder of that name is a lab's if a journal is beside it. */
+  async function isLabFile(path) {
+    const folder = path.match(IN_A_LABS_FILES)?.[1];
+    return folder !== undefined && (await contents.get(folder)).content.some(({ name }) => name.endsWith(".journal.json"));
+  }
+
   editors?.widgetAdded.connect(async (tracker, editor) => {
     const { context } = editor;
     await context.ready;
-    if (!IN_A_LABS_FILES.test(context.path) || context.model.collaborative) return;
+    if (context.model.collaborative || !(await isLabFile(context.path)) || editor.isDisposed) return;
     follow(context, () => new LabFile(context, contents, tellOfCopy)).editors.add(editor);
   });
 

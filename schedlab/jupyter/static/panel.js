@@ -3,7 +3,7 @@
 const PARTS = ["top", "body", "answer", "status", "toolbar"];
 const GAP = 6;
 // What scrolls inside a part.
-const PANES = ".sl-groups, .sl-lane, .sl-goals";
+const PANES = ".sl-map, .sl-lane, .sl-goals";
 
 export class PanelView {
   /** `send` takes a click. `open` takes a notebook's path. */
