@@ -29,6 +29,12 @@ def type_at_the_end(editor, text):
     editor.page.keyboard.insert_text(text)
 
 
+def save(page, name):
+    expect(unsaved := page.locator(UNSAVED, has_text=name)).to_be_visible()
+    page.keyboard.press("Control+s")
+    expect(unsaved).to_have_count(0)
+
+
 def test_an_editor_follows_a_reset_and_its_undo(own_home, jupyter, page):
     page.goto(jupyter.url("lab/tree/28-fix-the-source/lab.ipynb"))
     wait_for_kernel(page, 1)
@@ -44,8 +50,8 @@ def test_an_editor_follows_a_reset_and_its_undo(own_home, jupyter, page):
     expect(terminal).to_be_in_viewport()
 
     type_at_the_end(editor, "# saved")
-    page.keyboard.press("Control+s")
-    eventually(lambda: "# saved" in file.read_text())
+    save(page, file.name)
+    assert file.read_text().endswith("# saved")
     button(panel, "Reset").click()
     button(panel, "Yes, discard my work").click()
     expect(editor).not_to_contain_text("# saved")
@@ -58,8 +64,8 @@ def test_an_editor_follows_a_reset_and_its_undo(own_home, jupyter, page):
     (copy,) = folder.glob("deployment.yaml.unsaved-*.txt")
     assert copy.read_text().endswith("# not saved")
     type_at_the_end(editor, " again")
-    page.keyboard.press("Control+s")
-    eventually(lambda: file.read_text().endswith("# saved again"))
+    save(page, file.name)
+    assert file.read_text().endswith("# saved again")
 
     file.write_text("")
     expect(editor).to_have_text("")
@@ -107,8 +113,9 @@ def test_a_second_tab_follows_the_first_and_each_page_opens_in_its_place(own_hom
     expect(body.get_by_text("Task 2 of 4")).to_be_in_viewport()
 
     page.set_viewport_size({"width": 1024, "height": 768})
+    expect(button(panel, "Flag")).to_be_enabled()
     run_new_cell(page, "!kubectl get nodes\nlab.check()")
-    expect(refusals := page.locator(".jp-OutputArea-output", has_text="This notebook's lab is")).to_have_count(2)
+    expect(refusals := page.locator(".jp-RenderedText", has_text="the cluster now runs")).to_have_count(2)
     assert_legible(*refusals.all())
     picture(page, "refusals")
 
