@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from clusters.tests.sim.leftovers import assert_nothing_is_left
 from clusters.tests.sim.rig import Rig, asking, eventually, pod, processes_in
 from schedlab.scenario.catalog import find_lab
 from schedlab.scenario.loading import load_scenario
@@ -291,6 +292,12 @@ def test_the_simulated_kubelet_reports_what_the_real_one_does(kind_home, cluster
         eventually(lambda: not differences(), 45)
     finally:
         print(*differences(), sep="\n")
+
+
+def test_nothing_of_the_last_lab_is_left(kind_home, tmp_path):
+    real, layout = open_cluster("kind", kind_home), Layout.model_validate(LAYOUT)
+    real.start(lambda done, total: None, Needs(layout, [IMAGE]))
+    assert_nothing_is_left(Rig(real, tmp_path, LAYOUT), layout)
 
 
 def test_after_the_engine_restarts_the_cluster_is_gone_and_the_work_is_kept(kind_home, monkeypatch):

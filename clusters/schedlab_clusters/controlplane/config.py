@@ -48,11 +48,6 @@ AUDIT_POLICY: Json = {
 }
 
 
-def api_server_flags(version: str) -> dict[str, str]:
-    """1.33 also notes each Service's address in a bitmap, which a reset in etcd would not clear."""
-    return {"feature-gates": "DisableAllocatorDualWrite=true"} if version == "1.33" else {}
-
-
 def egress_configuration(socket_path: str, kinds: Sequence[str]) -> Json:
     """Whatever the API server would dial goes to this socket, so no simulated address is ever dialled."""
     tunnel = {"proxyProtocol": "HTTPConnect", "transport": {"uds": {"udsName": socket_path}}}

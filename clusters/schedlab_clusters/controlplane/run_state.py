@@ -39,20 +39,14 @@ class RunState:
     control_token: str
     cloud_key: str
     tokens: dict[str, str]  # by user name
-    version: str = ""  # of Kubernetes
 
     @classmethod
     def fresh(cls, programs: Path, control_port: int) -> "RunState":
-        # Here, because the supervisor needs this module before it can start etcd.
-        from .programs import version_of
-
         with socket.create_server(("127.0.0.1", 0)) as probe:
             api_port = probe.getsockname()[1]
         tokens = {user: secrets.token_hex(24) for user in (LEARNER, SIMULATOR, SCHEDULER, CONTROLLER_MANAGER)}
         cloud_key = f"SCHEDLAB{secrets.token_hex(16).upper()}"
-        return cls(
-            str(programs), api_port, control_port, secrets.token_hex(24), cloud_key, tokens, str(version_of(programs))
-        )
+        return cls(str(programs), api_port, control_port, secrets.token_hex(24), cloud_key, tokens)
 
     @classmethod
     def read(cls, folder: Path) -> "RunState":

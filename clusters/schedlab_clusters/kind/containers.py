@@ -100,7 +100,6 @@ class Containers:
             await self._shell(self.shape.containers[0], text, "pause" if paused else "resume")
             self._is_scheduler_paused = paused
 
-    async def forget_scores(self) -> None:
-        await self._shell(
-            self.shape.containers[0], f"set -- kube-scheduler; truncate -s 0 {_STATIC_LOGS.replace('$0', '$1')}"
-        )
+    async def forget_logs(self) -> None:
+        """Those of the control plane, which would show the last lab's errors and the scheduler's scores."""
+        await self._shell(self.shape.containers[0], "truncate --no-create -s 0 /var/log/pods/kube-system_*/*/*.log")

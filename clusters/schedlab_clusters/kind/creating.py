@@ -8,7 +8,6 @@ from ..controlplane.config import (
     AUDIT_LOG,
     AUDIT_MEGABYTES,
     AUDIT_POLICY,
-    api_server_flags,
     egress_configuration,
     log_of,
 )
@@ -82,7 +81,6 @@ def _configuration(shape: Shape, folder: Path, state: RunState) -> Json:
         "event-ttl": "720h",
         "default-not-ready-toleration-seconds": str(EVICTION_SECONDS),
         "default-unreachable-toleration-seconds": str(EVICTION_SECONDS),
-        **api_server_flags(state.version),
     }
     controller_manager = {
         # One user for all controllers, which is how the journal knows their writes.

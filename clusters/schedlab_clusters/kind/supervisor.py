@@ -24,6 +24,7 @@ _NOT_INITIAL = tuple(
         *("pods", "replicasets", "deployments", "daemonsets", "controllerrevisions"),
     )
 )
+_AUTOSCALER_ROUND_SECONDS = 15
 
 
 def _to_make_again(workload: Json, kind: str) -> Json:
@@ -70,7 +71,10 @@ class KindSupervisor(Supervisor):
     async def _empty(self) -> None:
         await self._containers.pause_scheduler(paused=False)
         await self._containers.halt_all()
-        await asyncio.gather(self._etcd.wipe(), self._containers.forget_scores())
+        if "horizontalpodautoscalers" in await self._wipe():
+            # Their controller remembers its last recommendations by name, until a round in which that name is gone.
+            await asyncio.sleep(_AUTOSCALER_ROUND_SECONDS + 1)
+        await self._containers.forget_logs()
 
     def _stand_ins(self, layout: Layout) -> StandIns:
         if not has_real_nodes(layout):

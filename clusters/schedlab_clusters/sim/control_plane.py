@@ -17,7 +17,6 @@ from ..controlplane.config import (
     EGRESS_SOCKET,
     ETCD_SOCKET,
     GRACE_SECONDS,
-    api_server_flags,
     egress_configuration,
     log_of,
 )
@@ -75,7 +74,6 @@ def _commands(state: RunState) -> dict[str, list[str]]:
             "--profiling=false",
             # To answer `kubectl get cs`, it would dial two fixed ports on this computer, outside the egress tunnel.
             "--runtime-config=/v1/componentstatuses=false",
-            *(f"--{flag}={value}" for flag, value in api_server_flags(state.version).items()),
         ],
         "kube-scheduler": ["--kubeconfig=scheduler.json", *_CLIENT_FLAGS],
         "kube-controller-manager": [

@@ -26,6 +26,8 @@ _BUILT_IN = [
     *(f"/api/v1/namespaces/{name}" for name in ("default", "kube-system", "kube-public", "kube-node-lease")),
     "/api/v1/namespaces/default/services/kubernetes",
 ]
+# They are kept for finding faults, though a lab shows only its own part.
+_WHOLE_LOGS = ("etcd", "kube-apiserver", "kube-controller-manager")
 CONTROLLER_RIGHTS = (
     "/apis/rbac.authorization.k8s.io/v1/clusterrolebindings",
     {
@@ -70,6 +72,7 @@ class SimSupervisor(Supervisor):
         super().__init__(folder, state, release)
         self._plane = plane
         self._controllers_are_fresh = True
+        self._log_starts: dict[str, int] = {}  # where the present lab's part of each log begins
 
     async def _finish_control_plane(self) -> None:
         await self._api.request("POST", *CONTROLLER_RIGHTS)
@@ -99,9 +102,12 @@ class SimSupervisor(Supervisor):
     async def _empty(self) -> None:
         if self._runtime:
             self._pause("kube-scheduler", paused=False)
-            await self._etcd.wipe()
+            # Their controller remembers its last recommendations by name, and follows them for five minutes.
+            if "horizontalpodautoscalers" in await self._wipe():
+                self._plane.halt("kube-controller-manager")
             self._pause("kube-controller-manager", paused=False)
             os.truncate(log_of("kube-scheduler", self._folder), 0)
+            self._log_starts = {name: log_of(name, self._folder).stat().st_size for name in _WHOLE_LOGS}
 
     def _new_runtime(self, layout: Layout) -> LabRuntime:
         self._controllers_are_fresh = self._runtime is None
@@ -121,4 +127,6 @@ class SimSupervisor(Supervisor):
                 self._plane.spawn("kube-controller-manager")
 
     def log_of(self, component: str) -> str:
-        return log_of(component, self._folder).read_text(errors="replace")
+        with log_of(component, self._folder).open("rb") as log:
+            log.seek(self._log_starts.get(component, 0))
+            return log.read().decode(errors="replace")

@@ -4,7 +4,6 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from functools import partial
 from pathlib import Path
 
 from ..client.asynchronous import AsyncApi
@@ -13,13 +12,14 @@ from ..client.events import Recorder
 from ..client.informer import Informer
 from ..client.tasks import Tasks
 from ..cluster import Scripting
+from ..controlplane.stale_events import StaleEvents
 from ..errors import ApiError, ClusterUnavailable
 from ..files import LAST_MEGABYTES, require_room
 from ..journal.audit import Audit
 from ..journal.audit_log import AuditLog
 from ..journal.steps import Action, Step
 from ..journal.writer import JournalWriter
-from ..kube.objects import Json, name_of, namespace_of
+from ..kube.objects import Json
 from ..layout import Layout
 from ..parts import declared
 from ..parts.base import ControlPlane, Part, Runtime, SomePart
@@ -49,7 +49,7 @@ class LabRuntime(Watching, Scripting, Replays):
         """The clients are the supervisor's and the learner's."""
         self.api, self.learner = clients
         self.control_plane, self.layout = control_plane, layout
-        self._retired_uids, self._folder = retired_uids, folder
+        self._folder = folder
         self.tasks, self.informer, self.events = Tasks(), Informer(self.api), Recorder(self.api)
         self.audit = Audit(log, self.informer.note_change)
         self.journal = JournalWriter(self.audit, self.catch_up, control_plane.release)
@@ -60,7 +60,7 @@ class LabRuntime(Watching, Scripting, Replays):
         for kind in _PARTS:
             self.parts.append(stand_ins.get(kind, kind)(self))
         self.kubelets = self.part(Kubelets)
-        self.informer.listen("Event", self._remove_if_stale)
+        self._stale_events = StaleEvents(self.api, self.informer, self.tasks, retired_uids)
         self.informer.listen("Pod", self.audit.recording.note_pod)
 
     def part(self, kind: type[SomePart]) -> SomePart:
@@ -78,6 +78,7 @@ class LabRuntime(Watching, Scripting, Replays):
     async def finish_staging(self) -> None:
         for part in self.parts:
             await part.finish_staging()
+        self._stale_events.is_staging = False
         self.tasks.start(self.events.run)
         self.tasks.start(self.journal.run)
         self._begin_journal([])
@@ -166,9 +167,3 @@ class LabRuntime(Watching, Scripting, Replays):
         """Record from here on, after these steps."""
         self.audit.catch_up()
         self.audit.recording.begin(self.cached_objects(), earlier, self.pod_names.aliases)
-
-    def _remove_if_stale(self, event: Json, gone: bool) -> None:
-        """Delete an event about the previous lab. Kubernetes' components write some events minutes late."""
-        if not gone and event["involvedObject"].get("uid") in self._retired_uids:
-            path = f"/api/v1/namespaces/{namespace_of(event)}/events/{name_of(event)}"
-            self.tasks.start(partial(self.api.request, "DELETE", path, tolerate=(404,)))

@@ -18,6 +18,7 @@ from pydantic_core import to_jsonable_python
 
 from ..client.asynchronous import AsyncApi
 from ..commands import commands_of, from_json
+from ..controlplane.admission_caches import until_forgotten
 from ..controlplane.config import AUDIT_LOG, AUTHZ_HOST
 from ..controlplane.etcd_reset import EtcdReset
 from ..controlplane.run_state import AUTHORITY, CERTIFICATE, LEARNER, OWNER_LOCK, SIMULATOR, RunState, is_held
@@ -93,6 +94,13 @@ class Supervisor(Supervising, Closing):
     @abstractmethod
     async def _empty(self) -> None:
         """Remove all that the last lab left, if there was one. Both programs run afterwards."""
+
+    async def _wipe(self) -> set[str]:
+        """Remove the last lab's objects. Returns the resources of which it had any."""
+        removed = await self._etcd.wipe()
+        self._retired_uids |= removed.uids
+        await until_forgotten(self._api, removed.resources)
+        return removed.resources
 
     @abstractmethod
     def log_of(self, component: str) -> str: ...
@@ -202,6 +210,7 @@ class Supervisor(Supervising, Closing):
         await self._fence.take_down()
         await self.runtime().finish_staging()
         await self._wait_for_metrics()
+        await self._etcd.save_what_was_written_late()
 
     async def _wait_for_metrics(self) -> None:
         for _ in range(300):

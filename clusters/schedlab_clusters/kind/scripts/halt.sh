@@ -9,6 +9,8 @@ if [ ! -e $gate ]; then
 fi
 systemctl stop kubelet
 rm -f /run/schedlab/has-real-nodes
+# The kubelet's log is about the lab that has ended.
+journalctl --quiet --rotate --vacuum-size=1
 
 ctr() { command ctr --namespace=k8s.io "$@"; }
 static=$(ctr containers list --quiet \
