@@ -5,14 +5,15 @@ from pathlib import Path
 
 import pytest
 
+from clusters.tests.sim.rig import eventually
 from schedlab.exam import pages, paper
 from schedlab.exam.fresh_paper import draw_fresh
-from schedlab.exam.state import Exam, Task
+from schedlab.exam.state import Exam, Outcome, Task
 from schedlab.home import Home
 from schedlab.scenario.catalog import find_lab, list_labs
 from schedlab.scenario.loading import load_scenario
 
-from .running import FIX, in_lab_shell, schedlab
+from .running import FIX, in_lab_shell, run, schedlab
 
 MATERIAL = [lab for lab in list_labs() if lab.cka and lab.style != "tour"]
 
@@ -83,10 +84,7 @@ def test_an_exam_from_first_task_to_result(own_home):
     in_lab_shell(patch)
     schedlab("submit", "-o", own_home.folder)
 
-    exam = Exam.latest(own_home)
-    exam.ends = int(time.time())
-    exam.save(own_home)
-    own_home.exam_end.write_text(str(exam.ends))
+    end_the_time(own_home)
     assert "time is up" in in_lab_shell("kubectl get nodes", expect=1).stderr
     ending = schedlab("exam", expect=2).stdout
     assert "Time is up" in ending and "Not passed: 33%" in ending and "What was wrong" in ending
@@ -132,3 +130,89 @@ def test_a_manifest_file_counts_only_if_it_was_written_in_time(own_home, is_late
     exam.save(own_home)
     assert ("do not count" in schedlab("exam", "finish", expect=int(is_late)).stderr) == is_late
     assert Exam.latest(own_home).tasks[0].score == (0 if is_late else 100)
+
+
+@pytest.mark.parametrize(
+    ("scores", "outcome", "verdict"),
+    [
+        ((100, 0), Outcome.GRADED, "Not passed: 50%"),
+        ((100, 0), Outcome.IN_DOUBT, "Not decided: between 50% and 100%"),
+        ((100, 0), Outcome.NOT_GRADED, "Not decided: between 50% and 100%"),
+        ((100, 40), Outcome.IN_DOUBT, "Passed: between 70% and 100%"),
+        ((0, 0), Outcome.NOT_GRADED, "Not passed: between 0% and 50%"),
+    ],
+)
+def test_an_uncertain_task_never_fails_a_candidate(tmp_path, scores, outcome, verdict):
+    tasks = [Task("roll-back", str(find_lab("roll-back")), "x", 1, 4, score=each, max_score=100) for each in scores]
+    tasks[1].outcome = outcome
+    assert verdict in repr(pages.result(Exam(1, 0, "sim", 0, 0, tasks), Home(tmp_path)))
+
+
+def fix_that_no_replay_repeats(task):
+    """A write to a node's status can set its labels, and a journal does not replay it."""
+    label, patch = load_scenario(find_lab(task.lab), task.seed).variant.text(FIX).strip().split("\n", 1)
+    node, pair = label.split()[-2:]
+    labels = json.dumps({"metadata": {"labels": dict([pair.split("=")])}})
+    return f"kubectl patch node {node} --subresource=status -p '{labels}'\n{patch}"
+
+
+def words(*commands, expect=0):
+    return " ".join(schedlab(*commands, expect=expect).stdout.split())
+
+
+def end_the_time(home):
+    exam = Exam.latest(home)
+    exam.ends = int(time.time())
+    exam.save(home)
+    home.exam_end.write_text(str(exam.ends))
+
+
+@pytest.mark.slow
+def test_a_replay_that_differs_is_flagged_and_a_failed_grading_is_tried_again(own_home):
+    schedlab("exam", "--seed=5", "--lab=selector-mismatch", "--lab=label-a-pool")
+    tasks = {task.lab: (number, task) for number, task in enumerate(Exam.latest(own_home).tasks, 1)}
+    (number, task), other = tasks["selector-mismatch"], tasks["label-a-pool"][0]
+    schedlab("exam", "task", number)
+    in_lab_shell(fix_that_no_replay_repeats(task))
+    schedlab("exam", "task", other)
+    in_lab_shell("kubectl create configmap mine")
+    schedlab("stop")
+    journal = own_home.exams / f"{Exam.latest(own_home).number}/task-{other}/work.journal.json"
+    saved = journal.read_text()
+    journal.write_text("{")
+
+    for page in (words("exam", "task", number), words("exam")):
+        assert "did not come back exactly" in page and "Left out: " in page
+        assert "100" not in page and "points" not in page
+    ending = words("exam", "finish", expect=2)
+    assert "Not decided" in ending and "could not be graded" in ending and "keeps the higher score" in ending
+
+    journal.write_text(saved)
+    result = json.loads(schedlab("exam", "result", "--json", expect=1).stdout)["tasks"]
+    assert result[number - 1]["score"] == 100 and "Left out" in result[number - 1]["note"]
+    assert (result[other - 1]["outcome"], result[other - 1]["note"]) == ("graded", "")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("has_late_work", [False, True])
+def test_at_the_end_the_live_cluster_is_graded_or_else_the_replay_is_in_doubt(own_home, has_late_work):
+    schedlab("exam", "--seed=5", "--lab=selector-mismatch")
+    in_lab_shell(fix_that_no_replay_repeats(Exam.latest(own_home).tasks[0]))
+    schedlab("status")
+    end_the_time(own_home)
+    if has_late_work:
+        eventually(lambda: time.time() > Exam.latest(own_home).ends + 1)
+        kubectl = (own_home.tools / "kubectl-path").read_text().strip()
+        run(
+            [
+                kubectl,
+                f"--kubeconfig={own_home.kubeconfig}",
+                f"--cache-dir={own_home.tools}",
+                "create",
+                "configmap",
+                "late",
+            ]
+        )
+    assert ("70 of 100 points, in doubt" if has_late_work else "Passed: 100%") in words("exam", "finish")
+    exam = Exam.latest(own_home)
+    assert '"late"' not in (own_home.exams / f"{exam.number}/task-1/work.journal.json").read_text()

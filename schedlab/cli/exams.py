@@ -129,24 +129,33 @@ def tasks() -> None:
 
 @commands.command()
 def finish() -> None:
-    """End the exam, and show the result. Exits with 0 if passed, and 1 if not."""
+    """End the exam, and show the result. Exits with 0 if passed, 1 if not, and 2 if that is not decided."""
     with _unfinished_exam() as exam:
         _runner().finish(exam)
-        result()
+        _show_result(exam, as_json=False)
 
 
 @commands.command()
 def result(as_json: AsJson = False) -> None:
-    """Show the last exam's result again. Exits with 0 if passed, and 1 if not."""
-    from ..exam import pages
+    """Show the last exam's result again. Exits with 0 if passed, 1 if not, and 2 if that is not decided."""
     from ..exam.state import Exam
 
     exam = Exam.latest(Home.default())
     if exam is None or not exam.is_over:
         advice = " End the exam with: schedlab exam finish" if exam else ""
         raise SchedlabError(f"There is no result yet.{advice}")
+    with _runner().one_command_at_a_time():
+        _runner().grade_the_rest(exam)
+    _show_result(exam, as_json=as_json)
+
+
+def _show_result(exam: "Exam", *, as_json: bool) -> None:
+    from ..exam import pages
+
     if as_json:
         print(json.dumps(pages.result_json(exam, Home.default()), indent=2))
     else:
         show(pages.result(exam, Home.default()))
+    if not exam.is_decided:
+        raise SchedlabError("The result is not decided, because of the tasks that could not be graded with certainty.")
     raise typer.Exit(0 if exam.passed else NOT_YET)

@@ -17,11 +17,12 @@ from ..scenario.loading import load_scenario
 from ..session.session import Session
 from ..views import texts
 from ..views.text import Text, clock, code
-from .state import PASS_PERCENT, Exam, Task
+from .state import PASS_PERCENT, Exam, Outcome, Task
 
 SCOPE = "This covers scheduling and its troubleshooting, which is one part of the CKA and not the whole exam."
 _MOVES = "`schedlab exam next`, `task N`, `flag`, `tasks` and `finish`"
 _MOST_TO_PRACTISE = 3
+_MARKS = {Outcome.IN_DOUBT: "in doubt", Outcome.NOT_GRADED: "could not be graded"}
 
 
 def rules(exam: Exam) -> Text:
@@ -63,7 +64,7 @@ def _topics(exam: Exam) -> dict[str, int]:
 
 def _to_practise(exam: Exam) -> list[Task]:
     """Sort by the points lost. Tasks that were never opened come last, since they show less."""
-    missed = [task for task in exam.tasks if task.share < 1]
+    missed = [task for task in exam.tasks if task.share < 1 and task.outcome == Outcome.GRADED]
     return sorted(missed, key=lambda task: (not task.is_opened, task.weight * (task.share - 1)))[:_MOST_TO_PRACTISE]
 
 
@@ -93,17 +94,39 @@ def _debrief(task: Task) -> str:
         return "Its lab was moved or deleted, so there is no debrief."
 
 
+def _marked(task: Task, score: str) -> str:
+    if task.outcome == Outcome.NOT_GRADED:
+        return _MARKS[task.outcome]
+    return f"{score}, {_MARKS[task.outcome]}" if task.outcome in _MARKS else score
+
+
+def _replay_notes(exam: Exam) -> str:
+    lines = [f"- Task {number}: {code(task.note)}" for number, task in enumerate(exam.tasks, 1) if task.note]
+    if any(task.outcome == Outcome.NOT_GRADED for task in exam.tasks):
+        lines += ["", "To try the grading again: `schedlab exam result`"]
+    return (
+        "\n".join(["**Problems with replaying your work.** They are not your mistakes.", "", *lines]) if lines else ""
+    )
+
+
+def _verdict(exam: Exam) -> str:
+    lowest, highest = exam.percent(), exam.highest_percent
+    figure = f"{lowest}%" if lowest == highest else f"between {lowest}% and {highest}%"
+    if not exam.is_decided:
+        return f"Not decided: {figure}"
+    return f"{'Passed' if exam.passed else 'Not passed'}: {figure}"
+
+
 def result(exam: Exam, home: Home, *, score_first: bool = False) -> Text:
     """By default the debriefs come first, so that a terminal ends on the score."""
     numbered = list(enumerate(exam.tasks, 1))
     parts = []
     for number, task in numbered:
-        parts.append(f"## Task {number}: {task.topic}, {task.score} of {task.max_score} points")
+        parts.append(f"## Task {number}: {task.topic}, {_marked(task, f'{task.score} of {task.max_score} points')}")
         parts += ["\n".join(f"- {code(line)}" for line in task.missed), _debrief(task)]
-    verdict = "Passed" if exam.passed else "Not passed"
     task_rows = (
-        f"| {number} | {code(_teaching_lab(task))} | {exam.weight_of(task)}% | {int(100 * task.share)}% "
-        f"| {clock(task.seconds) if task.is_opened else 'not seen'} |"
+        f"| {number} | {code(_teaching_lab(task))} | {exam.weight_of(task)}% "
+        f"| {_marked(task, f'{int(100 * task.share)}%')} | {clock(task.seconds) if task.is_opened else 'not seen'} |"
         for number, task in numbered
     )
     topic_rows = (f"| {topic} | {percent}% |" for topic, percent in _topics(exam).items())
@@ -116,18 +139,21 @@ def result(exam: Exam, home: Home, *, score_first: bool = False) -> Text:
         "\n".join(["| Topic | Score |", "| --- | --- |", *topic_rows]),
         f"**Practise next**\n\n{practice}" if practice else "",
         f"You used `schedlab explain` in {tasks}. The real exam has no such tool." if explained else "",
-        f"**{verdict}: {exam.percent()}%,** where {PASS_PERCENT}% passes. {SCOPE}",
+        _replay_notes(exam),
+        f"**{_verdict(exam)},** where {PASS_PERCENT}% passes. {SCOPE}",
         f"To repeat these tasks, use `--seed {exam.seed}`.",
     ]
     return Text("\n\n".join(filter(None, score + parts if score_first else parts + score)))
 
 
 def result_json(exam: Exam, home: Home) -> dict[str, Any]:
-    fields = ("lab", "topic", "seed", "weight", "score", "max_score", "seconds", "missed")
+    fields = ("lab", "topic", "seed", "weight", "score", "max_score", "seconds", "missed", "outcome", "note")
     return {
         "seed": exam.seed,
         "passed": exam.passed,
+        "is_decided": exam.is_decided,
         "percent": exam.percent(),
+        "highest_percent": exam.highest_percent,
         "topics": _topics(exam),
         "tasks": [
             {field: getattr(task, field) for field in fields} | {"used_explain": exam.used_explain(home, number)}

@@ -1,5 +1,6 @@
 """Starts an exam, moves between its tasks and ends it. A task is graded silently whenever it is left."""
 
+import logging
 import secrets
 import time
 from collections.abc import Iterator, Sequence
@@ -12,36 +13,25 @@ from filelock import FileLock
 from schedlab_clusters.backends import DEFAULT, backend_named
 from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.files import write_file
-from schedlab_grader import Report
 
 from ..home import Home
-from ..runner.run import Stalled
+from ..progress_messages import say
+from ..runner.scratch import scratch_home
 from ..scenario.catalog import entry_of, find_labs, lab_folders
 from ..scenario.folder import lab_name
 from ..scenario.loading import load_scenario
 from ..session.hooks import Hooks
 from ..session.spec import TaskSpec, chosen_cluster
 from ..session.stopping import stop
+from .grading import grade_from_journal, grade_live, leave_for_later
 from .paper import Form, draw
 from .session import TaskSession
-from .state import Exam
+from .state import Exam, Outcome, Task
 
 
 def _require_task(exam: Exam, number: int) -> None:
     if not 1 <= number <= len(exam.tasks):
         raise SchedlabError(f"This exam has tasks 1 to {len(exam.tasks)}, and no task {number}.")
-
-
-def _missed(report: Report) -> list[str]:
-    """Each goal and rule by its title. A message that several of them share is given once."""
-    lines, said = [], set()
-    for result in (result for result in report.results if not result.passed):
-        why = "" if result.message in said or not result.look_at else f" {result.message}"
-        lines.append(f"{'Broken rule' if result.is_guard else 'Missed'}: {result.title.replace('`', '')}.{why}")
-        said.add(result.message)
-    if report.unsettled:
-        lines.append(f"The cluster had not settled: {report.unsettled}.")
-    return lines
 
 
 @dataclass(frozen=True)
@@ -110,10 +100,22 @@ class ExamRunner:
 
     def finish(self, exam: Exam) -> None:
         self._leave(exam)
+        self.grade_the_rest(exam)
         exam.is_over = True
         exam.save(self.home)
         self.home.exam_end.unlink(missing_ok=True)
         stop(self.home)
+
+    def grade_the_rest(self, exam: Exam) -> None:
+        """Grade from its journal each task that has no grade yet. The home's own cluster is not touched."""
+        due = [(number, task) for number, task in enumerate(exam.tasks, 1) if task.outcome == Outcome.NOT_GRADED]
+        if not due:
+            return
+        with scratch_home() as scratch:
+            for number, task in due:
+                say(f"Grading task {number} from its journal.")
+                grade_from_journal(task, self.session_of(exam, number), scratch)
+                exam.save(self.home)
 
     def _open(self, exam: Exam, number: int) -> None:
         if number != exam.current:
@@ -126,24 +128,19 @@ class ExamRunner:
         task, now = exam.tasks[exam.current - 1], min(int(time.time()), exam.ends)
         session = self.session_of(exam, exam.current)
         if not exam.seconds_left:
-            stop(self.home)
             session.discard_work_after(exam.ends)
-        session.start()
-        try:
-            report = session.grade_and_record()
-        except Stalled:
-            report = self._grade_on_a_new_cluster(session)
-        task.score, task.max_score = report.score, report.max_score
-        task.missed = _missed(report)
+        if not (session.is_current() and self._could_grade_live(task, session)):
+            leave_for_later(task, session)
         task.seconds += max(now - exam.since, 0)
         exam.since = now
         exam.save(self.home)
 
-    def _grade_on_a_new_cluster(self, session: TaskSession) -> Report:
-        """If that stalls too, the work is the cause. An error would then keep the candidate from ever moving on."""
-        stop(self.home)
-        session.start()
+    def _could_grade_live(self, task: Task, session: TaskSession) -> bool:
+        """An error would keep the candidate from moving on. So only work that cannot be saved raises one."""
         try:
-            return session.grade_and_record()
-        except Stalled as stalled:
-            return stalled.report
+            grade_live(task, session)
+        except Exception:
+            logging.getLogger(__name__).exception("%s could not be graded on its cluster", session.spec.shown_name)
+            stop(self.home)
+            return False
+        return True

@@ -3,6 +3,7 @@
 import logging
 import time
 from dataclasses import asdict, dataclass, field
+from enum import StrEnum
 from fractions import Fraction
 from pathlib import Path
 
@@ -12,10 +13,18 @@ from schedlab_clusters.errors import SchedlabError
 
 from ..home import Home, damaged, read_record, write_record
 
-FORMAT = 1
+FORMAT = 2
 PASS_PERCENT = 66
 _FILE = "exam.json"
 USED_EXPLAIN = "used-explain"  # an empty file, in a task's folder
+
+
+class Outcome(StrEnum):
+    """Stored under the names that a class's grades use."""
+
+    GRADED = "graded"
+    IN_DOUBT = "needs-review"  # a replay may have cost it points
+    NOT_GRADED = "could-not-grade"  # its score is only the last one that it had
 
 
 @dataclass
@@ -32,6 +41,9 @@ class Task:
     score: int = 0
     max_score: int = 1
     missed: list[str] = field(default_factory=list)
+    # Format 1 has neither.
+    outcome: Outcome = Outcome.GRADED
+    note: str = ""  # what went wrong in a replay, or in grading
 
     @property
     def share(self) -> Fraction:
@@ -62,6 +74,16 @@ class Exam:
     @property
     def passed(self) -> bool:
         return self.percent() >= PASS_PERCENT
+
+    @property
+    def highest_percent(self) -> int:
+        """If every task whose score is not certain had all its points."""
+        earned = sum(task.weight * (task.share if task.outcome == Outcome.GRADED else 1) for task in self.tasks)
+        return int(100 * earned / sum(task.weight for task in self.tasks))
+
+    @property
+    def is_decided(self) -> bool:
+        return self.passed or self.highest_percent < PASS_PERCENT
 
     def weight_of(self, task: Task) -> int:
         return round(100 * task.weight / sum(other.weight for other in self.tasks))
