@@ -10,7 +10,7 @@ fi
 systemctl stop kubelet
 rm -f /run/schedlab/has-real-nodes
 # The kubelet's log is about the lab that has ended.
-journalctl --quiet --rotate --vacuum-size=1
+journalctl --quiet --rotate --vacuum-size=1 || echo "The journal was not emptied" >&2
 
 ctr() { command ctr --namespace=k8s.io "$@"; }
 static=$(ctr containers list --quiet \
