@@ -149,7 +149,7 @@ def test_an_uncertain_task_never_fails_a_candidate(tmp_path, scores, outcome, ve
 
 
 def fix_that_no_replay_repeats(task):
-    """A write to a node's status can set its labels, and a journal does not replay it."""
+    """A write to a node's status can set its labels, and a journal does not record those."""
     label, patch = load_scenario(find_lab(task.lab), task.seed).variant.text(FIX).strip().split("\n", 1)
     node, pair = label.split()[-2:]
     labels = json.dumps({"metadata": {"labels": dict([pair.split("=")])}})
@@ -174,6 +174,8 @@ def test_a_replay_that_differs_is_flagged_and_a_failed_grading_is_tried_again(ow
     (number, task), other = tasks["selector-mismatch"], tasks["label-a-pool"][0]
     schedlab("exam", "task", number)
     in_lab_shell(fix_that_no_replay_repeats(task))
+    # It has another name in each run.
+    in_lab_shell("kubectl label -n kube-system endpointslice -l kubernetes.io/service-name=kube-dns mine=yes")
     schedlab("exam", "task", other)
     in_lab_shell("kubectl create configmap mine")
     schedlab("stop")
@@ -183,7 +185,7 @@ def test_a_replay_that_differs_is_flagged_and_a_failed_grading_is_tried_again(ow
 
     for page in (words("exam", "task", number), words("exam")):
         assert "did not come back exactly" in page and "Left out: " in page
-        assert "100" not in page and "points" not in page
+        assert "100" not in page and " points" not in page
     ending = words("exam", "finish", expect=2)
     assert "Not decided" in ending and "could not be graded" in ending and "keeps the higher score" in ending
 
