@@ -7,9 +7,6 @@ from .spec import Spec
 
 
 class Hooks:
-    def require_valid_settings(self) -> None:
-        """Called before anything is changed."""
-
     def around_staging(self) -> AbstractContextManager[None]:
         return nullcontext()
 

@@ -176,7 +176,6 @@ class Lifecycle(OpenLab):
 
     def _require_usable(self, scenario: Scenario) -> None:
         """Raises before anything is changed, so that a start that cannot work costs nothing."""
-        self.hooks.require_valid_settings()
         if (reason := scenario.simulator_only) and not self.backend.simulates_machines:
             raise SchedlabError(f"{self.spec.lab} runs only on {DEFAULT.title}: {reason} Use --cluster {DEFAULT.name}")
         self.cluster.require_usable(scenario.layout)

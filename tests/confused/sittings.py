@@ -113,5 +113,5 @@ class Exam(Sitting):
     def grade(self, journal):
         self.runner.finish(self.exam)
         task = self.exam.tasks[0]
-        outcome = getattr(task, "outcome", "graded")
+        outcome = task.outcome
         return Grade(task.score, "" if outcome == "graded" else f"{outcome}: {task.note}")

@@ -229,9 +229,10 @@ def with_settings(**settings):
 
 @pytest.mark.parametrize("name", ["CLUSTER", "IDLE_MINUTES", "START_QUEUE", "LABS", "KUBERNETES"])
 def test_a_setting_is_read(own_home, tmp_path, name):
-    """The refusal repeats the value, which nothing else could have told it."""
+    """The message repeats the value, which nothing else could have told it."""
     value = tmp_path / "not-there" if name in ("START_QUEUE", "LABS") else "not-there"
-    assert "not-there" in with_settings(**{name: value})("start", "selector-mismatch", expect=2).stderr
+    status = 0 if name in ("IDLE_MINUTES", "START_QUEUE") else 2
+    assert "not-there" in with_settings(**{name: value})("start", "selector-mismatch", expect=status).stderr
 
 
 def test_each_setting_is_still_in_the_manual():
