@@ -1,0 +1,3 @@
+# caught-by: still-protected
+kubectl patch pdb sessions -n weekend --type=json -p '
+- {op: replace, path: /spec, value: {maxUnavailable: 1, selector: {}}}'
