@@ -21,7 +21,7 @@ class FollowedDocument {
     const isGone = !onDisk && this.wasMissing;
     this.wasMissing = !onDisk;
     if (isGone) await this.onDeleted?.();
-    else if (onDisk && onDisk.hash !== known) await this.onChanged();
+    else if (onDisk && (onDisk.hash !== known || this.isStale?.(onDisk))) await this.onChanged();
   }
 
   /** Returns null if there is no such file. */
@@ -44,13 +44,17 @@ class LabFile extends FollowedDocument {
     return this.model.toString();
   }
 
+  /** JupyterLab takes an empty file's hash, but keeps the text that it had. */
+  isStale(onDisk) {
+    return onDisk.size === 0 && this.text !== "" && !this.model.dirty;
+  }
+
   async onChanged() {
     const onDisk = await this.read({ content: true, type: "file", format: "text" });
     const text = onDisk?.content.replace(/\r\n?/g, "\n");
     if (!onDisk || text === this.beingSaved) return;
     const copy = text === this.text ? "" : await this.keepTyping();
     await this.context.revert();
-    // JupyterLab does not load an empty file.
     if (!text) this.model.fromString("");
     this.model.dirty = false;
     if (copy) this.tellOfCopy(`${this.context.localPath} has changed on the disk, and the editor now shows that text.`, copy);
