@@ -12,6 +12,7 @@ from schedlab.exam.state import Exam, Outcome, Task
 from schedlab.home import Home
 from schedlab.scenario.catalog import find_lab, list_labs
 from schedlab.scenario.loading import load_scenario
+from schedlab_clusters.controlplane.run_state import SIMULATOR, RunState
 
 from .running import FIX, in_lab_shell, run, schedlab
 
@@ -148,12 +149,10 @@ def test_an_uncertain_task_never_fails_a_candidate(tmp_path, scores, outcome, ve
     assert verdict in repr(pages.result(Exam(1, 0, "sim", 0, 0, tasks), Home(tmp_path)))
 
 
-def fix_that_no_replay_repeats(task):
-    """A write to a node's status can set its labels, and a journal does not record those."""
+def fix_that_no_replay_repeats(home, task):
+    """The simulator's own writes are in no journal."""
     label, patch = load_scenario(find_lab(task.lab), task.seed).variant.text(FIX).strip().split("\n", 1)
-    node, pair = label.split()[-2:]
-    labels = json.dumps({"metadata": {"labels": dict([pair.split("=")])}})
-    return f"kubectl patch node {node} --subresource=status -p '{labels}'\n{patch}"
+    return f"{label} --token={RunState.read(home.folder / 'sim/run').tokens[SIMULATOR]}\n{patch}"
 
 
 def words(*commands, expect=0):
@@ -173,7 +172,7 @@ def test_a_replay_that_differs_is_flagged_and_a_failed_grading_is_tried_again(ow
     tasks = {task.lab: (number, task) for number, task in enumerate(Exam.latest(own_home).tasks, 1)}
     (number, task), other = tasks["selector-mismatch"], tasks["label-a-pool"][0]
     schedlab("exam", "task", number)
-    in_lab_shell(fix_that_no_replay_repeats(task))
+    in_lab_shell(fix_that_no_replay_repeats(own_home, task))
     # It has another name in each run.
     in_lab_shell("kubectl label -n kube-system endpointslice -l kubernetes.io/service-name=kube-dns mine=yes")
     schedlab("exam", "task", other)
@@ -199,7 +198,7 @@ def test_a_replay_that_differs_is_flagged_and_a_failed_grading_is_tried_again(ow
 @pytest.mark.parametrize("has_late_work", [False, True])
 def test_at_the_end_the_live_cluster_is_graded_or_else_the_replay_is_in_doubt(own_home, has_late_work):
     schedlab("exam", "--seed=5", "--lab=selector-mismatch")
-    in_lab_shell(fix_that_no_replay_repeats(Exam.latest(own_home).tasks[0]))
+    in_lab_shell(fix_that_no_replay_repeats(own_home, Exam.latest(own_home).tasks[0]))
     schedlab("status")
     end_the_time(own_home)
     if has_late_work:

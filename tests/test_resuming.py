@@ -54,6 +54,7 @@ kubectl patch configmap child -p '{"metadata": {"ownerReferences": [{"apiVersion
   "name": "parent", "uid": "'$(kubectl get configmap parent -o jsonpath={.metadata.uid})'"}]}}'
 kubectl create configmap applied --from-literal=a=1 --dry-run=client -o yaml | kubectl apply --server-side -f -
 kubectl patch node node-01 --subresource=status -p '{"status": {"capacity": {"example.test/dongle": "4"}}}'
+kubectl patch node node-01 --subresource=status -p '{"metadata": {"labels": {"through": "status"}}}'
 kubectl create -f - <<END
 apiVersion: autoscaling/v1
 kind: HorizontalPodAutoscaler
@@ -108,7 +109,7 @@ WHAT_IT_LEFT = {
     "clusterrolebinding wide": ("{.subjects[0].name}", "system:authenticated"),
     "configmap child": ("{.metadata.ownerReferences[0].name}", "parent"),
     "configmap applied --show-managed-fields": ("{.metadata.managedFields[*].operation}", "Apply"),
-    "node node-01": (r"{.status.capacity.example\.test/dongle}", "4"),
+    "node node-01": (r"{.status.capacity.example\.test/dongle} {.metadata.labels.through}", "4 status"),
     "hpa older": ("{.spec.metrics[0].resource.target.averageUtilization}", "33"),
     "widget w": ("{.spec.size} {.status.colour}", "5 red"),
     "pod user": ("{.spec.ephemeralContainers[0].name}", "helper"),

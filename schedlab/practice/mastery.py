@@ -71,5 +71,5 @@ def lab_list(home: Home) -> LabList:
         met = [memories[cause] for cause in causes if cause in memories]
         percent = round(100 * sum(memory.mastery for memory in met) / len(causes))
         topics.append(TopicMastery(topic, percent, sum(memory.is_due for memory in met), topic in studied))
-    results = [ExamResult(exam.began, exam.percent(), exam.passed) for exam in exams]
+    results = [ExamResult(exam.began, exam.percent(), exam.passed, exam.is_decided) for exam in exams]
     return LabList(labs, progress, Practice(topics, results))

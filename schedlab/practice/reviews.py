@@ -67,7 +67,7 @@ def _of_lab(home: Home, name: str, entry: LabProgress) -> Iterator[Review]:
 
 def _of_exam(home: Home, exam: "Exam") -> Iterator[Review]:
     for number, task in enumerate(exam.tasks, 1):
-        if task.is_opened:
+        if task.is_opened and task.outcome == "graded":
             origin = Origin.of(Path(task.folder))
             faults = list(origin.faults) if origin else []
             outcome = _outcome(task.share == 1, exam.used_explain(home, number), was_hidden=bool(faults))

@@ -11,6 +11,7 @@ from http import HTTPStatus
 
 from schedlab_clusters.backends import DEFAULT
 from schedlab_clusters.errors import ApiError, ClusterUnavailable, SchedlabError
+from schedlab_clusters.journal.safety import is_a_rule
 from schedlab_clusters.kube.objects import Json
 from schedlab_clusters.parts.machine.commands import Inspection
 from schedlab_clusters.parts.machine.steps import NodeFiles
@@ -74,7 +75,10 @@ def _replay_and_grade(
     if report.unsettled and (not journal.seen or journal.seen.is_settled):
         raise ClusterUnavailable(f"the replayed cluster did not settle in time: {report.unsettled}.")
     if not journal.seen:
-        is_explained = report.passed or (not skipped and is_as_earlier and journal.is_of(scenario))
+        is_whole = not skipped and is_as_earlier and journal.is_of(scenario)
+        # What a journal may not write can break a guard, or reach a goal.
+        has_withheld = any(step.do == "not-replayed" for step in journal.steps) or any(map(is_a_rule, skipped.values()))
+        is_explained = (report.passed or is_whole) and not has_withheld
         problem = "" if is_explained else f"The replay gives {report.score}, and the journal has no result to compare."
     else:
         given = Run(home, run.cluster, _without_hidden_checks(as_given) if journal.assignment else as_given)
@@ -118,6 +122,8 @@ def difference(seen: Seen, report: Report) -> str:
 
 def _cause(journal: Journal, scenario: Scenario, skipped: dict[int, str], is_as_earlier: bool) -> str:
     cause = "Every step was replayed."
+    if unrecorded := [step.subject for step in journal.steps if step.do == "not-replayed"]:
+        cause = f"A journal that is handed in does not hold the write to {unrecorded[0]}."
     if skipped:
         first = min(skipped)
         title, why = journal.steps[first].title, skipped[first][:300].rstrip(".")

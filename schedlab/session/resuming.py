@@ -1,6 +1,7 @@
 """What a learner is told after their journal was replayed for them."""
 
 from schedlab_clusters.errors import ClusterUnavailable
+from schedlab_clusters.journal.safety import is_a_rule
 from schedlab_clusters.journal.steps import Write
 
 from ..runner.grading import difference
@@ -20,7 +21,7 @@ def remarks_on_resuming(run: Run, work: Journal, skipped: dict[int, str], *, is_
     lost = [step for number, step in enumerate(work.steps) if step.do == "not-replayed" or number in skipped]
     if own := {step.subject if step.do == "not-replayed" else step.title for step in lost if step.by == "learner"}:
         remarks.append(f"Left out: {_listed(own)}.")
-    if refused := [why for number, why in skipped.items() if work.steps[number].imported and "a journal" in why]:
+    if refused := [why for why in skipped.values() if is_a_rule(why)]:
         remarks.append(f"This journal was not recorded in this home, and {refused[0].rstrip('.')}.")
     if secrets := _without_values(work, run.scenario.graded_secrets):
         remarks.append(f"This copy of the journal lacks the values that you gave these Secrets: {_listed(secrets)}.")

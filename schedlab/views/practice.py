@@ -29,9 +29,12 @@ class ExamResult(NamedTuple):
     began: int
     percent: int
     passed: bool
+    is_decided: bool = True
 
     def __str__(self) -> str:
         text = f"{self.percent}% on {time.strftime('%Y-%m-%d', time.localtime(self.began))}"
+        if not self.is_decided:
+            return f"at least {text} (not decided)"
         return f"{text} (passed)" if self.passed else text
 
 

@@ -9,7 +9,7 @@ from schedlab_clusters.errors import SchedlabError
 from ..lab_shell import files
 from ..session.session import Session
 from ..session.state import session_lock
-from ..session.stopping import closed, reopen
+from ..session.stopping import closed
 
 IDLE_MINUTES = "SCHEDLAB_IDLE_MINUTES"
 
@@ -48,7 +48,6 @@ def stop_if_idle(session: Session) -> None:
         if session.is_current() and is_idle():
             with closed(session.home, session.cluster) as is_confirmed:
                 if not is_confirmed:
-                    reopen(session.cluster)
                     raise SchedlabError("The idle lab is left running, since it did not confirm that it is saved.")
                 session.home.idle_marker.touch()
                 files.disconnect(session.home)

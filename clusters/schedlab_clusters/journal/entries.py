@@ -64,21 +64,24 @@ def chosen_address(kind: str, entry: Json) -> Json:
 
 
 def fields_set_in_subresource(entry: Json) -> Json:
-    """By `spec` or `status`, the fields that the request named, with the values that they got."""
+    """By section, the fields that the request named, with the values that they got."""
     obj, part = entry["responseObject"], entry["objectRef"]["subresource"]
     if part == "status":
-        section, fields = "status", _named_in_status(entry) or list(obj.get("status") or {})
+        # For most built-in kinds, a write to the status can set labels and annotations too.
+        metadata = [field for field in _named_in(entry, "metadata") if field in ("labels", "annotations")]
+        status = _named_in(entry, "status") or ([] if metadata else list(obj.get("status") or {}))
+        named = {"metadata": metadata, "status": status}
     else:
-        section, fields = _FIELD_OF[part][0], [_FIELD_OF[part][1]]
-    return {section: {field: dig(obj, section, field) for field in fields}}
+        named = {_FIELD_OF[part][0]: [_FIELD_OF[part][1]]}
+    return {section: {name: dig(obj, section, name) for name in names} for section, names in named.items() if names}
 
 
-def _named_in_status(entry: Json) -> list[str]:
+def _named_in(entry: Json, section: str) -> list[str]:
     """The rest of a status has the addresses and times of one run."""
     request = entry.get("requestObject")
     if isinstance(request, list):
         paths = (operation["path"].split("/") for operation in request)
-        return [path[2] for path in paths if path[1:2] == ["status"] and len(path) > 2]
-    status = dig(request, "status")
+        return [path[2] for path in paths if path[1:2] == [section] and len(path) > 2]
+    fields = dig(request, section)
     # A strategic merge patch has directives beside its fields.
-    return [field for field in status if not field.startswith("$")] if isinstance(status, dict) else []
+    return [field for field in fields if not field.startswith("$")] if isinstance(fields, dict) else []

@@ -38,6 +38,11 @@ _SAFE_BESIDE_CONTAINERS = (
 )
 
 
+def is_a_rule(reason: str) -> bool:
+    """Whether a step was skipped for being refused, and not for being impossible."""
+    return reason.startswith(("a journal may", "on kind, a journal"))
+
+
 def has_rules(resource: str, subresource: str) -> bool:
     """Whether, on the simulator, it matters whose journal a write is in."""
     is_judged = resource in (*_NOT_IN_SYSTEM_NAMESPACES, DEFINITIONS, "secrets")

@@ -43,7 +43,7 @@ def changed_object(kind: Kind, step: Write, current: Json, fields: Json) -> Json
 def changed_subresource(step: Write, current: Json) -> Json:
     """The API server takes only the fields that belong to the subresource."""
     obj = dict(current)
-    for section in ("spec", "status"):
+    for section in ("metadata", "status") if step.subresource == "status" else ("spec", "status"):
         if fields := step.content.get(section):
             merged = (current.get(section) or {}) | fields
             obj[section] = {field: value for field, value in merged.items() if value is not None}
