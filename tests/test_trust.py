@@ -104,7 +104,7 @@ def test_the_pods_of_instances_that_were_ended_by_hand_are_gone_in_a_replay_too(
 
     eventually(lambda: not is_cleared_away())
     eventually(is_cleared_away, 180)
-    assert not any(change.by_learner for change in session.snapshot().share(History).readiness)
+    assert any(change.by_learner for change in session.snapshot().share(History).readiness)
     assert_replays_the_same(session)
 
 

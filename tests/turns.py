@@ -25,6 +25,8 @@ GROUPS = [
     (4, "tests/test_faults.py"),
     (3, "tests/test_no_lost_work.py"),
     (4, "tests/test_trust.py"),
+    (2, "tests/test_outages.py"),
+    (1, "tests/test_resuming.py::test_a_write_while", "tests/test_resuming.py::test_work_that_broke"),
     (1, "tests/test_versions.py"),
     (2, "tests/test_staging_steps.py"),
     (1, "tests/confused/test_confused_learners.py"),
