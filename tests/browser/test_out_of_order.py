@@ -74,6 +74,8 @@ def test_the_docked_panel_needs_no_kernel_and_keeps_no_old_answer(jupyter, page,
         expect(panel).to_contain_text("Your hand is up")
         button(panel, "Lower hand").click()
         expect(button(panel, "Raise hand")).to_be_enabled()
+        # Otherwise the agent would go on trying to tell the dead board that the lab has stopped.
+        schedlab("leave")
     finally:
         board.kill()
 
