@@ -40,7 +40,25 @@ webhooks:
   sideEffects: None
 END
 """
+POLICY = """
+kubectl create -f - <<END
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata: {name: never}
+spec:
+  matchConstraints:
+    resourceRules: [{operations: [CREATE], apiGroups: [""], apiVersions: [v1], resources: [configmaps]}]
+  validations: [{expression: "false"}]
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata: {name: never}
+spec: {policyName: never, validationActions: [Deny]}
+END
+"""
 EVERY_KIND = """
+echo '{"apiVersion": "storage.k8s.io/v1", "kind": "CSINode", "metadata": {"name": "a"}, "spec": {"drivers": []}}' |
+  kubectl create -f -
 kubectl create secret generic login --from-literal=password=first
 kubectl patch secret login -p '{"stringData": {"password": "hunter2"}}'
 kubectl create service nodeport fixed --tcp=80 --node-port=30080
@@ -101,6 +119,7 @@ kubectl delete pvc data --wait=false
 kubectl patch pvc data -p '{"metadata": {"finalizers": null}}'
 """
 WHAT_IT_LEFT = {
+    "csinode a": ("{.metadata.name}", "a"),
     "secret login": ("{.data.password}", "aHVudGVyMg=="),
     "service fixed": ("{.spec.ports[0].nodePort}", "30080"),
     "service chosen": ("{.spec.clusterIP}", "10.96.0.77"),
@@ -152,6 +171,24 @@ def test_work_that_broke_the_controllers_still_resumes(own_home):
     stop(own_home)
     assert "fresh cluster. Only a reset" in session.start()
     assert_left({"configmap later": ("{.metadata.name}", "later")})
+
+
+@pytest.mark.slow
+def test_a_write_that_slipped_past_a_new_policy_or_webhook_comes_back(home):
+    session = started(home, LAB)
+    in_lab_shell("kubectl create configmap slipped" + WEBHOOK + POLICY)
+    started(home, OTHER_LAB)
+    journal = read_journal(session.work_dir.journal)
+    journal.steps.append(journal.steps.pop(0))
+    session.work_dir.write_journals(journal)
+    assert "fresh cluster. Only a reset" in session.start()
+    assert_left(
+        {
+            "configmap slipped": ("{.metadata.name}", "slipped"),
+            "validatingwebhookconfiguration mine": ("{.webhooks[0].failurePolicy}", "Fail"),
+            "validatingadmissionpolicybinding never": ("{.spec.validationActions[0]}", "Deny"),
+        }
+    )
 
 
 def test_a_copy_beside_a_notebook_has_no_secret_and_takes_none_from_the_home(home, tmp_path):

@@ -33,6 +33,8 @@ GROUPS = [
     (6, "tests/twin/"),
     (4, "tests/drills/"),
     (4, "tests/released/"),
+    (2, "tests/browser/test_layout.py::test_a_labs_notebook"),
+    (1, "tests/browser/test_layout.py::test_the_text_of_all_labs_at_once"),
     (2, "tests/browser/"),
     (2, "tests/test_installing.py", "tests/classroom/test_gradescope.py", "tests/workshop/test_hub.py"),
     (2, "tests/classroom/test_lms.py", "tests/classroom/test_three_weeks.py"),

@@ -1,8 +1,9 @@
 """How a step names a resource, and which resources a journal from elsewhere may write."""
 
-from ..kube.kinds import Use, kinds_for, known_kind
+from ..kube.kinds import KNOWN_KINDS, Use, kinds_for, known_kind
 
 RESOURCES = {kind.plural: kind for kind in kinds_for(Use.JOURNAL).values()}
+_GROUPS = {kind.plural: kind.group for kind in KNOWN_KINDS.values()}
 DEFINITIONS = "customresourcedefinitions.apiextensions.k8s.io"
 
 # The API server reads these whenever it admits a pod.
@@ -31,8 +32,8 @@ def resource_name(group: str, plural: str) -> str:
 
 
 def group_and_plural(resource: str) -> tuple[str, str]:
-    if resource in RESOURCES:
-        return RESOURCES[resource].group, resource
+    if resource in _GROUPS:
+        return _GROUPS[resource], resource
     plural, _, group = resource.partition(".")
     return group, plural
 

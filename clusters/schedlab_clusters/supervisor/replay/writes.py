@@ -1,6 +1,6 @@
 """Replays a write to an object. It goes through the API server in the learner's name, as it did live."""
 
-import asyncio
+from contextlib import AsyncExitStack
 from dataclasses import replace
 from http import HTTPStatus
 from urllib.parse import quote
@@ -15,17 +15,17 @@ from ...kube.templates import resources_of
 from ...parts.base import Runtime
 from ...parts.kubelet.part import Kubelets
 from ...parts.replaying import Impossible, TimedOut
+from .lifting import lifted, obstacle_in, until_admission_follows
 from .objects import changed_object, changed_subresource, new_object, taking_apart, user_fields_after
 from .waiting import Waiter
 from .withholding import Withheld
 
 # For a namespace or a claim to finish terminating.
 _TERMINATION_ROUNDS = 400
+_MOST_LIFTS = 5
 _MADE_BY_CONTROLLERS = ("replicasets", "persistentvolumeclaims", "serviceaccounts", "configmaps")
 # Their names differ from run to run, and they are made again at once or are only a record.
 _NAMED_BY_CHANCE = ("endpointslices", "events", "events.events.k8s.io")
-# The API server loads its admission policies once a second, and shows nowhere that it has.
-_POLICY_SECONDS = 1.2
 
 
 class Writes:
@@ -36,17 +36,21 @@ class Writes:
 
     async def write(self, step: Write, name: str, *, is_own: bool) -> None:
         """It worked when it was recorded, so whatever refuses it may be about to go away."""
-        async for count in self._waiter.rounds():
-            try:
-                await self._try(step, name, is_own=is_own)
-                break
-            except ApiError as error:
-                if _is_done_already(step, error):
+        async with AsyncExitStack() as lifts:
+            async for count in self._waiter.rounds():
+                try:
+                    await self._try(step, name, is_own=is_own)
                     break
-                self._raise_unless_transient(step, error, count)
+                except ApiError as error:
+                    if _is_done_already(step, error):
+                        break
+                    if is_own and count < _MOST_LIFTS and (obstacle := await obstacle_in(error, self._learner)):
+                        await lifts.enter_async_context(lifted(obstacle, self._learner))
+                    else:
+                        self._raise_unless_transient(step, error, count)
         self.withheld.release(step)
         if "admissionpolic" in step.resource and step.resource.endswith(".admissionregistration.k8s.io"):
-            await asyncio.sleep(_POLICY_SECONDS)
+            await until_admission_follows()
 
     def _raise_unless_transient(self, step: Write, error: ApiError, count: int) -> None:
         if error.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
