@@ -67,14 +67,14 @@ def _git(*arguments):
 
 
 @cache
-def changed_labs():
+def changed_labs(ignored=()):
     """The folders of those that differ from the commit in CI_BASE, or else were touched in the last commit's day."""
     if base := os.environ.get("CI_BASE"):
         files = _git("diff", "--name-only", base)
     else:
         since = int(_git("log", "-1", "--format=%ct")[0]) - _DAY_SECONDS
         files = _git("log", f"--since=@{since}", "--name-only", "--format=") + _git("diff", "--name-only", "HEAD")
-    return {Path(file).parts[1] for file in files if file.startswith("labs/")}
+    return {Path(file).parts[1] for file in files if file.startswith("labs/") and not file.endswith(ignored)}
 
 
 def group_of(test_id):
@@ -107,4 +107,5 @@ def labs_by_depth(labs, turn, changed):
 if __name__ == "__main__":
     depth, turn = sys.argv[1:]
     folders = sorted(path.parent.name for path in Path("labs").glob("*/scenario.yaml"))
-    print(*labs_by_depth(folders, turn, changed_labs())[depth])
+    # `verify` reads no notebook.
+    print(*labs_by_depth(folders, turn, changed_labs(ignored=(".ipynb",)))[depth])

@@ -133,14 +133,16 @@ def result(exam: Exam, home: Home, *, score_first: bool = False) -> Text:
     practice = "\n".join(f"- {code(command)} ({topic})" for command, topic in _practice_commands(exam, home).items())
     explained = [str(number) for number, _ in numbered if exam.used_explain(home, number)]
     tasks = ("tasks " if len(explained) > 1 else "task ") + ", ".join(explained)
+    verdict = f"**{_verdict(exam)},** where {PASS_PERCENT}% passes. {SCOPE}"
     score = [
         "## Result",
+        verdict if score_first else "",
         "\n".join(["| Task | Taught in | Weight | Score | Time |", "| --- | --- | --- | --- | --- |", *task_rows]),
         "\n".join(["| Topic | Score |", "| --- | --- |", *topic_rows]),
         f"**Practise next**\n\n{practice}" if practice else "",
         f"You used `schedlab explain` in {tasks}. The real exam has no such tool." if explained else "",
         _replay_notes(exam),
-        f"**{_verdict(exam)},** where {PASS_PERCENT}% passes. {SCOPE}",
+        "" if score_first else verdict,
         f"To repeat these tasks, use `--seed {exam.seed}`.",
     ]
     return Text("\n\n".join(filter(None, score + parts if score_first else parts + score)))

@@ -47,8 +47,14 @@ class PanelStyle(JupyterHandler):
         self.finish(render("live.css"))
 
 
+def _has_something_to_show() -> bool:
+    """An exam's clock runs on, though its cluster may be down."""
+    home = Home.default()
+    return home.running_lab.exists() or home.exam_end.exists()
+
+
 class PanelSocket(WebSocketMixin, JupyterHandler, websocket.WebSocketHandler):
-    """Every page opens one. Its process starts only when a lab runs or the page asks, so other work pays nothing."""
+    """Every page opens one. Its process starts only when it is needed, so other work pays nothing."""
 
     @ws_authenticated
     async def get(self, *arguments: Any) -> None:
@@ -70,10 +76,9 @@ class PanelSocket(WebSocketMixin, JupyterHandler, websocket.WebSocketHandler):
         self._clicks.put_nowait(None)
 
     async def _run(self) -> None:
-        running_lab = Home.default().running_lab
-        if not running_lab.exists():
+        if not _has_something_to_show():
             self.write_message({"is_idle": True})
-        while self._clicks.empty() and not running_lab.exists():
+        while self._clicks.empty() and not _has_something_to_show():
             await asyncio.sleep(_POLL_SECONDS)
         if not self.ws_connection:
             return

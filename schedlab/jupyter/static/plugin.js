@@ -37,8 +37,8 @@ function rendererClass(Widget, connection, showInCell) {
       this.switchTo(false);
       this.stopListening = connection.listen((message) => {
         if (!message || !("body" in message)) return;
-        const isOwn = message.variant === this.model.data[MIME_TYPE].variant;
-        const isLive = isOwn && Boolean(message.is_up || this.isLive);
+        const isOwn = message.has_exam || message.variant === this.model.data[MIME_TYPE].variant;
+        const isLive = isOwn && Boolean(message.has_exam || message.is_up || this.isLive);
         if (isLive !== this.isLive) this.switchTo(isLive);
       });
     }
