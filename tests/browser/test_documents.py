@@ -61,6 +61,8 @@ def test_an_editor_follows_a_reset_and_its_undo(own_home, jupyter, page):
     expect(dialog := page.locator(".jp-Dialog")).to_contain_text("Your unsaved typing is kept")
     picture(page, "typing-kept")
     button(dialog, "Close").last.click()
+    # Until then, the lab gives back any file that is missing.
+    expect(panel).to_contain_text("is undone")
     (copy,) = folder.glob("deployment.yaml.unsaved-*.txt")
     assert copy.read_text().endswith("# not saved")
     type_at_the_end(editor, " again")

@@ -90,6 +90,8 @@ class Screen:
     def notebook_run(self, folder):
         """With every cell run."""
         cells = nbformat.read(labs_folder() / folder / "lab.ipynb", 4).cells
+        # In a narrow window, the toolbar has no room for the kernel's state.
+        self.page.set_viewport_size({"width": 1600, "height": 900})
         with self.notebook_open(f"{folder}/lab.ipynb", re.sub(r"^\d+-", "", folder)) as document:
             document.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for(state="attached")
             choose(self.page, "Run", "Run All Cells")
