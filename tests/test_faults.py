@@ -227,7 +227,8 @@ def test_a_full_disk_is_named_and_loses_nothing(small_disk):
     finish(small_disk)
 
 
-def test_a_write_as_the_disk_fills_is_refused_or_comes_back(small_disk):
+@pytest.mark.parametrize("stops_first", [True, False])
+def test_a_write_as_the_disk_fills_is_refused_or_comes_back(small_disk, stops_first):
     schedlab("start", LAB)
     # The loop ends when the cluster refuses. By then the disk has been full for some writes.
     script = f"""
@@ -236,8 +237,10 @@ def test_a_write_as_the_disk_fills_is_refused_or_comes_back(small_disk):
     """
     made = set(in_lab_shell(script).stdout.split())
     assert 0 < len(made) < 500
+    schedlab("check", expect=2)
     (small_disk.folder / "filler").unlink()
-    schedlab("stop")
+    if stops_first:
+        schedlab("stop")
     schedlab("start", LAB)
     assert made <= set(in_lab_shell("kubectl get configmaps -o name").stdout.split())
 

@@ -10,7 +10,7 @@ from typing import Self
 from schedlab_clusters.backends import DEFAULT, open_cluster
 from schedlab_clusters.errors import ClusterUnavailable, SchedlabError
 from schedlab_clusters.files import write_file
-from schedlab_clusters.journal.commands import Journaling
+from schedlab_clusters.journal.commands import Closing, Journaling
 from schedlab_clusters.kube.objects import Json
 
 from ..lab_shell import aws_cli, files
@@ -23,7 +23,7 @@ from .open_lab import OpenLab
 from .resuming import remarks_on_resuming, resumed_notice
 from .spec import LabSpec, PlaygroundSpec, Spec, TaskSpec, started_from
 from .state import SessionState, session_lock
-from .stopping import closed, reopen, report_saving, require_saved
+from .stopping import closed, report_saving, require_saved
 from .undo import Discarded, UndoHistory
 from .work_dir import WorkDir
 
@@ -50,8 +50,6 @@ class Lifecycle(OpenLab):
                 folder = own.notebook_folder
             work_dir = self._work_dir(folder)
             if own and self.is_current() and require_saved(self.home, self.cluster) and self._can_continue(work_dir):
-                # A command that was killed may have left it closed.
-                reopen(self.cluster)
                 self.cluster.require_usable(self.scenario.layout)
                 saved = self._saved_work(work_dir)
                 if self.is_saved and work_dir.folder != self.work_dir.folder:
@@ -100,8 +98,10 @@ class Lifecycle(OpenLab):
             yield
 
     def _can_continue(self, work_dir: WorkDir) -> bool:
-        """Not if the baseline is damaged, or if newer work has been brought from another computer."""
+        """Not if it is stopping, if the baseline is damaged, or if newer work was brought from another computer."""
         try:
+            # A command that was killed may have left it closed.
+            self.cluster.call(Closing.reopen)
             _ = Run(self.home, self.cluster, self.scenario).baseline
         except ClusterUnavailable as error:
             logging.getLogger(__name__).warning("%s", error)

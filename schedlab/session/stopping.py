@@ -50,11 +50,11 @@ def closed(home: Home, cluster: Cluster, *, force: bool = False) -> Iterator[boo
     try:
         yield require_saved(home, cluster, force=force, closes=True)
     except BaseException:
-        reopen(cluster)
+        _reopen(cluster)
         raise
 
 
-def reopen(cluster: Cluster) -> None:
+def _reopen(cluster: Cluster) -> None:
     try:
         if cluster.is_running():
             cluster.call(Closing.reopen)

@@ -72,7 +72,7 @@ class Supervisor(Supervising, Closing):
         self._etcd, self._fence = EtcdReset(), Fence(*self._clients)
         log = folder / AUDIT_LOG
         self._audit_log = AuditPipe(log) if log.is_fifo() else AuditLog(log)
-        self._is_out_of_room = False
+        self._out_of_room: ClusterUnavailable | None = None
         self._runtime: LabRuntime | None = None
         self._retired_uids: set[str] = set()
         self._rebuilding = asyncio.Lock()
@@ -144,17 +144,16 @@ class Supervisor(Supervising, Closing):
             egress.result()
 
     async def _end_if_out_of_room(self) -> None:
-        """While the last steps are only in memory, it stays up and takes no more writes."""
+        """While the last steps are only in memory, it stays up and takes no more writes.
+
+        It ends even if there is room again by then, since etcd may have failed meanwhile.
+        """
         try:
             require_room(self._folder, LAST_MEGABYTES)
-        except ClusterUnavailable:
-            self._is_out_of_room = True
-            if not self._runtime or (await self.close()).is_saved:
-                raise
-        else:
-            if self._is_out_of_room:
-                self._is_out_of_room = False
-                await self.reopen()
+        except ClusterUnavailable as error:
+            self._out_of_room = error
+        if self._out_of_room and (not self._runtime or (await self.close()).is_saved):
+            raise self._out_of_room
 
     async def close(self) -> Saving:
         runtime = self.runtime()
@@ -169,6 +168,8 @@ class Supervisor(Supervising, Closing):
         return await runtime.journal.flush()
 
     async def reopen(self) -> None:
+        if self._out_of_room:
+            raise ClusterUnavailable("The cluster is stopping, because its disk was full.")
         self.runtime().audit.is_closed = False
         await self._fence.take_down()
 

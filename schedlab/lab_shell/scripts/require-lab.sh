@@ -1,6 +1,6 @@
 # Read by the lab's kubectl and aws. They set the environment again, in case something has changed it since.
 . @TOOLS@/environment
-echo > @TOOLS@/last-use
+true > @TOOLS@/last-use
 [ ! -f @TOOLS@/idle ] || @TOOLS@/bin/schedlab wake < /dev/null >&2 || exit 1
 if [ ! -f @TOOLS@/running-lab ]; then
     echo "No lab is running. Run the notebook's first cell, or: schedlab start LAB" >&2
