@@ -19,8 +19,10 @@ from schedlab.views.timeline import take_timeline
 from schedlab_clusters.client.blocking import Api
 from schedlab_clusters.journal.admitted import admission_digest
 from schedlab_clusters.journal.private_keys import LEFT_OUT, with_stand_in_keys
+from schedlab_clusters.journal.steps import Write
 from schedlab_clusters.kube.objects import is_active, namespace_of, node_of
 from schedlab_clusters.kube.templates import resources_of
+from schedlab_clusters.parts.provisioner.steps import Bound
 
 from .replaying import replay
 from .running import FIX, in_lab_shell, schedlab
@@ -336,6 +338,27 @@ def test_a_pod_is_admitted_on_the_same_side_of_a_change_to_admission(home, was_a
     order = ["create deployments", "create limitranges", "placed default", "ready default"]
     assert replay(session, [steps[title].model_copy(update={"time": 1.0}) for title in order]) == {}
     assert (resources_of(pod()), node_of(pod())) == (resources_of(live), node_of(live))
+
+
+def test_a_volume_that_was_deleted_before_its_claim_found_it_is_not_bound_in_a_replay(home):
+    spec = {"accessModes": ["ReadWriteOnce"], "storageClassName": "by-hand"}
+    volume = {"spec": spec | {"capacity": {"storage": "1Gi"}, "hostPath": {"path": "/data"}}}
+    claim = {"spec": spec | {"resources": {"requests": {"storage": "1Gi"}}}}
+    steps = [
+        Write(do="create", resource="persistentvolumes", name="data", content=volume),
+        Write(do="create", resource="persistentvolumeclaims", namespace="default", name="data", content=claim),
+        Write(do="delete", resource="persistentvolumes", name="data"),
+    ]
+    bound = Bound(do="bound", by="controller", namespace="default", name="data", volume="data")
+    session = started(home, LAB)
+
+    def phases(steps):
+        assert replay(session, steps) == {}
+        objects = [obj for obj in session.snapshot().objects if obj["kind"].startswith("PersistentVolume")]
+        return {obj["kind"]: obj["status"]["phase"] for obj in objects}
+
+    assert phases(steps) == {"PersistentVolumeClaim": "Pending"}
+    assert phases([*steps[:2], bound, steps[2]]) == {"PersistentVolume": "Bound", "PersistentVolumeClaim": "Bound"}
 
 
 @pytest.mark.slow

@@ -2,8 +2,10 @@
 
 import re
 import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
-from ...journal.steps import ObjectStep, Placement, Step
+from ...journal.steps import ObjectStep, Placement, Step, Write
 from ...kube.objects import Json, annotations_of, dig, name_of, namespace_of, uid_of
 from ...model.scheduling.claims import SELECTED_NODE, claim_names, volume_name
 from ...model.scheduling.volume_binding import volume_due
@@ -101,6 +103,27 @@ class VolumeSteps:
     async def _annotate(self, namespace: str, name: str, annotations: Json) -> None:
         patch = {"metadata": {"annotations": annotations}}
         await self._api.request("PATCH", claim_path(namespace, name), patch, tolerate=(404,))
+
+
+def steps_of_unused_volumes(steps: Sequence[Step]) -> Iterator[int]:
+    """The creation and the deletion of each volume that nothing happened to in between.
+
+    The controller can overlook a new volume for 15 s. In a replay it might bind it, and the deletion would then hang.
+    """
+    by_volume = defaultdict(list)
+    for number, step in enumerate(steps):
+        if isinstance(step, Provisioned | Bound):
+            by_volume[step.volume].append((number, step.do))
+        elif isinstance(step, Write) and step.resource == "persistentvolumes":
+            metadata = step.content.get("metadata")
+            is_held = isinstance(metadata, dict) and metadata.get("finalizers")
+            by_volume[step.name].append((number, "hold" if is_held else step.do))
+    for history in by_volume.values():
+        numbers, deeds = zip(*history, strict=True)
+        for place in range(len(history)):
+            # A binding may be noted just after the deletion.
+            if deeds[place : place + 3] in (("create", "delete"), ("create", "delete", "create")):
+                yield from numbers[place : place + 2]
 
 
 def _reservation(volume: Json, claim: Json) -> Json | None:

@@ -12,6 +12,7 @@ from ...kube.kinds import KNOWN_KINDS
 from ...kube.templates import ROLLED_OUT
 from ...layout import MAX_NODES
 from ...parts.base import Runtime
+from ...parts.provisioner.replay import steps_of_unused_volumes
 from ...parts.replaying import Found, Impossible, TimedOut
 from .pod_steps import PodSteps
 from .waiting import Waiter
@@ -42,7 +43,7 @@ class Replay:
         self.names = runtime.pod_names
         self.names.expect_removals(steps)
         self._done = 0
-        self._done_early: set[int] = set()
+        self._done_early = set(steps_of_unused_volumes(steps))
         self._skipped: dict[int, str] = {}
 
     async def until(self, find: Callable[[], Found | None], what: str, otherwise: str) -> Found:
