@@ -14,6 +14,7 @@ from .markdown_tables import mark_tables
 
 # What a ReplicaSet, Job, DaemonSet or StatefulSet adds to a pod's name. Random parts have no vowels.
 _POD_SUFFIX = re.compile(r"(-[b-df-hj-np-tv-z2-9]{5,10}|-\d+){1,2}$")
+_BETWEEN_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[/=:])")
 
 
 def _by_workload(pods: Iterable[Any]) -> list[tuple[str, list[Any]]]:
@@ -26,6 +27,11 @@ def _by_workload(pods: Iterable[Any]) -> list[tuple[str, list[Any]]]:
 def _in_all(lists: Iterable[Sequence[str]]) -> list[str]:
     first, *others = lists
     return [entry for entry in first if all(entry in other for other in others)]
+
+
+def _breakable(name: str) -> Markup:
+    """In a node's narrow box, a long label or reason then wraps between its words."""
+    return Markup("<wbr>").join(_BETWEEN_WORDS.split(name))
 
 
 @cache
@@ -43,7 +49,7 @@ def _templates() -> Environment:
     # On a board, a goal's title comes from a learner's computer.
     without_links = MarkdownIt("js-default").disable(["image", "link", "autolink"])
     templates.filters["inline"] = lambda text: Markup(without_links.renderInline(text))
-    templates.filters |= {"by_workload": _by_workload, "in_all": _in_all}
+    templates.filters |= {"by_workload": _by_workload, "in_all": _in_all, "breakable": _breakable}
     return templates
 
 

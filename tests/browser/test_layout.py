@@ -28,8 +28,10 @@ from .legibility import illegible_text, laptop_windows
 pytestmark = pytest.mark.browser
 
 
-# Goals and buttons must show with no scrolling.
-OUT_OF_SIGHT = """(all) => all.filter((each) => {
+# Goals and buttons must show with no scrolling. They are found and measured in one step, between two redraws.
+OUT_OF_SIGHT = """(panel) => [
+    ...panel.querySelectorAll(".sl-goals > .sl-check, [data-part=toolbar] button"),
+].filter((each) => {
     const box = each.getBoundingClientRect();
     return !each.contains(document.elementFromPoint(box.left + box.width / 2, box.bottom - 3));
 }).map((each) => `"${each.innerText.replace(/\\s+/g, " ").slice(0, 60)}" is out of sight`)"""
@@ -47,7 +49,7 @@ class Screen:
         for width in laptop_windows(self.page):
             expect(self.panel).to_be_visible()
             faults = [fault for part in (self.panel, *parts) for fault in illegible_text(part)]
-            faults += self.panel.locator(".sl-goals > .sl-check, [data-part=toolbar] button").evaluate_all(OUT_OF_SIGHT)
+            faults += self.panel.evaluate(OUT_OF_SIGHT)
             self.faults += [f"{name}, at {width} px: {fault}" for fault in faults]
             picture(self.page, f"{name}-{width}")
 
@@ -96,7 +98,8 @@ class Screen:
             document.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for(state="attached")
             choose(self.page, "Run", "Run All Cells")
             have_run = document.locator(".jp-InputPrompt", has_text=re.compile(r"\d"))
-            with_code = sum(cell.cell_type == "code" and bool(cell.source) for cell in cells)
+            unfolded = [cell for cell in cells if not cell.metadata.get("jupyter", {}).get("source_hidden")]
+            with_code = sum(cell.cell_type == "code" and bool(cell.source) for cell in unfolded)
             expect(have_run).to_have_count(with_code, timeout=240_000)
             expect(document.locator(".jp-InputPrompt", has_text="*")).to_have_count(0)
             yield document.locator(".jp-Notebook")
