@@ -362,6 +362,21 @@ def test_a_volume_that_was_deleted_before_its_claim_found_it_is_not_bound_in_a_r
 
 
 @pytest.mark.slow
+def test_a_namespace_that_was_gone_before_an_api_service_broke_is_gone_after_a_resume(home):
+    session = started(home, LAB)
+    in_lab_shell("kubectl create namespace scratch; kubectl delete namespace scratch")
+    in_lab_shell("""kubectl create -f - <<END
+{apiVersion: apiregistration.k8s.io/v1, kind: APIService, metadata: {name: v1.broken.test},
+ spec: {group: broken.test, version: v1, groupPriorityMinimum: 100, versionPriority: 100, insecureSkipTLSVerify: true,
+        service: {namespace: default, name: absent}}}
+END""")
+    started(home, OTHER_LAB)
+    session.start()
+    assert "scratch" not in in_lab_shell("kubectl get namespaces").stdout
+    assert_left({"apiservice v1.broken.test": ("{.spec.group}", "broken.test")})
+
+
+@pytest.mark.slow
 def test_undoing_a_reset_brings_back_the_hints_and_the_default_namespace(home):
     session = started(home, LAB)
     first_two = (session.next_hints(), session.next_hints())[1]

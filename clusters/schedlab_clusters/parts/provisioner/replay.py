@@ -110,7 +110,7 @@ def steps_of_unused_volumes(steps: Sequence[Step]) -> Iterator[int]:
 
     The controller can overlook a new volume for 15 s. In a replay it might bind it, and the deletion would then hang.
     """
-    by_volume = defaultdict(list)
+    by_volume: dict[str, list[tuple[int, str]]] = defaultdict(list)
     for number, step in enumerate(steps):
         if isinstance(step, Provisioned | Bound):
             by_volume[step.volume].append((number, step.do))

@@ -14,6 +14,7 @@ from ...layout import MAX_NODES
 from ...parts.base import Runtime
 from ...parts.provisioner.replay import steps_of_unused_volumes
 from ...parts.replaying import Found, Impossible, TimedOut
+from .namespaces import NamespaceDeletions
 from .pod_steps import PodSteps
 from .waiting import Waiter
 from .writes import Writes
@@ -40,6 +41,7 @@ class Replay:
         self._waiter = Waiter(runtime, patience, self._require_bounds, self._ask_parts_to_help, is_trusted=is_trusted)
         self._writes = Writes(runtime, self._waiter)
         self._pod_steps = PodSteps(runtime, self._waiter)
+        self._namespaces = NamespaceDeletions(runtime, self._waiter)
         self.names = runtime.pod_names
         self.names.expect_removals(steps)
         self._done = 0
@@ -87,6 +89,7 @@ class Replay:
     async def _prepare_for(self, step: Step) -> None:
         for part in self._runtime.parts:
             part.before_step(step)
+        await self._namespaces.catch_up_with(step)
         before = self.steps[self._done - 1] if self._done else None
         is_burst = before and before.time and step.time and step.time - before.time < _BURST_SECONDS
         if isinstance(step, Write) and step.resource in ADMISSION_INPUTS:
@@ -186,4 +189,5 @@ class Replay:
         is_about_a_pod = step.resource == "pods" and step.do != "create"
         name = (await self._pod_steps.find(step))["metadata"]["name"] if is_about_a_pod else step.name
         await self._writes.write(step, name, is_own=is_own)
+        self._namespaces.note(step)
         await self._runtime.catch_up()
