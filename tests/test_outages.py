@@ -7,7 +7,10 @@ import pytest
 from clusters.tests.sim.rig import eventually
 from schedlab.runner.journal import read_journal
 from schedlab.session_factory import lab_session
+from schedlab_clusters.journal.steps import Placement
 from schedlab_clusters.kube.objects import is_ready, items, name_of, node_of
+from schedlab_clusters.parts.kubelet.share import History
+from schedlab_clusters.parts.machine.steps import Systemctl
 
 from .replaying import replay
 from .running import in_lab_shell
@@ -93,6 +96,22 @@ def test_a_second_member_goes_down(home, commands, holds):
     down = "kubectl wait pod ledger-0 -n accounts --for=condition=Ready=false"
     in_lab_shell(commands.format(node=node_of(pods(session)["ledger-0"]), down=down))
     assert_rule(session, holds=holds)
+
+
+@pytest.mark.parametrize("seconds", [1, 15], ids=["on the simulator", "on kind"])
+def test_a_kubelet_that_was_back_before_it_was_missed_is_no_outage_in_a_replay(home, seconds):
+    session = started(home, "stuck-statefulset")
+    kubelet = {"do": "systemctl", "name": "kubelet", "node": node_of(pods(session)["ledger-0"])}
+    # Two waits in vain outlast the grace period, as a replay on a busy computer may.
+    slow_step = Placement(do="placed", by="scheduler", namespace="accounts", name="absent", node="node-01", time=100.5)
+    steps = [
+        Systemctl(**kubelet, resource="stop", time=100),
+        slow_step,
+        slow_step,
+        Systemctl(**kubelet, resource="start", time=100 + seconds),
+    ]
+    assert list(replay(session, steps)) == [1, 2]
+    assert not [change for change in session.snapshot().share(History).readiness if not change.is_ready]
 
 
 def test_lowering_a_node_group_by_hand_can_be_an_outage(home):

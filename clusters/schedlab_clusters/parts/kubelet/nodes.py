@@ -24,6 +24,7 @@ class Nodes:
         self._api, self._informer = runtime.api, runtime.informer
         self._recorder, self._tasks = runtime.events, runtime.tasks
         self.hosts: dict[str, Host] = {}
+        self.unnoticed: set[str] = set()  # see silence.py
         self._sync_tasks: dict[str, asyncio.Task[None]] = {}
         self._signals: dict[str, asyncio.Event] = {}
         self._informer.listen("Node", lambda node, gone: self.wake(name_of(node)))
@@ -81,10 +82,11 @@ class Nodes:
         while True:
             node, now = self._informer.nodes.get(host.name), time.time()
             reports = bool(node) and (host.is_up or host.lacks_runtime)
+            renews = reports or (bool(node) and host.name in self.unnoticed)
+            if node and renews and time.monotonic() >= renewal_due:
+                renewal_due = time.monotonic() + GRACE_SECONDS / 2
+                await self._renew_lease(node, now)
             if node and reports:
-                if time.monotonic() >= renewal_due:
-                    renewal_due = time.monotonic() + GRACE_SECONDS / 2
-                    await self._renew_lease(node, now)
                 status = node["status"] | host.status(node, now)
                 if status != node["status"]:
                     path = f"/api/v1/nodes/{host.name}/status"
@@ -93,7 +95,7 @@ class Nodes:
                     notice = Notice("NodeReady", f"Node {host.name} status is now: NodeReady")
                     self._recorder.record(node, notice, "kubelet", host.name)
             announced = bool(node) and host.is_up and host.has_network
-            await pause_until(self._signals[host.name], renewal_due - time.monotonic() if reports else None)
+            await pause_until(self._signals[host.name], renewal_due - time.monotonic() if renews else None)
 
     async def _renew_lease(self, node: Json, now: float) -> None:
         name = name_of(node)

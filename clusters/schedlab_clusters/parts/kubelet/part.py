@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from ...errors import SchedlabError
-from ...journal.steps import Step
+from ...journal.steps import Removal, Step
 from ...kube.objects import Json, uid_of
 from ...layout import Machine
 from ...layout.system_pods import system_workloads
@@ -21,6 +21,7 @@ from .nodes import Nodes
 from .outcomes import Outcomes
 from .pods import Pods
 from .replay import OutcomeSteps
+from .silence import Silence
 from .static_pods import StaticPods
 from .steps import STEPS, Outcome
 from .system_pods import create_system_workloads
@@ -28,7 +29,9 @@ from .system_pods import create_system_workloads
 
 class Kubelets(Part, Joining, Usage):
     steps = STEPS
-    _outcome_steps: OutcomeSteps  # of the present replay
+    # These two belong to the present replay.
+    _outcome_steps: OutcomeSteps
+    _silence: Silence
 
     def __init__(self, runtime: Runtime, nodes: Nodes | None = None) -> None:
         super().__init__(runtime)
@@ -84,6 +87,7 @@ class Kubelets(Part, Joining, Usage):
             "machines": {name: host.is_up for name, host in self.nodes.hosts.items()},
             "scheduler_runs": self.static_pods.scheduler_runs,
             "controllers_run": self.static_pods.controllers_run,
+            "unnoticed": sorted(self.nodes.unnoticed),
             "readiness": self._outcomes.readiness,
             **self.pods.forecast(),
         }
@@ -101,7 +105,9 @@ class Kubelets(Part, Joining, Usage):
 
     def replay_mode(self, is_replay: bool) -> None:
         self.pods.skips_delays = is_replay or not self._is_staged
+        self.nodes.unnoticed.clear()
         if is_replay:
+            self._silence = Silence(self.runtime.informer, self.nodes)
             self._outcome_steps = OutcomeSteps(
                 self.runtime.informer, self.pods, lambda: self.static_pods.controllers_run
             )
@@ -111,12 +117,17 @@ class Kubelets(Part, Joining, Usage):
     def before_step(self, step: Step) -> None:
         # Steps of format 1 do not say when pods started or finished, so there the pods keep their own time.
         self.pods.stop_time(bool(step.time))
+        self._silence.before_step(step)
 
     async def replay(self, step: Step, replay: Replaying) -> None:
         assert isinstance(step, Outcome)
+        if step.do == "unready":
+            self.nodes.unnoticed.discard(step.node)
         await self._outcome_steps.start_or_finish(step, replay)
 
     async def help_along(self, step: Step, just_after: Sequence[Step], replay: Replaying) -> None:
+        if isinstance(step, Removal):
+            self.nodes.unnoticed.discard(step.node)
         self._outcome_steps.help_along(step, just_after, replay.names)
 
     async def of_nodes(self) -> dict[str, Used]:

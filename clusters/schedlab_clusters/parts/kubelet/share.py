@@ -34,6 +34,10 @@ class Forecast(Share):
     held: list[str] = Field(default_factory=list)  # a replay has stopped their time
 
 
+class Leases(Share):
+    unnoticed: list[str] = Field(default_factory=list)  # these nodes are down, and a replay keeps their leases fresh
+
+
 def really_runs(pod: Json, snapshot: Snapshot) -> bool:
     """Whether the pod is on a machine that is up, its kubelet reported it Ready, and it will stay so."""
     can_last = snapshot.machines.get(node_of(pod), False) and uid_of(pod) not in snapshot.share(Forecast).failing

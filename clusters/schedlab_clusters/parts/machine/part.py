@@ -88,6 +88,7 @@ class Machines(Part, Power):
         if host is None or (host.machine.control_plane and step.do == "fail-node"):
             raise Impossible("there is no such worker")
         if step.do == "fail-node":
+            self._nodes.unnoticed.discard(step.node)
             await self.fail_node(step.node)
         else:
             await self.restore_node(step.node)

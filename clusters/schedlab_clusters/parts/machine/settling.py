@@ -16,6 +16,7 @@ from ...kube.objects import (
 )
 from ...state.settling import Scope, Settling
 from ...state.snapshot import Snapshot
+from ..kubelet.share import Leases
 
 
 class MachineSettling(Settling):
@@ -23,7 +24,7 @@ class MachineSettling(Settling):
         if not snapshot.controllers_run:
             return
         for name, is_up in snapshot.machines.items():
-            if not (node := snapshot.nodes.get(name)):
+            if not (node := snapshot.nodes.get(name)) or name in snapshot.share(Leases).unnoticed:
                 continue
             taints = {taint["key"] for taint in taints_of(node)}
             has_its_taints = taints.isdisjoint((NOT_READY, UNREACHABLE)) if is_up else is_tainted_as_failed(node)

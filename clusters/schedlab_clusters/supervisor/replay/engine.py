@@ -12,6 +12,7 @@ from ...kube.kinds import KNOWN_KINDS
 from ...kube.templates import ROLLED_OUT
 from ...layout import MAX_NODES
 from ...parts.base import Runtime
+from ...parts.kubelet.part import Kubelets
 from ...parts.provisioner.replay import steps_of_unused_volumes
 from ...parts.replaying import Found, Impossible, TimedOut
 from .namespaces import NamespaceDeletions
@@ -62,6 +63,7 @@ class Replay:
             if self._done not in self._done_early:
                 await self._try(self.steps[self._done])
             self._done += 1
+        self._runtime.part(Kubelets).nodes.unnoticed.clear()
         await self._waiter.until_idle()
         await self._waiter.probe()
         await self._runtime.catch_up()
