@@ -2,11 +2,14 @@
 
 import time
 
+from schedlab_clusters.kube.objects import is_active, name_of, node_of
+
 from .comparison import differences
 from .inventory import read_everything
 
 _QUIET_SECONDS = 0.7
 _PATIENCE_SECONDS = 25
+_LONGEST_TIMER_SECONDS = 75
 
 
 def _is_being_emptied(obj):
@@ -29,8 +32,26 @@ def _is_binding_due(objects):
     return any(name.startswith("scratch-") for name in shared)
 
 
-def _readings(cluster):
-    deadline = time.monotonic() + _PATIENCE_SECONDS
+def _is_rebinding_due(objects):
+    """A volume was made again, and the claim of its predecessor still names it."""
+    named = {obj["spec"].get("volumeName") for obj in objects if obj["kind"] == "PersistentVolumeClaim"}
+    volumes = (obj for obj in objects if obj["kind"] == "PersistentVolume" and "claimRef" not in obj["spec"])
+    return any(name.startswith("scratch-") and name in named for name in map(name_of, volumes))
+
+
+def _has_pods_without_a_node(objects):
+    """Kubernetes collects them within a minute."""
+    nodes = {name_of(obj) for obj in objects if obj["kind"] == "Node"}
+    return any(obj["kind"] == "Pod" and is_active(obj) and node_of(obj) not in {"", *nodes} for obj in objects)
+
+
+def _is_work_due(objects):
+    waits = (_is_binding_due, _is_rebinding_due, _has_pods_without_a_node)
+    return any(map(_is_being_emptied, objects)) or any(is_due(objects) for is_due in waits)
+
+
+def _readings(cluster, seconds=_PATIENCE_SECONDS):
+    deadline = time.monotonic() + seconds
     yield read_everything(cluster)
     while time.monotonic() < deadline:
         time.sleep(_QUIET_SECONDS)
@@ -39,9 +60,8 @@ def _readings(cluster):
 
 def wait_until_quiet(cluster):
     last = None
-    for reading in _readings(cluster):
-        is_busy = any(map(_is_being_emptied, reading)) or _is_binding_due(reading)
-        if last and not is_busy and not differences(last, reading):
+    for reading in _readings(cluster, _LONGEST_TIMER_SECONDS):
+        if last and not _is_work_due(reading) and not differences(last, reading):
             return
         last = reading
 

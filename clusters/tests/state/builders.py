@@ -42,8 +42,9 @@ def unready(*, restarts=0, containers_ready=False, **spec):
     return pod(status | {"containerStatuses": _container_status({"running": {}}, restarts)}, **spec)
 
 
-def waiting(reason, **spec):
-    return pod({"phase": "Pending", "containerStatuses": _container_status({"waiting": {"reason": reason}})}, **spec)
+def waiting(reason, message="", **spec):
+    state = {"waiting": {"reason": reason, "message": message}}
+    return pod({"phase": "Pending", "containerStatuses": _container_status(state)}, **spec)
 
 
 def broken():

@@ -303,9 +303,9 @@ def test_pods_without_a_node(snapshot, expected):
     assert not controllers_at_work(snapshot)
 
 
-def misconfigured(reference="configMapKeyRef"):
+def misconfigured(reference="configMapKeyRef", message='configmap "settings" not found'):
     variable = {"name": "MODE", "valueFrom": {reference: {"name": "settings", "key": "mode"}}}
-    return waiting("CreateContainerConfigError", containers=[builders.container(env=[variable])])
+    return waiting("CreateContainerConfigError", message, containers=[builders.container(env=[variable])])
 
 
 def settings(key):
@@ -328,6 +328,14 @@ ON_NODES = {
     "its ConfigMap lacks the key": (cluster(misconfigured(), settings("other")), SETTLED),
     "its ConfigMap has the key by now": (cluster(misconfigured(), settings("mode")), "web starting"),
     "a ConfigMap does not stand in for its Secret": (cluster(misconfigured("secretKeyRef"), settings("mode")), SETTLED),
+    "its key was added": (
+        cluster(misconfigured(message="couldn't find key mode in ConfigMap shop/settings"), settings("mode")),
+        "web starting",
+    ),
+    "it has its ConfigMap, and may not run as root": (
+        cluster(misconfigured(message="container has runAsNonRoot and image will run as root"), settings("mode")),
+        SETTLED,
+    ),
     "it is told to run as root and not as root": (cluster(waiting("CreateContainerConfigError")), SETTLED),
     "it names a node that does not exist": (cluster(pod({"phase": "Pending"}, on="gone")), SETTLED),
     "nothing starts on a handmade node": (cluster(pod({"phase": "Pending"}), handmade=["node-1"]), SETTLED),

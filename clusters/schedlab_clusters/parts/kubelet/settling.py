@@ -1,5 +1,6 @@
 """Whether a kubelet is about to start, end or resize a pod."""
 
+import re
 from collections.abc import Iterator
 
 from ...kube.objects import (
@@ -27,6 +28,7 @@ from .share import Forecast
 # A start or an end that is further off than this is part of the state. The usual grace period is 30 s.
 _LONGEST_WAIT_SECONDS = 35
 _FAILED_PROBES = 3
+_LACKS_A_CONFIG_MAP = re.compile(r"configmap \S+ not found|couldn't find key \S+ in ConfigMap")
 
 
 class KubeletSettling(Settling):
@@ -68,7 +70,10 @@ def _is_starting(pod: Json, snapshot: Snapshot) -> bool:
 
 def _configuration_exists_now(pod: Json, snapshot: Snapshot) -> bool:
     """A snapshot has no Secrets, so a pod that needs one is never expected to start."""
-    if pod_state(pod) != "CreateContainerConfigError":
+    statuses = items(pod, "status", "initContainerStatuses") + items(pod, "status", "containerStatuses")
+    complaints = [dig(status, "state", "waiting", "message") or "" for status in statuses]
+    # A kubelet gives the same reason for an image that would run as root.
+    if pod_state(pod) != "CreateContainerConfigError" or not any(map(_LACKS_A_CONFIG_MAP.match, complaints)):
         return False
     found = {
         need: snapshot.named("ConfigMap", namespace_of(pod), need.name) if need.kind == "configmap" else None
