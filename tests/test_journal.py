@@ -184,7 +184,7 @@ def journal_with(*steps, **head):
         (b"", "not JSON, or is incomplete"),
         (journal_with()[:-9], "not JSON, or is incomplete"),
         (b"[]", "not a schedlab journal"),
-        (journal_with(format=3), "newer schedlab"),
+        (journal_with(format=999), "newer schedlab"),
         (journal_with() + b" " * MAX_BYTES, "larger than 8 MiB"),
         (b"[" * 100_000, "nested"),
         (journal_with({"do": "create", "content": json.loads('{"a":' * 300 + "1" + "}" * 300)}), "recursion limit"),

@@ -151,7 +151,7 @@ def fixed_journal(home):
 
 def test_a_journal_says_what_was_seen_until_the_next_step_and_what_help_was_used(home):
     session, journal = fixed_journal(home)
-    assert (journal.format, journal.revision, journal.seen.score) == (2, str(session.scenario.revision), 100)
+    assert (journal.format, journal.revision, journal.seen.score) == (3, str(session.scenario.revision), 100)
     assert journal.kubernetes.startswith("v1.") and journal.schedlab and all(step.time for step in journal.steps)
     session.next_hints()
     session.solution()
