@@ -149,16 +149,16 @@ def test_a_journal_cannot_use_a_definition_to_call_out_or_to_write_a_built_in_ki
 
     webhook = {"conversionReviewVersions": ["v1"], "clientConfig": {"url": "https://hook.example.test"}}
     steps = [
+        defining("hooks.example.test"),
         defining("hooks.example.test", conversion={"strategy": "Webhook", "webhook": webhook}),
         defining("hooks.admissionregistration.k8s.io", group="admissionregistration.k8s.io"),
         step_of(do="create", resource="validatingwebhookconfigurations.admissionregistration.k8s.io", name="hook"),
         step_of(do="create", resource="clusterrolebindings.rbac.authorization.k8s.io", name="wide"),
-        defining("hooks.example.test"),
     ]
     session = playground_session(home, 2, 2, "sim")
     session.start()
     skipped = replay(session, steps)
-    assert list(skipped) == [0, 1, 2, 3] and all(why.startswith("a journal may not") for why in skipped.values())
+    assert list(skipped) == [1, 2, 3, 4] and all(why.startswith("a journal may not") for why in skipped.values())
 
 
 @pytest.mark.parametrize(

@@ -49,6 +49,6 @@ def test_next_with_no_task_left_is_refused(own_home):
 def test_a_command_that_comes_after_the_exams_time_ends_it_and_is_refused(own_home):
     begin_exam(own_home, -1)
     done = schedlab("exam", "flag", expect=2)
-    assert "Not passed" in done.stdout and "time was up" in done.stderr
+    assert "Time is up" in done.stdout and "time was up" in done.stderr
     exam = Exam.latest(own_home)
     assert exam.is_over and not exam.tasks[0].is_flagged

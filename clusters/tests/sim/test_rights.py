@@ -32,7 +32,7 @@ def names(rig, *kinds):
 
 def test_work_on_rights_is_the_learners_and_is_replayed_and_reset(rig, tmp_path):
     journal, kinds = tmp_path / "journal.json", ("Role", "ClusterRole", "RoleBinding", "Secret", "EndpointSlice")
-    rig.cluster.call(Journaling.save_to, {}, Copies(own=journal), {}, tmp_path / "warning")
+    rig.cluster.call(Journaling.save_to, {}, Copies(own=tmp_path / "own", shared=[journal]), {}, tmp_path / "warning")
     staged = names(rig, *kinds)
     rig.kubectl("create", "serviceaccount", "bot")
     rig.kubectl("create", "clusterrole", "team:Writer", "--verb=create", "--resource=configmaps,deployments/scale")
