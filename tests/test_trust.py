@@ -192,6 +192,17 @@ def test_a_claim_earns_nothing_and_a_difference_needs_review(home, tmp_path):
 
 
 @pytest.mark.slow
+def test_a_journal_that_lacks_a_write_needs_review_unless_an_earlier_release_graded_it(home):
+    def doubt(journal_format):
+        steps = [step_of(do="not-replayed", resource="apiservices")]
+        journal = Journal(format=journal_format, lab=LAB, seed=0, steps=steps)
+        return grade_journal(home, load_scenario(find_lab(LAB)), journal, run_learner_code=False).doubt
+
+    assert "does not hold the write to apiservices" in doubt(3)
+    assert doubt(2) == ""
+
+
+@pytest.mark.slow
 @pytest.mark.timeout(900)
 def test_a_control_plane_that_is_paused_does_not_lower_a_grade(home):
     session = started(home, "drain-blocked")

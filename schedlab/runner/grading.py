@@ -77,7 +77,9 @@ def _replay_and_grade(
     if not journal.seen:
         is_whole = not skipped and is_as_earlier and journal.is_of(scenario)
         # What a journal may not write can break a guard, or reach a goal.
-        has_withheld = any(step.do == "not-replayed" for step in journal.steps) or any(map(is_a_rule, skipped.values()))
+        # An older journal keeps the grade that it had: the labs of its release graded no such write.
+        lacks_a_write = journal.format >= 3 and any(step.do == "not-replayed" for step in journal.steps)
+        has_withheld = lacks_a_write or any(map(is_a_rule, skipped.values()))
         is_explained = (report.passed or is_whole) and not has_withheld
         problem = "" if is_explained else f"The replay gives {report.score}, and the journal has no result to compare."
     else:

@@ -56,10 +56,11 @@ def test_the_notebook_keeps_an_unfinished_drill_and_moves_on_after_a_pass(home, 
     (first,) = (path.name.removesuffix(".journal.json") for path in tmp_path.glob("*.journal.json"))
     start = "from schedlab import Lab\nlab = Lab.drill()\nlab"
     fix = f"%%bash\n{load_scenario(home.drills / first).fixes()[0].text}"
-    again, name, _, result, _, following = run_cells(
-        start, "lab.name", fix, "lab.check()", start, "lab.name", folder=tmp_path
+    again, name, _, result, passed, _, following = run_cells(
+        start, "lab.name", fix, "result = lab.check()\nresult", "result.passed", start, "lab.name", folder=tmp_path
     )
-    assert "unfinished drill" in again and first in name and "Passed" in result and first not in following
+    assert "unfinished drill" in again and first in name and passed == "True" and first not in following
+    assert "reset or replaced" in result
 
 
 @pytest.mark.slow
