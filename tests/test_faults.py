@@ -249,6 +249,9 @@ def test_a_full_disk_is_named_after_etcd_gave_back_its_spare_log(small_disk):
     schedlab("start", LAB)
     filler = fill(small_disk.folder)
     eventually(lambda: not processes_in(small_disk.folder))
+    # A process that is ending may still hold a file that it has removed.
+    in_files = sum(path.lstat().st_blocks * 512 for path in small_disk.folder.rglob("*"))
+    eventually(lambda: shutil.disk_usage(small_disk.folder).used < in_files + 10**7)
     # Whether etcd has its spare at that moment, and gives it back, is a matter of timing.
     os.truncate(filler, filler.stat().st_size - max(64 * 10**6 - shutil.disk_usage(small_disk.folder).free, 0))
     assert shutil.disk_usage(small_disk.folder).free > 60 * 10**6
