@@ -137,6 +137,9 @@ def _drop_what_was_assigned(obj):
             if obj["metadata"]["name"].startswith(_ADD_ONS):
                 # They come with the cluster, before the lab is staged, and the scheduler breaks their ties anew.
                 _drop(spec, ["nodeName"])
+        case "Node":
+            # Two controllers taint a node that has gone silent, and either may be first.
+            spec.get("taints", []).sort(key=lambda taint: (taint["key"], taint["effect"]))
         case "PersistentVolume":
             _drop(spec, ["claimRef", "resourceVersion"])
 
