@@ -7,7 +7,6 @@ from copy import deepcopy
 _UID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _TOKEN_VOLUME = re.compile(r"^kube-api-access-\w{5}$")
 _LAST_FIXED_NODE_PORT = 30085
-_ADD_ONS = ("cluster-autoscaler-", "coredns-", "local-path-provisioner-", "metrics-server-")
 _COMPONENTS_CONFIG_MAPS = (
     "kube-root-ca.crt",  # this cluster's authority
     "kube-apiserver-legacy-service-account-token-tracking",  # the day of its start
@@ -134,9 +133,6 @@ def _drop_what_was_assigned(obj):
             # The Job controller holds a pod until it has counted its end, which may come at any moment.
             finalizers = obj["metadata"].get("finalizers", [])
             obj["metadata"]["finalizers"] = [name for name in finalizers if name != "batch.kubernetes.io/job-tracking"]
-            if obj["metadata"]["name"].startswith(_ADD_ONS):
-                # They come with the cluster, before the lab is staged, and the scheduler breaks their ties anew.
-                _drop(spec, ["nodeName"])
         case "Node":
             # Two controllers taint a node that has gone silent, and either may be first.
             spec.get("taints", []).sort(key=lambda taint: (taint["key"], taint["effect"]))

@@ -4,7 +4,7 @@ import yaml
 from botocore.config import Config
 from botocore.exceptions import ClientError
 
-from schedlab_clusters.kube.objects import is_ready
+from schedlab_clusters.kube.objects import controller_of, is_ready, name_of, node_of, taints_of
 from schedlab_clusters.parts.autoscaler.share import node_groups
 
 from .rig import Rig, asking, deployment, eventually
@@ -38,6 +38,15 @@ def cloud(rig, tmp_path, monkeypatch):
 
 def sizes(rig):
     return {found.name: found.size for found in node_groups(rig.cluster.snapshot())}
+
+
+def test_add_ons_take_the_workers_in_turn_so_that_every_run_has_the_same_room(cluster, tmp_path):
+    groups = [group("general", 3, 3), group("gpu", 1, 1, taints=["sku=gpu:NoSchedule"])]
+    Rig(cluster, tmp_path, {"style": "eks", "node-groups": groups}).settle()
+    snapshot = cluster.snapshot()
+    workers = sorted(name for name, node in snapshot.nodes.items() if not taints_of(node))
+    add_ons = [pod for pod in snapshot.of_kind("Pod") if controller_of(pod)["kind"] == "ReplicaSet"]
+    assert [node_of(pod) for pod in sorted(add_ons, key=name_of)] == [*workers, workers[0]]
 
 
 def test_it_grows_only_a_group_that_would_help_and_only_to_its_maximum(rig, cloud):

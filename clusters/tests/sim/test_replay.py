@@ -57,6 +57,23 @@ def test_a_placement_that_raced_a_taint_is_repeated_and_a_later_one_is_not(rig):
         assert {name_of(each): node_of(each) for each in rig.pods()} == {"a": "node-01", "b": ""}
 
 
+@pytest.mark.parametrize("time", [None, 1], ids=["in staging", "in the learner's work"])
+def test_a_pod_that_was_recorded_before_the_pod_that_it_must_join_is_placed(rig, time):
+    term = {"labelSelector": {"matchLabels": {"app": "web"}}, "topologyKey": "kubernetes.io/hostname"}
+    cache = pod("cache", affinity={"podAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [term]}})
+    steps = [
+        step_of(do="create", resource="pods", namespace="default", name=name_of(each), content=each, time=time)
+        for each in (pod("web"), cache)
+    ]
+    steps += [
+        step_of(do="placed", by="scheduler", namespace="default", name=name, node="node-02", time=time)
+        for name in ("cache", "web")
+    ]
+    with rig.cluster.replay(steps) as replay:
+        assert replay.run_to(len(steps)) == {}
+        assert [node_of(each) for each in rig.pods()] == ["node-02", "node-02"]
+
+
 @pytest.mark.parametrize("is_removed_next", [False, True])
 def test_a_start_just_after_a_write_is_repeated_unless_the_controller_did_not_see_it(rig, is_removed_next):
     web = deployment("web", 1, nodeSelector={"disk": "ssd"})

@@ -24,7 +24,7 @@ from .replay import OutcomeSteps
 from .silence import Silence
 from .static_pods import StaticPods
 from .steps import STEPS, Outcome
-from .system_pods import create_system_workloads
+from .system_pods import create_on_fixed_nodes, create_system_workloads
 
 
 class Kubelets(Part, Joining, Usage):
@@ -47,8 +47,12 @@ class Kubelets(Part, Joining, Usage):
 
     async def finish_start(self) -> None:
         await self.until_ready(self.nodes.hosts)
-        workloads = system_workloads(self.runtime.layout, self.runtime.control_plane.release)
-        await create_system_workloads(self.runtime.api, workloads)
+        layout = self.runtime.layout
+        workloads = system_workloads(layout, self.runtime.control_plane.release)
+        if workloads and (layout.node_groups or not any(machine.control_plane for machine in layout.nodes)):
+            await create_on_fixed_nodes(self.runtime, workloads)
+        else:
+            await create_system_workloads(self.runtime.api, workloads)
 
     async def until_ready(self, names: Collection[str]) -> None:
         what = f"{', '.join(list(names)[:3])} to be Ready"

@@ -1,11 +1,14 @@
 """Creates the workloads that every cluster has in kube-system."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ...client.asynchronous import AsyncApi
 from ...kube.kinds import Use, kinds_for
-from ...kube.objects import Json, name_of
+from ...kube.objects import Json, controller_of, name_of, namespace_of
+from ...model.scheduling import first_fit
+from ..base import Runtime
+from .binding import bind_as_the_scheduler
 
 _ADDRESS_TRIES = 5
 
@@ -15,6 +18,26 @@ async def create_system_workloads(api: AsyncApi, workloads: Iterable[Json]) -> N
     accounts = "/api/v1/namespaces/kube-system/serviceaccounts"
     await api.request("POST", accounts, {"metadata": {"name": "default"}}, tolerate=(409,))
     await asyncio.gather(*(_create(api, workload) for workload in workloads))
+
+
+async def create_on_fixed_nodes(runtime: Runtime, workloads: Sequence[Json]) -> None:
+    """For add-ons that run on workers. The scheduler breaks ties by chance, and a replay needs the same room."""
+    count = sum(each["spec"]["replicas"] for each in workloads if each["kind"] == "Deployment")
+
+    def add_ons() -> list[Json]:
+        pods = (pod for pod in runtime.informer.of_kind("Pod") if namespace_of(pod) == "kube-system")
+        return [pod for pod in pods if controller_of(pod).get("kind") == "ReplicaSet"]
+
+    await runtime.control_plane.set_running(scheduler=False, controllers=True)
+    await create_system_workloads(runtime.api, workloads)
+    await runtime.informer.until(lambda: len(add_ons()) >= count, "the add-ons' pods")
+    view = runtime.cached_snapshot().view
+    turns = sorted(view.nodes)
+    for pod in sorted(add_ons(), key=name_of):
+        if node := first_fit(pod, view, turns):
+            turns.append(turns.pop(turns.index(node)))
+            await bind_as_the_scheduler(runtime, pod, node, {})
+    await runtime.follow_components()
 
 
 async def _create(api: AsyncApi, workload: Json) -> None:

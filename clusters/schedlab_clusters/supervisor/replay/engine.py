@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from ...errors import ApiError, ClusterUnavailable, SchedlabError
 from ...journal.resources import ADMISSION_INPUTS, anyone_may_write
@@ -139,6 +139,18 @@ class Replay:
         just_after = [step for _, step in self._steps_just_after()]
         for part in self._runtime.parts:
             await part.help_along(self.steps[self._done], just_after, self)
+        if isinstance(step := self.steps[self._done], Placement):
+            await self._place_what_was_overtaken(step)
+
+    async def _place_what_was_overtaken(self, waiting: Placement) -> None:
+        """The scheduler sends its bindings side by side. So a pod may be recorded before the pod that it must join."""
+        following = self._steps_just_after() if waiting.time else islice(enumerate(self.steps), self._done + 1, None)
+        for number, step in takewhile(lambda each: each[1].by != "learner", following):
+            if self._pod_steps.is_possible_now(waiting):
+                return
+            if number not in self._done_early and isinstance(step, Placement) and self._pod_steps.is_possible_now(step):
+                await self._pod_steps.place(step)
+                self._done_early.add(number)
 
     async def _place_what_was_decided(self, node: str) -> None:
         """The scheduler can bind a pod just after a change to its node, having chosen that node just before."""

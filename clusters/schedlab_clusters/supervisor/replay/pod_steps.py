@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from ...journal.admitted import admission_digest
 from ...journal.steps import Binding, ObjectStep, Placement, PodEvent, Removal, Step, Write
-from ...kube.notice import Notice
 from ...kube.objects import (
     Json,
     controller_of,
@@ -14,7 +13,6 @@ from ...kube.objects import (
     is_finished,
     is_the_schedulers,
     items,
-    name_of,
     node_of,
     pod_path,
     taints_of,
@@ -25,6 +23,7 @@ from ...model.scheduling.preemption import may_preempt
 from ...model.scheduling.requests import priority_of
 from ...model.scheduling.taint_toleration import covers
 from ...parts.base import Runtime
+from ...parts.kubelet.binding import bind_as_the_scheduler, bind_by_hand
 from ...parts.kubelet.part import Kubelets
 from ...parts.replaying import Impossible
 from .waiting import Waiter
@@ -103,16 +102,10 @@ class PodSteps:
             await self._remake_if_too_early(step)
         otherwise = f"no such pod could go to {step.node}"
         pod = await self._waiter.require(lambda: self._waiting_pod(step), f"a pod for {step.node}", otherwise)
-        metadata = {"name": name_of(pod), "annotations": self._names.removal_order(step)}
-        binding = {"metadata": metadata, "target": {"name": step.node}}
-        # A binding by hand is made in the learner's name, so that the grader sees it as it did live.
-        api = self._runtime.learner if by_hand else self._api
-        if not await api.request("POST", f"{pod_path(pod)}/binding", binding, tolerate=(404, 409)):
+        place = bind_by_hand if by_hand else bind_as_the_scheduler
+        if not await place(self._runtime, pod, step.node, self._names.removal_order(step)):
             raise Impossible("the pod was deleted before it could be placed")
         self._names.match(step, pod)
-        if not by_hand:
-            notice = Notice("Scheduled", f"Successfully assigned {step.namespace}/{name_of(pod)} to {step.node}")
-            self._runtime.events.record(pod, notice, "default-scheduler")
         await self._informer.until_newer_than(pod)
 
     async def preempt(self, step: Write) -> None:
