@@ -2,7 +2,8 @@
 
 import time
 
-from schedlab_clusters.kube.objects import is_active, name_of, node_of
+from schedlab_clusters.kube.objects import is_active, is_the_schedulers, name_of, node_of
+from schedlab_clusters.model.scheduling import ClusterView, first_fit
 
 from .comparison import differences
 from .inventory import read_everything
@@ -45,8 +46,15 @@ def _has_pods_without_a_node(objects):
     return any(obj["kind"] == "Pod" and is_active(obj) and node_of(obj) not in {"", *nodes} for obj in objects)
 
 
+def _is_placement_due(objects):
+    """The scheduler tries a pod again after a pause, as when its claim was bound a moment too late."""
+    waiting = [obj for obj in objects if obj["kind"] == "Pod" and is_active(obj) and not node_of(obj)]
+    waiting = [pod for pod in waiting if name_of(pod).startswith("scratch-") and is_the_schedulers(pod)]
+    return any(first_fit(pod, ClusterView.of(objects)) for pod in waiting)
+
+
 def _is_work_due(objects):
-    waits = (_is_binding_due, _is_rebinding_due, _has_pods_without_a_node)
+    waits = (_is_binding_due, _is_rebinding_due, _has_pods_without_a_node, _is_placement_due)
     return any(map(_is_being_emptied, objects)) or any(is_due(objects) for is_due in waits)
 
 

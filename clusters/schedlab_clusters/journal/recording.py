@@ -25,7 +25,7 @@ from ..kube.objects import (
     node_of,
     parse_time,
 )
-from .admitted import admission_digest
+from .admitted import admission_digest, unusual_owner
 from .compaction import compact
 from .entries import chosen_address, fields_set_in_subresource, is_too_deep, shared_metadata, unusual_version
 from .resources import ADMISSION_INPUTS, RESOURCES, resource_name
@@ -127,7 +127,8 @@ class Recording:
             if user == SCHEDULER:
                 pod = self._waiting.pop((namespace, name), None)
                 admitted = admission_digest(pod) if pod and self._has_admission_changed else ""
-                fields = {"do": "placed", "by": "scheduler", "node": node, "admitted": admitted}
+                owner = unusual_owner(pod) if pod else ""
+                fields = {"do": "placed", "by": "scheduler", "node": node, "admitted": admitted, "owner": owner}
                 yield self._about_pod(Placement, namespace, name, **fields)
             else:
                 yield self._about_pod(Binding, namespace, name, do="bind", node=node)

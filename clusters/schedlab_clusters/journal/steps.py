@@ -157,6 +157,7 @@ class PodEvent(ObjectStep):
 class Placement(PodEvent):
     do: Literal["placed"]
     admitted: Word = ""  # a digest of what admission gave the pod, once the learner has changed what it gives
+    owner: Literal["", "DaemonSet", "Job", "ReplicationController"] = ""
 
     @property
     def is_a_choice(self) -> bool:

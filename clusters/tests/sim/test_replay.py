@@ -74,6 +74,25 @@ def test_a_pod_that_was_recorded_before_the_pod_that_it_must_join_is_placed(rig,
         assert [node_of(each) for each in rig.pods()] == ["node-02", "node-02"]
 
 
+def test_pods_of_a_job_and_a_daemon_set_of_one_name_keep_their_nodes(rig):
+    agent = deployment("work", 1) | {"kind": "DaemonSet"}
+    del agent["spec"]["replicas"]
+    template = deployment("batch", 1, restartPolicy="Never")["spec"]["template"]
+    job = {"apiVersion": "batch/v1", "kind": "Job", "metadata": {"name": "work"}, "spec": {"template": template}}
+    placed = [("a", "node-01", "DaemonSet"), ("b", "node-02", "DaemonSet"), ("c", "node-02", "Job")]
+    steps = [
+        step_of(do="create", resource=resource, namespace="default", name="work", content=content)
+        for resource, content in (("jobs", job), ("daemonsets", agent))
+    ]
+    steps += [
+        step_of(do="placed", by="scheduler", namespace="default", name=f"work-{letter * 5}", node=node, owner=owner)
+        for letter, node, owner in placed
+    ]
+    with rig.cluster.replay(steps) as replay:
+        assert replay.run_to(len(steps)) == {}
+        assert [node_of(each) for each in rig.pods("batch")] == ["node-02"]
+
+
 @pytest.mark.parametrize("is_removed_next", [False, True])
 def test_a_start_just_after_a_write_is_repeated_unless_the_controller_did_not_see_it(rig, is_removed_next):
     web = deployment("web", 1, nodeSelector={"disk": "ssd"})
