@@ -53,6 +53,9 @@ class Runtime(Protocol):
     async def follow_components(self) -> None:
         """Run the real scheduler and controller manager, or pause them, as their simulated pods say."""
 
+    async def hold_scheduler(self, is_held: bool) -> None:
+        """Keep the real scheduler paused, so that a part can place pods itself."""
+
 
 class Routes(NamedTuple):
     """They outlive each staging, so each request must ask for the present runtime."""

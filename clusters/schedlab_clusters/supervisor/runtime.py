@@ -55,6 +55,7 @@ class LabRuntime(Watching, Scripting, Replays):
         self.journal = JournalWriter(self.audit, self.catch_up, control_plane.release)
         self.pod_names = PodNames(self.api, self.informer)
         self._replay: Replay | None = None
+        self._is_scheduler_held = False
         self._played: list[str] = []
         self.parts: list[Part] = []
         for kind in _PARTS:
@@ -93,8 +94,12 @@ class LabRuntime(Watching, Scripting, Replays):
 
     async def follow_components(self) -> None:
         pods = self.kubelets.static_pods
-        has_scheduler = pods.scheduler_runs and self._replay is None
+        has_scheduler = pods.scheduler_runs and self._replay is None and not self._is_scheduler_held
         await self.control_plane.set_running(scheduler=has_scheduler, controllers=pods.controllers_run)
+
+    async def hold_scheduler(self, is_held: bool) -> None:
+        self._is_scheduler_held = is_held
+        await self.follow_components()
 
     async def catch_up(self) -> None:
         for part in self.parts:

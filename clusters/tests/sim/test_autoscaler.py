@@ -49,6 +49,13 @@ def test_add_ons_take_the_workers_in_turn_so_that_every_run_has_the_same_room(cl
     assert [node_of(pod) for pod in sorted(add_ons, key=name_of)] == [*workers, workers[0]]
 
 
+def test_beside_a_control_plane_only_the_autoscaler_takes_a_worker(cluster, tmp_path):
+    nodes = [{"name": "control-plane", "control-plane": True}, {"name": "apps-01"}, {"name": "apps-02"}]
+    Rig(cluster, tmp_path, {"nodes": nodes, "node-groups": [group("spot", 1, 1)]}).settle()
+    add_ons = [pod for pod in cluster.snapshot().of_kind("Pod") if controller_of(pod)["kind"] == "ReplicaSet"]
+    assert [node_of(pod) for pod in sorted(add_ons, key=name_of)] == ["apps-01", *["control-plane"] * 3]
+
+
 def test_it_grows_only_a_group_that_would_help_and_only_to_its_maximum(rig, cloud):
     rig.apply(deployment("big", 3, container=asking("3")))
     eventually(lambda: sum(map(is_ready, rig.pods())) == 2)

@@ -28,16 +28,18 @@ async def create_on_fixed_nodes(runtime: Runtime, workloads: Sequence[Json]) -> 
         pods = (pod for pod in runtime.informer.of_kind("Pod") if namespace_of(pod) == "kube-system")
         return [pod for pod in pods if controller_of(pod).get("kind") == "ReplicaSet"]
 
-    await runtime.control_plane.set_running(scheduler=False, controllers=True)
+    await runtime.hold_scheduler(True)
     await create_system_workloads(runtime.api, workloads)
     await runtime.informer.until(lambda: len(add_ons()) >= count, "the add-ons' pods")
     view = runtime.cached_snapshot().view
     turns = sorted(view.nodes)
+    has_control_plane = any(machine.control_plane for machine in runtime.layout.nodes)
     for pod in sorted(add_ons(), key=name_of):
-        if node := first_fit(pod, view, turns):
+        prefers_control_plane = has_control_plane and "affinity" in pod["spec"]
+        if not prefers_control_plane and (node := first_fit(pod, view, turns)):
             turns.append(turns.pop(turns.index(node)))
             await bind_as_the_scheduler(runtime, pod, node, {})
-    await runtime.follow_components()
+    await runtime.hold_scheduler(False)
 
 
 async def _create(api: AsyncApi, workload: Json) -> None:
