@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from ...client.asynchronous import AsyncApi
 from ...kube.kinds import Use, kinds_for
-from ...kube.objects import Json, controller_of, name_of, namespace_of
+from ...kube.objects import Json, name_of
 from ...model.scheduling import first_fit
 from ..base import Runtime
 from .binding import bind_as_the_scheduler
@@ -22,15 +22,17 @@ async def create_system_workloads(api: AsyncApi, workloads: Iterable[Json]) -> N
 
 async def create_on_fixed_nodes(runtime: Runtime, workloads: Sequence[Json]) -> None:
     """For add-ons that run on workers. The scheduler breaks ties by chance, and a replay needs the same room."""
-    count = sum(each["spec"]["replicas"] for each in workloads if each["kind"] == "Deployment")
+    replicas = {name_of(each): each["spec"]["replicas"] for each in workloads if each["kind"] == "Deployment"}
 
     def add_ons() -> list[Json]:
-        pods = (pod for pod in runtime.informer.of_kind("Pod") if namespace_of(pod) == "kube-system")
-        return [pod for pod in pods if controller_of(pod).get("kind") == "ReplicaSet"]
+        """By their owners, since a controller may still make a pod for the last lab's add-on of the same name."""
+        snapshot = runtime.cached_snapshot()
+        found = (snapshot.workload("Deployment", "kube-system", name) for name in replicas)
+        return [pod for workload in found if workload for pod in workload.pods]
 
     await runtime.hold_scheduler(True)
     await create_system_workloads(runtime.api, workloads)
-    await runtime.informer.until(lambda: len(add_ons()) >= count, "the add-ons' pods")
+    await runtime.informer.until(lambda: len(add_ons()) >= sum(replicas.values()), "the add-ons' pods")
     view = runtime.cached_snapshot().view
     turns = sorted(view.nodes)
     has_control_plane = any(machine.control_plane for machine in runtime.layout.nodes)
