@@ -6,7 +6,7 @@ import pytest
 from schedlab.home import Home
 from schedlab_clusters.backends import open_cluster
 
-from .running import picture
+from .running import picture, stop_saving
 
 NO_BACKGROUND_TRAFFIC = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
@@ -14,6 +14,7 @@ NO_BACKGROUND_TRAFFIC = ["--disable-background-networking", "--disable-component
 @pytest.fixture
 def home(home_folder, may_start_a_cluster):
     """The test process's home, whose cluster stays up. No lab counts as running, and none has been tried."""
+    stop_saving(Home(home_folder))
     for name in ("session.json", "progress.json"):
         (home_folder / name).unlink(missing_ok=True)
     for name in ("work", "exams", "drills", "tools/namespaces"):

@@ -4,9 +4,13 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from clusters.tests.sim.rig import processes_in
+from schedlab_clusters.backends import open_cluster
+from schedlab_clusters.errors import SchedlabError
+from schedlab_clusters.journal.commands import Journaling
 
 from .forking import can_fork, run_module
 
@@ -80,3 +84,12 @@ def committed_copy(folder):
     commit = "git init -q && git add . && git -c user.name=test -c user.email=test@example.test commit -qm All"
     run(["sh", "-c", commit], cwd=folder)
     return folder
+
+
+def stop_saving(home):
+    """A supervisor that still runs the last test's lab would write its journal again, after that has been deleted."""
+    simulator = open_cluster("sim", home.folder)
+    # One that has staged nothing has no journal, and refuses.
+    with suppress(SchedlabError):
+        if simulator.is_running():
+            simulator.call(Journaling.save_to, {}, None, {}, home.folder / "no-warnings")

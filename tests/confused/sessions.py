@@ -17,6 +17,7 @@ from pathlib import Path
 
 from schedlab.runner.scratch import on_scratch_clusters
 from schedlab.session.stopping import stop
+from tests.running import stop_saving
 
 from .inventory import read_everything
 from .learner import ConfusedLearner
@@ -32,6 +33,7 @@ _STOP_EVERY, _PAUSE_EVERY = 3, 7
 
 
 def _forget_earlier_sessions(home):
+    stop_saving(home)
     for name in ("work", "exams", "tools/namespaces"):
         shutil.rmtree(home.folder / name, ignore_errors=True)
     for path in (home.folder / "session.json", home.exam_end):
