@@ -2,9 +2,11 @@
 
 import hashlib
 import json
+from typing import get_args
 
 from ..kube.objects import Json, controller_of
 from ..kube.templates import resources_of
+from .steps import UnusualOwner
 
 _SET_BY_ADMISSION = ("nodeSelector", "tolerations", "overhead", "priority", "preemptionPolicy")
 
@@ -16,6 +18,6 @@ def admission_digest(pod: Json) -> str:
 
 
 def unusual_owner(pod: Json) -> str:
-    """Workloads of these kinds may have the same name, and then so do their pods. Other pods get an empty text."""
+    """A Job and a DaemonSet may have the same name, and then so do their pods. Most pods get an empty text."""
     kind: str = controller_of(pod).get("kind", "")
-    return kind if kind in ("DaemonSet", "Job", "ReplicationController") else ""
+    return kind if kind in get_args(UnusualOwner) else ""

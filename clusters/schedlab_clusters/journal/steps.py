@@ -30,6 +30,7 @@ Segment = Annotated[str, Field(pattern=r"^([a-z0-9][a-z0-9.-]*)?$", max_length=2
 Name = Annotated[str, Field(pattern=r"^[^/%\x00-\x1f\x7f-\x9f]*$", max_length=1000), AfterValidator(_is_no_folder)]
 Subresource = Literal["", "status", "scale", "ephemeralcontainers", "approval", "finalize"]
 Word = Annotated[str, Field(max_length=200)]
+UnusualOwner = Literal["", "DaemonSet", "Job", "ReplicationController"]
 Count = Annotated[int, Field(ge=0, lt=10**9, strict=True)]
 Author = Literal["learner", "scheduler", "controller", "autoscaler", "kubelet"]
 # A journal's id is a digest of its steps in this form, and instructors' decisions hold such ids. So it never changes.
@@ -157,7 +158,7 @@ class PodEvent(ObjectStep):
 class Placement(PodEvent):
     do: Literal["placed"]
     admitted: Word = ""  # a digest of what admission gave the pod, once the learner has changed what it gives
-    owner: Literal["", "DaemonSet", "Job", "ReplicationController"] = ""
+    owner: UnusualOwner = ""
 
     @property
     def is_a_choice(self) -> bool:

@@ -19,7 +19,7 @@ from ..errors import ApiError, ClusterUnavailable, SchedlabError
 from ..files import MEGABYTES_AFTER_RUNNING_OUT, require_room
 from ..journal.private_keys import without_private_keys
 from ..journal.steps import Step
-from ..kube.notice import Notice
+from ..kube.binding import binding_of, scheduled_notice
 from ..kube.objects import DEFAULT_SCHEDULER, Json, eviction_of, name_of, namespace_of, node_of, pod_path, uid_of
 from ..kube.version import Minor
 from ..layout import Layout
@@ -46,11 +46,10 @@ class _Staging:
         self._cluster.call(Watching.until_cached, list(map(self._api.patch, patches)))
 
     def place(self, pod: Json, node: str) -> None:
-        path, binding = pod_path(pod), {"metadata": {"name": name_of(pod)}, "target": {"name": node}}
-        self._api.request("POST", f"{path}/binding", binding)
+        path = pod_path(pod)
+        self._api.request("POST", f"{path}/binding", binding_of(pod, node, {}))
         # Not through the kubelets' recorder, which holds its events back until the baseline has been taken.
-        notice = Notice("Scheduled", f"Successfully assigned {namespace_of(pod)}/{name_of(pod)} to {node}")
-        event = new_event(pod, notice, {"component": DEFAULT_SCHEDULER, "host": ""}, time.time())
+        event = new_event(pod, scheduled_notice(pod, node), {"component": DEFAULT_SCHEDULER, "host": ""}, time.time())
         self._api.request("POST", f"/api/v1/namespaces/{namespace_of(pod)}/events", event)
         self._cluster.call(Watching.until_cached, [self._api.request("GET", path)])
 

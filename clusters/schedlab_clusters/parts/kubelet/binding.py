@@ -1,15 +1,14 @@
 """Puts a pod on a node while the scheduler is paused. Each gives False if the pod has gone, or has a node already."""
 
 from ...client.asynchronous import AsyncApi
-from ...kube.notice import Notice
-from ...kube.objects import Json, name_of, namespace_of, pod_path
+from ...kube.binding import binding_of, scheduled_notice
+from ...kube.objects import DEFAULT_SCHEDULER, Json, pod_path
 from ..base import Runtime
 
 
 async def bind_as_the_scheduler(runtime: Runtime, pod: Json, node: str, annotations: Json) -> bool:
     if is_bound := await _bind(runtime.api, pod, node, annotations):
-        notice = Notice("Scheduled", f"Successfully assigned {namespace_of(pod)}/{name_of(pod)} to {node}")
-        runtime.events.record(pod, notice, "default-scheduler")
+        runtime.events.record(pod, scheduled_notice(pod, node), DEFAULT_SCHEDULER)
     return is_bound
 
 
@@ -19,5 +18,5 @@ async def bind_by_hand(runtime: Runtime, pod: Json, node: str, annotations: Json
 
 
 async def _bind(api: AsyncApi, pod: Json, node: str, annotations: Json) -> bool:
-    binding = {"metadata": {"name": name_of(pod), "annotations": annotations}, "target": {"name": node}}
+    binding = binding_of(pod, node, annotations)
     return bool(await api.request("POST", f"{pod_path(pod)}/binding", binding, tolerate=(404, 409)))

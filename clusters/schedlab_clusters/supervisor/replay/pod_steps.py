@@ -77,10 +77,11 @@ class PodSteps:
         waiting = [pod for pod in self._names.candidates(step) if not node_of(pod) and is_active(pod)]
         if isinstance(step, Binding) or not waiting:
             return next(iter(waiting), None)
-        # An older journal names no owner, so only a step that does is held to it.
-        waiting.sort(key=lambda pod: unusual_owner(pod) != step.owner)
         if step.owner:
             waiting = [pod for pod in waiting if unusual_owner(pod) == step.owner]
+        else:
+            # An older journal names no owner, so the pods that have such an owner stay as a second choice.
+            waiting.sort(key=lambda pod: bool(unusual_owner(pod)))
         if step.admitted:
             waiting = [pod for pod in waiting if not self._was_admitted_otherwise(pod, step)]
         view = self._runtime.cached_snapshot().view
