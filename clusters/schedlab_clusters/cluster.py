@@ -27,6 +27,7 @@ class Access:
     cloud_url: str
     cloud_key: str
     process_group: int
+    console_folder: Path  # it holds the socket of the nodes' consoles
 
 
 @dataclass(frozen=True)

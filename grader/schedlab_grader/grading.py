@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+from schedlab_clusters.kube.objects import name_of, namespace_of
 from schedlab_clusters.state.snapshot import Snapshot
 
 from .checks import Check
-from .checks.base import Finding, WorkloadCheck
+from .checks.base import Finding, WorkloadCheck, unmet
 from .checks.machines import ControllerManagerRuns
 from .checks.unscheduled import SchedulerRuns
+from .guesses import doubted_pods, without
 from .report import Report, Result
 from .requirements import Goal, Guard, Requirement, as_staged
 
@@ -35,6 +37,7 @@ def grade(
     for number, goal in enumerate(goals):
         if goal.judged_last:
             findings[number] = _deciding_finding(goal.all_checks, baseline, snapshot) if is_due else _NOT_JUDGED_YET
+    findings[: len(goals)] = _without_guessed_passes(goals, findings[: len(goals)], requirements, baseline, snapshot)
     results = [_result(*pair) for pair in zip(requirements, findings, strict=True)]
     failures = [finding for finding in findings if not finding.passed]
     counts = unsettled is None and all(result.passed for result in results if result.is_guard)
@@ -46,6 +49,29 @@ def grade(
         unsettled=unsettled,
         early=any(finding.early for finding in failures),
     )
+
+
+def _without_guessed_passes(
+    goals: Sequence[Goal],
+    findings: list[Finding],
+    everything: Sequence[Requirement],
+    baseline: Snapshot,
+    snapshot: Snapshot,
+) -> list[Finding]:
+    """A goal is not met if it would fail without the pods about which the learner made the simulator guess."""
+    doubted = doubted_pods([check for each in everything for check in each.all_checks], baseline, snapshot)
+    if not doubted:
+        return findings
+    (pod, guess), certain = doubted[0], without([pod for pod, _ in doubted], snapshot)
+    doubt = unmet(
+        f"The simulator cannot tell whether pod {name_of(pod)} works, so it does not count. {guess} "
+        "Use the lab's own images and commands, or an image such as nginx or busybox.",
+        f"kubectl describe pod {name_of(pod)} -n {namespace_of(pod)}",
+    )
+    return [
+        doubt if finding.passed and not _deciding_finding(goal.all_checks, baseline, certain).passed else finding
+        for goal, finding in zip(goals, findings, strict=True)
+    ]
 
 
 def _control_plane_guard(baseline: Snapshot, snapshot: Snapshot) -> list[Guard]:

@@ -173,7 +173,9 @@ def _objection_to_parts(scenario: Scenario) -> str | None:
 
 def _objection_to_replay(session: Session, live: Report) -> str | None:
     """Replay on the simulator, where work that was done on kind is graded too."""
-    journal = read_journal(session.work_dir.journal).shared(session.scenario.graded_secrets)
+    journal = read_journal(session.work_dir.journal).shared(
+        session.scenario.graded_secrets, session.scenario.graded_files
+    )
     graded = grade_journal(session.home, session.scenario, journal, run_learner_code=True)
     replayed = graded.report
     has_same_verdicts = [r.passed for r in replayed.results] == [r.passed for r in live.results]

@@ -28,7 +28,7 @@ def submit_work(session: Session, output: Path | None) -> Iterator[str]:
             require_saved(session.home, session.cluster)
     if not saved.exists():
         raise SchedlabError(f"No work on {lab} has been saved. Start it with: {session.spec.start_command(None)}")
-    data = read_journal(saved, is_own=True).shared(scenario.graded_secrets).as_text().encode()
+    data = read_journal(saved, is_own=True).shared(scenario.graded_secrets, scenario.graded_files).as_text().encode()
     try:
         journal = parse_journal(io.BytesIO(data))
     except SchedlabError as error:

@@ -26,7 +26,7 @@ from schedlab_clusters.kube.objects import (
     node_of,
     taints_of,
 )
-from schedlab_clusters.kube.pod_config import needs_of, unmet_needs
+from schedlab_clusters.kube.pod_config import needs_of, unmet_needs, uses_of
 from schedlab_clusters.kube.workload import KINDS as WORKLOAD_KINDS
 from schedlab_clusters.kube.workload import TEMPLATE_HASH, Workload, replica_set_with_the_template
 from schedlab_clusters.layout import Layout, Machine
@@ -290,11 +290,7 @@ class Model:
                     view.assume(pod, node)
                 else:
                     unplaced.add(kind)
-            if (
-                node_of(pod)
-                and self._is_configured(pod)
-                and (status := _STATUSES.get(fate_of(pod["spec"], self._images)))
-            ):
+            if node_of(pod) and self._is_configured(pod) and (status := _STATUSES.get(self._fate_of(pod))):
                 pods[number] = pod | {"status": status}
 
     def _choose_node(self, pod: Json, siblings: list[Json], view: ClusterView) -> str | None:
@@ -306,6 +302,10 @@ class Model:
         if not node and pod["spec"].get("priority") and preemption(pod, view, judge(pod, view)).victims:
             raise Unprovable(f"{name_of(pod)} would preempt other pods")
         return node
+
+    def _fate_of(self, pod: Json) -> Fate:
+        used = (self._objects.get(Key("ConfigMap", namespace_of(pod), use.name)) for use in uses_of(pod))
+        return fate_of(pod["spec"], self._images, list(filter(None, used)))
 
     def _is_configured(self, pod: Json) -> bool:
         found = {need: self._objects.get(Key("ConfigMap", namespace_of(pod), need.name)) for need in needs_of(pod)}

@@ -77,6 +77,7 @@ def connect(home: Home, access: "Access", lab: RunningLab, *, keep_kubeconfig: b
         write_file(home.kubeconfig, json.dumps(access.kubeconfig, indent=1))
     _write_aws_config(home, access.cloud_url, access.cloud_key)
     write_file(home.tools / "kubectl-path", f"{access.kubectl}\n")
+    write_file(home.tools / "console-folder", f"{access.console_folder}\n")
     write_file(home.tools / "process-group", f"{access.process_group}\n")
     write_file(home.tools / "start-command", f"{lab.start_command}\n")
     write_file(home.running_variant, f"{lab.variant}\n")

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable
 
-from schedlab_clusters.cluster import Reader
+from schedlab_clusters.cluster import Cluster, Reader
 from schedlab_clusters.kube.index import Key
+from schedlab_clusters.kube.objects import name_of, namespace_of, uid_of
+from schedlab_clusters.parts.inside.commands import Looking
 from schedlab_clusters.state.inquiry import Inquiry
 from schedlab_clusters.state.snapshot import Snapshot
 from schedlab_grader import Check
 
 
-def completed_for(checks: Iterable[Check], cluster: Reader, snapshot: Snapshot) -> Snapshot:
+def completed_for(checks: Iterable[Check], cluster: Cluster, snapshot: Snapshot) -> Snapshot:
     """Returns the same snapshot. What it has already is not read again."""
     wanted = Inquiry.merged(check.inquiry() for check in checks)
     kinds = sorted(wanted.kinds - set(snapshot.extra_kinds))
@@ -20,6 +22,12 @@ def completed_for(checks: Iterable[Check], cluster: Reader, snapshot: Snapshot) 
         snapshot.add(kinds, [obj for key, obj in read.items() if not snapshot.named(*key)])
     if questions:
         snapshot.allowed = snapshot.allowed | cluster.review(questions)
+    for inside in wanted.insides:
+        workload = snapshot.workload(*inside.workload)
+        for pod in workload.active_pods if workload else ():
+            if (key := inside.into(pod).key(uid_of(pod))) not in snapshot.inside:
+                seen = cluster.call(Looking.look, namespace_of(pod), name_of(pod), inside.into(pod))
+                snapshot.inside = snapshot.inside | {key: seen}
     return snapshot
 
 

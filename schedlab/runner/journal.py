@@ -86,10 +86,11 @@ class Journal(Strict):
         head: dict[str, Any] = {"format": self.format} | self.model_dump(exclude_defaults=True, exclude={"steps"})
         return journal_text(head, self.steps)
 
-    def shared(self, graded_secrets: Collection[str] = ()) -> "Journal":
+    def shared(self, graded_secrets: Collection[str] = (), graded_files: Collection[str] = ()) -> "Journal":
         """The copy that may be handed in."""
         head = shared_head(self.model_dump(exclude_defaults=True, exclude={"steps"}))
-        return Journal.model_validate(head | {"steps": [shared_step(step, graded_secrets) for step in self.steps]})
+        steps = (shared_step(step, graded_secrets, graded_files) for step in self.steps)
+        return Journal.model_validate(head | {"steps": list(filter(None, steps))})
 
     def is_of(self, scenario: Scenario) -> bool:
         """Whether the scenario stages what the learner worked on, as far as the journal tells."""

@@ -1,6 +1,5 @@
 """Takes a cluster from whatever it holds to a lab's starting state."""
 
-import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -9,7 +8,7 @@ from schedlab_clusters.cluster import Cluster, Scripting
 from schedlab_clusters.errors import SchedlabError
 from schedlab_clusters.journal.steps import Placement, Step
 from schedlab_clusters.parts.kubelet.commands import Joining
-from schedlab_clusters.parts.machine.commands import Console, Power
+from schedlab_clusters.parts.machine.commands import Console, Power, Scripts
 from schedlab_clusters.parts.settling import still_changing
 from schedlab_clusters.parts.twin.commands import Importing
 from schedlab_clusters.state.snapshot import Snapshot
@@ -109,13 +108,9 @@ def stage(cluster: Cluster, scenario: Scenario, earlier: Choices | None) -> Stag
 
 
 def _run_as_root(cluster: Cluster, step: OnNode) -> None:
-    from ..ssh.login import Login
-    from ..ssh.shell import Streams, run_script
-
-    errors: list[str] = []
-    login = Login(cluster, step.node, logging.getLogger(__name__).info, is_root=True)
-    if run_script(login, step.run, Streams(str, len, errors.append)) or errors:
-        said = "".join(errors).strip() or f"its last command ended with status {login.status}"
+    ran = cluster.call(Scripts.run_on, step.node, step.run, True)
+    if ran.status or ran.errors:
+        said = ran.errors.strip() or f"its last command ended with status {ran.status}"
         raise SchedlabError(f"The lab could not be staged. On {step.node}: {said}")
 
 

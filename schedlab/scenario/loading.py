@@ -91,6 +91,13 @@ class Scenario:
     def graded_checks(self) -> list[Check]:
         return [check for each in (*self.goals, *self.guards) for check in each.all_checks]
 
+    @property
+    def graded_files(self) -> list[str]:
+        """The names of the files in containers that its checks read."""
+        checks = [*self.graded_checks, *(check for action in self.actions.values() for check in action.when)]
+        looks = (inside.look for check in checks for inside in check.inquiry().insides)
+        return sorted({look.name.rpartition("/")[2] for look in looks if look.at == "file"})
+
     def require_runs_on(self, version: Minor) -> None:
         if obstacle := self.kubernetes.obstacle_on(version):
             raise SchedlabError(f"{self.name} {obstacle}. Run `schedlab stop`, and choose with SCHEDLAB_KUBERNETES.")

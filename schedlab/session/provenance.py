@@ -47,6 +47,10 @@ def as_found_elsewhere(journal: Journal, own: Journal | None) -> Journal:
     for step in own.steps if own else []:
         originals[likeness(step)].append(step)
     steps = [same.popleft() if (same := originals[likeness(step)]) else _imported(step) for step in journal.steps]
+    left = [step for same in originals.values() for step in same]
+    if not any(map(shared_step, left)):
+        # It is a copy of the whole, so the files on disks, which no copy has, are still the right ones.
+        steps += left
     texts = own.files if own else {}
     whole = {name: text for name, text in texts.items() if without_private_keys(text) == journal.files.get(name)}
     return journal.model_copy(update={"steps": steps, "files": journal.files | whole})
@@ -54,7 +58,7 @@ def as_found_elsewhere(journal: Journal, own: Journal | None) -> Journal:
 
 def likeness(step: Step) -> str:
     """It is the same in every copy of a journal."""
-    return json.dumps(shared_step(step).to_json(), sort_keys=True)
+    return json.dumps((shared_step(step) or step).to_json(), sort_keys=True)
 
 
 def _is_judged(step: Step) -> bool:

@@ -140,7 +140,12 @@ class WorkDir:
         versions = {"revision": str(scenario.revision), "schedlab": version("schedlab")}
         head = {"format": FORMAT} | whose | versions | {"home": identity_of(self.home)} | head
         files = {name: self.files_folder / name for name in scenario.files}
-        copies = Copies(own=self.journal, shared=self._shared_journals(), graded_secrets=scenario.graded_secrets)
+        copies = Copies(
+            own=self.journal,
+            shared=self._shared_journals(),
+            graded_secrets=scenario.graded_secrets,
+            graded_files=scenario.graded_files,
+        )
         cluster.call(Journaling.save_to, head, copies, files, warning_file)
         # The home's journal now follows this folder. Its own files would be stale when a terminal next starts the lab.
         if self.folder != self.journal.parent and (stale := self.journal.with_name(self.files_folder.name)).exists():

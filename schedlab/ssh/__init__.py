@@ -1,1 +1,1 @@
-"""A node's console: a small shell whose commands act only on the lab's machine. It runs nothing but an editor."""
+"""The lab's `ssh`: a thin client of a node's console, which runs in the supervisor."""

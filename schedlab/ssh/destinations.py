@@ -9,6 +9,7 @@ from typing import NamedTuple
 from schedlab_clusters.errors import SchedlabError
 
 _SSH_OPTIONS = "46AaCfGgKkMNnqsTtVvXxYyB:b:c:D:E:e:F:I:i:J:L:l:m:O:o:P:p:Q:R:S:W:w:"
+OWN_MACHINES = "To reach a machine of your own by such a name, use a terminal that is not the lab's."
 _LOCAL_DOMAINS = (".internal", ".local", ".test", ".localdomain")
 
 

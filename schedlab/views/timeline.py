@@ -76,7 +76,7 @@ def timeline_of(baseline: Snapshot, snapshot: Snapshot, steps: list[Step]) -> Ti
 
 def _described(step: Step) -> str:
     # A notebook keeps what it shows, and may be handed in.
-    step = shared_step(step)
+    step = shared_step(step) or step
     if not isinstance(step, Write) or step.do != "change":
         return step.summary
     fields = (f"{' '.join(path[-2:])}: {value}" for path, value in _leaves(step.content) if _COPY not in path)

@@ -2,6 +2,7 @@
 
 import json
 import ssl
+from collections import defaultdict
 from collections.abc import AsyncIterator
 from typing import Any
 
@@ -31,6 +32,25 @@ class AsyncApi:
         async with self._session.request(method, path, data=payload, headers={"Content-Type": kind}) as response:
             content = await response.read()
         return None if response.status in tolerate else decode(response.status, content)
+
+    async def text(self, path: str) -> str:
+        async with self._session.get(path) as response:
+            text = await response.text(errors="replace")
+        if response.status != 200:
+            raise ApiError(response.status, text)
+        return text
+
+    async def execute(self, path: str) -> tuple[str, Json]:
+        """Run a command in a container. Returns its output, and the Status with which it ended."""
+        streams: dict[int, bytes] = defaultdict(bytes)
+        try:
+            async with self._session.ws_connect(path, protocols=["v4.channel.k8s.io"]) as socket:
+                async for message in socket:
+                    if message.type == aiohttp.WSMsgType.BINARY and message.data:
+                        streams[message.data[0]] += message.data[1:]
+        except aiohttp.WSServerHandshakeError as error:
+            raise ApiError(error.status, error.message) from error
+        return streams[1].decode(errors="replace"), json.loads(streams[3] or "{}")
 
     async def resolve(self, group: str, plural: str) -> Kind | None:
         """Return the kind in its preferred version, or None if it is not served. A built-in one costs no request."""

@@ -28,6 +28,7 @@ class Copies(Strict):
     shared: list[Path] = Field(default_factory=list)  # they may be handed in
     # Those whose values the shared copies hold, each as NAMESPACE/NAME.
     graded_secrets: list[str] = Field(default_factory=list)
+    graded_files: list[str] = Field(default_factory=list)  # the names of the files in containers that checks read
 
 
 class Closing(Commands):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..kube.index import Key
 from ..kube.objects import Json, dig
-from .steps import Action, NotReplayed, PodEvent, Step, Write
+from .steps import Action, InPod, NotReplayed, PodEvent, Step, Write
 from .user_fields import patched
 
 # A write to one of these makes no controller act on a pod or a node.
@@ -43,7 +43,7 @@ def _without_deleted_jobs(steps: list[Step]) -> list[Step]:
                         dropped.update(deleted.setdefault(job, life))
             case Write(resource="pods", do="create"):
                 by_hand.add((step.namespace, step.name))
-            case PodEvent() | Write(resource="pods", do="delete" | "evict"):
+            case PodEvent() | InPod() | Write(resource="pods", do="delete" | "evict"):
                 owner, _, suffix = step.name.rpartition("-")
                 if (step.namespace, step.name) not in by_hand and len(suffix) == _SUFFIX_LENGTH:
                     lives.get((step.namespace, owner), []).append(number)

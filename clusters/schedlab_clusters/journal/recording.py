@@ -98,6 +98,11 @@ class Recording:
         if not isinstance(step, PodEvent) or len(self._timed) < _MOST_WITH_PODS:
             insort(self._timed, (time, step.model_copy(update={"time": round(time, 3)})), key=lambda timed: timed[0])
 
+    def put_last(self, step: Step, time: float) -> None:
+        """It replaces any step of the same title."""
+        self._timed = [timed for timed in self._timed if timed[1].do != step.do or timed[1].title != step.title]
+        self.add(time, step)
+
     def add_about_pod(self, time: float, step: PodEvent) -> None:
         # A pod that names its node has no binding, so this may be the first that is heard of it.
         self._placements[step.namespace, step.name] = step.node

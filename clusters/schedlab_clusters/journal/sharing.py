@@ -19,8 +19,10 @@ def shared_head(head: Json) -> Json:
     return shared | ({"files": without_private_keys(head["files"])} if "files" in head else {})
 
 
-def shared_step(step: Step, graded_secrets: Collection[str] = ()) -> Step:
+def shared_step(whole: Step, graded_secrets: Collection[str] = (), graded_files: Collection[str] = ()) -> Step | None:
     """`graded_secrets` are those whose values the lab needs, each as NAMESPACE/NAME."""
+    if not (step := whole.shared(graded_files)):
+        return None
     fields = {name: value for name, value in step.to_json().items() if name not in _OWN_FIELDS}
     if isinstance(step, Write) and not anyone_may_write(step.resource, step.subresource):
         resource = "/".join(filter(None, [step.resource, step.subresource]))

@@ -4,7 +4,7 @@ Steps are untrusted input, so a name can never be more than one segment of a pat
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
@@ -56,6 +56,10 @@ class Step(Strict):
 
     def in_present_form(self) -> "Step":
         """A type that only earlier formats have gives the step that is written today."""
+        return self
+
+    def shared(self, graded_files: Collection[str]) -> "Step | None":
+        """Without the files that may not leave the computer. `graded_files` are the names of those that checks read."""
         return self
 
     @property
@@ -153,6 +157,12 @@ class Binding(ObjectStep):
 
 class PodEvent(ObjectStep):
     """What a component did to a pod."""
+
+
+class InPod(ObjectStep):
+    """What happened in one container of a pod."""
+
+    container: Segment = ""
 
 
 class Placement(PodEvent):

@@ -24,7 +24,7 @@ class JournalWriter(Journaling):
         self._audit, self._catch_up, self._release = audit, catch_up, release
         self._head: Json = {}
         self._copies: Copies | None = None
-        self._shared: dict[int, tuple[Step, Step]] = {}  # by its id, each step and its shared form
+        self._shared: dict[int, tuple[Step, Step | None]] = {}  # by its id, each step and its shared form
         self._files: dict[str, Path] = {}
         self._warning_file: Path | None = None
         self._deadline_file: Path | None = None
@@ -44,7 +44,7 @@ class JournalWriter(Journaling):
     async def stop_saving_at(self, deadline_file: Path) -> None:
         self._deadline_file = deadline_file
 
-    def _is_past_deadline(self) -> bool:
+    def is_past_deadline(self) -> bool:
         try:
             # The deadline is in whole seconds, and its last second still counts.
             return bool(self._deadline_file and time.time() > int(self._deadline_file.read_text()) + 1)
@@ -89,8 +89,11 @@ class JournalWriter(Journaling):
         """Each step is worked out once, since a search for keys reads all its text."""
         known, self._shared = self._shared, {}
         for step in steps:
-            self._shared[id(step)] = known.get(id(step)) or (step, shared_step(step, copies.graded_secrets))
-        return [self._shared[id(step)][1] for step in steps]
+            self._shared[id(step)] = known.get(id(step)) or (
+                step,
+                shared_step(step, copies.graded_secrets, copies.graded_files),
+            )
+        return [shared for step in steps if (shared := self._shared[id(step)][1])]
 
     def _write_copy(self, path: Path, text: str, mode: int) -> None:
         # Someone has put another journal there, as from another computer.
@@ -101,7 +104,7 @@ class JournalWriter(Journaling):
 
     def write(self) -> None:
         self._audit.catch_up()
-        if self._is_past_deadline():
+        if self.is_past_deadline():
             return
         unread = self._read_files()
         if not (copies := self._copies) or (self._content() == self._written and not unread):

@@ -11,7 +11,7 @@ from ..errors import SchedlabError
 from ..kube.objects import Json, annotations_of, dig, items, name_of, node_of, uid_of
 from ..kube.quantity import amount, amounts
 from ..layout import Machine
-from ..model.containers.behaviour import ANNOTATION, usage_of
+from ..model.containers.usage import ANNOTATION, usage_of
 from ..model.kubelet.host import Host
 from ..parts.base import Runtime
 from ..parts.kubelet.nodes import Nodes

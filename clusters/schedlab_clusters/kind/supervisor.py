@@ -7,11 +7,13 @@ from ..controlplane.run_state import RunState
 from ..errors import ClusterUnavailable
 from ..kube.objects import CONTROL_PLANE, Json, uid_of
 from ..layout import Layout
+from ..parts.inside.part import Insides
 from ..parts.kubelet.part import Kubelets
 from ..supervisor.runtime import StandIns
 from ..supervisor.server import Supervisor
 from .containers import Containers, component_log
 from .creating import inside_kubeconfig
+from .insides import RealInsides
 from .kubelets import RealKubelets
 from .shape import Shape, has_real_nodes
 from .tunnel import Tunnel
@@ -80,7 +82,10 @@ class KindSupervisor(Supervisor):
         if not has_real_nodes(layout):
             return {}
         kubeconfig = inside_kubeconfig(self._shape, self._state)
-        return {Kubelets: lambda runtime: RealKubelets(runtime, self._containers, kubeconfig, self._system)}
+        return {
+            Kubelets: lambda runtime: RealKubelets(runtime, self._containers, kubeconfig, self._system),
+            Insides: RealInsides,
+        }
 
     def log_of(self, component: str) -> str:
         return component_log(self._shape, component)

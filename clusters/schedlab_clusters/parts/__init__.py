@@ -17,7 +17,7 @@ from importlib.util import find_spec
 from typing import Any
 
 # A part is made after those that it uses.
-NAMES = ("kubelet", "machine", "autoscaler", "provisioner", "twin")
+NAMES = ("kubelet", "machine", "inside", "autoscaler", "provisioner", "twin")
 
 
 @cache

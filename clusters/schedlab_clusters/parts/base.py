@@ -12,6 +12,7 @@ from ..client.informer import Informer
 from ..client.tasks import Tasks
 from ..journal.audit import Audit
 from ..journal.steps import Step
+from ..journal.writer import JournalWriter
 from ..kube.objects import Json
 from ..layout import Layout
 from ..state.snapshot import Snapshot
@@ -38,6 +39,7 @@ class Runtime(Protocol):
     tasks: Tasks
     events: Recorder  # it holds them back until staging is over, since writing them would only slow it
     audit: Audit
+    journal: JournalWriter
     layout: Layout
     control_plane: ControlPlane
     pod_names: PodNames

@@ -72,6 +72,8 @@ def _commands(state: RunState) -> dict[str, list[str]]:
             f"--default-not-ready-toleration-seconds={EVICTION_SECONDS}",
             f"--default-unreachable-toleration-seconds={EVICTION_SECONDS}",
             "--profiling=false",
+            # It would turn kubectl's WebSocket into SPDY, which the simulated kubelets do not speak.
+            "--feature-gates=TranslateStreamCloseWebsocketRequests=false",
             # To answer `kubectl get cs`, it would dial two fixed ports on this computer, outside the egress tunnel.
             "--runtime-config=/v1/componentstatuses=false",
         ],

@@ -11,6 +11,7 @@ from ..kube.objects import Json, controller_of, event_time, name_of, namespace_o
 from ..kube.workload import KINDS, Workload
 from ..model.scheduling import ClusterView
 from ..strict import Strict
+from .inquiry import Seen
 
 
 class HandWrite(Strict):
@@ -46,9 +47,11 @@ class Snapshot(Strict):
     scheduler_runs: bool = True
     controllers_run: bool = True
     played: list[str] = Field(default_factory=list)  # the lab's actions
-    # These two are filled only as far as a lab's checks ask: see inquiry.py.
+    # These three are filled only as far as a lab's checks ask: see inquiry.py.
     extra_kinds: list[str] = Field(default_factory=list)
     allowed: dict[str, bool] = Field(default_factory=dict)  # the API server's answer, by a question's key
+    # By a look's key. It may hold a Secret's value, so it is never stored.
+    inside: dict[str, Seen] = Field(default_factory=dict, exclude=True)
     # The rest is the learner's, and is added for grading.
     files: dict[str, str] = Field(default_factory=dict)
     # For each call of their Python, what it returned or raised. None if their code is not to be run.

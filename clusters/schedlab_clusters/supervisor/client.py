@@ -101,7 +101,9 @@ class SupervisedCluster(SupervisorProcess):
     def access(self) -> Access:
         state = self._connect()[0]
         config = kubeconfig_of(LEARNER, self._run, state)
-        return Access(config, Path(state.programs) / "kubectl", state.control_url, state.cloud_key, self._group())
+        return Access(
+            config, Path(state.programs) / "kubectl", state.control_url, state.cloud_key, self._group(), self._run
+        )
 
     @contextmanager
     def stage(self, layout: Layout) -> Iterator[Staging]:

@@ -6,12 +6,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue
 
-from schedlab_clusters.kube.objects import Json, dig, is_deleting, items, labels_of, uid_of
+from schedlab_clusters.kube.objects import Json, dig, is_deleting, is_ready, items, labels_of, name_of, uid_of
 from schedlab_clusters.kube.quantity import QUANTITY, thousandths
 from schedlab_clusters.kube.workload import revision_of, without_hash
 from schedlab_clusters.layout import Quantity
 from schedlab_clusters.model.admission import quotas
 from schedlab_clusters.model.containers.commands import without_shell
+from schedlab_clusters.state.inquiry import Inquiry, Inside, Look
 from schedlab_clusters.state.snapshot import Snapshot
 
 from ..references import ObjectRef
@@ -139,11 +140,22 @@ class RunsCommand(WorkloadCheck):
 
 
 class Variable(WorkloadCheck):
-    """Its first container takes that environment variable, with that value, from a ConfigMap."""
+    """Its first container takes that environment variable, with that value, from a ConfigMap. Each pod that runs has
+    started with that value.
+    """
 
     check: Literal["variable"] = "variable"
     name: str
     value: str
+
+    @property
+    def _inside(self) -> Inside:
+        return Inside(
+            (self.workload.kind, self.workload.namespace, self.workload.name), Look("", "variable", self.name)
+        )
+
+    def inquiry(self) -> Inquiry:
+        return Inquiry(insides=frozenset([self._inside]))
 
     def examine(self, subject: Subject) -> Finding:
         def data(source: Json | None) -> Json:
@@ -163,6 +175,13 @@ class Variable(WorkloadCheck):
             return unmet(
                 f"{subject.name} gets {seen} from a ConfigMap; wanted the team's value.", self.workload.show_spec
             )
+        for pod in filter(is_ready, subject.now.active_pods):
+            running = subject.snapshot.inside.get(self._inside.into(pod).key(uid_of(pod)))
+            if running and running.text != self.value:
+                return unmet(
+                    f"Pod {name_of(pod)} started with another {self.name}; wanted the team's value.",
+                    f"kubectl exec {name_of(pod)} -n {subject.now.namespace} -- printenv {self.name}",
+                )
         return met(f"{subject.name} gets its {self.name}.")
 
 

@@ -1,4 +1,4 @@
-"""One container's lifecycle: pull, start, probe, exit, back off, restart."""
+"""One container's lifecycle: pull, start, exit, back off, restart."""
 
 import hashlib
 import math
@@ -8,19 +8,18 @@ from collections.abc import Callable
 from ...kube.image import Image, parse_image
 from ...kube.notice import Notice
 from ...kube.objects import Json, dig, format_time, name_of, namespace_of, uid_of
-from ...kube.quantity import amount
-from .behaviour import Behaviour, behaviour_of, behaviour_of_component, behaviour_of_imported, security_setting
-from .commands import interpret
+from .execution import KILLED, Execution
+from .guesses import GUESS, Guess
 from .images import Registry, is_unreleased
-from .probes import Answer, Forecast, Probes
+from .launch import launch, launch_component, launch_imported
+from .life import Life, security_setting
+from .sandbox import Sandbox
 
-_KILLED = 137
 _RECHECK_SECONDS = 10
-_ALLOCATION_SECONDS = 1  # until a program has taken the memory that it needs
-GUESS = "Simulated"  # the reason of an event that says what was only assumed
+_FORGIVEN_SECONDS = 600  # after a run of this length, the back-off starts over
 _START_ERROR = (
     "failed to create containerd task: failed to create shim task: OCI runtime create failed: runc create failed: "
-    'unable to start container process: exec: "{}": executable file not found in $PATH: unknown'
+    "unable to start container process: {}: unknown"
 )
 
 
@@ -34,63 +33,56 @@ def _title(pod: Json) -> str:
 
 class Container:
     def __init__(
-        self, spec: Json, field: str, waiting_reason: str, notify: Callable[[Notice], None], registry: Registry
+        self,
+        spec: Json,
+        field: str,
+        waiting: str,
+        notify: Callable[[Notice], None],
+        registry: Registry,
+        sandbox: Sandbox,
     ) -> None:
-        self.spec, self._registry = spec, registry
+        self.spec, self._registry, self._sandbox = spec, registry, sandbox
         self.resources: Json = spec.get("resources") or {}  # as granted, which a resize may not be
         self.enforced = self.resources  # by the kernel, which is the last step of a resize
         self._path, self._notify = f"spec.{field}{{{spec['name']}}}", notify
-        self.state: Json = {"waiting": {"reason": waiting_reason}}
+        self.state: Json = {"waiting": {"reason": waiting}}
         self._last_state: Json = {}
         self._image: Image | None = None
-        self._id = ""
-        self._starts = self._starts_before_boot = self._failed_pulls = 0
-        self._behaviour = Behaviour()
-        self._started = self._ended = 0.0
-        self._probes = Probes({}, self._behaviour, "")
-        self._forecast = Forecast(0, False)
-        self._earlier_log: list[tuple[float, str]] = []
-        self._guessed: set[str] = set()
-        self._due = 0.0  # of the next step in its lifecycle, apart from probes
-        self._ending = (0, "")  # the exit code and reason with which it ends then, if it runs
-        self._is_stopping = False
+        self._id = self._pull_failure = ""
+        self._starts = self._forgiven_starts = self._failed_pulls = 0
+        self.execution: Execution | None = None  # while it runs
+        self.life: Life | None = None  # the present one, or the last
+        self._earlier: tuple[Life, float] | None = None  # the life before that, and its end
+        self._ended = 0.0
+        self._guessed: dict[Guess, bool] = {}  # whether each still holds after a restart
+        self._due = 0.0  # of the next step in its lifecycle, while it does not run
 
     @property
     def due(self) -> float:
         """When it next changes by itself."""
-        probing = self.is_running and not self._is_stopping
-        return min(self._due, self._started + self._probes.due if probing else math.inf)
+        return min(self.execution.ending[0], self.execution.probe_due) if self.execution else self._due
 
     def postpone(self, seconds: float) -> None:
         self._due += seconds
-        self._started += seconds
+        if self.execution:
+            self.execution.postpone(seconds)
 
     @property
     def is_ready(self) -> bool:
-        return self.is_running and self._probes.is_ready
+        return bool(self.execution and not self.execution.is_in_hook and self.execution.probes.is_ready)
 
     @property
     def has_started(self) -> bool:
-        return self.is_running and self._probes.has_started
-
-    @property
-    def ready_time(self) -> float:
-        """When its probes first pass, if it runs."""
-        return self._started + self._forecast.ready_at if self.is_running and not self._is_stopping else math.inf
-
-    @property
-    def will_fail(self) -> bool:
-        """Whether it runs only until a probe or its memory limit stops it."""
-        return self.is_running and (self._forecast.fails_later or self._ending[1] == "OOMKilled")
+        return bool(self.execution and not self.execution.is_in_hook and self.execution.probes.has_started)
 
     @property
     def memory(self) -> int:
         """What it is known to use. Nothing is known of most programs."""
-        return self._behaviour.memory if self.is_running and self._ending[1] != "OOMKilled" else 0
+        return self.execution.life.memory if self.execution and not self.execution.is_out_of_memory else 0
 
     @property
     def is_running(self) -> bool:
-        return "running" in self.state
+        return self.execution is not None
 
     @property
     def has_run(self) -> bool:
@@ -105,15 +97,21 @@ class Container:
         """None unless the container has ended and will not restart."""
         return self.state["terminated"]["exitCode"] if "terminated" in self.state and self.due == math.inf else None
 
-    def log(self, now: float) -> list[tuple[float, str]]:
-        end = now if self.is_running else self._ended
-        return [(self._started + at, text) for at, text in self._behaviour.lines if self._started + at <= end]
+    @property
+    def guesses(self) -> list[Guess]:
+        """Those on which its present state rests."""
+        return [*(guess for guess, lasts in self._guessed.items() if lasts), *(self.life.guesses if self.life else [])]
 
-    def previous_log(self) -> list[tuple[float, str]] | None:
+    def log(self, now: float) -> list[tuple[float, str]]:
+        self._sandbox.timeline.run_until(now)
+        return self.life.log.until(now if self.is_running else self._ended) if self.life else []
+
+    def previous_log(self, now: float) -> list[tuple[float, str]] | None:
         """Of the run that `lastState` describes."""
         if not self._last_state:
             return None
-        return self.log(self._ended) if "waiting" in self.state else self._earlier_log
+        present = self.log(now)
+        return present if "waiting" in self.state or not self._earlier else self._earlier[0].log.until(self._earlier[1])
 
     def take_spec(self, spec: Json, now: float) -> None:
         if spec["image"] != self.spec["image"] and self.exit_code is None:
@@ -121,6 +119,7 @@ class Container:
                 self._event("Killing", f"Container {spec['name']} definition changed, will be restarted")
                 self._exit(0, now)
             self._due, self._failed_pulls = now, 0
+            self._guessed = dict.fromkeys(self._guessed, False)
         self.spec = spec
 
     @property
@@ -133,9 +132,9 @@ class Container:
         return any(p["restartPolicy"] == "RestartContainer" for p in policies if has_changed(p["resourceName"]))
 
     def enforce_resources(self, now: float) -> None:
-        if self.is_running and not self._is_stopping and self.restarts_to_resize:
+        if self.execution and not self.execution.is_stopping and self.restarts_to_resize:
             self._event("Killing", f"Container {self.spec['name']} resize requires restart")
-            self._exit(_KILLED if self._behaviour.ignores_sigterm else 0, now)
+            self._exit(0 if self.execution.life.obeys_signals else KILLED, now)
             self._due = now
         self.enforced = self.resources
 
@@ -147,86 +146,62 @@ class Container:
 
     def start_over(self, now: float) -> None:
         """A kubelet that has just started remembers no back-off."""
-        self._due, self._starts_before_boot, self._failed_pulls = now, self._starts, 0
+        self._due, self._forgiven_starts, self._failed_pulls = now, self._starts, 0
 
     @property
-    def _restarts_since_boot(self) -> int:
-        return max(self._starts - self._starts_before_boot - 1, 0)
+    def _recent_restarts(self) -> int:
+        return max(self._starts - self._forgiven_starts - 1, 0)
 
-    def advance(
-        self, pod: Json, policy: str, now: float, unmet: str | None, node_images: set[str], address: str
-    ) -> None:
+    def review(self, now: float) -> None:
+        if self.execution:
+            self.execution.review(now, self.enforced)
+
+    def advance(self, policy: str, now: float, unmet: str | None, node_images: set[str]) -> None:
+        self.review(now)
         while now >= self.due:
-            if self.is_running and self.due < self._due:
-                self._probe(pod, policy, now)
-            elif self.is_running:
-                self._exit(self._ending[0], now, self._ending[1])
-                again = policy == "Always" or (policy == "OnFailure" and (self._ending[0] or self._probes.fatal))
+            if (execution := self.execution) and execution.probe_due < execution.ending[0]:
+                execution.probe(now)
+            elif execution:
+                _, code, reason = execution.ending
+                self._exit(code, now, reason)
+                again = policy == "Always" or (policy == "OnFailure" and (code or execution.was_stopped_as_faulty))
                 self._due = now + 1 if again else math.inf
             elif (
-                "terminated" in self.state
-                and self._restarts_since_boot
-                and self._image == parse_image(self.spec["image"])
+                "terminated" in self.state and self._recent_restarts and self._image == parse_image(self.spec["image"])
             ):
-                self._back_off_restart(pod, now)
+                self._back_off_restart(now)
             elif self.state.get("waiting", {}).get("reason") == "ErrImagePull" and self._failed_pulls:
                 message = f'Back-off pulling image "{self.spec["image"]}"'
                 self._event("BackOff", message)
+                message += f": ErrImagePull: {self._pull_failure}"
                 self._wait("ImagePullBackOff", message, now + _back_off(self._failed_pulls))
             elif image := self._obtain_image(now, node_images):
-                if problem := unmet or self._root_refusal(pod, image):
+                if problem := unmet or self._root_refusal(image):
                     self._wait("CreateContainerConfigError", problem, now + (2 if unmet else _RECHECK_SECONDS), problem)
                 else:
-                    self._start(pod, policy, image, now, address)
-
-    def _probe(self, pod: Json, policy: str, now: float) -> None:
-        def report(kind: str, answer: Answer) -> None:
-            if answer.is_guess:
-                self._guess(f"The {kind} probe is not really run. It is assumed to succeed.")
-            elif answer.failure is not None:
-                self._event("Unhealthy", f"{kind.capitalize()} probe failed: {answer.failure}", warning=True)
-
-        self._probes.run_next(report)
-        if kind := self._probes.fatal:
-            restart = "" if policy == "Never" else ", will be restarted"
-            self._event("Killing", f"Container {self.spec['name']} failed {kind} probe{restart}")
-            own_grace = self.spec[f"{kind}Probe"].get("terminationGracePeriodSeconds")
-            self._signal(now, own_grace or pod["spec"].get("terminationGracePeriodSeconds", 30), 0)
+                    self._start(policy, image, now)
+            self.review(now)
 
     def stop(self, now: float, grace: float, exit_code: int) -> float:
         """Ask it to end. Returns when it will have. `exit_code` is for a program that obeys."""
-        if not self.is_running:
+        if not self.execution:
             return now
         self._event("Killing", f"Stopping container {self.spec['name']}")
-        self._signal(now, grace, exit_code)
-        return self._due
+        self.execution.signal(now, grace, exit_code)
+        return self.execution.ending[0]
 
-    def _signal(self, now: float, grace: float, exit_code: int) -> None:
-        hook = dig(self.spec, "lifecycle", "preStop") or {}
-        words = dig(hook, "exec", "command") or ["sleep", str(dig(hook, "sleep", "seconds") or 0)]
-        pause = interpret(words, 0, "", lambda program: False).seconds
-        is_killed = pause >= grace or (self._behaviour.ignores_sigterm and not self.spec.get("stdinOnce"))
-        if (end := now + (grace if is_killed else pause)) < self._due:
-            self._due, self._ending = end, (_KILLED if is_killed else exit_code, "")
-        self._is_stopping = True
-
-    def close_input(self, now: float, why: str) -> None:
-        """No terminal can be attached, so a container that waits for one ends."""
-        if self.is_running and self.spec.get("stdinOnce"):
-            self._behaviour.lines = [
-                *(line for line in self._behaviour.lines if line[0] <= now - self._started),
-                (0, why),
-            ]
-            self._due, self._ending = now, (1, "")
-
-    def _root_refusal(self, pod: Json, image: Image) -> str | None:
+    def _root_refusal(self, image: Image) -> str | None:
+        pod = self._sandbox.pod
         if not security_setting(pod, self.spec, "runAsNonRoot"):
             return None
         where = f'(pod: "{_title(pod)}", container: {self.spec["name"]})'
         if (user := security_setting(pod, self.spec, "runAsUser")) is not None:
             return None if user else f"container's runAsUser breaks non-root policy {where}"
         if not (profile := self._registry.profile_of(image)):
-            self._guess(f"The image {self.spec['image']} is assumed to name a user other than root.")
+            name = self.spec["image"]
+            guess = Guess(f"The image {name} is assumed to name a user other than root.", name.partition(":")[0])
+            self._say_guess(guess)
+            self._guessed[guess] = True
             return None
         if isinstance(profile.user, str):
             unverified = f"non-numeric user ({profile.user}), cannot verify user is non-root"
@@ -234,18 +209,19 @@ class Container:
         return None if profile.user else f"container has runAsNonRoot and image will run as root {where}"
 
     def finish(self, now: float) -> None:
-        if self.is_running:
-            self._due, self._ending = now, (0, "")
+        if self.execution:
+            self.execution.end_at(now, 0)
 
     def kill(self, now: float, *, cleanly: bool) -> None:
-        if self.is_running and self._is_stopping and now >= self._due:
-            self._exit(self._ending[0], self._due, self._ending[1])
-        elif self.is_running:
-            if not self._is_stopping:
+        if (execution := self.execution) and execution.is_stopping and now >= execution.ending[0]:
+            time, code, reason = execution.ending
+            self._exit(code, time, reason)
+        elif execution:
+            if not execution.is_stopping:
                 self._event("Killing", f"Stopping container {self.spec['name']}")
-            self._exit(0 if cleanly else _KILLED, now)
+            self._exit(0 if cleanly else KILLED, now)
         elif "waiting" in self.state:
-            never_ran = {"exitCode": _KILLED, "reason": "ContainerStatusUnknown", "startedAt": None, "finishedAt": None}
+            never_ran = {"exitCode": KILLED, "reason": "ContainerStatusUnknown", "startedAt": None, "finishedAt": None}
             self.state = {"terminated": never_ran}
         self._due = math.inf
 
@@ -266,62 +242,74 @@ class Container:
         else:
             self._event("Pulling", f'Pulling image "{name}"')
             if not (failure := self._registry.pull_failure(image)):
-                self._event("Pulled", f'Successfully pulled image "{name}" in 1ms (1ms including waiting)')
+                took = "in 1ms (1ms including waiting). Image size: 0 bytes."
+                self._event("Pulled", f'Successfully pulled image "{name}" {took}')
                 node_images.add(image.full_name)
                 return image
-            self._failed_pulls += 1
+            self._failed_pulls, self._pull_failure = self._failed_pulls + 1, failure
             if is_unreleased(image):
-                self._guess(f"No registry was asked. The simulator knows of no such version as {image.tag}.")
+                text = f"No registry was asked. The simulator knows of no such version as {image.tag}."
+                self._say_guess(Guess(text, image.tag))
             self._event("Failed", f'Failed to pull image "{name}": {failure}', warning=True)
             self._wait("ErrImagePull", failure, now + 2)
         return None
 
-    def _start(self, pod: Json, policy: str, image: Image, now: float, address: str) -> None:
+    def _start(self, policy: str, image: Image, now: float) -> None:
         self._image, self._id = image, f"containerd://{secrets.token_hex(32)}"
-        self._earlier_log = self.log(now)
-        if (program := self._registry.program_of(pod)) and self.spec["name"] == pod["spec"]["containers"][0]["name"]:
-            behaviour = self._behaviour = behaviour_of_component(program, now)
-        elif self._is_imported(image):
-            behaviour = self._behaviour = behaviour_of_imported(pod, self.spec)
-        else:
-            behaviour = self._behaviour = behaviour_of(pod, self.spec, image, self._registry.profile_of(image))
-        self._starts, self._started, self._is_stopping = self._starts + 1, now, False
-        self._probes = Probes(self.spec, behaviour, address)
-        self._forecast, self._ending = self._probes.forecast(), (behaviour.exit_code, "")
-        self._enter({"running": {"startedAt": format_time(now)}}, now + behaviour.seconds)
-        if behaviour.memory > amount("memory", dig(self.resources, "limits", "memory") or behaviour.memory):
-            self._due, self._ending = min(self._due, now + _ALLOCATION_SECONDS), (_KILLED, "OOMKilled")
+        self._earlier = (self.life, self._ended) if self.life else None
+        self._starts += 1
+        self._enter({"running": {"startedAt": format_time(now)}}, math.inf)
         self._event("Created", f"Created container: {self.spec['name']}")
-        if behaviour.missing_program:
-            message = _START_ERROR.format(behaviour.missing_program)
+        life = self.life = Life(self._sandbox, self.spec, image, self._registry.profile_of(image), now)
+        self._sandbox.lives[self.spec["name"]] = life
+        self._launch(life)
+        self.execution = Execution(life, policy != "Never", self._event)
+        if why := life.planned.start_error:
+            message = _START_ERROR.format(why)
             self._event("Failed", f"Error: {message}", warning=True)
-            self._exit(behaviour.exit_code, now, "StartError")
+            self._exit(life.planned.code, now, "StartError")
             self.state["terminated"]["message"] = message
             self._due = math.inf if policy == "Never" else now + 1
             return
         self._event("Started", f"Started container {self.spec['name']}")
-        for guess in behaviour.guesses:
-            self._guess(guess)
+        life.on_guess = self._say_guess
+        for guess in life.guesses:
+            self._say_guess(guess)
 
-    def _is_imported(self, image: Image) -> bool:
-        is_told_what_to_do = self.spec.get("command") or self.spec.get("args") or self._registry.profile_of(image)
-        return self._registry.has_every_image and not is_told_what_to_do
+    def _launch(self, life: Life) -> None:
+        pod = self._sandbox.pod
+        is_told_what_to_do = self.spec.get("command") or self.spec.get("args") or life.profile
+        if (program := self._registry.program_of(pod)) and self.spec["name"] == pod["spec"]["containers"][0]["name"]:
+            launch_component(life, program)
+        elif self._registry.has_every_image and not is_told_what_to_do:
+            launch_imported(life)
+        else:
+            launch(life)
 
-    def _guess(self, what: str) -> None:
-        if what not in self._guessed:
-            self._guessed.add(what)
-            self._event(GUESS, what)
+    def _say_guess(self, guess: Guess) -> None:
+        if guess.is_said and guess not in self._guessed:
+            self._guessed[guess] = False
+            self._event(GUESS, guess.text)
 
     def _exit(self, code: int, now: float, reason: str = "") -> None:
-        self._ended = now
-        times = {"startedAt": format_time(self._started), "finishedAt": format_time(now)}
+        assert self.execution
+        life, self._ended = self.execution.life, now
+        self.execution.close(now)
+        self.execution = None
+        if now - life.started > _FORGIVEN_SECONDS:
+            self._forgiven_starts = self._starts - 1
+        times = {"startedAt": self.state["running"]["startedAt"], "finishedAt": format_time(now)}
         reason = reason or ("Error" if code else "Completed")
         self.state = {"terminated": {"exitCode": code, "reason": reason, "containerID": self._id, **times}}
+        falls_back = code and self.spec.get("terminationMessagePolicy") == "FallbackToLogsOnError"
+        last_lines = "".join(text for _, text in life.log.until(now)[-80:])[-2048:] if falls_back else ""
+        if message := life.last_words() or last_lines:
+            self.state["terminated"]["message"] = message
 
-    def _back_off_restart(self, pod: Json, now: float) -> None:
-        seconds, name = _back_off(self._restarts_since_boot), self.spec["name"]
+    def _back_off_restart(self, now: float) -> None:
+        seconds, name = _back_off(self._recent_restarts), self.spec["name"]
         length = f"{seconds // 60}m{seconds % 60}s" if seconds >= 60 else f"{seconds}s"
-        title = _title(pod)
+        title = _title(self._sandbox.pod)
         self._event("BackOff", f"Back-off restarting failed container {name} in pod {title}", warning=True)
         message = f"back-off {length} restarting failed container={name} pod={title}"
         self._enter({"waiting": {"reason": "CrashLoopBackOff", "message": message}}, now + seconds)
@@ -339,11 +327,12 @@ class Container:
         self._notify(Notice(reason, message, warning, self._path))
 
     def status(self, *, ready: bool) -> Json:
+        is_in_hook = self.execution and self.execution.is_in_hook
         status = {
             "name": self.spec["name"],
             "image": self.spec["image"],
             "imageID": "",
-            "state": self.state,
+            "state": {"waiting": {"reason": "ContainerCreating"}} if is_in_hook else self.state,
             "lastState": self._last_state,
             "ready": ready,
             "started": self.has_started,

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from functools import lru_cache
 
-from ...kube.objects import Json
+from ...kube.objects import Json, name_of
 from ...kube.pod_config import Unmet
 from ...layout import ImageProfile
 from .images import Registry
 from .pod_run import PodRun
+from .sandbox import Surroundings
 
 # Enough for a liveness probe with the default timing to fail, and for the default grace period after that.
 _HORIZON_SECONDS = 90
@@ -24,21 +25,25 @@ class Fate(Enum):
     READY = auto()
 
 
-def fate_of(spec: Json, declared: Sequence[ImageProfile] = ()) -> Fate:
-    """For a pod that always restarts its containers, and has the ConfigMaps and Secrets that it needs."""
+def fate_of(spec: Json, declared: Sequence[ImageProfile] = (), sources: Sequence[Json] = ()) -> Fate:
+    """For a pod that always restarts its containers. `sources` are the ConfigMaps and Secrets that it uses."""
     relevant = {field: spec[field] for field in _READ_BY_CONTAINERS if field in spec}
-    return _fate_of(json.dumps(relevant), tuple(image.model_dump_json() for image in declared))
+    data = [[each["kind"].lower(), name_of(each), {"data": each.get("data")}] for each in sources]
+    return _fate_of(json.dumps([relevant, data]), tuple(image.model_dump_json() for image in declared))
 
 
 @lru_cache(maxsize=1024)
-def _fate_of(spec: str, declared: tuple[str, ...]) -> Fate:
-    pod = {"metadata": {}, "spec": json.loads(spec) | {"restartPolicy": "Always"}}
+def _fate_of(description: str, declared: tuple[str, ...]) -> Fate:
+    spec, sources = json.loads(description)
+    pod = {"metadata": {}, "spec": spec | {"restartPolicy": "Always"}}
     registry = Registry([ImageProfile.model_validate_json(image) for image in declared])
-    run, now = PodRun(pod, "", "", 0, registry, skips_delays=True), 0.0
-    while now <= _HORIZON_SECONDS:
+    surroundings = Surroundings({(kind, name): data for kind, name, data in sources})
+    run, now = PodRun(pod, "", "", 0, registry, surroundings, skips_delays=True), 0.0
+    while now <= _HORIZON_SECONDS and not run.has_restarted:
         now = run.advance(now, Unmet(), set())
-        if run.has_restarted:
-            return Fate.RESTARTS
+    run.close()
+    if run.has_restarted:
+        return Fate.RESTARTS
     if run.is_serving:
         return Fate.READY
     return Fate.NEVER_READY if run.has_started else Fate.NEVER_STARTS

@@ -1,9 +1,10 @@
 """The few images that tutorials use."""
 
+from typing import NamedTuple
+
 from ...layout import ImageProfile, Requirement
 
 _NGINX_PATHS = ["/", "/index.html", "/50x.html"]
-_NGINX_LOG = ["/docker-entrypoint.sh: Configuration complete; ready for start up"]
 
 
 def _database(name: str, program: str, port: int, variables: str, refusal: str) -> ImageProfile:
@@ -12,10 +13,8 @@ def _database(name: str, program: str, port: int, variables: str, refusal: str) 
 
 
 PROFILES = [
-    ImageProfile(name="nginx", program="nginx", ports=[80], paths=_NGINX_PATHS, log=_NGINX_LOG),
-    ImageProfile(
-        name="nginxinc/nginx-unprivileged", program="nginx", user=101, ports=[8080], paths=_NGINX_PATHS, log=_NGINX_LOG
-    ),
+    ImageProfile(name="nginx", program="nginx", ports=[80], paths=_NGINX_PATHS),
+    ImageProfile(name="nginxinc/nginx-unprivileged", program="nginx", user=101, ports=[8080], paths=_NGINX_PATHS),
     ImageProfile(name="httpd", program="httpd-foreground", ports=[80], paths=["/", "/index.html"]),
     ImageProfile(name="redis", program="redis-server", ports=[6379], paths=[], log=["Ready to accept connections tcp"]),
     ImageProfile(name="memcached", program="memcached", user="memcache", ports=[11211], paths=[]),
@@ -43,6 +42,18 @@ LAST_MINOR_VERSIONS = {
     "httpd": {2: 6},
     "nginx": {1: 33},
 }
-# They have a BusyBox shell and its tools, and little else.
-MINIMAL = {"alpine", "busybox"}
-NOT_IN_MINIMAL = {"apt", "apt-get", "bash", "curl", "python", "python3"}
+
+
+class Client(NamedTuple):
+    """The command with which a probe asks a server whether it is up."""
+
+    program: str
+    arguments: str  # a pattern
+    answer: str
+
+
+CLIENTS = {
+    "redis-server": Client("redis-cli", r"ping", "PONG"),
+    "postgres": Client("pg_isready", r"( ?(-q|-[Ud] ?\S+|-h (localhost|127\.0\.0\.1)))*", "accepting connections"),
+    "mysqld": Client("mysqladmin", r"ping( -h ?(localhost|127\.0\.0\.1))?", "mysqld is alive"),
+}

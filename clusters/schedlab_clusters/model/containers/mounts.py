@@ -3,9 +3,8 @@
 import posixpath
 
 from ...kube.objects import Json, dig, items
-from ...kube.templates import containers_of
 
-_ALWAYS_READ_ONLY = {"configMap", "secret", "projected", "downwardAPI"}
+CONFIGURATION_VOLUMES = {"configMap", "secret", "projected", "downwardAPI"}  # they are always read-only
 _MAY_BE_READ_ONLY = ("persistentVolumeClaim", "nfs", "csi")
 
 
@@ -31,12 +30,4 @@ def volume_of(pod: Json, mount: Json) -> Json:
 def is_read_only(pod: Json, mount: Json) -> bool:
     volume = volume_of(pod, mount)
     is_marked = mount.get("readOnly") or any(dig(volume, source, "readOnly") for source in _MAY_BE_READ_ONLY)
-    return bool(is_marked or volume.keys() & _ALWAYS_READ_ONLY)
-
-
-def is_hidden(pod: Json, container: Json, path: str) -> bool:
-    """Whether an emptyDir covers this file of the image, with no other container to put one in its place."""
-    if not (mount := mount_of(container, path)) or "emptyDir" not in volume_of(pod, mount):
-        return False
-    others = (other for other in containers_of(pod["spec"]) if other["name"] != container["name"])
-    return not any(each["name"] == mount["name"] for other in others for each in items(other, "volumeMounts"))
+    return bool(is_marked or volume.keys() & CONFIGURATION_VOLUMES)

@@ -1,6 +1,8 @@
 """One admitted pod: what its containers do next, and its status. It does no I/O and reads no clock."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from ...kube.notice import Notice
 from ...kube.objects import Json, condition, controller_of, dig, format_time, is_deleting, items
@@ -9,6 +11,7 @@ from ...kube.templates import containers_of
 from ..scheduling.requests import is_sidecar
 from .container import Container
 from .images import Registry
+from .sandbox import Sandbox, Surroundings
 
 _TRANSITION_SECONDS = 0.25  # to make a sandbox, or to stop: long enough for a watch to show the step
 _MOUNT_RETRY_SECONDS = 2
@@ -19,36 +22,99 @@ _PREEMPTING = Notice("Preempting", "Preempted in order to admit critical pod", w
 
 class PodRun:
     def __init__(
-        self, pod: Json, host_address: str, address: str, now: float, registry: Registry, *, skips_delays: bool
+        self,
+        pod: Json,
+        host_address: str,
+        address: str,
+        now: float,
+        registry: Registry,
+        surroundings: Surroundings,
+        *,
+        skips_delays: bool,
     ) -> None:
-        self.pod, self.address, self._host_address, self._admitted = pod, address, host_address, now
+        self.sandbox, self.registry, self._admitted = Sandbox(pod, host_address, address, surroundings), registry, now
         self.notices: list[Notice] = []
         inits = items(pod, "spec", "initContainers")
         reason = "PodInitializing" if inits else "ContainerCreating"
         self._inits, self._mains = (
-            [Container(spec, field, reason, self.notices.append, registry) for spec in items(pod, "spec", field)]
+            [self._container(spec, field, reason) for spec in items(pod, "spec", field)]
             for field in ("initContainers", "containers")
         )
-        self._has_sandbox = self._is_initialized = False
+        self._ephemeral: list[Container] = []
+        self.has_sandbox = self._is_initialized = False
+        self.is_disturbed = False  # whether somebody has changed its files, so that its spec no longer tells its future
         self._sandbox_due = now if skips_delays else now + _TRANSITION_SECONDS
-        self._stop_due, self._deadline_shift = math.inf, 0.0
+        self.stop_due, self._deadline_shift = math.inf, 0.0
         self._failure: Notice | None = None  # why the kubelet itself ended the pod
         self.final_phase = ""
         self.resize_pending: Notice | None = None
         self.resize_error = ""
+
+    def _container(self, spec: Json, field: str, waiting: str) -> Container:
+        return Container(spec, field, waiting, self.notices.append, self.registry, self.sandbox)
+
+    @property
+    def pod(self) -> Json:
+        return self.sandbox.pod
+
+    @property
+    def address(self) -> str:
+        return self.sandbox.address
+
+    @property
+    def all_containers(self) -> list[Container]:
+        """With those that `kubectl debug` has added."""
+        return self.containers + self._ephemeral
+
+    @property
+    def guesses(self) -> list[tuple[str, str]]:
+        """The text and the cause of each on which its state rests."""
+        return [(guess.text, guess.cause) for each in self.containers for guess in each.guesses if guess.cause]
+
+    def container(self, name: str) -> Container | None:
+        return next((each for each in self.all_containers if each.spec["name"] == name), None)
+
+    def take(self, pod: Json, now: float) -> None:
+        """A newer version of it. The downward API shows its labels and annotations."""
+        has_changed = any(
+            dig(pod, "metadata", each) != dig(self.pod, "metadata", each) for each in ("labels", "annotations")
+        )
+        if has_changed and any("downwardAPI" in volume for volume in items(pod, "spec", "volumes")):
+            with self._changing_files(now):
+                self.sandbox.pod = pod
+        self.sandbox.pod = pod
+
+    def supply(self, sources: dict[tuple[str, str], Json], now: float) -> None:
+        """Its ConfigMaps and Secrets as they are now."""
+        if sources != self.sandbox.surroundings.sources:
+            with self._changing_files(now):
+                self.sandbox.surroundings.sources = sources
+
+    @contextmanager
+    def _changing_files(self, now: float) -> Iterator[None]:
+        """What a script would have read until now, it reads before the change."""
+        self.sandbox.timeline.run_until(now)
+        yield
+        if self.sandbox.follow_configuration():
+            self.is_disturbed = True
+            self.sandbox.timeline.run_until(now)
+
+    def close(self) -> None:
+        """Nobody will look at it again."""
+        self.sandbox.timeline.close()
 
     @property
     def containers(self) -> list[Container]:
         return self._inits + self._mains
 
     @property
-    def _servers(self) -> list[Container]:
+    def servers(self) -> list[Container]:
         """The pod is ready while all of these are."""
         return [init for init in self._inits if is_sidecar(init.spec)] + self._mains
 
     @property
     def is_serving(self) -> bool:
-        return all(server.is_ready for server in self._servers)
+        return all(server.is_ready for server in self.servers)
 
     @property
     def has_started(self) -> bool:
@@ -61,19 +127,6 @@ class PodRun:
     @property
     def is_preempted(self) -> bool:
         return self._failure is _PREEMPTING
-
-    @property
-    def next_milestone(self) -> float | None:
-        """When it will have ended, if it is being deleted, or be ready, if only probes are in the way."""
-        if self._stop_due < math.inf:
-            return None if self.final_phase else self._stop_due
-        if self.is_serving or not all(server.is_running for server in self._servers):
-            return None
-        return math.inf if self.will_fail else max(server.ready_time for server in self._servers)
-
-    @property
-    def will_fail(self) -> bool:
-        return any(container.will_fail for container in self.containers)
 
     @property
     def as_granted(self) -> Json:
@@ -92,15 +145,18 @@ class PodRun:
     def postpone(self, seconds: float) -> None:
         """For a pod whose clock stood still for this long."""
         self._sandbox_due += seconds
-        self._stop_due += seconds
+        self.stop_due += seconds
         self._deadline_shift += seconds
-        for container in self.containers:
+        self.sandbox.timeline.postpone(seconds)
+        for container in self.all_containers:
             container.postpone(seconds)
 
     def advance(self, now: float, unmet: Unmet, node_images: set[str]) -> float:
         """Do what is due, and return when something next will be."""
         if self.final_phase:
             return math.inf
+        if self.sandbox.timeline.due <= now:
+            self.sandbox.timeline.run_until(now)
         deadline = self._admitted + self._deadline_shift + self.pod["spec"].get("activeDeadlineSeconds", math.inf)
         if now >= deadline and not self._failure and not is_deleting(self.pod):
             self._failure = Notice("DeadlineExceeded", "Pod was active on the node longer than the specified deadline")
@@ -123,8 +179,10 @@ class PodRun:
 
     def reboot(self, now: float, address: str) -> None:
         """Its machine had a power cut. It gets a new sandbox, and begins again with its init containers."""
-        if self.final_phase or not self._has_sandbox:
+        if self.final_phase or not self.has_sandbox:
             return
+        for container in self._ephemeral:
+            container.kill(now, cleanly=False)
         for container in self.containers:
             container.lose_power(now)
         policy = self.pod["spec"]["restartPolicy"]
@@ -132,7 +190,7 @@ class PodRun:
             self._end(now, cleanly=False)
             return
         self.notices.append(Notice("SandboxChanged", "Pod sandbox changed, it will be killed and re-created."))
-        self.address, self._is_initialized = address, False
+        self.sandbox.address, self._is_initialized = address, False
         for container in self.containers:
             if container in self._inits or container.exit_code is None:
                 container.start_over(now)
@@ -141,24 +199,24 @@ class PodRun:
         grace = self.pod["metadata"].get(
             "deletionGracePeriodSeconds", self.pod["spec"]["terminationGracePeriodSeconds"]
         )
-        if self._stop_due == math.inf:
+        if self.stop_due == math.inf:
             # A server exits cleanly on SIGTERM. A Job's worker has not done its work, so it must not count as done.
             code = 137 if controller_of(self.pod).get("kind") == "Job" else 0
-            self._stop_due = max(now + _TRANSITION_SECONDS, *(each.stop(now, grace, code) for each in self.containers))
+            self.stop_due = max(now + _TRANSITION_SECONDS, *(each.stop(now, grace, code) for each in self.containers))
         # A second deletion may shorten the grace period.
-        self._stop_due = min(self._stop_due, now + max(grace, _TRANSITION_SECONDS))
-        if now >= self._stop_due:
+        self.stop_due = min(self.stop_due, now + max(grace, _TRANSITION_SECONDS))
+        if now >= self.stop_due:
             self._end(now, cleanly=False)
-        return math.inf if self.final_phase else self._stop_due
+        return math.inf if self.final_phase else self.stop_due
 
     def _start_and_run(self, now: float, unmet: Unmet, node_images: set[str]) -> float:
-        if not self._has_sandbox:
-            if now >= self._sandbox_due and unmet.mounts:
+        if not self.has_sandbox:
+            if now >= self._sandbox_due and (unmet.mounts or unmet.is_attached_elsewhere):
                 self.notices += [Notice("FailedMount", message, warning=True) for message in unmet.mounts]
                 self._sandbox_due = now + _MOUNT_RETRY_SECONDS
             if now < self._sandbox_due:
                 return self._sandbox_due
-            self._has_sandbox = True
+            self.has_sandbox = True
         return self._advance_containers(now, unmet, node_images)
 
     def finish(self, now: float) -> bool:
@@ -168,7 +226,7 @@ class PodRun:
         return all(main.is_running or main.exit_code == 0 for main in self._mains)
 
     def _advance_containers(self, now: float, unmet: Unmet, node_images: set[str]) -> float:
-        spec, due = self.pod["spec"], math.inf
+        spec, reached = self.pod["spec"], []
         for container, latest in zip(self.containers, containers_of(spec), strict=True):
             container.take_spec(latest, now)
             policy, is_init = spec["restartPolicy"], container in self._inits
@@ -176,18 +234,27 @@ class PodRun:
                 policy = _policy_of_init(latest, policy)
             else:
                 self._is_initialized = True
-            container.advance(self.pod, policy, now, unmet.by_container.get(latest["name"]), node_images, self.address)
-            due = min(due, container.due)
+            container.advance(policy, now, unmet.by_container.get(latest["name"]), node_images)
+            reached.append(container)
             if is_init and not self._is_initialized and not _is_init_done(container):
                 if container.exit_code:
                     self.final_phase = "Failed"
                 break
+        for added in items(spec, "ephemeralContainers")[len(self._ephemeral) :]:
+            self._ephemeral.append(self._container(added, "ephemeralContainers", "ContainerCreating"))
+        for container in self._ephemeral:
+            container.advance("Never", now, unmet.by_container.get(container.spec["name"]), node_images)
         if all(container.exit_code is not None for container in self._mains):
             self._end(now, cleanly=True)
-        return math.inf if self.final_phase else due
+        if self.final_phase:
+            return math.inf
+        # A container that has just started may have changed what an earlier one waits for.
+        for container in reached:
+            container.review(now)
+        return min(self.sandbox.timeline.due, *(container.due for container in reached + self._ephemeral))
 
     def _end(self, now: float, *, cleanly: bool) -> None:
-        for container in self.containers:
+        for container in self.all_containers:
             container.kill(now, cleanly=cleanly)
         # A preempted pod whose containers all exit with 0 is reported as if it had completed.
         has_failed = (self._failure and not self.is_preempted) or any(main.exit_code for main in self._mains)
@@ -197,8 +264,8 @@ class PodRun:
         status = {
             "phase": self.final_phase or ("Running" if all(main.has_run for main in self._mains) else "Pending"),
             "conditions": self._conditions(now),
-            "hostIP": self._host_address,
-            "hostIPs": [{"ip": self._host_address}],
+            "hostIP": self.sandbox.host_address,
+            "hostIPs": [{"ip": self.sandbox.host_address}],
             "startTime": format_time(self._admitted),
             "qosClass": dig(self.pod, "status", "qosClass"),
             "observedGeneration": self.pod["metadata"].get("generation"),
@@ -208,25 +275,23 @@ class PodRun:
             status |= {"reason": self._failure.reason, "message": self._failure.message}
         if self._inits:
             status["initContainerStatuses"] = [init.status(ready=_is_init_done(init)) for init in self._inits]
-        if self._has_sandbox:
+        if self._ephemeral:
+            status["ephemeralContainerStatuses"] = [each.status(ready=False) for each in self._ephemeral]
+        if self.has_sandbox:
             status |= {"podIP": self.address, "podIPs": [{"ip": self.address}]}
         return status
 
     def _conditions(self, now: float) -> list[Json]:
-        unready = " ".join(container.spec["name"] for container in self._servers if not container.is_ready)
+        unready = " ".join(container.spec["name"] for container in self.servers if not container.is_ready)
         unfinished = " ".join(init.spec["name"] for init in self._inits if not _is_init_done(init))
-        closed_gates = [
-            gate["conditionType"]
-            for gate in items(self.pod, "spec", "readinessGates")
-            if condition(self.pod, gate["conditionType"]).get("status") != "True"
-        ]
+        closed_gates = ", ".join(_closed_gates(self.pod))
         containers = ready = initialized = _state(True)
         if self.final_phase:
             containers = ready = _state(False, "PodCompleted" if self.final_phase == "Succeeded" else "PodFailed")
         elif unready:
             containers = ready = _state(False, "ContainersNotReady", f"containers with unready status: [{unready}]")
         elif closed_gates:
-            ready = _state(False, "ReadinessGatesNotReady", f'readiness gate "{closed_gates[0]}" is not "True"')
+            ready = _state(False, "ReadinessGatesNotReady", closed_gates)
         if self.final_phase == "Succeeded":
             initialized = _state(True, "PodCompleted")
         elif unfinished and not self._is_initialized and not self.has_started:
@@ -234,7 +299,7 @@ class PodRun:
                 False, "ContainersNotInitialized", f"containers with incomplete status: [{unfinished}]"
             )
         own = {
-            "PodReadyToStartContainers": _state(self._has_sandbox and not self.final_phase),
+            "PodReadyToStartContainers": _state(self.has_sandbox and not self.final_phase),
             "Initialized": initialized,
             "Ready": ready,
             "ContainersReady": containers,
@@ -263,6 +328,14 @@ class PodRun:
             "lastTransitionTime": since or format_time(now),
             **state,
         }
+
+
+def _closed_gates(pod: Json) -> Iterator[str]:
+    for name in (gate["conditionType"] for gate in items(pod, "spec", "readinessGates")):
+        if not (found := condition(pod, name)):
+            yield f'corresponding condition of pod readiness gate "{name}" does not exist.'
+        elif found.get("status") != "True":
+            yield f'the status of pod readiness gate "{name}" is not "True", but {found.get("status")}'
 
 
 def _policy_of_init(init: Json, pod_policy: str) -> str:

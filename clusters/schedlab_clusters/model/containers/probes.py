@@ -1,68 +1,24 @@
-"""A running container's startup, readiness and liveness probes. Nothing is dialled: each answer is worked out."""
+"""When a running container's startup, readiness and liveness probes are due, and what their answers add up to."""
 
 import math
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ...kube.objects import Json, items
-from .behaviour import Behaviour, is_mounted
-from .commands import interpret, simple_commands
-from .known_images import PROFILES
+from ...kube.objects import Json
+from .answers import Answer
 
-_KINDS = ("startup", "readiness", "liveness")
+KINDS = ("startup", "readiness", "liveness")
 _MOST_FORECAST_PROBES = 2000
 
-
-class Answer(NamedTuple):
-    failure: str | None
-    is_guess: bool = False
+# For a probe's kind and spec, and the container's age: the answer, and the age before which that cannot change.
+Ask = Callable[[str, Json, float], tuple[Answer, float]]
 
 
-def answer(probe: Json, container: Json, behaviour: Behaviour, address: str, age: float) -> Answer:
-    if "exec" in probe:
-        return _run(items(probe, "exec", "command"), container, behaviour, age)
-    action = probe.get("httpGet") or probe.get("tcpSocket") or probe["grpc"]
-    named = {port.get("name"): port["containerPort"] for port in items(container, "ports")}
-    port, profile = named.get(action["port"], action["port"]), behaviour.profile
-    # A mounted file may hold another configuration, or other pages.
-    is_reconfigured = any(not m["mountPath"].startswith("/var/run/secrets/") for m in items(container, "volumeMounts"))
-    if behaviour.is_guessed or action.get("host") or isinstance(port, str):
-        return Answer(None, is_guess=True)
-    path, refused = action.get("path", "/"), f"dial tcp {address}:{port}: connect: connection refused"
-    refused = f'Get "http://{address}:{port}{path}": {refused}' if "httpGet" in probe else refused
-    if not behaviour.runs_the_image or not profile or age < profile.start_seconds:
-        return Answer(refused)
-    if port not in profile.ports:
-        failure = refused
-    elif "httpGet" in probe and profile.paths is not None and path.partition("?")[0] not in profile.paths:
-        failure = (
-            "HTTP probe failed with statuscode: 404" if profile.paths else f'Get "http://{address}:{port}{path}": EOF'
-        )
-    else:
-        return Answer(None)
-    return Answer(None, is_guess=True) if is_reconfigured and profile in PROFILES else Answer(failure)
-
-
-def _run(words: list[str], container: Json, behaviour: Behaviour, age: float) -> Answer:
-    try:
-        commands = [command for _, command in simple_commands(words)]
-    except ValueError:
-        return Answer("sh: syntax error: unterminated quoted string")
-    match commands:
-        case [["cat" | "ls" | "stat", path] | ["test", "-e" | "-f", path] | ["[", "-e" | "-f", path, "]"]]:
-            changes = [exists for at, name, exists in behaviour.files if name == path and at <= age]
-            is_ours = any(name == path for _, name, _ in behaviour.files)
-            is_known = is_ours or (
-                path.startswith("/tmp/") and not behaviour.is_guessed and not is_mounted(container, path)
-            )
-            if not is_known or changes[-1:] == [True]:
-                return Answer(None, is_guess=not is_known)
-            return Answer(f"cat: can't open '{path}': No such file or directory" if commands[0][0] == "cat" else "")
-    effect = interpret(words or ["true"], 0, "", lambda program: False)
-    if effect.unknown:
-        return Answer(None, is_guess=True)
-    return Answer("\n".join(text for _, text in effect.lines) if effect.exit_code else None)
+class Forecast(NamedTuple):
+    ready_at: float
+    fails_later: bool
 
 
 @dataclass
@@ -71,19 +27,27 @@ class _Probe:
     spec: Json
     due: float  # in seconds since the container's start
     run_length: int = 0  # of successes if positive, and of failures if negative
+    last_try: float | None = None
+
+    def next_try_from(self, age: float) -> float:
+        if self.last_try is None or age == math.inf:
+            return self.due if self.last_try is None else age
+        period: int = self.spec.get("periodSeconds", 10)
+        return self.last_try + period * max(math.ceil((age - self.last_try) / period), 1)
 
 
 class Probes:
     """It counts time from the container's start."""
 
-    def __init__(self, container: Json, behaviour: Behaviour, address: str) -> None:
-        self._container, self._behaviour, self._address = container, behaviour, address
-        specs = {kind: spec for kind in _KINDS if (spec := container.get(f"{kind}Probe"))}
+    def __init__(self, container: Json) -> None:
+        specs = {kind: spec for kind in KINDS if (spec := container.get(f"{kind}Probe"))}
         self._probes = [_Probe(kind, spec, spec.get("initialDelaySeconds", 0)) for kind, spec in specs.items()]
         self.has_started, self._passes_readiness = "startup" not in specs, "readiness" not in specs
         self.fatal = ""  # the kind of probe for which the container must be killed
-        starts = behaviour.profile.start_seconds if behaviour.profile else 0
-        self._last_change = max([starts, *(at for at, _, _ in behaviour.files if at < math.inf)])
+
+    @property
+    def specs(self) -> list[Json]:
+        return [probe.spec for probe in self._probes]
 
     @property
     def is_ready(self) -> bool:
@@ -96,43 +60,49 @@ class Probes:
     def _active(self) -> list[_Probe]:
         return [probe for probe in self._probes if (probe.kind == "startup") != self.has_started and not self.fatal]
 
-    def run_next(self, report: Callable[[str, Answer], None]) -> None:
+    def wake(self, age: float) -> None:
+        """Something has happened that may change their answers."""
+        for probe in self._probes:
+            probe.due = min(probe.due, probe.next_try_from(age))
+
+    def hold_until(self, age: float) -> None:
+        for probe in self._probes:
+            probe.due = max(probe.due, age)
+
+    def run_next(self, ask: Ask) -> None:
         probe = min(self._active(), key=lambda probe: probe.due)
         age, spec = probe.due, probe.spec
-        found = answer(spec, self._container, self._behaviour, self._address, age)
-        report(probe.kind, found)
+        found, next_change = ask(probe.kind, spec, age)
+        probe.last_try = age
+        probe.due = probe.next_try_from(age)
+        if found.is_error:
+            return
         probe.run_length = max(probe.run_length, 0) + 1 if found.failure is None else min(probe.run_length, 0) - 1
-        probe.due += spec.get("periodSeconds", 10)
         if probe.run_length >= spec.get("successThreshold", 1):
             self._passes_readiness |= probe.kind == "readiness"
-            # From here on it would only succeed again, and an idle cluster should cost nothing.
-            probe.due = math.inf if age >= self._last_change else probe.due
+            # Until then it would only succeed again, and an idle cluster should cost nothing.
+            probe.due = probe.next_try_from(next_change)
             if probe.kind == "startup":
                 self.has_started = True
-                for other in self._active():
-                    other.due = max(other.due, age)
+                self.hold_until(age)
         elif -probe.run_length >= spec.get("failureThreshold", 3):
             self._passes_readiness &= probe.kind != "readiness"
             self.fatal = "" if probe.kind == "readiness" else probe.kind
 
-    def forecast(self) -> "Forecast":
-        """Run a copy until every answer stays as it is."""
-        trial = Probes(self._container, self._behaviour, self._address)
-        specs = [probe.spec for probe in self._probes]
+    def forecast(self, ask: Ask, settled_at: float, end: float) -> Forecast:
+        """Run a copy until every answer stays as it is. None changes after `settled_at`."""
+        if not self._probes:
+            return Forecast(0, False)
+        trial = deepcopy(self)
         longest = sum(
             spec.get("initialDelaySeconds", 0)
             + spec.get("periodSeconds", 10) * (spec.get("failureThreshold", 3) + spec.get("successThreshold", 1))
-            for spec in specs
+            for spec in self.specs
         )
-        ready_at, end = 0.0 if trial.is_ready else math.inf, min(self._last_change + longest, self._behaviour.seconds)
+        ready_at, end = 0.0 if trial.is_ready else math.inf, min(settled_at + longest, end)
         for _ in range(_MOST_FORECAST_PROBES):
             if (age := trial.due) > end:
                 break
-            trial.run_next(lambda kind, found: None)
+            trial.run_next(ask)
             ready_at = min(ready_at, age if trial.is_ready else math.inf)
         return Forecast(ready_at, bool(trial.fatal) or (not trial.is_ready and ready_at < math.inf))
-
-
-class Forecast(NamedTuple):
-    ready_at: float
-    fails_later: bool

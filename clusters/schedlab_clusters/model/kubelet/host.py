@@ -2,10 +2,11 @@
 
 import hashlib
 import ipaddress
+from collections import deque
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from ...kube.objects import AS_IMPORTED, Json, condition, dig, format_time
+from ...kube.objects import AS_IMPORTED, Json, condition, dig, format_time, name_of, namespace_of
 from ...layout import Machine
 from ..machine.stock import COMPONENTS
 
@@ -39,6 +40,7 @@ class Host:
     # The control plane's static pods that run as the machine came with them.
     components: set[str] = field(init=False)
     sizes: Json = field(default_factory=dict)  # of an imported Node, in the form in which the API server stored them
+    evictions: deque[tuple[float, str]] = field(default_factory=lambda: deque(maxlen=200))  # for the kubelet's log
     _last_pod_address: int = 1
 
     def __post_init__(self) -> None:
@@ -59,6 +61,15 @@ class Host:
             if str(self.pod_range[self._last_pod_address]) not in taken:
                 break
         return str(self.pod_range[self._last_pod_address])
+
+    def log_eviction(self, pod: Json, now: float) -> None:
+        title = f'"{namespace_of(pod)}/{name_of(pod)}"'
+        for line in (
+            '"Eviction manager: attempting to reclaim" resourceName="memory"',
+            '"Eviction manager: must evict pod(s) to reclaim" resourceName="memory"',
+            f'"Eviction manager: pod is evicted successfully" pod={title}',
+        ):
+            self.evictions.append((now, f"Ieviction_manager.go] {line}"))
 
     def registration(self, now: float) -> Json:
         node = self.machine.node()

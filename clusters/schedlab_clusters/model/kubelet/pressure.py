@@ -1,12 +1,18 @@
 """Which pod a kubelet evicts when its machine runs out of memory."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from ...kube.objects import Json, dig
-from ..containers.pod_run import PodRun
 from ..scheduling.requests import container_requests, pod_requests, priority_of
 from .host import SYSTEM_USAGE
 from .preemption import is_critical
+
+if TYPE_CHECKING:
+    # Every command loads this module, and few need the shell.
+    from ..containers.pod_run import PodRun
 
 _THRESHOLD = 100 * 2**20
 

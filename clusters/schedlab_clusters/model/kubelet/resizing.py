@@ -1,17 +1,23 @@
 """Grants a running pod the resources that it now asks for, or says why not."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from ...kube.notice import Notice
 from ...kube.objects import Json, dig
 from ...kube.quantity import amount
 from ...kube.templates import resources_of
-from ..containers.pod_run import PodRun
 from ..scheduling import NodeView
 from ..scheduling.node_resources_fit import shortages
 from ..scheduling.requests import pod_requests
 from .admission import shortage_text
+
+if TYPE_CHECKING:
+    # Every command loads this module, and few need the shell.
+    from ..containers.pod_run import PodRun
 
 
 def resize(run: PodRun, node: Json, others: Iterable[Json], now: float) -> bool:

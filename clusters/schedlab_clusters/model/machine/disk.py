@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from ...errors import SchedlabError
 
 MAX_FILE_BYTES = 64 * 1024
-_MAX_BYTES = 512 * 1024
-_MAX_ENTRIES = 300
+_MAX_BYTES = 1024 * 1024
+_MAX_ENTRIES = 400
 _MAX_PATH = 255
 
 Changes = Mapping[str, str | None]  # None removes a file. A folder's path ends with a slash, and its text is empty

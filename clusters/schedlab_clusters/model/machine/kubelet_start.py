@@ -1,7 +1,5 @@
 """Whether the kubelet starts with a machine's files, in the order in which the real one would find each fault."""
 
-import re
-import shlex
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -10,11 +8,10 @@ from ...kube.objects import Json
 from .kubeconfig import Read, connection_problem, require_file
 from .kubelet_flags import FLAG_TYPES
 from .parsing import DURATION, StartError, first_document, is_true, parse_flags
-from .stock import CA, CA_FILE, KUBELET_UNIT, PROGRAM, RUNTIME_SOCKET, Site
+from .stock import CA, CA_FILE, PROGRAM, RUNTIME_SOCKET, Site
+from .unit_files import NotExecutable, command_line
 
 CLIENT_CA = "authentication.x509.clientCAFile"
-_DROP_IN_FOLDERS = (f"{KUBELET_UNIT}.d/", "/etc/systemd/system/kubelet.service.d/")
-_OWN_UNIT = "/etc/systemd/system/kubelet.service"
 _VERSION = "kubelet.config.k8s.io/v1beta1"
 _SOCKETS = (RUNTIME_SOCKET, f"/var{RUNTIME_SOCKET}")
 # A flag overrides the setting in the file.
@@ -39,10 +36,6 @@ _TYPES: dict[type, tuple[str, str]] = {
 }
 
 
-class NotExecutable(Exception):
-    """systemd cannot run the unit's program."""
-
-
 @dataclass(frozen=True)
 class Kubelet:
     """One that has started."""
@@ -56,23 +49,11 @@ class Kubelet:
         return sorted(name for name in names if self.settings.get(name) != other.settings.get(name))
 
 
-def unit_files(files: Mapping[str, str]) -> dict[str, str]:
-    """What systemd loads for the kubelet, in order. A file in /etc replaces the one of the same name in /usr."""
-    main = [path for path in (KUBELET_UNIT, _OWN_UNIT) if path in files][-1:]
-    drop_ins = {
-        path.removeprefix(folder): path
-        for folder in _DROP_IN_FOLDERS
-        for path in files
-        if re.fullmatch(rf"{re.escape(folder)}[^/]+\.conf", path)
-    }
-    return {path: files[path] for path in [*main, *(drop_ins[name] for name in sorted(drop_ins))]} if main else {}
-
-
 def start_kubelet(read: Read, units: Mapping[str, str], site: Site, usual: Json, *, has_runtime: bool) -> Kubelet:
     """`usual` is the configuration that the machine came with. It gives the type of each field that it has."""
-    command = _command_line(read, units)
+    command = command_line(read, units)
     if not command or read(command[0] if "/" in command[0] else f"/usr/bin/{command[0]}") != PROGRAM:
-        raise NotExecutable(command[0] if command else "(none)")
+        raise NotExecutable(f"Failed at step EXEC spawning {''.join(command[:1])}: No such file or directory")
     try:
         flags, arguments = parse_flags(command[1:], FLAG_TYPES)
     except StartError as error:
@@ -97,30 +78,6 @@ def start_kubelet(read: Read, units: Mapping[str, str], site: Site, usual: Json,
     settings["staticPodPath"] = str(settings.get("staticPodPath") or "").rstrip("/")
     settings["maxPods"] = settings.get("maxPods") or 110
     return Kubelet(command, settings, problem)
-
-
-def _words(text: str) -> list[str]:
-    try:
-        return shlex.split(text)
-    except ValueError:
-        # systemd ignores a line whose quotes are not closed.
-        return []
-
-
-def _command_line(read: Read, units: Mapping[str, str]) -> list[str]:
-    assignments: list[str] = []
-    from_files: list[str] = []
-    command: list[str] = []
-    for line in "\n".join(units.values()).replace("\\\n", " ").splitlines():
-        key, _, value = (part.strip() for part in line.partition("="))
-        if key == "Environment":
-            assignments += _words(value)
-        elif key == "EnvironmentFile":
-            from_files += (" ".join(_words(each)) for each in (read(value.lstrip("-")) or "").splitlines())
-        elif key == "ExecStart":
-            command = _words(value)[:100]
-    variables = {name: value for name, _, value in (each.partition("=") for each in assignments + from_files)}
-    return [w for word in command for w in (_words(variables.get(word[1:], "")) if word.startswith("$") else [word])]
 
 
 def _configuration(read: Read, path: str, usual: Json) -> Json:

@@ -1,5 +1,6 @@
 """The files that kubeadm leaves on a machine, as far as the simulator reads them. A folder's path ends with a slash."""
 
+import json
 from dataclasses import dataclass
 
 import yaml
@@ -10,6 +11,7 @@ from ...layout import Machine
 
 MANIFESTS = "/etc/kubernetes/manifests/"
 CA_FILE = "/etc/kubernetes/pki/ca.crt"
+CNI_FOLDER = "/etc/cni/net.d/"
 KUBELET = "/usr/bin/kubelet"
 KUBELET_UNIT = "/usr/lib/systemd/system/kubelet.service"
 RUNTIME_SOCKET = "/run/containerd/containerd.sock"
@@ -24,6 +26,14 @@ _REQUESTS = {
     SCHEDULER: {"cpu": "100m"},
 }
 COMPONENTS = tuple(_REQUESTS)
+_NETWORK = {
+    "cniVersion": "0.3.1",
+    "name": "kindnet",
+    "plugins": [
+        {"type": "ptp", "ipam": {"type": "host-local"}},
+        {"type": "portmap", "capabilities": {"portMappings": True}},
+    ],
+}
 _UNIT = """[Unit]
 Description=kubelet: The Kubernetes Node Agent
 Wants=network-online.target
@@ -87,9 +97,11 @@ def stock_files(site: Site) -> dict[str, str]:
         "/etc/kubernetes/kubelet.conf": _kubeconfig(site, site.kubelet_user, own_certificate),
         _CLIENT_FILE: certificate(site.kubelet_user),
         CA_FILE: CA,
+        f"{CNI_FOLDER}10-kindnet.conflist": json.dumps(_NETWORK, indent=2) + "\n",
     }
     if site.machine.control_plane:
         files |= {f"{_PKI}/ca.key": _KEY, f"{_PKI}/sa.key": _KEY, f"{_PKI}/sa.pub": "(A public key.)\n"}
+        files |= {f"{_PKI}/apiserver.crt": certificate("kube-apiserver"), f"{_PKI}/apiserver.key": _KEY}
         for name in COMPONENTS:
             files[manifest_path(name)] = yaml.safe_dump(component_manifest(name, site.release))
         for name in (SCHEDULER, CONTROLLER_MANAGER):

@@ -5,18 +5,21 @@ import posixpath
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Literal
 
 from ...kube.objects import Json
 from .disk import Changes, changed, files_in
-from .kubelet_start import Kubelet, NotExecutable, start_kubelet, unit_files
+from .kubelet_start import Kubelet, start_kubelet
 from .parsing import StartError, command_failed, first_document
 from .stock import Site, stock_files
+from .unit_files import NotExecutable, bad_setting_in, unit_files, warnings_about
 
 UNITS = ("containerd", "kubelet")
 _DESCRIPTIONS = {"containerd": "containerd container runtime", "kubelet": "kubelet: The Kubernetes Node Agent"}
 _RESTART_SECONDS = 10
 _LOG_LINES = 400
+_MOST_WARNINGS = 20
 
 
 @dataclass
@@ -65,6 +68,11 @@ class System:
     def needs_reload(self) -> bool:
         return self.loaded_units != unit_files(self.files)
 
+    @property
+    def bad_setting(self) -> str:
+        """Why systemd refuses to start the kubelet at all, if it does."""
+        return bad_setting_in(self.loaded_units)
+
     def static_pod_files(self) -> dict[str, str]:
         """By path. `staticPodPath` may name a folder or one file."""
         if not self.kubelet or not (path := self.kubelet.settings["staticPodPath"]):
@@ -82,12 +90,20 @@ class System:
 
     def reload(self, now: float) -> None:
         self.catch_up(now)
-        self.loaded_units = unit_files(self.files)
+        self._load_units(now)
         self._retry(now)
+
+    def _load_units(self, now: float) -> None:
+        self.loaded_units, unit = unit_files(self.files), self.units["kubelet"]
+        for warning in islice(warnings_about(self.loaded_units), _MOST_WARNINGS):
+            unit.note(now, warning)
+        if self.bad_setting:
+            unit.note(now, f"kubelet.service: {self.bad_setting}")
+            unit.state = "inactive" if unit.state == "auto-restart" else unit.state
 
     def boot(self, now: float) -> None:
         self.power_off(now)
-        self.loaded_units = unit_files(self.files)
+        self._load_units(now)
         for name in (name for name in UNITS if self.units[name].is_enabled):
             self.start(name, now)
 
@@ -100,7 +116,7 @@ class System:
     def start(self, name: str, now: float) -> None:
         unit = self.units[name]
         self.catch_up(now)
-        if unit.state != "active":
+        if unit.state != "active" and not (name == "kubelet" and self.bad_setting):
             self._launch(unit, now)
             self._retry(now)
 
@@ -149,7 +165,7 @@ class System:
         try:
             self.kubelet = self._try_kubelet(self.loaded_units, has_runtime=self.has_runtime)
         except NotExecutable as error:
-            unit.note(now, f"kubelet.service: Failed at step EXEC spawning {error}: No such file or directory")
+            unit.note(now, f"kubelet.service: {error}")
             self._fail(unit, "203/EXEC", now)
         except StartError as error:
             self.log_errors(now, [command_failed(error)])

@@ -10,9 +10,9 @@ from ...journal.steps import Removal, Step
 from ...kube.objects import Json, uid_of
 from ...layout import Machine
 from ...layout.system_pods import system_workloads
-from ...model.containers.behaviour import usage_of
 from ...model.containers.container import Container
 from ...model.containers.pod_run import PodRun
+from ...model.containers.usage import usage_of
 from ...model.kubelet.host import SYSTEM_USAGE, Host
 from ..base import LogLines, Part, Runtime
 from ..replaying import Replaying
@@ -97,10 +97,11 @@ class Kubelets(Part, Joining, Usage):
         }
 
     def log_lines(self, run: PodRun, container: Container) -> LogLines:
+        """With their line breaks."""
         for part in self.runtime.parts:
             if (lines := part.log_of(run.pod)) is not None:
-                return lines
-        return container.log(time.time())
+                return [(at, f"{text}\n") for at, text in lines]
+        return container.log(self.pods.time_of(run))
 
     def log_of(self, pod: Json) -> LogLines | None:
         if (program := self.pods.registry.program_of(pod)) and program.works:

@@ -18,6 +18,7 @@ from ...kube.objects import (
     format_time,
     is_deleting,
     is_finished,
+    items,
     name_of,
     namespace_of,
     node_of,
@@ -26,8 +27,10 @@ from ...kube.objects import (
     uid_of,
     version_of,
 )
-from ...kube.pod_config import Unmet, needs_of, unmet_needs
+from ...kube.pod_config import Unmet, uses_of
 from ...kube.quantity import amount
+from ...model.containers.container import Container
+from ...model.containers.forecasts import next_milestone, will_fail
 from ...model.containers.images import Registry
 from ...model.containers.pod_run import PodRun
 from ...model.kubelet.admission import refusal
@@ -36,8 +39,10 @@ from ...model.kubelet.preemption import victims
 from ...model.kubelet.pressure import next_eviction
 from ...model.kubelet.resizing import resize
 from ..base import Runtime
+from .disks import Disks
 from .nodes import Nodes
 from .replay_clock import Goal, ReplayClock, has_ended, has_started, is_serving
+from .supplies import Supplies
 
 # A Deployment pinned to a node that rejects its pods makes new ones forever, and would overload a laptop.
 _REJECTED_KEPT = 6
@@ -71,6 +76,8 @@ class _Worker:
     outcome: tuple[bool, str] = (False, "")  # whether it served then, and its final phase
     preempted: Collection[str] = ()  # the UIDs of the pods that must end before it starts
     adoption: Adoption | None = None
+    is_stale: bool = False  # a ConfigMap or Secret that it uses has changed
+    attach_error: Notice | None = None
 
     @property
     def is_left_alone(self) -> bool:
@@ -98,6 +105,8 @@ class Pods:
         self.registry = Registry(runtime.layout.images, has_every_image=runtime.layout.style == "imported")
         self.expected: dict[tuple[str, str], Adoption] = {}  # by the namespace and name of a pod to come
         self._is_time_stopped = False
+        self._supplies, self.disks = Supplies(runtime, self._on_source_change), Disks(runtime)
+        self.on_restart: Callable[[PodRun, Container], None] = lambda run, container: None
         self._informer.listen("Pod", self._on_pod_event)
         self._informer.listen("Node", lambda node, gone: self.wake(name_of(node)))
 
@@ -119,23 +128,40 @@ class Pods:
                 # A journal does not say when a pod became ready after a power cut.
                 if worker.clock and run.is_serving:
                     worker.clock.goal = is_serving
-                run.pod = worker.pod
+                run.take(worker.pod, worker.now)
                 run.reboot(worker.now, self._address_for(run.pod, self._hosts[node]))
         self.wake(node)
 
     def forecast(self) -> Json:
         """The fields of a snapshot's `Forecast`."""
         runs = [worker.run for worker in self._workers() if worker.run and not worker.clock]
-        due = {uid_of(run.pod): min(at, _NEVER) for run in runs if (at := run.next_milestone) is not None}
+        due = {uid_of(run.pod): min(at, _NEVER) for run in runs if (at := next_milestone(run)) is not None}
+        due |= {uid_of(run.pod): _NEVER for run in runs if self.disks.is_stuck(run)}
         due |= {uid_of(worker.pod): _NEVER for worker in self._workers() if worker.is_left_alone}
         held = [uid_of(worker.pod) for worker in self._workers() if worker.clock]
-        return {"due": due, "failing": [uid_of(run.pod) for run in runs if run.will_fail], "held": held}
+        failing = [uid_of(run.pod) for run in runs if will_fail(run)]
+        guesses = {uid_of(run.pod): found for run in runs if (found := run.guesses)}
+        return {"due": due, "failing": failing, "held": held, "guesses": guesses}
 
-    def close_input(self, namespace: str, name: str, why: str) -> None:
-        if run := self.find(namespace, name):
-            for container in run.containers:
-                container.close_input(time.time(), why)
-            self.wake(node_of(run.pod))
+    def time_of(self, run: PodRun) -> float:
+        worker = self._by_node[node_of(run.pod)].get(uid_of(run.pod))
+        return worker.now if worker else time.time()
+
+    def run_scripts(self, run: PodRun) -> None:
+        """Up to the present, even those that nobody has looked at."""
+        run.sandbox.timeline.run_until(self.time_of(run))
+
+    async def bring_up_to_date(self, run: PodRun) -> None:
+        """For whoever looks inside it."""
+        await self._supplies.fetch(run, partial(self.time_of, run))
+        await self._supplies.add_credentials(run)
+        self.run_scripts(run)
+
+    def _on_source_change(self, kind: str, namespace: str, name: str) -> None:
+        for worker in self._workers():
+            if namespace_of(worker.pod) == namespace and any(use[:2] == (kind, name) for use in uses_of(worker.pod)):
+                worker.is_stale = True
+                worker.signal.set()
 
     def stop_time(self, is_stopped: bool) -> None:
         """While time is stopped, no pod starts or ends except by `fast_forward`, or by being deleted."""
@@ -217,10 +243,16 @@ class Pods:
             worker.task = self._tasks.start(partial(self._work, worker))
 
     async def _work(self, worker: _Worker) -> None:
-        while True:
-            host = self._reporting_host(worker.pod)
-            due = await self._step(worker, host) if host else math.inf
-            await pause_until(worker.signal, None if due == math.inf else due - time.time())
+        try:
+            while True:
+                host = self._reporting_host(worker.pod)
+                due = await self._step(worker, host) if host else math.inf
+                await pause_until(worker.signal, None if due == math.inf else due - time.time())
+        except asyncio.CancelledError:
+            if worker.run:
+                worker.run.close()
+                self._release(worker.run)
+            raise
 
     async def _step(self, worker: _Worker, host: Host) -> float:
         if not worker.run and not worker.rejected:
@@ -258,8 +290,10 @@ class Pods:
             if any(container.memory for container in run.containers):
                 self._relieve(host)
 
-        unmet = await self._unmet_needs(run)
-        run.pod, now, due, was_serving = worker.pod, time.time(), math.inf, run.is_serving
+        unmet = await self._supply(worker, run)
+        now, due, was_serving = time.time(), math.inf, run.is_serving
+        run.take(worker.pod, worker.now)
+        restarts = [container.restarts for container in run.containers]
         others = (other.as_granted for other in self._holding_room(host.name) if other is not run)
         node = self._informer.nodes.get(host.name)
         has_resized = node and resize(run, node, others, worker.now)
@@ -274,6 +308,11 @@ class Pods:
         else:
             due = run.advance(now, unmet, host.images)
             relieve()
+        for container, before in zip(run.containers, restarts, strict=True):
+            if container.restarts > before:
+                self.on_restart(run, container)
+        if run.final_phase:
+            self._release(run)
         if has_resized or run.final_phase != worker.outcome[1]:
             self._offer_room(host.name)
         if (run.is_serving, run.final_phase) != worker.outcome:
@@ -285,7 +324,7 @@ class Pods:
         been ready yet, and then no step has started that pod."""
         for worker in list(self._by_node[host.name].values()):
             if (run := worker.run) and not has_started(run) and not victim.final_phase:
-                unmet = await self._unmet_needs(run)
+                unmet = await self._supply(worker, run)
                 if worker.clock:
                     worker.clock.goal = worker.clock.goal or has_started
                     worker.clock.advance(run, unmet, host.images, partial(self._relieve, host))
@@ -302,6 +341,7 @@ class Pods:
                 seconds = _STAGED_PRESSURE_SECONDS if self.skips_delays else _PRESSURE_SECONDS
                 host.short_of_memory_until = time.time() + seconds
                 self._tasks.start(partial(self._report_pressure, host, seconds))
+            host.log_eviction(victim.pod, time.time())
             victim.evict(message, self._by_node[host.name][uid_of(victim.pod)].now)
             self.wake(host.name)
 
@@ -351,7 +391,11 @@ class Pods:
                     run.preempt()
                     self.wake(host.name)
         address = self._address_for(pod, host)
-        worker.run = PodRun(pod, host.address, address, worker.now, self.registry, skips_delays=self.skips_delays)
+        surroundings = self._supplies.surroundings_on(host.name)
+        surroundings.disk_of = partial(self.disks.disk_of, pod)
+        worker.run = PodRun(
+            pod, host.address, address, worker.now, self.registry, surroundings, skips_delays=self.skips_delays
+        )
         worker.clock = None if worker.adoption else worker.clock
 
     def _admitted(self, host: Host) -> list[Json]:
@@ -373,15 +417,33 @@ class Pods:
             "observedGeneration": worker.pod["metadata"].get("generation"),
         }
 
-    async def _unmet_needs(self, run: PodRun) -> Unmet:
-        if run.final_phase or all(container.has_run for container in run.containers):
+    async def _supply(self, worker: _Worker, run: PodRun) -> Unmet:
+        """A container that starts gets the configuration of that moment."""
+        run.take(worker.pod, worker.now)
+        is_settled = all(each.is_running or each.exit_code is not None for each in run.all_containers)
+        has_new_container = len(items(run.pod, "spec", "ephemeralContainers")) > len(run.all_containers) - len(
+            run.containers
+        )
+        if run.final_phase or (is_settled and not has_new_container and not worker.is_stale):
             return Unmet()
-        root = f"/api/v1/namespaces/{namespace_of(run.pod)}"
-        found = {
-            need: await self._api.request("GET", f"{root}/{need.kind}s/{need.name}", tolerate=(404,))
-            for need in needs_of(run.pod)
-        }
-        return unmet_needs(run.pod, found)
+        worker.is_stale = False
+        unmet, claims = await self._supplies.fetch(run, lambda: worker.now)
+        if any(
+            "serviceaccount" in word
+            for each in run.containers
+            for word in items(each.spec, "command") + items(each.spec, "args")
+        ):
+            await self._supplies.add_credentials(run)
+        await self.disks.prepare(run, claims)
+        error = self.disks.multi_attach_error(run)
+        if error and error != worker.attach_error:
+            self._recorder.record(run.pod, error, "attachdetach-controller")
+        worker.attach_error, unmet.is_attached_elsewhere = error, bool(error)
+        return unmet
+
+    def _release(self, run: PodRun) -> None:
+        for waiting in self.disks.release(run):
+            self.wake(node_of(waiting.pod))
 
     async def _delete(self, pod: Json) -> None:
         options = {"gracePeriodSeconds": 0, "preconditions": {"uid": uid_of(pod)}}

@@ -10,6 +10,7 @@ from ...model.containers.pod_run import PodRun
 
 # Enough for every init container, the restarts that use up a Job's backoff limit, and the probes of a slow start.
 _MOST_JUMPS = 400
+_SHARE_OF_A_PAUSE = 0.1  # a script may sleep many times before it ends
 
 Goal = Callable[[PodRun], bool]
 
@@ -43,9 +44,11 @@ class ReplayClock:
         goal, self.goal = has_ended if is_deleting(run.pod) or run.is_preempted else self.goal, None
         if goal is None and run.has_another_image:
             run.advance(self.now, unmet, node_images)
-        for _ in range(_MOST_JUMPS if goal else 0):
+        jumps_left = _MOST_JUMPS if goal else 0.0
+        while jumps_left > 0:
             due = run.advance(self.now, unmet, node_images)
             relieve()
             if due == math.inf or (goal and goal(run)):
                 break
+            jumps_left -= _SHARE_OF_A_PAUSE if due == run.sandbox.timeline.due else 1
             self.now = due

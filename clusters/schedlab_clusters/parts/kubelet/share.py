@@ -32,6 +32,8 @@ class Forecast(Share):
     due: dict[str, float] = Field(default_factory=dict)
     failing: list[str] = Field(default_factory=list)  # these run only until a probe or a memory limit stops them
     held: list[str] = Field(default_factory=list)  # a replay has stopped their time
+    # What was only assumed about a pod, and the word in it or in its configuration that made that necessary.
+    guesses: dict[str, list[tuple[str, str]]] = Field(default_factory=dict)
 
 
 class Leases(Share):

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from pathlib import Path
+from typing import NamedTuple
 
 from ...commands import Commands
 from ...kube.objects import Json
@@ -17,15 +18,6 @@ class Power(Commands):
 
 
 class Console(Commands):
-    """Each change is a step in the journal, and returns notes on what a real machine would have done differently."""
-
-    @abstractmethod
-    async def write(self, node: str, changes: dict[str, str | None]) -> list[str]:
-        """Give these files this text, or remove them. A folder's path ends with a slash."""
-
-    @abstractmethod
-    async def systemctl(self, node: str, verb: str, unit: str = "") -> list[str]: ...
-
     @abstractmethod
     async def follow_manifests(self, folders: dict[str, Path]) -> None:
         """Keep each folder the same as its node's folder of static pods. A missing one is created from that."""
@@ -33,6 +25,18 @@ class Console(Commands):
     @abstractmethod
     async def stop_scheduler(self) -> None:
         """Move its manifest one folder up, as people do to stop it."""
+
+
+class Ran(NamedTuple):
+    status: int
+    output: str
+    errors: str
+
+
+class Scripts(Commands):
+    @abstractmethod
+    async def run_on(self, node: str, script: str, is_root: bool) -> Ran:
+        """As if its lines were typed at the node's console."""
 
 
 class Inspection(Commands):
@@ -43,6 +47,3 @@ class Inspection(Commands):
     @abstractmethod
     async def machine(self, node: str) -> Json:
         """Its files, units, containers, memory and disk. Raises, as ssh would, if it cannot be reached."""
-
-    @abstractmethod
-    async def container_log(self, node: str, container: str) -> list[str]: ...

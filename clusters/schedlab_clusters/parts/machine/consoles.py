@@ -9,7 +9,7 @@ from ...kube.objects import Json
 from ...model.kubelet.host import Host
 from ...model.machine.components import STOPPABLE
 from ...model.machine.disk import Changes
-from ...model.machine.stock import COMPONENTS, SCHEDULER, Site, manifest_path
+from ...model.machine.stock import CNI_FOLDER, COMPONENTS, SCHEDULER, Site, manifest_path
 from ...model.machine.system import UNITS, System
 from ..base import Runtime
 from ..kubelet.part import Kubelets
@@ -21,6 +21,7 @@ _POLL_SECONDS = 0.2
 _UNIT_VERBS = ("start", "stop", "restart", "enable", "disable")
 _SIMULATED_SETTINGS = ("staticPodPath", "maxPods")
 _NEEDED = {manifest_path(name): name for name in COMPONENTS if name not in STOPPABLE}
+_NO_CNI = f"The simulated node does not act on the files in {CNI_FOLDER}."
 _ON_KIND = "On kind, the console can only start, stop and read the kubelet. For more, use: --cluster sim"
 
 
@@ -64,6 +65,7 @@ class Consoles(Console):
         return {node: system.kubelet_state() for node, system in self._systems.items()}
 
     async def write(self, node: str, changes: Changes) -> list[str]:
+        """Each change is a step in the journal, and returns notes on what a real machine would do differently."""
         async with self._busy:
             await self._read_folders()
             return await self._write(self.reachable(node), changes)
@@ -86,7 +88,8 @@ class Consoles(Console):
             folder.accept(changes)
         elif host.name in self._folders:
             self._folders[host.name].copy_from(system.files)
-        return await self._follow(host)
+        is_about_the_network = any(path.startswith(CNI_FOLDER) for path in changes)
+        return await self._follow(host) + ([_NO_CNI] if is_about_the_network else [])
 
     async def systemctl(self, node: str, verb: str, unit: str = "") -> list[str]:
         async with self._busy:
@@ -116,6 +119,8 @@ class Consoles(Console):
             raise ConsoleRefusal("The simulator cannot run without etcd and the API server. Reboot a worker.")
         if unit == "kubelet" and verb in ("start", "restart") and not self.system_of(host).loaded_units:
             raise ConsoleRefusal(f"Failed to {verb} kubelet.service: Unit kubelet.service not found.")
+        if unit == "kubelet" and verb in ("start", "restart") and self.system_of(host).bad_setting:
+            raise ConsoleRefusal(f"Failed to {verb} kubelet.service: Unit kubelet.service has a bad unit file setting.")
 
     def power_off(self, host: Host) -> None:
         host.has_power = host.lacks_runtime = False

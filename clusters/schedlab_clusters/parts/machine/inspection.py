@@ -33,6 +33,7 @@ class NodeInspection(Inspection):
             },
             "unit_files": system.loaded_units,
             "needs_reload": system.needs_reload,
+            "has_bad_unit": bool(system.bad_setting),
             "kubelet_command": system.kubelet.command if system.kubelet else [],
             "containers": [shown for shown, _ in self._containers(node)],
             "memory": [amount("memory", host.machine.memory), SYSTEM_USAGE["memory"] + sum(used)],
@@ -40,7 +41,7 @@ class NodeInspection(Inspection):
             "real": await self._kubelets.nodes.read_real_kubelet(host),
         }
 
-    async def container_log(self, node: str, container: str) -> list[str]:
+    def container_log(self, node: str, container: str) -> list[str]:
         found = (read() for shown, read in self._containers(node) if shown["id"] == container)
         return [text for _, text in next(found, None) or []]
 
@@ -52,13 +53,20 @@ class NodeInspection(Inspection):
                 status = container.status(ready=False)
                 shown = {"name": status["name"], "image": status["imageID"].removeprefix("sha256:")}
                 shown |= {"pod": name_of(run.pod), "namespace": namespace_of(run.pod), "pod_id": uid_of(run.pod)}
+                shown |= {
+                    "pod_created": run.pod["metadata"]["creationTimestamp"],
+                    "has_pod_ended": bool(run.final_phase),
+                }
                 now = status["state"].get("running") or status["state"].get("terminated") or {}
                 if now.get("startedAt"):
                     shown |= {"attempt": status["restartCount"], "is_running": container.is_running}
                     yield shown | _run(status["containerID"], now), partial(self._kubelets.log_lines, run, container)
                 if last := status["lastState"].get("terminated"):
                     shown |= {"attempt": status["restartCount"] - bool(now), "is_running": False}
-                    yield shown | _run(last["containerID"], last), container.previous_log
+                    yield (
+                        shown | _run(last["containerID"], last),
+                        partial(container.previous_log, self._kubelets.pods.time_of(run)),
+                    )
 
 
 def _run(identity: str, state: Json) -> Json:

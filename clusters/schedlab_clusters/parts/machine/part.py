@@ -10,6 +10,7 @@ from ..base import Part, Runtime
 from ..kubelet.part import Kubelets
 from ..replaying import Impossible, Replaying
 from .commands import Power
+from .console.server import ConsoleServer
 from .consoles import ConsoleRefusal, Consoles
 from .inspection import NodeInspection
 from .steps import STEPS, NodeFiles, PowerSwitch, Systemctl
@@ -23,9 +24,14 @@ class Machines(Part, Power):
         self._kubelets = runtime.part(Kubelets)
         self._nodes, self._informer = self._kubelets.nodes, runtime.informer
         self._consoles = Consoles(runtime, self._kubelets)
+        self._server = ConsoleServer(runtime, self._kubelets, self._consoles)
+        self._kubelets.pods.disks.files_of_node = lambda node: self._consoles.system_of(self._host(node)).files
+
+    async def start(self) -> None:
+        self.runtime.tasks.start(self._server.serve)
 
     def serves(self) -> list[object]:
-        return [self, self._consoles, NodeInspection(self._kubelets, self._consoles)]
+        return [self, self._consoles, self._server, NodeInspection(self._kubelets, self._consoles)]
 
     async def catch_up(self) -> None:
         await self._consoles.catch_up()

@@ -6,7 +6,7 @@ import time
 from ...client.tasks import pause_until
 from ...kube.notice import Notice
 from ...kube.objects import Json, annotations_of, dig, name_of, namespace_of, uid_of
-from ...model.containers.container import GUESS
+from ...model.containers.guesses import GUESS
 from ...model.scheduling import ClusterView
 from ...model.scheduling.claims import SELECTED_NODE, class_name, volume_name
 from ...model.scheduling.volume_binding import size_of, size_wanted

@@ -6,15 +6,18 @@ from schedlab_clusters.kube.pod_config import Unmet
 from schedlab_clusters.layout import ImageProfile
 from schedlab_clusters.model.containers.images import Registry
 from schedlab_clusters.model.containers.pod_run import PodRun
+from schedlab_clusters.model.containers.sandbox import Surroundings
 
 
 class Life:
-    def __init__(self, image="nginx:1.29", *, spec=None, images=(), name="p", **container):
+    def __init__(self, image="nginx:1.29", *, spec=None, images=(), name="p", sources=(), **container):
         defaults = {"restartPolicy": "Always", "terminationGracePeriodSeconds": 30}
         spec = {"containers": [{"name": "c", "image": image, **container}], **defaults, **(spec or {})}
         self.pod = {"kind": "Pod", "metadata": {"name": name, "namespace": "shop", "uid": name}, "spec": spec}
         registry = Registry([ImageProfile.model_validate(each) for each in images])
-        self.run, self.now = PodRun(self.pod, "10.0.0.1", "10.244.1.2", 0, registry, skips_delays=True), 0
+        self.surroundings = Surroundings(dict(sources))
+        self.run = PodRun(self.pod, "10.0.0.1", "10.244.1.2", 0, registry, self.surroundings, skips_delays=True)
+        self.now = 0
 
     def at(self, time):
         while (due := self.run.advance(self.now, Unmet(), set())) <= time and due < math.inf:
@@ -50,4 +53,7 @@ class Life:
 
     @property
     def log(self):
-        return "\n".join(text for _, text in self.run.containers[0].log(self.now))
+        return self.log_of("c")
+
+    def log_of(self, name):
+        return "".join(text for _, text in self.run.container(name).log(self.now)).removesuffix("\n")

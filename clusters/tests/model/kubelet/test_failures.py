@@ -9,6 +9,7 @@ from clusters.tests.model.scheduling import builders
 from grader.tests.tables import table
 from schedlab_clusters.kube.image import parse_image
 from schedlab_clusters.kube.objects import condition
+from schedlab_clusters.model.containers.forecasts import next_milestone, will_fail
 from schedlab_clusters.model.containers.images import Registry
 from schedlab_clusters.model.kubelet.pressure import next_eviction
 from schedlab_clusters.model.kubelet.resizing import resize
@@ -45,18 +46,18 @@ def test_a_readiness_probe_keeps_a_pod_unready_and_never_restarts_it(probe, fail
     life = Life(readinessProbe=probe, ports=[{"name": "http", "containerPort": 80}]).at(300)
     assert life.shown == (SERVING if failure is None else NOT_READY) and not life.said("Simulated")
     assert (f"Readiness probe failed: {failure}" in life.said("Unhealthy")) == (failure is not None)
-    assert life.run.next_milestone == (None if failure is None else math.inf)
+    assert next_milestone(life.run) == (None if failure is None else math.inf)
 
 
 def test_a_probe_that_passes_costs_nothing_afterwards():
     life = Life(livenessProbe=get(80), readinessProbe=get(80, initialDelaySeconds=5))
-    assert (life.at(4).shown, life.run.next_milestone) == (NOT_READY, 5)
+    assert (life.at(4).shown, next_milestone(life.run)) == (NOT_READY, 5)
     assert (life.at(5).shown, life.run.containers[0].due) == (SERVING, math.inf)
 
 
 def test_a_liveness_probe_restarts_a_container_at_its_third_failure_and_then_backs_off():
     life = Life(livenessProbe=run("false"))
-    assert life.at(19).shown == SERVING and life.run.will_fail
+    assert life.at(19).shown == SERVING and will_fail(life.run)
     assert life.at(22).shown == ("running", True, 1)
     assert "failed liveness probe, will be restarted" in life.said("Killing")
     assert life.at(45).shown == ("CrashLoopBackOff", False, 1)
@@ -73,7 +74,7 @@ def test_a_startup_probe_protects_a_slow_start_from_the_liveness_probe():
     probes = {"livenessProbe": get(8080, "/ok"), "readinessProbe": get(8080, "/ok"), "images": [API]}
     assert not Life("shop.test/api:1", **probes).at(600).container["ready"]
     life = Life("shop.test/api:1", startupProbe=get(8080, "/ok", failureThreshold=10), **probes)
-    assert (life.at(59).shown, life.container["started"], life.run.will_fail) == (NOT_READY, False, False)
+    assert (life.at(59).shown, life.container["started"], will_fail(life.run)) == (NOT_READY, False, False)
     assert life.at(60).shown == SERVING and life.at(600).shown == SERVING and life.log.endswith("up")
 
 
@@ -96,7 +97,7 @@ def test_memory_over_the_limit_is_killed_again_and_again():
 )
 def test_a_crash_loop_has_its_cause_in_the_log_or_an_event(life, ending, words):
     assert (life.at(8).shown[0], life.last_exit) == ("CrashLoopBackOff", ending)
-    assert words in life.said("Failed") + "".join(text for _, text in life.run.containers[0].previous_log())
+    assert words in life.said("Failed") + "".join(text for _, text in life.run.containers[0].previous_log(life.now))
 
 
 def read_only_nginx(*paths, volume=None, **mount):

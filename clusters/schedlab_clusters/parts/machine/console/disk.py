@@ -1,0 +1,81 @@
+"""A machine's files as the shell sees them. The machine's own copy is the true one, and this follows it."""
+
+import errno
+import re
+from collections.abc import Collection, Mapping
+
+from ....errors import SchedlabError
+from ....model.machine.stock import PROGRAM
+from ....shell.engine import program_file
+from ....shell.files import FOLDER, Content, Entry, Mount, Tree, View, differences, is_within, link_to
+
+USER = "learner"
+HOME = f"/home/{USER}"
+_PRIVATE = re.compile(r"/etc/kubernetes/[^/]*\.conf|/etc/kubernetes/manifests/.+|/(etc|var)/.*\.(key|pem)|/root")
+_LOGS = "/var/log"
+
+
+class NodeDisk:
+    def __init__(self, programs: Collection[str]) -> None:
+        # They are no part of the machine's state, so a change to them is not kept.
+        self._fixed = {f"/usr/bin/{name}": Entry(program_file(name), mode=0o755) for name in programs}
+        self._fixed |= {"/bin": link_to("usr/bin"), "/dev": FOLDER, "/var": FOLDER, _LOGS: FOLDER}
+        self._public, self.logs = Tree(self._fixed.copy, is_root=True), Tree()
+        shared = [Mount("/tmp", Tree()), Mount(HOME, Tree())]
+        logs = [Mount(f"{_LOGS}/pods", self.logs, errno.EROFS)]
+        self.of_root = View([Mount("/", Tree(self._fixed.copy, is_root=True)), *shared, *logs])
+        self.of_user = View(
+            [Mount("/", self._public, errno.EACCES), *shared, Mount(f"{_LOGS}/pods", Tree(), errno.EACCES)]
+        )
+        self._known: Content = {}  # as it was last the same in both places
+        self._as_built = self.of_root.writable_content()
+
+    def follow(self, files: Mapping[str, str]) -> None:
+        wanted = {path.rstrip("/"): _entry(path, text) for path, text in files.items() if path != "/"}
+        changes, self._known = differences(self._known, wanted), wanted
+        self.of_root.apply({path: entry for path, entry in changes.items() if entry or path not in self._fixed})
+        own = (path for path in changes if self.of_root.mount_of(path).path == "/" and not path.startswith("/root/"))
+        # The library has no owners. A file that may not be read is a link to itself, which is reported as that.
+        self._public.files.apply(
+            {path: link_to(path) if changes[path] and _PRIVATE.fullmatch(path) else changes[path] for path in own}
+        )
+
+    def changes(self) -> dict[str, Entry | None]:
+        """What the shell has done since `follow`. Only the content of a file counts."""
+        present = self.of_root.writable_content()
+        mount_points = [mount.path for mount in self.of_root.mounts[1:]]
+        return {
+            path: entry
+            for path, entry in differences(self._known, present).items()
+            if path not in self._fixed and not (path in self._as_built and path not in self._known and entry)
+            if not any(is_within(point, path) for point in mount_points)
+            if not (entry and path in self._known and entry[:2] == self._known[path][:2])
+        }
+
+    def as_texts(self, changes: Mapping[str, Entry | None]) -> dict[str, str | None]:
+        texts: dict[str, str | None] = {}
+        for path, entry in changes.items():
+            if before := self._known.get(path):
+                texts[f"{path}/" if before.kind == "directory" else path] = None
+            if entry and entry.kind == "symlink":
+                raise SchedlabError(f"{path}: a link on a node is not simulated.")
+            if entry:
+                texts[f"{path}/" if entry.kind == "directory" else path] = entry.data.decode(
+                    "utf-8-sig", errors="replace"
+                )
+        return texts
+
+    def accept(self, changes: Mapping[str, Entry | None]) -> None:
+        """The next `follow` then undoes whatever of them the machine has not taken."""
+        known = {path: entry for path, entry in {**self._known, **changes}.items() if entry}
+        # An entry that equals none makes `follow` write both views.
+        self._known = known | {
+            path: Entry(mode=0) if not entry else entry._replace(mode=0) for path, entry in changes.items()
+        }
+
+
+def _entry(path: str, text: str) -> Entry:
+    if path.endswith("/"):
+        return FOLDER
+    mode = 0o755 if text == PROGRAM else 0o600 if _PRIVATE.fullmatch(path) else 0o644
+    return Entry(text.encode(errors="replace"), mode=mode)

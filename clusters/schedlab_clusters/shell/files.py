@@ -1,0 +1,302 @@
+"""Files in memory: trees of them, and the view of several trees that one shell has."""
+
+import errno
+import os
+import posixpath
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from .engine import FileSystem, new_file_system
+
+# The library mounts only whole trees. So a part of one is a link into this folder.
+WHOLE_TREES = "/proc/1/mounted"
+_ERRORS = {
+    "is a directory": errno.EISDIR,
+    "not a directory": errno.ENOTDIR,
+    "read-only": errno.EROFS,
+    "not found": errno.ENOENT,
+    "no such file": errno.ENOENT,
+    "too many levels": errno.ELOOP,
+    "full": errno.ENOSPC,
+    "too large": errno.ENOSPC,
+    "limit": errno.ENOSPC,
+}
+
+
+class Entry(NamedTuple):
+    data: bytes = b""  # for a link, where it points
+    kind: Literal["file", "directory", "symlink"] = "file"
+    mode: int = 0o644
+
+
+FOLDER = Entry(kind="directory", mode=0o755)
+Content = Mapping[str, Entry]  # by absolute path. The folders above an entry need not be listed
+Changes = Mapping[str, Entry | None]
+
+
+def link_to(target: str) -> Entry:
+    return Entry(target.encode(), "symlink", 0o777)
+
+
+def is_within(path: str, folder: str) -> bool:
+    return f"{path}/".startswith(f"{folder.rstrip('/')}/")
+
+
+def absolute(path: str, folder: str = "/") -> str:
+    return posixpath.normpath("/" + posixpath.join(folder, path).lstrip("/"))
+
+
+def differences(before: Content, after: Content) -> dict[str, Entry | None]:
+    removed = dict.fromkeys(path for path in before if path not in after)
+    return removed | {path: entry for path, entry in after.items() if before.get(path) != entry}
+
+
+def failure(number: int, path: str) -> OSError:
+    return OSError(number, os.strerror(number), path)
+
+
+@contextmanager
+def _as_os_error(path: str) -> Iterator[None]:
+    try:
+        yield
+    except (RuntimeError, UnicodeError) as error:
+        number = next((number for words, number in _ERRORS.items() if words in str(error).lower()), errno.EINVAL)
+        raise failure(number, path) from error
+
+
+class Listed(NamedTuple):
+    kind: str
+    mode: int
+    size: int
+    modified: float
+
+
+class Files:
+    """Every method raises OSError, as on a real disk."""
+
+    def __init__(self, system: FileSystem) -> None:
+        self.system = system
+
+    def read(self, path: str) -> bytes:
+        with _as_os_error(path):
+            return self.system.read_file(path)
+
+    def target_of(self, link: str) -> str:
+        with _as_os_error(link):
+            return self.system.read_link(link)
+
+    def stat(self, path: str) -> Listed:
+        """It follows a link."""
+        with _as_os_error(path):
+            return _listed(self.system.stat(path))
+
+    def kind_of(self, path: str) -> str | None:
+        try:
+            return self.stat(path).kind
+        except OSError:
+            return None
+
+    def listing(self, folder: str) -> dict[str, Listed]:
+        with _as_os_error(folder):
+            return dict(sorted((each["name"], _listed(each["metadata"])) for each in self.system.read_dir(folder)))
+
+    def content(self, folder: str = "/") -> dict[str, Entry]:
+        found: dict[str, Entry] = {}
+        for name, listed in self.listing(folder).items():
+            path = posixpath.join(folder, name)
+            if path == "/dev" and self.kind_of("/dev/urandom"):
+                continue
+            if listed.kind == "directory":
+                found |= {path: FOLDER._replace(mode=listed.mode)} | self.content(path)
+            elif listed.kind == "symlink":
+                found[path] = link_to(self.target_of(path))
+            elif listed.kind == "file":
+                found[path] = Entry(self.read(path), mode=listed.mode)
+        return found
+
+    def apply(self, changes: Changes) -> None:
+        for path, entry in changes.items():
+            with _as_os_error(path):
+                self._put(path, entry)
+
+    def _put(self, path: str, entry: Entry | None) -> None:
+        if entry is None:
+            self._remove(path)
+            return
+        present = "symlink" if self._is_link(path) else self.kind_of(path)
+        if present and (present != entry.kind or present == "symlink"):
+            self._remove(path)
+        self.system.mkdir(path if entry.kind == "directory" else posixpath.dirname(path), True)
+        if entry.kind == "symlink":
+            self.system.symlink(entry.data.decode(), path)
+            return
+        if entry.kind == "file":
+            self.system.write_file(path, entry.data)
+        self.system.chmod(path, entry.mode)
+
+    def _is_link(self, path: str) -> bool:
+        try:
+            return bool(self.system.read_link(path))
+        except RuntimeError:
+            return False
+
+    def _remove(self, path: str) -> None:
+        if self._is_link(path) or self.kind_of(path):
+            self.system.remove(path, True)
+
+
+def _listed(metadata: Mapping[str, object]) -> Listed:
+    return Listed(*(metadata[field] for field in ("file_type", "mode", "size", "modified")))  # type: ignore[arg-type]
+
+
+class Tree:
+    """A volume, or a container's own files. Nobody looks at most of them, so each is built when it is first used."""
+
+    def __init__(
+        self, content: Callable[[], Content] = dict, base: "Tree | None" = None, *, is_root: bool = False
+    ) -> None:
+        """Until it is built, a tree with a `base` is read there. So it must differ only in what no reader needs."""
+        self._content, self._base, self._is_root = content, base, is_root
+        self._waiting: dict[str, Entry | None] = {}
+
+    @property
+    def is_built(self) -> bool:
+        return "files" in vars(self)
+
+    @cached_property
+    def files(self) -> Files:
+        files = Files(new_file_system(has_devices=self._is_root))
+        files.apply({**(self._base._content() if self._base else {}), **self._content()})
+        files.apply(self._waiting)
+        return files
+
+    @property
+    def for_reading(self) -> Files:
+        return self._base.files if self._base and not self.is_built else self.files
+
+    def note(self, changes: Changes) -> None:
+        """Make changes that no reader needs, without building the tree."""
+        if self.is_built:
+            self.files.apply(changes)
+        else:
+            self._waiting |= changes
+
+    def replace(self, content: Callable[[], Content]) -> None:
+        self._content, self._waiting = content, {}
+        if self.is_built:
+            wanted = content()
+            above = {folder for path in wanted for folder in folders_above(path)}
+            present = {path: entry for path, entry in self.files.content().items() if path not in above}
+            self.files.apply(differences(present, wanted))
+
+
+def folders_above(path: str) -> list[str]:
+    return [path[:index] for index, letter in enumerate(path) if letter == "/" and index]
+
+
+@dataclass(frozen=True)
+class Mount:
+    path: str
+    tree: Tree
+    refusal: int = 0  # the errno of every write, if it cannot be written
+    part: str = ""  # the one file or folder of the tree that is seen there, as with a subPath
+
+    def inside(self, path: str) -> str:
+        return absolute(f"{self.part}/{path.removeprefix(self.path.rstrip('/'))}")
+
+
+class View:
+    def __init__(self, mounts: Sequence[Mount], aliases: Mapping[str, str] | None = None) -> None:
+        """One mount is at `/`. `aliases` are the root's links to folders, such as /var/run."""
+        self._aliases = aliases or {}
+        self.mounts = sorted(
+            (Mount(self.real_path(each.path), each.tree, each.refusal, each.part) for each in mounts),
+            key=lambda mount: mount.path,
+        )
+
+    def real_path(self, path: str) -> str:
+        path = absolute(path)
+        alias = next((alias for alias in self._aliases if is_within(path, alias)), None)
+        return self._aliases[alias] + path.removeprefix(alias) if alias else path
+
+    def mount_of(self, path: str) -> Mount:
+        path = self.real_path(path)
+        return next(mount for mount in reversed(self.mounts) if is_within(path, mount.path))
+
+    def locate(self, path: str) -> tuple[Tree, str]:
+        mount = self.mount_of(path)
+        return mount.tree, mount.inside(self.real_path(path))
+
+    def read(self, path: str) -> bytes:
+        tree, inside = self.locate(path)
+        return tree.for_reading.read(inside)
+
+    def kind_of(self, path: str) -> str | None:
+        if self._mounted_in(path):
+            return "directory"
+        tree, inside = self.locate(path)
+        return "directory" if inside == "/" else tree.for_reading.kind_of(inside)
+
+    def names_in(self, folder: str) -> list[str]:
+        tree, inside = self.locate(folder)
+        own = tree.for_reading.listing(inside) if tree.for_reading.kind_of(inside) == "directory" else {}
+        return sorted({*own, *self._mounted_in(folder)})
+
+    def _mounted_in(self, folder: str) -> list[str]:
+        prefix = self.real_path(folder).rstrip("/") + "/"
+        below = (mount.path.removeprefix(prefix) for mount in self.mounts[1:] if mount.path.startswith(prefix))
+        return [path.partition("/")[0] for path in below]
+
+    def require_writable(self, path: str) -> None:
+        if self.kind_of(posixpath.dirname(self.real_path(path))) != "directory":
+            raise failure(errno.ENOENT, path)
+        if refusal := self.mount_of(path).refusal:
+            raise failure(refusal, path)
+
+    def for_a_shell(self) -> list[tuple[str, FileSystem, bool]]:
+        self.restore_mount_points()
+        return [(self._place_of(each), each.tree.files.system, bool(each.refusal)) for each in self.mounts]
+
+    def _place_of(self, mount: Mount) -> str:
+        return f"{WHOLE_TREES}/{self.mounts.index(mount)}" if mount.part else mount.path
+
+    def restore_mount_points(self) -> list[str]:
+        """Returns the paths at which something else stood in place of a mounted part of a tree."""
+        replaced = []
+        for number, mount in enumerate(self.mounts[1:], 1):
+            outer = next(each for each in reversed(self.mounts[:number]) if is_within(mount.path, each.path))
+            files, inside, place = outer.tree.files, outer.inside(mount.path), self._place_of(mount)
+            if not mount.part:
+                files.apply({inside: FOLDER})
+                continue
+            self.mounts[0].tree.files.apply({place: FOLDER})
+            if not files._is_link(inside):
+                replaced.append(mount.path)
+            files.apply({inside: link_to(place + absolute(mount.part))})
+        return replaced
+
+    def writable_content(self) -> dict[str, Entry]:
+        """By the path in this view."""
+        found: dict[str, Entry] = {}
+        for mount in self.mounts:
+            if mount.refusal:
+                continue
+            top = absolute(mount.part)
+            for inside, entry in mount.tree.files.content().items():
+                path = absolute(f"{mount.path}/{inside.removeprefix(top)}")
+                is_ours = is_within(inside, top) and self.mount_of(path) is mount and not is_within(path, "/proc")
+                if is_ours and not (entry.kind == "directory" and self._mounted_in(path)):
+                    found[path] = entry
+        return found
+
+    def apply(self, changes: Changes) -> None:
+        """As a program in the container could."""
+        for path, entry in changes.items():
+            if refusal := self.mount_of(path).refusal:
+                raise failure(refusal, path)
+            tree, inside = self.locate(path)
+            if inside != "/":
+                tree.files.apply({inside: entry})
