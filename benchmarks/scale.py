@@ -1,6 +1,10 @@
-"""A learner scales a Deployment up in a lab: 10 nodes and 200 pods, and then ten times that."""
+"""A learner scales a Deployment up in a lab: 10 nodes and 200 pods, and then ten times that.
+
+With --loop, the larger size is measured twice: with nginx, and with a shell loop that logs a line each second.
+"""
 
 import os
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -18,14 +22,16 @@ from .measuring import PanelTimer, cpu_seconds, idle_percent, megabytes, seconds
 
 LAB = "single-node-replicas"
 PODS_PER_NODE = 20
+NGINX = "--image=nginx:1.29"
+LOOP = "--image=busybox:1.36 -- sh -c 'i=0; while true; do echo \"$i: $(date)\"; i=$((i+1)); sleep 1; done'"
 
 
-def measure(home: Home, nodes: int) -> dict[str, float]:
+def measure(home: Home, nodes: int, container: str) -> dict[str, float]:
     """The lab's own story, goals and first machines, with more plain workers."""
 
     def kubectl(arguments: str) -> str:
         environment = lab_environment(home, os.environ)
-        return subprocess.check_output(["kubectl", *arguments.split()], env=environment, text=True)
+        return subprocess.check_output(["kubectl", *shlex.split(arguments)], env=environment, text=True)
 
     running = lab_session(home, LAB, None, None)
     machines = running.scenario.layout.nodes
@@ -33,7 +39,7 @@ def measure(home: Home, nodes: int) -> dict[str, float]:
     figures = {"cold start, s": seconds(running.start)}
     pods, namespace = nodes * PODS_PER_NODE, next(iter(running.scenario.namespaces))
     began, busy = time.perf_counter(), cpu_seconds(home.folder)
-    kubectl(f"create deployment many -n {namespace} --image=nginx:1.29 --replicas={pods}")
+    kubectl(f"create deployment many -n {namespace} --replicas={pods} {container}")
     kubectl(f"wait deployment/many -n {namespace} --for=jsonpath={{.status.readyReplicas}}={pods} --timeout=600s")
     figures |= {"until all pods are ready, s": time.perf_counter() - began}
     # Kubelets go on writing events for a while.
@@ -51,10 +57,12 @@ def measure(home: Home, nodes: int) -> dict[str, float]:
 
 if __name__ == "__main__":
     columns = []
-    for size in map(int, sys.argv[1:] or (10, 100)):
+    sizes = [int(word) for word in sys.argv[1:] if word != "--loop"] or [10, 100]
+    runs = [(sizes[-1], NGINX), (sizes[-1], LOOP)] if "--loop" in sys.argv else [(size, NGINX) for size in sizes]
+    for size, container in runs:
         with tempfile.TemporaryDirectory(prefix="schedlab-benchmark-", ignore_cleanup_errors=True) as root:
             try:
-                columns.append(measure(Home(Path(root)), size))
+                columns.append(measure(Home(Path(root)), size, container))
             finally:
                 stopping.stop(Home(Path(root)))
     for what in columns[0]:

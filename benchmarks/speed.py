@@ -87,6 +87,17 @@ def measure_panel(samples: Samples, home: Home) -> None:
         samples["panel"].append(panel.seconds("node-01"))
 
 
+def measure_shells(samples: Samples, home: Home) -> None:
+    """In the lab that `measure_panel` has left running."""
+    command = partial(quietly, env=lab_environment(home, os.environ))
+    command(["kubectl", "run", "web", "--image=nginx"])
+    command(["kubectl", "wait", "--for=condition=Ready", "pod/web"])
+    lines = {"kubectl get pods": "kubectl get pods", "exec": "kubectl exec web -- true", "ssh": "ssh node-01 true"}
+    for _ in range(4 * ROUNDS):
+        for name, line in lines.items():
+            samples[name].append(seconds(partial(command, line.split())))
+
+
 def measure_kind(samples: Samples, folder: Path) -> None:
     """kind's own defaults, with none of a lab's settings."""
     shape = Shape.for_layout(None, folder, engine.find_engine()[0], programs.wanted_version())
@@ -119,6 +130,8 @@ def report(samples: Samples) -> None:
         row("  reset", f"{lab} reset", f"{lab} start", 1 / 3)
         row("  switch to it", f"{lab} switch", f"{lab} start", 1 / 3)
     row("lab.check()", "lab.check", "kubectl", 3)
+    row("kubectl exec POD -- true", "exec", "kubectl get pods", 2.5)
+    row("ssh NODE true", "ssh", "kubectl get pods", 2.5)
     for yardstick in ("import", "import client"):
         row("schedlab check", "check", yardstick, 2)
         row("schedlab --help", "--help", yardstick, 1)
@@ -138,6 +151,7 @@ def measure(scratch: Path, *, with_kind: bool) -> Samples:
             if with_kind and number < 3:
                 measure_kind(samples, scratch)
         measure_panel(samples, home)
+        measure_shells(samples, home)
     finally:
         stopping.stop(home)
     return samples

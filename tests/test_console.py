@@ -1,6 +1,5 @@
 """`ssh NODE` in a lab's shell."""
 
-import io
 import os
 import pty
 import shlex
@@ -12,8 +11,7 @@ from clusters.tests.journal.entries import step_of
 from clusters.tests.sim.rig import eventually
 from schedlab.runner.journal import read_journal
 from schedlab.session_factory import lab_session
-from schedlab.ssh.login import Login
-from schedlab.ssh.shell import Streams, run_script
+from schedlab_clusters.parts.machine.commands import Scripts
 
 from .replaying import replay
 from .running import SCHEDLAB, in_lab_shell
@@ -30,9 +28,8 @@ def started(home, lab):
 
 def typed(session, node, text):
     """What the console prints, and its exit status."""
-    shown = io.StringIO()
-    status = run_script(Login(session.cluster, node, shown.write), text, Streams(str, shown.write, shown.write))
-    return shown.getvalue(), status
+    ran = session.cluster.call(Scripts.run_on, node, text, False)
+    return ran.output + ran.errors, ran.status
 
 
 def failed(session):
@@ -67,16 +64,21 @@ def test_what_the_console_lacks_is_refused_by_name_and_the_computer_is_not_touch
     session, own = started(home, "node-not-ready"), tmp_path / "own"
     own.write_text("mine")
     refusals = {
-        "curl example.test": "curl: this simulated node's console does not have",
-        f"sudo bash -c 'python3 {own}'": "python3: this simulated",
-        f"echo $(rm {own})": "console:",
-        f"echo `rm {own}`": "console:",
+        "curl example.test": "The network, which curl needs to reach example.test, is not simulated",
+        "kubeadm init": "The program kubeadm is not simulated",
+        "kubctl get pods": "kubctl: command not found",
+        "kubectl get pods": "use the lab's terminal",
+        f"sudo bash -c 'python3 {own}'": "python3 is not simulated",
+        f"a=$(cat {own})": "No such file",
         f"sudo cat {own}": "No such file",
         f"sudo rm ../../..{own}": "No such file",
-        f"sed 'w {own}' {CONFIG}": "it has: s, d, p",
+        "cat /etc/kubernetes/kubelet.conf": "Permission denied",
+        "sudo ln -s /tmp /etc/link": "a link on a node is not simulated",
+        "seq 20000 | sudo tee /etc/large": "at most 64 KiB",
+        "while :; do :; done": "stopped at a limit",
         f"sudo echo x > {CONFIG}": "Permission denied",
         "systemctl stop kubelet": "Access denied",
-        "sudo systemctl mask kubelet": "mask: in this console it has",
+        "sudo systemctl mask kubelet": "`systemctl mask` is not simulated",
         "sudo rm /etc/kubernetes/manifests/etcd.yaml": "cannot run without it",
         "sudo reboot": "Reboot a worker",
     }
@@ -85,6 +87,53 @@ def test_what_the_console_lacks_is_refused_by_name_and_the_computer_is_not_touch
         assert status and reason in shown, (command, shown)
     assert typed(session, "node-01", f"sudo mkdir -p {tmp_path} && echo x | sudo tee {own}")[1] == 0
     assert own.read_text() == "mine"
+
+
+def test_a_candidates_habits_work(home):
+    session = started(home, "evicted-under-pressure")
+    habits = {
+        "for unit in kubelet containerd; do echo $unit=$(systemctl is-active $unit); done": "containerd=active",
+        "ps aux | grep [k]ubelet": "--config=/var/lib/kubelet/config.yaml",
+        "whereis kubelet; kubelet --version": "kubelet: /usr/bin/kubelet\nKubernetes v1.",
+        "sudo service kubelet stop; ss -tln | grep -c 10250; sudo service kubelet start": "0\n",
+        "sudo journalctl -u kubelet --since '5 min ago' | grep -i evict": "pod is evicted successfully",
+        "sudo journalctl -u kubelet --since '2999-01-01 10:00'": "-- No entries --",
+        "sudo crictl pods": "kube-proxy",
+        "curl -s localhost:10248/healthz": "ok",
+        "sudo openssl x509 -noout -subject -in /var/lib/kubelet/pki/kubelet-client-current.pem": "CN=system:node:node-01",
+        "sudo sh -c 'cat /var/log/pods/kube-system_kube-proxy*/*/0.log'": " stdout F ",
+        "ls /etc/cni/net.d": ".conflist",
+        r"sudo journalctl -u kubelet | grep -E '(\w+ ?)+ error$' || echo none": "none",
+    }
+    for command, words in habits.items():
+        shown, status = typed(session, "node-01", command)
+        assert words in shown and not status, (command, shown)
+    assert (
+        in_lab_shell("yes | ssh node-01 head -1; seq 100000 | ssh node-01 'grep -v zzz | wc -l'").stdout
+        == "y\n100000\n"
+    )
+    too_long = "{ echo \"cat > /tmp/f <<'END'\"; seq 100000; echo END; } | ssh node-01"
+    assert "at most 128 KiB" in in_lab_shell(too_long, expect=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("drop_in", "logged"),
+    [
+        ("[Service]\nExecStart=/usr/bin/kubelet --config=/var/lib/kubelet/config.yaml", "more than one ExecStart="),
+        ("[Service]\nExecStart=", "has no ExecStart="),
+        ("[Service]\nEnvironmentFile=/etc/absent", "Failed to load environment files"),
+    ],
+)
+def test_a_drop_in_that_systemd_refuses_starts_no_kubelet(home, drop_in, logged):
+    session = started(home, "kubelet-will-not-start")
+    in_lab_shell(session.scenario.fixes()[0].text)
+    folder = "/etc/systemd/system/kubelet.service.d"
+    typed(
+        session, "node-02", f"sudo -i\nmkdir -p {folder}\necho '{drop_in}' > {folder}/20.conf\nsystemctl daemon-reload"
+    )
+    typed(session, "node-02", "sudo systemctl restart kubelet")
+    assert logged in typed(session, "node-02", "sudo journalctl -u kubelet")[0]
+    assert "lasting" in failed(session)
 
 
 def test_a_name_like_a_nodes_never_reaches_the_users_own_ssh(home, tmp_path, monkeypatch):

@@ -18,7 +18,9 @@ ASKS_FOR_STATUS, STATUS = "\x1b[5n", "\x1b[0n"
 def connect(home, lab):
     """The last step of a lab's start. The prompt needs no cluster behind it."""
     kubeconfig = {"clusters": [{"cluster": {"server": "https://127.0.0.1:0"}}], "contexts": [{"context": {}}]}
-    access = SimpleNamespace(kubeconfig=kubeconfig, cloud_url="", cloud_key="", kubectl="", process_group=0)
+    access = SimpleNamespace(
+        kubeconfig=kubeconfig, cloud_url="", cloud_key="", kubectl="", process_group=0, console_folder=""
+    )
     files.connect(home, access, files.RunningLab(lab))
 
 

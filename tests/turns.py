@@ -40,6 +40,7 @@ GROUPS = [
     (2, "tests/classroom/test_lms.py", "tests/classroom/test_three_weeks.py"),
     (5, "tests/classroom/"),
     (2, "tests/kind/test_kind.py::test_a_core_lab"),
+    (1, "tests/kind/test_inside_pods.py"),
     (1, "tests/kind/"),
 ]
 _DAY_SECONDS = 24 * 3600

@@ -12,7 +12,7 @@ __all__ = ["CommandContext", "FileSystem"]
 
 Sink = Callable[[bytes], Awaitable[None]]
 _YEAR = 365 * 86400  # a shell waits on a simulated clock, so the library's own timer must never end it
-_LIMIT = "resource limit exceeded: "
+LIMIT = "resource limit exceeded: "  # it begins the library's reason
 
 
 class Outcome(NamedTuple):
@@ -110,8 +110,8 @@ class Interpreter:
     async def execute(self, script: str, output: Sink, errors: Sink) -> Outcome:
         self._bash.clear_cancel()
         result = await self._bash.execute(script, stdout=output, stderr=errors, capture=0)
-        if _LIMIT in (error := result.error or ""):
-            return Outcome(result.exit_code, error.partition(_LIMIT)[2])
+        if LIMIT in (error := result.error or ""):
+            return Outcome(result.exit_code, error.partition(LIMIT)[2])
         if error:
             await errors(f"bash: {error}\n".encode())
         return Outcome(result.exit_code)

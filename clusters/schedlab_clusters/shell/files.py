@@ -13,6 +13,7 @@ from .engine import FileSystem, new_file_system
 
 # The library mounts only whole trees. So a part of one is a link into this folder.
 WHOLE_TREES = "/proc/1/mounted"
+_MOST_LINKS = 20
 _ERRORS = {
     "is a directory": errno.EISDIR,
     "not a directory": errno.ENOTDIR,
@@ -89,7 +90,6 @@ class Files:
             return self.system.read_link(link)
 
     def stat(self, path: str) -> Listed:
-        """It follows a link."""
         with _as_os_error(path):
             return _listed(self.system.stat(path))
 
@@ -126,7 +126,7 @@ class Files:
         if entry is None:
             self._remove(path)
             return
-        present = "symlink" if self._is_link(path) else self.kind_of(path)
+        present = "symlink" if self.is_link(path) else self.kind_of(path)
         if present and (present != entry.kind or present == "symlink"):
             self._remove(path)
         self.system.mkdir(path if entry.kind == "directory" else posixpath.dirname(path), True)
@@ -137,14 +137,14 @@ class Files:
             self.system.write_file(path, entry.data)
         self.system.chmod(path, entry.mode)
 
-    def _is_link(self, path: str) -> bool:
+    def is_link(self, path: str) -> bool:
         try:
             return bool(self.system.read_link(path))
         except RuntimeError:
             return False
 
     def _remove(self, path: str) -> None:
-        if self._is_link(path) or self.kind_of(path):
+        if self.is_link(path) or self.kind_of(path):
             self.system.remove(path, True)
 
 
@@ -230,19 +230,40 @@ class View:
         mount = self.mount_of(path)
         return mount.tree, mount.inside(self.real_path(path))
 
-    def read(self, path: str) -> bytes:
+    def _followed(self, path: str) -> tuple[Files, str]:
+        """Where it is after all links. A tree by itself follows none, since a link may lead into another."""
         tree, inside = self.locate(path)
-        return tree.for_reading.read(inside)
+        if tree.for_reading.kind_of(inside) in ("file", "directory"):
+            return tree.for_reading, inside
+        done, rest, links = "/", self.real_path(path).split("/"), 0
+        while rest and links < _MOST_LINKS:
+            done = absolute(rest.pop(0), done)
+            tree, inside = self.locate(done)
+            if tree.for_reading.kind_of(inside) == "symlink":
+                target = absolute(tree.for_reading.target_of(inside), posixpath.dirname(done))
+                done, rest, links = "/", target.split("/") + rest, links + 1
+        return tree.for_reading, inside
+
+    def read(self, path: str) -> bytes:
+        files, inside = self._followed(path)
+        return files.read(inside)
+
+    def stat(self, path: str) -> Listed:
+        files, inside = self._followed(path)
+        return files.stat(inside)
 
     def kind_of(self, path: str) -> str | None:
         if self._mounted_in(path):
             return "directory"
-        tree, inside = self.locate(path)
-        return "directory" if inside == "/" else tree.for_reading.kind_of(inside)
+        mount = self.mount_of(path)
+        if not mount.part and mount.path == self.real_path(path):
+            return "directory"
+        files, inside = self._followed(path)
+        return files.kind_of(inside)
 
     def names_in(self, folder: str) -> list[str]:
-        tree, inside = self.locate(folder)
-        own = tree.for_reading.listing(inside) if tree.for_reading.kind_of(inside) == "directory" else {}
+        files, inside = self._followed(folder)
+        own = files.listing(inside) if files.kind_of(inside) == "directory" else {}
         return sorted({*own, *self._mounted_in(folder)})
 
     def _mounted_in(self, folder: str) -> list[str]:
@@ -273,7 +294,7 @@ class View:
                 files.apply({inside: FOLDER})
                 continue
             self.mounts[0].tree.files.apply({place: FOLDER})
-            if not files._is_link(inside):
+            if not files.is_link(inside):
                 replaced.append(mount.path)
             files.apply({inside: link_to(place + absolute(mount.part))})
         return replaced

@@ -19,6 +19,8 @@ from .shell import KILLED, Assumption, Shell, Streams
 
 Result = TypeVar("Result")
 _BEAT = "__schedlab_beat"
+_BEAT_SECONDS = 0.002  # in its place, once that job has ended
+_SILENT_SECONDS = 0.25
 # A process that nobody has looked at for long does this many rounds, and then skips to shortly before the present.
 _MOST_ROUNDS = 2000
 _AFTER_A_SKIP_SECONDS = 30
@@ -133,7 +135,7 @@ class Process:
             is_bash=self._words[0].endswith("bash"),
         )
         self._shell, self._changed, self._pulse = shell, asyncio.Event(), asyncio.Event()
-        self._beats = 0
+        self._beats, self._is_beating = 0, True
         shell.on_rest = self._changed.set
         beside = f"while {_BEAT}; do :; done &\n"
         self._task = asyncio.ensure_future(shell.run_words(self._words, Streams(write, write), beside))
@@ -149,7 +151,7 @@ class Process:
         finally:
             pulse.cancel()
         self._pulse.clear()
-        return int(call.shell.is_ending)
+        return int(call.shell.is_ending or not self._is_beating)
 
     async def _until_at_rest(self) -> None:
         shell = self._shell
@@ -158,21 +160,34 @@ class Process:
         quiet = 0
         while quiet < (3 if has_jobs else 1) and not self._task.done():
             await self._until(lambda: bool(shell.resting and self._beats) and not shell.is_ending)
-            activity, beats = shell.activity, self._beats
-            self._pulse.set()
-            await self._until(lambda beats=beats: self._beats > beats)  # type: ignore[misc]
+            activity = shell.activity
+            await self._one_beat()
             quiet = quiet + 1 if shell.activity == activity or not has_jobs else 0
         if self._task.done():
             self.outcome, self.ended, self._shell = self._task.result(), self.now(), None
 
+    async def _one_beat(self) -> None:
+        beats = self._beats
+        self._pulse.set()
+        if self._is_beating:
+            await self._until(lambda: self._beats > beats or not self._is_beating)
+        else:
+            await asyncio.sleep(_BEAT_SECONDS)
+
     async def _until(self, holds: Callable[[], bool]) -> None:
         assert self._shell
+        began = _loop().time()
         while not self._task.done() and not holds():
             self._changed.clear()
             try:
-                await asyncio.wait_for(self._changed.wait(), 2 * limits.BUSY_SECONDS)
+                async with asyncio.timeout(_SILENT_SECONDS):
+                    await self._changed.wait()
             except TimeoutError:
-                self._shell.stop(Outcome(KILLED, f"it worked for {limits.BUSY_SECONDS} s without a pause"))
+                # The library says that a script has reached a limit only when every job has ended, even the hidden one.
+                self._is_beating = False
+                self._pulse.set()
+            if _loop().time() - began > 2 * limits.BUSY_SECONDS:
+                self._shell.stop_as_too_busy()
 
     def end_at(self, time: float) -> None:
         """A lazy one may still have to do all that came before that time."""

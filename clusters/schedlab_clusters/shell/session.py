@@ -29,6 +29,7 @@ class Session(ABC):
     def __init__(self, channel: Channel) -> None:
         self.channel = channel
         self.is_over = False
+        self.has_run_out = False  # of input, without an `exit`
         self._levels: list[_Level] = []
 
     @abstractmethod
@@ -119,6 +120,7 @@ class Session(ABC):
         while self._levels and not self.is_over:
             level = self._levels[-1]
             script = await self._next_script(level.shell)
+            self.has_run_out = script is None and not self.channel.is_terminal
             if script is None or not await self._run_line(level, script):
                 self._levels.pop()
                 for outer in self._levels[-1:]:

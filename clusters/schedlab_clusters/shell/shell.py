@@ -5,6 +5,7 @@ import errno
 import logging
 import math
 import os
+import re
 import shlex
 from collections.abc import Awaitable, Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
@@ -15,12 +16,13 @@ from typing import Any
 from ..errors import SchedlabError
 from . import limits
 from .calls import NOT_SIMULATED, Call, Clock, Failure, NotSimulated, Place, Program
-from .engine import CommandContext, Interpreter, Outcome, Sink, outline_of
+from .engine import LIMIT, CommandContext, Interpreter, Outcome, Sink, outline_of
 from .syntax import awaited_line
 from .wording import as_the_real_one, not_found
 
 TIMED_OUT, INTERRUPTED, KILLED = 124, 130, 137
 _LAST_OUTPUT_SECONDS = 0.05  # between the end of a script and that of its background jobs
+_JOB_AT_A_LIMIT = re.compile(rf"sh: line \d+: {LIMIT}(.*)".encode())
 _END, _INPUT = "__schedlab_end", "__schedlab_input"
 
 # What to do about a thing that is not simulated. It returns the program's exit status.
@@ -119,6 +121,9 @@ class Shell:
         if not self._ended.done():
             self._ended.set_result(outcome)
 
+    def stop_as_too_busy(self) -> None:
+        self.stop(Outcome(KILLED, f"it worked for {limits.BUSY_SECONDS} s without a pause"))
+
     async def nested(self, call: Call, script: str, place: Place | None = None, seconds: float = math.inf) -> int:
         """Run a script in the call's folder and with its streams, as `timeout` and `sudo` do."""
 
@@ -187,14 +192,15 @@ class Shell:
         if self._watchdog:
             self._watchdog.cancel()
         if not self.resting and not self._ended.done():
-            too_long = Outcome(KILLED, f"it worked for {limits.BUSY_SECONDS} s without a pause")
-            self._watchdog = asyncio.get_running_loop().call_later(limits.BUSY_SECONDS, self.stop, too_long)
+            self._watchdog = asyncio.get_running_loop().call_later(limits.BUSY_SECONDS, self.stop_as_too_busy)
 
     async def _write(self, sink: Sink, data: bytes) -> None:
         self._written += len(data)
         self.activity += 1
         if self._written > limits.OUTPUT_BYTES:
             self.stop(Outcome(KILLED, f"it wrote more than {limits.OUTPUT_BYTES // 2**20} MiB"))
+        elif found := _JOB_AT_A_LIMIT.search(data):
+            self.stop(Outcome(KILLED, found[1].decode(errors="replace")))
         elif data:
             await sink(as_the_real_one(data, self.place, is_bash=self._is_bash))
 

@@ -2,8 +2,8 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import astuple, dataclass, replace
-from typing import Literal
+from dataclasses import astuple, dataclass
+from typing import Literal, NamedTuple
 
 from ..kube.objects import Json
 from ..kube.rbac import Right, Subject
@@ -22,8 +22,7 @@ class Question:
         return json.dumps(astuple(self))
 
 
-@dataclass(frozen=True)
-class Look:
+class Look(NamedTuple):
     """What one container of a pod has."""
 
     container: str
@@ -32,7 +31,7 @@ class Look:
 
     def key(self, pod_uid: str) -> str:
         """In `Snapshot.inside`."""
-        return json.dumps([pod_uid, *astuple(self)])
+        return json.dumps([pod_uid, *self])
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ class Inside:
     look: Look
 
     def into(self, pod: Json) -> Look:
-        return replace(self.look, container=self.look.container or pod["spec"]["containers"][0]["name"])
+        return self.look._replace(container=self.look.container or pod["spec"]["containers"][0]["name"])
 
 
 @dataclass(frozen=True)

@@ -140,10 +140,9 @@ class Life(Place):
             paths = (f"{folder}/{program}" for folder in self.environment["PATH"].split(":"))
             is_missing = " " in program or (is_known and not any(self.view.kind_of(path) == "file" for path in paths))
             return f'exec: "{program}": executable file not found in $PATH' if is_missing else ""
-        tree, inside = self.view.locate(absolute(program, self.folder))
-        if not tree.for_reading.kind_of(inside):
+        if not self.view.kind_of(path := absolute(program, self.folder)):
             return f'exec: "{program}": stat {program}: no such file or directory' if is_known or " " in program else ""
-        found = tree.for_reading.stat(inside)
+        found = self.view.stat(path)
         return "" if found.kind == "file" and found.mode & 0o111 else f'exec: "{program}": permission denied'
 
     def start(self, words: list[str], unknown_work: float, *, is_logged: bool = True, is_lazy: bool = False) -> Process:

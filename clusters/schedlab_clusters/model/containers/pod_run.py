@@ -269,7 +269,7 @@ class PodRun:
             "startTime": format_time(self._admitted),
             "qosClass": dig(self.pod, "status", "qosClass"),
             "observedGeneration": self.pod["metadata"].get("generation"),
-            "containerStatuses": [main.status(ready=main.is_ready) for main in self._mains],
+            "containerStatuses": [main.status(ready=main.is_ready) for main in sorted(self._mains, key=_name)],
         }
         if self._failure and self.final_phase == "Failed":
             status |= {"reason": self._failure.reason, "message": self._failure.message}
@@ -328,6 +328,10 @@ class PodRun:
             "lastTransitionTime": since or format_time(now),
             **state,
         }
+
+
+def _name(container: Container) -> str:
+    return str(container.spec["name"])
 
 
 def _closed_gates(pod: Json) -> Iterator[str]:

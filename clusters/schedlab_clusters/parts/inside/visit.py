@@ -127,7 +127,9 @@ class Visit(Session):
         life.is_attached = True
         status, has_ended = 0, bool(life.spec.get("stdinOnce"))
         try:
-            status, has_ended = await self._while_it_lives(self._execute(life.words)), True
+            status = await self._while_it_lives(self._execute(life.words))
+            # Without `stdinOnce`, its input stays open for the next to attach.
+            has_ended |= not self.has_run_out
         finally:
             life.is_attached = False
             if has_ended and self._is_alive:

@@ -12,6 +12,7 @@ def _named(number: int, name: str) -> str:
 async def show_id(call: Call) -> None:
     options, user = call.options("ugGn")[0], call.place.user
     groups = list(dict.fromkeys([user.group, *user.other_groups]))
+    groups = sorted(groups) if call.place.is_busybox and not options else groups
     names = {user.number: user.name, 0: "root"}
     if "u" in options:
         await call.print(user.name if "n" in options else str(user.number))

@@ -39,7 +39,13 @@ def stress(megabytes, **fields):
         "another path": (get(80, "/healthz"), "HTTP probe failed with statuscode: 404"),
         "a closed socket": ({"tcpSocket": {"port": 81}}, "dial tcp 10.244.1.2:81"),
         "a failing command": (run("false"), ""),
-        "a file that nothing makes": (run("cat", "/tmp/ready"), "cat: can't open"),
+        "a file that nothing makes": (run("cat", "/tmp/ready"), "cat: /tmp/ready: No such file"),
+        "HTTPS to a plain port": (
+            {"httpGet": {"port": 80, "scheme": "HTTPS"}},
+            'Get "https://10.244.1.2:80/": http: server gave HTTP',
+        ),
+        "gRPC to a web server": ({"grpc": {"port": 80}}, "timeout: failed to connect"),
+        "a command that is too slow": (run("sleep", "5"), "command timed out"),
     },
 )
 def test_a_readiness_probe_keeps_a_pod_unready_and_never_restarts_it(probe, failure):
@@ -102,6 +108,7 @@ def test_a_crash_loop_has_its_cause_in_the_log_or_an_event(life, ending, words):
 
 def read_only_nginx(*paths, volume=None, **mount):
     return Life(
+        "nginx:1.29-alpine",
         securityContext={"readOnlyRootFilesystem": True},
         volumeMounts=[{"name": "v", "mountPath": path, **mount} for path in paths],
         spec={"volumes": [{"name": "v", **(volume or {"emptyDir": {}})}]},
@@ -147,12 +154,6 @@ def test_nginx_needs_only_two_writable_folders(run):
     assert (life.shown, life.said("Simulated")) == (("running", True, 0), "")
 
 
-def test_a_mounted_nginx_conf_is_assumed_to_move_what_nginx_writes():
-    life = read_only_nginx("/etc/nginx/nginx.conf", volume={"configMap": {}}).at(8)
-    assert life.shown == ("running", True, 0)
-    assert "nginx.conf is assumed" in life.said("Simulated")
-
-
 @table(
     "life",
     {
@@ -160,6 +161,7 @@ def test_a_mounted_nginx_conf_is_assumed_to_move_what_nginx_writes():
         "nginx by its own name": Life(command=["nginx", "-g", "daemon off;"], readinessProbe=get(80)),
         "an image that is not root": Life("nginxinc/nginx-unprivileged", securityContext={"runAsNonRoot": True}),
         "a sleep": Life("busybox", command=["sleep", "1d"], securityContext={"runAsNonRoot": True, "runAsUser": 9}),
+        "a client that asks its server": Life("redis", livenessProbe=run("redis-cli", "ping")),
         "a lab's own image": Life("registry.platform.test/indexer:7"),
     },
 )
@@ -172,11 +174,13 @@ def test_a_sound_pod_runs_with_no_guess(life):
     {
         "an image": (Life("ghcr.io/shop/web:2"), "image ghcr.io/shop/web:2 is not really run"),
         "a command": (Life("python", command=["python", "app.py"]), "command python is not really run"),
-        "a real program with a similar name": (Life("alpine", command=["stress-ng"]), "command stress-ng"),
+        "a real program with a similar name": (Life("python", command=["stress-ng"]), "command stress-ng"),
         "another image's program": (Life("ghcr.io/shop/x", command=["sleeper"]), "command sleeper"),
-        "a probe": (Life("redis", livenessProbe=run("redis-cli", "ping")), "liveness probe is not really run"),
+        "a probe": (Life("redis", livenessProbe=run("redis-cli", "info")), "liveness probe is not really run"),
         "a port that a mounted file may open": (
-            Life(readinessProbe=get(8080), volumeMounts=[{"name": "v", "mountPath": "/etc/nginx/conf.d"}]),
+            Life(
+                "httpd", readinessProbe=get(8080), volumeMounts=[{"name": "v", "mountPath": "/usr/local/apache2/conf"}]
+            ),
             "readiness probe",
         ),
         "a port that an option may open": (
@@ -187,6 +191,7 @@ def test_a_sound_pod_runs_with_no_guess(life):
 )
 def test_a_guess_is_said_once_and_fails_nothing(life, words):
     assert life.at(100).shown == SERVING and life.said("Simulated").count(words) == 1
+    assert life.log.count(words) == 1
 
 
 @table(
@@ -311,3 +316,39 @@ def test_eviction_takes_those_over_their_requests_by_priority_and_then_by_excess
         order.append(eviction[0].pod["metadata"]["name"])
     assert order == ["far over", "a little over", "important", "within"]
     assert "was using 307200Ki, request is 0" in lives[3].status["message"] and lives[3].status["reason"] == "Evicted"
+
+
+@pytest.mark.parametrize("image", ["nginx", "ghcr.io/shop/web:2"])
+@pytest.mark.parametrize("kind, shown", [("readiness", NOT_READY), ("startup", NOT_READY), ("liveness", SERVING)])
+def test_a_probe_of_an_undeclared_port_name_has_no_result(image, kind, shown):
+    life = Life(image, **{f"{kind}Probe": get("web")}).at(300)
+    assert life.shown == shown and 'errored and resulted in unknown state: strconv.Atoi: parsing "web"' in life.said(
+        "Unhealthy"
+    )
+
+
+def test_the_back_off_starts_over_after_a_long_run():
+    assert Life("busybox", command=["sleep", "3600"]).at(3 * 3602).shown == ("running", True, 3)
+    assert not Life("busybox", command=["sleep", "3600"]).at(3 * 3602).said("BackOff")
+    assert Life("busybox", command=["sleep", "500"]).at(1005).shown[0] == "CrashLoopBackOff"
+
+
+def test_a_pull_that_backs_off_still_says_why():
+    message = Life("nginx:1.91").at(5).container["state"]["waiting"]["message"]
+    assert message.startswith('Back-off pulling image "nginx:1.91": ErrImagePull: failed to pull')
+
+
+@pytest.mark.parametrize(
+    "conditions, words",
+    [
+        ([], 'corresponding condition of pod readiness gate "a.test/b" does not exist.'),
+        (
+            [{"type": "a.test/b", "status": "False"}],
+            'the status of pod readiness gate "a.test/b" is not "True", but False',
+        ),
+    ],
+)
+def test_a_closed_readiness_gate_says_how_it_is_closed(conditions, words):
+    life = Life(spec={"readinessGates": [{"conditionType": "a.test/b"}]}).at(1)
+    life.pod["status"] = {"conditions": conditions}
+    assert condition({"status": life.status}, "Ready")["message"] == words

@@ -121,3 +121,11 @@ def test_a_write_that_is_refused_changes_nothing(changes):
     with pytest.raises(SchedlabError):
         system.write({"/tmp/fine": "", **changes}, 1)
     assert system.files == STOCK
+
+
+@pytest.mark.parametrize("heading", ["", "[Unit]\n", "[service]\n"])
+def test_a_line_outside_the_service_section_is_ignored(heading):
+    system = System(SITE, 0)
+    system.write({"/etc/systemd/system/kubelet.service.d/20.conf": f"{heading}ExecStart=\nExecStart=/absent\n"}, 1)
+    system.boot(2)
+    assert system.kubelet and "gnoring" in "".join(text for _, _, text in system.units["kubelet"].log)

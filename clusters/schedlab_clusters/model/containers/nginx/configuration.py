@@ -170,7 +170,7 @@ class Reader:
     def _matches(self, pattern: str) -> list[str]:
         folder, name = posixpath.split(absolute(pattern, posixpath.dirname(self._path)))
         if "*" not in name:
-            return [f"{folder}/{name}"]
+            return [posixpath.join(folder, name)]
         return [
             f"{folder}/{each}" for each in self._view.names_in(folder) if fnmatchcase(each, name) and each[0] != "."
         ]
