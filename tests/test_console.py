@@ -100,7 +100,7 @@ def test_a_candidates_habits_work(home):
         "sudo journalctl -u kubelet --since '2999-01-01 10:00'": "-- No entries --",
         "sudo crictl pods": "kube-proxy",
         "curl -s localhost:10248/healthz": "ok",
-        "sudo openssl x509 -noout -subject -in /var/lib/kubelet/pki/kubelet-client-current.pem": "CN=system:node:node-01",
+        "sudo openssl x509 -noout -subject -in /etc/kubernetes/pki/ca.crt": "subject=CN=kubernetes",
         "sudo sh -c 'cat /var/log/pods/kube-system_kube-proxy*/*/0.log'": " stdout F ",
         "ls /etc/cni/net.d": ".conflist",
         r"sudo journalctl -u kubelet | grep -E '(\w+ ?)+ error$' || echo none": "none",

@@ -80,6 +80,13 @@ def test_a_prompt_has_editing_history_completion_and_interrupts(home, command, p
     assert shell.exitstatus == 3
 
 
+def test_a_cell_does_not_wait_for_keys_that_nobody_can_type(home):
+    started(home, LAB)
+    run_pod(pod("web"))
+    with terminal("KUBE_EDITOR=no-editor kubectl exec -it web -- sh; echo status=$?") as shell:
+        shell.expect_exact("status=0")
+
+
 def test_the_python_client_gets_output_and_the_exit_code(home):
     started(home, LAB)
     run_pod(pod("web"))
@@ -87,7 +94,8 @@ def test_the_python_client_gets_output_and_the_exit_code(home):
 from kubernetes import client, config, stream
 config.load_kube_config()
 run = client.CoreV1Api().connect_get_namespaced_pod_exec
-call = stream.stream(run, "web", "default", command=["sh"], stdin=True, stdout=True, stderr=True, _preload_content=False)
+streams = dict(stdin=True, stdout=True, stderr=True, _preload_content=False)
+call = stream.stream(run, "web", "default", command=["sh"], **streams)
 call.write_stdin("hostname; echo wrong >&2; exit 4\\n")
 call.run_forever(30)
 print(repr(call.read_stdout()), repr(call.read_stderr()), call.returncode)

@@ -11,20 +11,24 @@ from schedlab_clusters.state.snapshot import Snapshot
 
 from .checks import Check
 
+_SYSTEM = "kube-system"
+
 
 def doubted_pods(checks: Sequence[Check], baseline: Snapshot, snapshot: Snapshot) -> list[tuple[Json, str]]:
     """Each with what was guessed. A guess is the lab's own if the lab has the word that caused it."""
     guesses, at_the_start = snapshot.share(Forecast).guesses, baseline.share(Forecast).guesses
 
     @cache
-    def words_of_the_lab(namespace: str) -> str:
-        staged = (obj for obj in baseline.objects if obj["metadata"].get("namespace") == namespace)
+    def words_of_the_lab(is_system: bool) -> str:
+        staged = (obj for obj in baseline.objects if (obj["metadata"].get("namespace") == _SYSTEM) == is_system)
         texts = [dig(obj, "spec") or dig(obj, "data") for obj in staged if obj["kind"] != "Event"]
         return json.dumps([texts, [check.model_dump(mode="json") for check in checks]])
 
     def is_the_labs(cause: str, namespace: str) -> bool:
         return bool(
-            re.search(rf"(?<![\w.-]){re.escape(json.dumps(cause)[1:-1])}(?![\w-])", words_of_the_lab(namespace))
+            re.search(
+                rf"(?<![\w.-]){re.escape(json.dumps(cause)[1:-1])}(?![\w-])", words_of_the_lab(namespace == _SYSTEM)
+            )
         )
 
     found = []
@@ -51,4 +55,5 @@ def without(pods: Sequence[Json], snapshot: Snapshot) -> Snapshot:
 
     names = [*Snapshot.model_fields, *(snapshot.model_extra or {})]
     fields: Json = {name: getattr(snapshot, name) for name in names}
-    return Snapshot.model_construct(**fields | {"objects": list(map(changed, snapshot.objects))})
+    fields["objects"] = list(map(changed, snapshot.objects))
+    return Snapshot.model_construct(**fields)

@@ -1,7 +1,7 @@
 """What one run of the shell may use. docs/containers.md states the same numbers."""
 
 COMMANDS = 200_000
-BUSY_SECONDS = 3  # of real time, in which it waits for nothing
+BUSY_SECONDS = 3  # of a processor's time, in which it waits for nothing
 OUTPUT_BYTES = 32 * 2**20
 SCRIPT_BYTES = 128 * 2**10
 TREE_BYTES = 8 * 2**20  # of a container's own files, and of each volume

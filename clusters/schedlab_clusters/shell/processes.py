@@ -8,6 +8,7 @@ import math
 import threading
 from collections.abc import Callable, Collection, Coroutine, Sequence
 from functools import cache
+from time import monotonic, process_time
 from typing import Any, NamedTuple, TypeVar
 
 import psutil
@@ -21,6 +22,7 @@ Result = TypeVar("Result")
 _BEAT = "__schedlab_beat"
 _BEAT_SECONDS = 0.002  # in its place, once that job has ended
 _SILENT_SECONDS = 0.25
+_STUCK_SECONDS = 60
 # A process that nobody has looked at for long does this many rounds, and then skips to shortly before the present.
 _MOST_ROUNDS = 2000
 _AFTER_A_SKIP_SECONDS = 30
@@ -176,7 +178,7 @@ class Process:
 
     async def _until(self, holds: Callable[[], bool]) -> None:
         assert self._shell
-        began = _loop().time()
+        began, deadline = process_time(), monotonic() + _STUCK_SECONDS
         while not self._task.done() and not holds():
             self._changed.clear()
             try:
@@ -186,7 +188,7 @@ class Process:
                 # The library says that a script has reached a limit only when every job has ended, even the hidden one.
                 self._is_beating = False
                 self._pulse.set()
-            if _loop().time() - began > 2 * limits.BUSY_SECONDS:
+            if process_time() - began > 2 * limits.BUSY_SECONDS or monotonic() > deadline:
                 self._shell.stop_as_too_busy()
 
     def end_at(self, time: float) -> None:
@@ -235,6 +237,7 @@ class Timeline:
         self._processes = [each for each in self._processes if not each.outcome]
         if self.next_change <= time or any(each._watchers for each in self._processes):
             _wait_for(self._run_until(time))
+        self.now = max(self.now, time)
 
     async def _run_until(self, time: float) -> None:
         rounds = 0
@@ -248,7 +251,7 @@ class Timeline:
             self.now = process.due
             await process._step()
             await self._wake_watchers()
-        self.now = time
+        self.now = max(self.now, time)
         for process in (each for each in self._processes if each._last <= time):
             process._close()
         await self._wake_watchers()

@@ -7,6 +7,7 @@ import math
 import os
 import re
 import shlex
+import time
 from collections.abc import Awaitable, Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
@@ -21,7 +22,9 @@ from .syntax import awaited_line
 from .wording import as_the_real_one, not_found
 
 TIMED_OUT, INTERRUPTED, KILLED = 124, 130, 137
-_LAST_OUTPUT_SECONDS = 0.05  # between the end of a script and that of its background jobs
+_LAST_OUTPUT_SECONDS = 0.2  # between the end of a script and that of its background jobs
+_ENDING_SECONDS = 10  # for a script with none
+_JOB = re.compile(r"(?<![&<>|])&(?![&>])")
 _JOB_AT_A_LIMIT = re.compile(rf"sh: line \d+: {LIMIT}(.*)".encode())
 _END, _INPUT = "__schedlab_end", "__schedlab_input"
 
@@ -85,7 +88,7 @@ class Shell:
         self._ended = asyncio.get_running_loop().create_future()
         # The library does not say where a program's output goes.
         self.writes_to_a_terminal = streams.is_terminal and not set("|>$`") & set(script)
-        has_jobs = "&" in script.replace("&&", "")
+        has_jobs = _JOB.search(script)
         # A here-document that is never closed would take the last line for its text.
         if not awaited_line(f"{script}\n"):
             script = f"{script}\n\n{_END} $?"
@@ -97,7 +100,7 @@ class Shell:
         try:
             await asyncio.wait([execution, self._ended], return_when=asyncio.FIRST_COMPLETED)
             if self._has_reached_the_end:
-                await asyncio.wait([execution], timeout=_LAST_OUTPUT_SECONDS if has_jobs else limits.BUSY_SECONDS)
+                await asyncio.wait([execution], timeout=_LAST_OUTPUT_SECONDS if has_jobs else _ENDING_SECONDS)
             self.has_ended_jobs = self._has_reached_the_end and not execution.done()
             self.has_exited = not self._ended.done() and not execution.result().limit and not outline_of(script).error
             return self._ended.result() if self._ended.done() else execution.result()
@@ -192,7 +195,14 @@ class Shell:
         if self._watchdog:
             self._watchdog.cancel()
         if not self.resting and not self._ended.done():
-            self._watchdog = asyncio.get_running_loop().call_later(limits.BUSY_SECONDS, self.stop_as_too_busy)
+            self._stop_if_busy_since(time.process_time())
+
+    def _stop_if_busy_since(self, began: float) -> None:
+        """It counts the processor's time, so that a busy computer stops no script."""
+        if (left := began + limits.BUSY_SECONDS - time.process_time()) > 0:
+            self._watchdog = asyncio.get_running_loop().call_later(max(left, 0.1), self._stop_if_busy_since, began)
+        else:
+            self.stop_as_too_busy()
 
     async def _write(self, sink: Sink, data: bytes) -> None:
         self._written += len(data)

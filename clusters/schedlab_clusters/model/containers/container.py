@@ -11,7 +11,7 @@ from ...kube.objects import Json, dig, format_time, name_of, namespace_of, uid_o
 from .execution import KILLED, Execution
 from .guesses import GUESS, Guess
 from .images import Registry, is_unreleased
-from .launch import launch, launch_component, launch_imported
+from .launch import follow_process, launch, launch_component, launch_imported
 from .life import Life, security_setting
 from .sandbox import Sandbox
 
@@ -104,6 +104,8 @@ class Container:
 
     def log(self, now: float) -> list[tuple[float, str]]:
         self._sandbox.timeline.run_until(now)
+        if self.execution:
+            follow_process(self.execution.life)
         return self.life.log.until(now if self.is_running else self._ended) if self.life else []
 
     def previous_log(self, now: float) -> list[tuple[float, str]] | None:

@@ -217,7 +217,10 @@ def follow_process(life: Life) -> None:
         return
     life.process = None
     said = "".join(text for _, text in life.log.until(math.inf)[-3:])
-    if outcome.limit:
+    if outcome.limit and process.is_lazy:
+        # That it keeps running is known, so a grade does not depend on whether somebody looked.
+        life.say(f"schedlab: The rest of this loop is not simulated. It has reached a limit: {outcome.limit}.")
+    elif outcome.limit:
         note_limit(life, outcome.limit)
     elif outcome.status and life.may_have_any_program and ("No such file" in said or "is not simulated" in said):
         _assume(

@@ -166,7 +166,7 @@ class ConsoleServer(Scripts):
                 else f"schedlab failed: {error!r}. This is not your mistake."
             )
             await connection.errors(f"{said}\n".encode())
-            connection.send(wire.EXIT, bytes([1]))
+            connection.send(wire.EXIT, bytes([2]))
         finally:
             for task in tasks:
                 task.cancel()
