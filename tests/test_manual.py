@@ -49,6 +49,12 @@ def test_explain_prints_what_its_page_shows(monkeypatch):
 
 
 @pytest.mark.slow
+def test_the_page_on_containers(home, tmp_path):
+    said = follow('schedlab playground\neval "$(schedlab env)"\n', *blocks("containers.md"), cwd=tmp_path)
+    assert "blue\n" in said and "ndots:5" in said
+
+
+@pytest.mark.slow
 def test_the_learners_page(own_home, tmp_path):
     said = follow(*blocks("learners.md"), cwd=tmp_path)
     assert "FailedScheduling" in said and "100 of 100" in said and "The cluster is stopped." in said

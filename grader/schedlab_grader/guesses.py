@@ -25,11 +25,8 @@ def doubted_pods(checks: Sequence[Check], baseline: Snapshot, snapshot: Snapshot
         return json.dumps([texts, [check.model_dump(mode="json") for check in checks]])
 
     def is_the_labs(cause: str, namespace: str) -> bool:
-        return bool(
-            re.search(
-                rf"(?<![\w.-]){re.escape(json.dumps(cause)[1:-1])}(?![\w-])", words_of_the_lab(namespace == _SYSTEM)
-            )
-        )
+        as_a_word = rf"(?<![\w.-]){re.escape(json.dumps(cause)[1:-1])}(?![\w-])"
+        return bool(re.search(as_a_word, words_of_the_lab(namespace == _SYSTEM)))
 
     found = []
     for workload in snapshot.workloads:

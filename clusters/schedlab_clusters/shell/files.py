@@ -1,6 +1,7 @@
 """Files in memory: trees of them, and the view of several trees that one shell has."""
 
 import errno
+import logging
 import os
 import posixpath
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -14,6 +15,7 @@ from .engine import FileSystem, new_file_system
 # The library mounts only whole trees. So a part of one is a link into this folder.
 WHOLE_TREES = "/proc/1/mounted"
 _MOST_LINKS = 20
+_LONGEST_MOUNT_PATH = 200
 _ERRORS = {
     "is a directory": errno.EISDIR,
     "not a directory": errno.ENOTDIR,
@@ -122,6 +124,17 @@ class Files:
             with _as_os_error(path):
                 self._put(path, entry)
 
+    def apply_what_fits(self, changes: Changes) -> None:
+        """For files that a manifest asks for. No manifest may stop the simulator."""
+        failures = []
+        for path, entry in changes.items():
+            try:
+                self.apply({path: entry})
+            except OSError as error:
+                failures.append(error)
+        if failures:
+            logging.warning("%s files of a container are left out. The first: %.300s", len(failures), failures[0])
+
     def _put(self, path: str, entry: Entry | None) -> None:
         if entry is None:
             self._remove(path)
@@ -140,7 +153,7 @@ class Files:
     def is_link(self, path: str) -> bool:
         try:
             return bool(self.system.read_link(path))
-        except RuntimeError:
+        except (RuntimeError, UnicodeError):
             return False
 
     def _remove(self, path: str) -> None:
@@ -169,8 +182,8 @@ class Tree:
     @cached_property
     def files(self) -> Files:
         files = Files(new_file_system(has_devices=self._is_root))
-        files.apply({**(self._base._content() if self._base else {}), **self._content()})
-        files.apply(self._waiting)
+        files.apply_what_fits({**(self._base._content() if self._base else {}), **self._content()})
+        files.apply_what_fits(self._waiting)
         return files
 
     @property
@@ -190,7 +203,7 @@ class Tree:
             wanted = content()
             above = {folder for path in wanted for folder in folders_above(path)}
             present = {path: entry for path, entry in self.files.content().items() if path not in above}
-            self.files.apply(differences(present, wanted))
+            self.files.apply_what_fits(differences(present, wanted))
 
 
 def folders_above(path: str) -> list[str]:
@@ -279,7 +292,8 @@ class View:
 
     def for_a_shell(self) -> list[tuple[str, FileSystem, bool]]:
         self.restore_mount_points()
-        return [(self._place_of(each), each.tree.files.system, bool(each.refusal)) for each in self.mounts]
+        possible = (each for each in self.mounts if len(each.path) < _LONGEST_MOUNT_PATH and each.path.isprintable())
+        return [(self._place_of(each), each.tree.files.system, bool(each.refusal)) for each in possible]
 
     def _place_of(self, mount: Mount) -> str:
         return f"{WHOLE_TREES}/{self.mounts.index(mount)}" if mount.part else mount.path
@@ -291,12 +305,12 @@ class View:
             outer = next(each for each in reversed(self.mounts[:number]) if is_within(mount.path, each.path))
             files, inside, place = outer.tree.files, outer.inside(mount.path), self._place_of(mount)
             if not mount.part:
-                files.apply({inside: FOLDER})
+                files.apply_what_fits({inside: FOLDER})
                 continue
-            self.mounts[0].tree.files.apply({place: FOLDER})
-            if not files.is_link(inside):
+            self.mounts[0].tree.files.apply_what_fits({place: FOLDER})
+            if files.kind_of(inside) in ("file", "directory"):
                 replaced.append(mount.path)
-            files.apply({inside: link_to(place + absolute(mount.part))})
+            files.apply_what_fits({inside: link_to(place + absolute(mount.part))})
         return replaced
 
     def writable_content(self) -> dict[str, Entry]:

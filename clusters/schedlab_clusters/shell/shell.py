@@ -22,10 +22,11 @@ from .syntax import awaited_line
 from .wording import as_the_real_one, not_found
 
 TIMED_OUT, INTERRUPTED, KILLED = 124, 130, 137
+FIRST_OUTPUT = "/proc/1/fd/"  # hooks write to a container's log there. The library has only a shell's own streams
 _LAST_OUTPUT_SECONDS = 0.2  # between the end of a script and that of its background jobs
 _ENDING_SECONDS = 10  # for a script with none
 _JOB = re.compile(r"(?<![&<>|])&(?![&>])")
-_JOB_AT_A_LIMIT = re.compile(rf"sh: line \d+: {LIMIT}(.*)".encode())
+_PART_AT_A_LIMIT = re.compile(rf"(?:sh: line \d+: {LIMIT}|^cat: /dev/\w+: (?=read limit))(.*)".encode())
 _END, _INPUT = "__schedlab_end", "__schedlab_input"
 
 # What to do about a thing that is not simulated. It returns the program's exit status.
@@ -74,6 +75,7 @@ class Shell:
         self.on_rest: Callable[[], None] = lambda: None
         self.resting = self.activity = 0  # how many of its programs wait, and a count of all that they did
         self._written = 0
+        self._limit: Outcome | None = None
         self._ended: asyncio.Future[Outcome]
         self._watchdog: asyncio.TimerHandle | None = None
         self._calls: set[asyncio.Task[object]] = set()
@@ -84,10 +86,11 @@ class Shell:
 
     async def run(self, script: str, streams: Streams, beside: str = "") -> Outcome:
         """`beside` is a background job, which the script cannot see if it is one command."""
-        self.streams, self._written, self._has_reached_the_end = streams, 0, False
+        self.streams, self._written, self._has_reached_the_end, self._limit = streams, 0, False, None
         self._ended = asyncio.get_running_loop().create_future()
         # The library does not say where a program's output goes.
         self.writes_to_a_terminal = streams.is_terminal and not set("|>$`") & set(script)
+        script = script.replace(f"{FIRST_OUTPUT}1", "/dev/stdout").replace(f"{FIRST_OUTPUT}2", "/dev/stderr")
         has_jobs = _JOB.search(script)
         # A here-document that is never closed would take the last line for its text.
         if not awaited_line(f"{script}\n"):
@@ -103,7 +106,7 @@ class Shell:
                 await asyncio.wait([execution], timeout=_LAST_OUTPUT_SECONDS if has_jobs else _ENDING_SECONDS)
             self.has_ended_jobs = self._has_reached_the_end and not execution.done()
             self.has_exited = not self._ended.done() and not execution.result().limit and not outline_of(script).error
-            return self._ended.result() if self._ended.done() else execution.result()
+            return self._limit or (self._ended.result() if self._ended.done() else execution.result())
         finally:
             self.stop(Outcome(KILLED))
             self._watch()
@@ -209,8 +212,10 @@ class Shell:
         self.activity += 1
         if self._written > limits.OUTPUT_BYTES:
             self.stop(Outcome(KILLED, f"it wrote more than {limits.OUTPUT_BYTES // 2**20} MiB"))
-        elif found := _JOB_AT_A_LIMIT.search(data):
-            self.stop(Outcome(KILLED, found[1].decode(errors="replace")))
+        elif found := _PART_AT_A_LIMIT.search(data):
+            # The script may have ended already, since its output comes a moment late.
+            self._limit = Outcome(KILLED, found[1].decode(errors="replace"))
+            self.stop(self._limit)
         elif data:
             await sink(as_the_real_one(data, self.place, is_bash=self._is_bash))
 

@@ -95,15 +95,13 @@ def test_a_deleted_pod_terminates_before_it_goes(rig):
     assert rig.event("leaving", "Killing") == "Stopping container web"
 
 
-def test_top_shows_usage_rather_than_requests_and_exec_says_why_it_cannot(rig):
+def test_top_shows_usage_rather_than_requests_and_port_forward_says_why_it_cannot(rig):
     rig.apply(pod("idle", container=asking("1"), annotations={"sim.schedlab.test/cpu-usage": "250m"}))
     eventually(lambda: rig.shown("idle") == "Running")
     assert rig.kubectl("top", "pod", "idle", "--no-headers").split()[1] == "250m"
     assert len(rig.kubectl("top", "nodes", "--no-headers").splitlines()) == 3
-    refusal = rig.attempt("exec", "idle", "--", "ls")
-    assert refusal.returncode and "simulated pods run no containers" in refusal.stderr
     refusal = rig.attempt("port-forward", "idle", ":80")
-    assert refusal.returncode and "simulated pods run no containers" in refusal.stderr
+    assert refusal.returncode and "the network is not simulated" in refusal.stderr
 
 
 def test_a_deployment_that_its_node_keeps_rejecting_does_not_flood_the_cluster(rig):
@@ -121,10 +119,10 @@ def test_a_deployment_that_its_node_keeps_rejecting_does_not_flood_the_cluster(r
     assert most <= 12
 
 
-def test_an_interactive_run_ends_at_once_with_the_reason_and_leaves_no_pod(rig):
+def test_an_interactive_run_ends_with_its_input_and_leaves_no_pod(rig):
     for restart in ("Always", "Never"):
-        done = rig.attempt("run", "shell", "-it", "--rm", "--image=busybox", f"--restart={restart}", "--", "sh")
-        assert "simulated pods run no containers" in done.stdout + done.stderr
+        done = rig.attempt("run", "shell", "-it", "--rm", "--image=busybox", f"--restart={restart}", stdin="hostname\n")
+        assert done.stdout.startswith("shell\n")
         eventually(lambda: not rig.pods(), 20)
 
 

@@ -17,7 +17,7 @@ _SHELL_WORDS = frozenset(
 )
 # The library has these, but describes its own sandbox with them, or needs a terminal or a network.
 MISLEADING = frozenset(
-    "arch chgrp chown df free getconf groups hostid http less locale logname make man nano nproc pgrep pkill sudo tty "  # noqa: SIM905
+    "arch df free getconf groups hostid http less locale logname make man nano nproc pgrep pkill sudo tty "  # noqa: SIM905
     "uptime users vi watch who assert csv dotenv glob json log mcpfs parallel retry semver template tomlq "
     "verify".split()
 )

@@ -21,6 +21,7 @@ from .logs import Log
 from .mounts import mount_of
 from .nginx import program as nginx
 from .nginx.stock import PROGRAM
+from .program_names import may_last
 from .programs import is_invented, runs_nginx, start_described, stress_of
 from .scripts import action_on_termination, never_ends, with_open_output
 from .usage import ANNOTATION
@@ -39,6 +40,14 @@ def unknown_work_of(life: Life) -> float:
     if _is_init(life.sandbox.pod, life.spec):
         return math.inf if is_sidecar(life.spec) else 0
     return _JOB_SECONDS if controller_of(life.sandbox.pod).get("kind") == "Job" else math.inf
+
+
+def _unknown_commands_work(life: Life) -> float:
+    """A pod that is not to be restarted for ever is meant to end."""
+    is_one_shot = life.sandbox.pod["spec"].get("restartPolicy", "Always") != "Always"
+    return (
+        min(unknown_work_of(life), _JOB_SECONDS) if is_one_shot and not is_sidecar(life.spec) else unknown_work_of(life)
+    )
 
 
 def launch(life: Life) -> None:
@@ -124,7 +133,7 @@ def _run_own_program(life: Life, arguments: list[str]) -> None:
     life.planned = Ending(life.started + unknown_work_of(life))
     if not life.profile:
         life.say(f"Simulated container: {life.spec['image']} is not really run.")
-        _assume(life, f"The image {life.spec['image']}", _repository(life))
+        _assume(life, f"The image {life.spec['image']}", _repository(life), unknown_work_of(life))
     elif unmet := start_described(life, arguments, life.started):
         life.planned = Ending(life.started, unmet.exit_code)
 
@@ -133,8 +142,8 @@ def _repository(life: Life) -> str:
     return str(life.spec["image"].partition("@")[0].removesuffix(f":{life.image.tag}"))
 
 
-def _assume(life: Life, what: str, cause: str) -> None:
-    life.planned = Ending(life.started + unknown_work_of(life))
+def _assume(life: Life, what: str, cause: str, seconds: float) -> None:
+    life.planned = Ending(life.started + seconds)
     outcome = "keep running" if life.planned.time == math.inf else "succeed"
     life.guess(
         Guess(f"{what} is not really run. It is assumed to exist and to {outcome}.", cause, not is_invented(life))
@@ -178,7 +187,7 @@ def _run_without_a_shell(life: Life, words: list[str]) -> bool:
     elif name and not is_shell(name) and name not in life.programs and name not in builtins() - life.unsimulated:
         if name == "docker-entrypoint.sh" and runs_nginx(life):
             return False
-        _assume(life, f"The command {words[0]}", words[0])
+        _assume(life, f"The command {words[0]}", words[0], _unknown_commands_work(life) if may_last(name) else 0)
     else:
         return [name, *arguments] == ["tail", "-f", "/dev/null"]
     return True
@@ -201,7 +210,7 @@ def _run_in_a_shell(life: Life, words: list[str]) -> None:
         return
     # What it writes to a disk must be there for the next pod, so that cannot wait until somebody looks.
     is_lazy = never_ends(words) and not life.sandbox.has_disks
-    life.process = life.start(with_open_output(words), unknown_work_of(life), is_lazy=is_lazy)
+    life.process = life.start(with_open_output(words), _unknown_commands_work(life), is_lazy=is_lazy)
 
 
 def note_limit(life: Life, limit: str) -> None:
@@ -223,11 +232,8 @@ def follow_process(life: Life) -> None:
     elif outcome.limit:
         note_limit(life, outcome.limit)
     elif outcome.status and life.may_have_any_program and ("No such file" in said or "is not simulated" in said):
-        _assume(
-            life,
-            f"The image {life.spec['image']} may have files that the simulator lacks. So its command",
-            _repository(life),
-        )
+        what = f"The image {life.spec['image']} may have files that the simulator lacks. So its command"
+        _assume(life, what, _repository(life), _unknown_commands_work(life))
     elif life.keeps_its_plan:
         life.planned = life.planned._replace(code=outcome.status)
     else:

@@ -14,6 +14,7 @@ from ...shell.calls import Call, NotSimulated, Place, Program, Request, Response
 from ...shell.files import FOLDER, Entry, Mount, Tree, View, absolute
 from ...shell.processes import Finished, Process, run_at_once
 from ...shell.programs import COMMON
+from ...shell.shell import FIRST_OUTPUT
 from .guesses import Guess
 from .image_files import files_of
 from .logs import Log
@@ -22,6 +23,7 @@ from .names import name_files
 from .nginx import program as nginx
 from .nginx.server import Nginx
 from .nginx.start import log_files
+from .program_names import may_last
 from .programs import programs_of
 from .sandbox import Sandbox
 from .servers import Server
@@ -149,7 +151,7 @@ class Life(Place):
         """A program that is not simulated is assumed to succeed after `unknown_work` seconds, if it may last."""
 
         async def assume(call: Call, unknown: NotSimulated) -> int:
-            seconds = unknown_work if unknown.may_last else 0
+            seconds = unknown_work if unknown.may_last and may_last(call.name) else 0
             outcome = "keep running" if seconds == math.inf else "succeed"
             self.guess(Guess(f"{unknown} is not simulated. It is assumed to {outcome}.", unknown.cause or call.name))
             if seconds:
@@ -157,6 +159,7 @@ class Life(Place):
                 await call.shell.sleep(seconds)
             return 0
 
+        is_logged |= any(FIRST_OUTPUT in word for word in words)
         write = self.log.write if is_logged else lambda time, data: None
         process = Process(self.sandbox.timeline, self, words, write, assume, self.started, is_lazy=is_lazy)
         self.sandbox.changes += 1

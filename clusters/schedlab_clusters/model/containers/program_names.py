@@ -60,3 +60,16 @@ DEBIAN = frozenset(
     zforce zgrep zic zless zmore znew zramctl
     """.split()  # noqa: SIM905
 )
+# Those of them that may run for long. All others do their work and end.
+_LASTING = frozenset(
+    """
+    crond dnsd ftpd getty httpd inetd init klogd nc ntpd perl ping ping6 runsv runsvdir script su syslogd tcpsvd telnetd
+    tftpd top udhcpd udpsvd watch chroot runuser setpriv setsid taskset
+    """.split()  # noqa: SIM905
+)
+_OTHER_TOOLS = {"apk", "dig", "git", "pip", "pip3", "service", "yum"}
+
+
+def may_last(program: str) -> bool:
+    name = program.rpartition("/")[2]
+    return name in _LASTING or not (name in BUSYBOX or name in DEBIAN or name in _OTHER_TOOLS)

@@ -118,7 +118,7 @@ class Sandbox:
                 # It is tied to the files of this moment, and a kubelet writes each update to new ones.
                 tree = Tree(self._projection(volume).copy)
             if part and not tree.files.kind_of(absolute(part)):
-                tree.files.apply({absolute(part): FOLDER})
+                tree.files.apply_what_fits({absolute(part): FOLDER})
             refusal = errno.EROFS if is_read_only(self.pod, mount) or not is_writable else 0
             yield Mount(mount["mountPath"], tree, refusal, part)
 

@@ -1,7 +1,6 @@
 """The inside of containers, as one part."""
 
 import asyncio
-import logging
 import math
 import time
 
@@ -46,7 +45,7 @@ class Insides(Part, Looking):
         self._saved = self._contents()
 
     def _contents(self) -> dict[str, Content]:
-        return {name: tree.files.content() for name, tree in self._disks.trees.items() if tree.is_built}
+        return {name: tree.files.content() for name, tree in self._disks.trees.items()}
 
     async def _keep_saving(self) -> None:
         while True:
@@ -110,20 +109,12 @@ class Insides(Part, Looking):
 
     def _restore(self, step: DiskFiles) -> None:
         content = {path: entry for path, entry in entries_of(step.content).items() if entry and path != "/"}
-        try:
-            tree = self._disks.trees[step.name]
-            tree.files  # noqa: B018
-            tree.replace(content.copy)
-        except OSError as error:
-            raise Impossible(f"{error.filename}: {error.strerror}") from error
+        self._disks.trees[step.name].replace(content.copy)
 
     async def finish_replay(self) -> None:
         """A pod that the journal saw start only after its first write has now written again."""
         for step in self._restored.values():
-            try:
-                self._restore(step)
-            except Impossible as error:
-                logging.warning("The disk %s is not as it was: %s", step.name, error)
+            self._restore(step)
         self._restored = {}
 
     async def _reach(self, step: InPod, replay: Replaying, goal: Goal, what: str) -> PodRun:

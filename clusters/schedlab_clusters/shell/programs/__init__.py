@@ -9,6 +9,7 @@ COMMON: dict[str, Program] = {
     "sleep": timing.sleep,
     "date": timing.date,
     "timeout": timing.timeout,
+    "yes": timing.yes,
     "id": identity.show_id,
     "whoami": identity.whoami,
     "hostname": identity.hostname,

@@ -1,4 +1,4 @@
-"""`sleep`, `date` and `timeout`, on the shell's own clock."""
+"""`sleep`, `date` and `timeout`, on the shell's own clock, and `yes`, which takes all the time there is."""
 
 import math
 import re
@@ -6,12 +6,14 @@ import shlex
 from datetime import UTC, datetime
 
 from ..calls import Call, Failure, NotSimulated
-from ..shell import TIMED_OUT
+from ..engine import Outcome
+from ..shell import KILLED, TIMED_OUT
 
 _DURATION = re.compile(r"(\d{1,12}(?:\.\d*)?|\.\d+)([smhd]?)")
 _UNITS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
 _ISO_FORMATS = {"": "%F", "d": "%F", "h": "%FT%H+00:00", "m": "%FT%R+00:00", "s": "%FT%T+00:00"}
 _TERMINATED = 143
+_PIECES_OF_YES = 256
 
 
 def duration(text: str) -> float | None:
@@ -41,6 +43,13 @@ async def timeout(call: Call) -> int:
         raise Failure("missing operand", 125)
     status = await call.shell.nested(call, shlex.join(words[1:]), seconds=_seconds(call, words[0]) or math.inf)
     return _TERMINATED if status == TIMED_OUT and call.place.is_busybox else status
+
+
+async def yes(call: Call) -> None:
+    line = f"{' '.join(call.arguments) or 'y'}\n".encode()
+    for _ in range(_PIECES_OF_YES):
+        await call.write(line * max(2**14 // len(line), 1))
+    call.shell.stop(Outcome(KILLED, "`yes` never ends"))
 
 
 async def date(call: Call) -> None:

@@ -48,6 +48,8 @@ def configured(text, mode=0o644, command=None, **data):
         "two jobs": ("(sleep 4; echo a > /tmp/a) & until [ -f /tmp/a ]; do sleep 3; done; cat /tmp/a", 6, 0, "a"),
         "a server in the background": ("sleep 3600 &", 0, 0, ""),
         "a program that the image lacks": ("curl localhost", 0, 127, "sh: curl: not found"),
+        "a pipe that is closed early": ("yes | head -n 2", 0, 0, "y\ny"),
+        "the first process's output": ("echo a > /proc/1/fd/1", 0, 0, "a"),
         "an open quote": ("echo 'a", 0, 2, "sh: "),
     },
 )
@@ -161,6 +163,8 @@ def test_a_loop_that_nobody_looked_at_for_a_day_skips_to_the_present():
         "recursion": "f() { f; }; f",
         "endless output": "until false; do seq 100000; done",
         "endless work": "until false; do seq 100000 | sort > /dev/null; done",
+        "a CPU burner": "yes > /dev/null",
+        "an endless device": "cat /dev/zero > /dev/null",
         "a growing variable": "a=x; until false; do a=$a$a; done",
     },
 )
@@ -195,3 +199,32 @@ def test_a_script_reaches_nothing_of_this_computer(tmp_path):
 def test_an_unknown_images_missing_file_is_no_failure():
     life = script("cd /app && ./serve", "ghcr.io/shop/web:2").at(60)
     assert life.shown == ("running", True, 0) and "may have files that the simulator lacks" in life.log
+
+
+@pytest.mark.parametrize(
+    "life, seconds",
+    [
+        (lambda: Life("perl", command=["perl", "-e", "1"], spec=ONCE), 5),
+        (lambda: script("df; nslookup a", spec=ONCE), 0),
+    ],
+)
+def test_a_one_shot_pod_ends_though_its_programs_are_guessed(life, seconds):
+    assert life().at(seconds).status["phase"] == "Succeeded"
+
+
+@table(
+    "container",
+    {
+        "a folder below a file": {"workingDir": "/bin/sh/a"},
+        "a path that is too long": {"volumeMounts": [{"name": "v", "mountPath": "/a" * 300, "subPath": "b" * 400}]},
+        "a mount that is too deep": {"volumeMounts": [{"name": "v", "mountPath": "/a" * 300}]},
+        "a control character": {"volumeMounts": [{"name": "v", "mountPath": "/a\0\n"}]},
+        "too many files": {
+            "volumeMounts": [{"name": "c", "mountPath": "/c"}],
+            "sources": config_map(**{f"k{n}": "" for n in range(3000)}),
+        },
+    },
+)
+def test_files_that_cannot_be_made_stop_nothing_else(container):
+    volumes = [*SHARED["volumes"], {"name": "c", "configMap": {"name": "settings"}}]
+    assert script("echo up; sleep 99", spec={"volumes": volumes}, **container).at(1).log == "up"
