@@ -1,0 +1,1 @@
+kubectl patch deployment wiki -n handbook -p '{"spec": {"strategy": {"type": "Recreate", "rollingUpdate": null}}}'

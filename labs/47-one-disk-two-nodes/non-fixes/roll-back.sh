@@ -1,0 +1,3 @@
+# caught-by: released
+# score: 0
+kubectl rollout undo deployment wiki -n handbook

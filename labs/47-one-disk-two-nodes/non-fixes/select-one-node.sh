@@ -1,0 +1,3 @@
+# caught-by: either-node
+kubectl patch deployment wiki -n handbook -p '
+{"spec": {"template": {"spec": {"nodeSelector": {"kubernetes.io/hostname": "node-01"}}}}}'
