@@ -73,6 +73,7 @@ def test_what_the_console_lacks_is_refused_by_name_and_the_computer_is_not_touch
         f"sudo cat {own}": "No such file",
         f"sudo rm ../../..{own}": "No such file",
         "cat /etc/kubernetes/kubelet.conf": "Permission denied",
+        "sudo rm -rf /tmp": "Device or resource busy",
         "sudo ln -s /tmp /etc/link": "a link on a node is not simulated",
         "seq 20000 | sudo tee /etc/large": "at most 64 KiB",
         "while :; do :; done": "stopped at a limit",
@@ -103,6 +104,7 @@ def test_a_candidates_habits_work(home):
         "sudo openssl x509 -noout -subject -in /etc/kubernetes/pki/ca.crt": "subject=CN=kubernetes",
         "sudo sh -c 'cat /var/log/pods/kube-system_kube-proxy*/*/0.log'": " stdout F ",
         "ls /etc/cni/net.d": ".conflist",
+        "sudo mv /etc/cni /tmp && ls /tmp/cni/net.d && sudo mv /tmp/cni /etc/": ".conflist",
         r"sudo journalctl -u kubelet | grep -E '(\w+ ?)+ error$' || echo none": "none",
     }
     for command, words in habits.items():

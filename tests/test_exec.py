@@ -87,6 +87,14 @@ def test_a_cell_does_not_wait_for_keys_that_nobody_can_type(home):
         shell.expect_exact("status=0")
 
 
+def test_a_large_file_is_copied_whole_in_both_directions(home, tmp_path):
+    started(home, LAB)
+    run_pod(pod("web"))
+    in_lab_shell(
+        "head -c 3000000 /dev/urandom > a; kubectl cp a web:/tmp/a; kubectl cp web:/tmp/a b; cmp a b", cwd=tmp_path
+    )
+
+
 def test_the_python_client_gets_output_and_the_exit_code(home):
     started(home, LAB)
     run_pod(pod("web"))

@@ -13,6 +13,7 @@ class Channel(ABC):
         self.has_input, self.is_terminal = has_input, is_terminal
         self.columns, self.rows = 80, 24
         self.interrupted = asyncio.Event()  # Ctrl-C is among the keys that nobody has read
+        self.has_dropped_input = False
         self._unread = bytearray()
         self._has_ended = not has_input
         self._arrival = asyncio.Event()
@@ -30,7 +31,8 @@ class Channel(ABC):
 
     def receive(self, data: bytes) -> None:
         """No bytes are the end of the input. What nobody reads is dropped in the end."""
-        self._has_ended |= not data or len(self._unread) > _MOST_UNREAD
+        self.has_dropped_input |= len(self._unread) > _MOST_UNREAD
+        self._has_ended |= not data or self.has_dropped_input
         if not self._has_ended:
             self._unread += data
         if self.is_terminal and b"\x03" in data:

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from bashkit import Bash, BashError, CommandContext, CommandStatus, FileSystem
+from bashkit import Bash, BashError, CommandContext, CommandStatus, ExecutionProfile, FileSystem
 
 from . import limits
 
@@ -84,6 +84,8 @@ class Interpreter:
             return CommandStatus(await run_command(context))
 
         self._bash = Bash(
+            # The usual profile drops all output after the first MiB, and does not say so.
+            profile=ExecutionProfile.Interactive,
             cwd=folder,
             env=environment,
             timeout_seconds=_YEAR,

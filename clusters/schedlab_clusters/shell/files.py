@@ -101,7 +101,13 @@ class Files:
         except OSError:
             return None
 
+    def restore_root(self) -> None:
+        """The library lets `find -delete` and `rmdir` remove the folder at which a tree is mounted."""
+        if not self.system.exists("/"):
+            self.system.mkdir("/")
+
     def listing(self, folder: str) -> dict[str, Listed]:
+        self.restore_root()
         with _as_os_error(folder):
             return dict(sorted((each["name"], _listed(each["metadata"])) for each in self.system.read_dir(folder)))
 
@@ -284,6 +290,9 @@ class View:
         below = (mount.path.removeprefix(prefix) for mount in self.mounts[1:] if mount.path.startswith(prefix))
         return [path.partition("/")[0] for path in below]
 
+    def has_mount_within(self, path: str) -> bool:
+        return any(is_within(mount.path, self.real_path(path)) for mount in self.mounts)
+
     def require_writable(self, path: str) -> None:
         if self.kind_of(posixpath.dirname(self.real_path(path))) != "directory":
             raise failure(errno.ENOENT, path)
@@ -304,6 +313,7 @@ class View:
         for number, mount in enumerate(self.mounts[1:], 1):
             outer = next(each for each in reversed(self.mounts[:number]) if is_within(mount.path, each.path))
             files, inside, place = outer.tree.files, outer.inside(mount.path), self._place_of(mount)
+            mount.tree.files.restore_root()
             if not mount.part:
                 files.apply_what_fits({inside: FOLDER})
                 continue

@@ -2,7 +2,7 @@
 
 COMMANDS = 200_000
 BUSY_SECONDS = 3  # of a processor's time, in which it waits for nothing
-OUTPUT_BYTES = 32 * 2**20
+OUTPUT_BYTES = 9 * 2**20  # the library drops whatever comes after 10
 SCRIPT_BYTES = 128 * 2**10
 TREE_BYTES = 8 * 2**20  # of a container's own files, and of each volume
 TREE_FILES = 2000

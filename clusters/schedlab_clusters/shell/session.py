@@ -79,6 +79,8 @@ class Session(ABC):
             is_kept = await asyncio.shield(self.keep())
         if outcome.limit:
             await self.say(f"The command was stopped at a limit of the simulator: {outcome.limit}.")
+        elif channel.has_dropped_input and outcome.status:
+            await self.say("The input was too large for the simulator, and its end was dropped.")
         elif shell.has_ended_jobs:
             await self.say("A background job is not simulated. It has ended with its command line.")
         return outcome.status or int(not is_kept)

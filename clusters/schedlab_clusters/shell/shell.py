@@ -26,7 +26,7 @@ FIRST_OUTPUT = "/proc/1/fd/"  # hooks write to a container's log there. The libr
 _LAST_OUTPUT_SECONDS = 0.2  # between the end of a script and that of its background jobs
 _ENDING_SECONDS = 10  # for a script with none
 _JOB = re.compile(r"(?<![&<>|])&(?![&>])")
-_PART_AT_A_LIMIT = re.compile(rf"(?:sh: line \d+: {LIMIT}|^cat: /dev/\w+: (?=read limit))(.*)".encode())
+_PART_AT_A_LIMIT = re.compile(rf"sh: line \d+: {LIMIT}(.*)".encode())
 _END, _INPUT = "__schedlab_end", "__schedlab_input"
 
 # What to do about a thing that is not simulated. It returns the program's exit status.

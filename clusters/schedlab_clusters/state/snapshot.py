@@ -50,8 +50,7 @@ class Snapshot(Strict):
     # These three are filled only as far as a lab's checks ask: see inquiry.py.
     extra_kinds: list[str] = Field(default_factory=list)
     allowed: dict[str, bool] = Field(default_factory=dict)  # the API server's answer, by a question's key
-    # By a look's key. It may hold a Secret's value, so it is never stored.
-    inside: dict[str, Seen] = Field(default_factory=dict, exclude=True)
+    inside: dict[str, Seen] = Field(default_factory=dict)  # by a look's key
     # The rest is the learner's, and is added for grading.
     files: dict[str, str] = Field(default_factory=dict)
     # For each call of their Python, what it returned or raised. None if their code is not to be run.

@@ -67,7 +67,7 @@ class InsideCheck(WorkloadCheck):
 class HasVariable(InsideCheck):
     """In each of its pods, the `container` runs with the variable `name`, whose value is `equal` to a text or
     `contains` one. That is the value from the container's start. With no `container`, it is the pod's first. A message
-    never shows a value.
+    never shows a value. If that comes from a Secret that the learner writes, name it under `graded-secrets`.
     """
 
     check: Literal["has-variable"] = "has-variable"

@@ -13,6 +13,7 @@ from .probes import Forecast
 
 _HORIZON_SECONDS = 300
 _MOST_JUMPS = 1000
+_NOTICING_SECONDS = 15
 
 
 def will_fail(run: PodRun) -> bool:
@@ -22,12 +23,25 @@ def will_fail(run: PodRun) -> bool:
 
 
 def next_milestone(run: PodRun) -> float | None:
-    """When it will have ended, if it is being deleted, or be ready, if only probes and hooks are in the way."""
+    """When it will have ended, if it is being deleted, have done its init container, or be ready after its probes."""
     if run.stop_due < math.inf:
         return None if run.final_phase else run.stop_due
+    if init := run.awaited_init:
+        return _end_time(run, init)
     if run.is_serving or not all(server.is_running for server in run.servers):
         return None
     return math.inf if will_fail(run) else max(_ready_time(run, server) for server in run.servers)
+
+
+def _end_time(run: PodRun, init: Container) -> float:
+    execution = init.execution
+    assert execution
+    if not (process := execution.life.process) or process.is_lazy:
+        return execution.ending[0]
+    if run.disturbed_at is not None:
+        # The learner may have made the file for which it waits.
+        return process.due if process.due < run.disturbed_at + _NOTICING_SECONDS else math.inf
+    return execution.life.started + _rehearsed(run).get(init.spec["name"], Forecast(math.inf, False)).ready_at
 
 
 def _ready_time(run: PodRun, container: Container) -> float:
@@ -39,7 +53,7 @@ def _ready_time(run: PodRun, container: Container) -> float:
 def _forecast(run: PodRun, container: Container) -> Forecast:
     execution = container.execution
     assert execution
-    if not run.is_disturbed and (execution.depends_on_scripts or execution.is_in_hook):
+    if run.disturbed_at is None and (execution.depends_on_scripts or execution.is_in_hook):
         return _rehearsed(run).get(container.spec["name"], Forecast(math.inf, False))
     return execution.forecast()
 
@@ -78,8 +92,12 @@ def _rehearse(run: PodRun) -> dict[str, Forecast]:
     for _ in range(_MOST_JUMPS):
         due = trial.advance(now, Unmet(), set())
         for container in (each for each in trial.containers if not each.restarts):
-            if execution := container.execution:
-                name = container.spec["name"]
+            name = container.spec["name"]
+            if container.life and not container.is_running and container not in trial.servers:
+                # An init container is as good as ready when it ends.
+                ready_at.setdefault(name, now - container.life.started)
+                fails.setdefault(name, False)
+            elif (execution := container.execution) and container is not trial.awaited_init:
                 if container.is_ready:
                     ready_at.setdefault(name, now - execution.life.started)
                 fails[name] = execution.was_stopped_as_faulty or (name in ready_at and not container.is_ready)

@@ -42,7 +42,8 @@ class PodRun:
         )
         self._ephemeral: list[Container] = []
         self.has_sandbox = self._is_initialized = False
-        self.is_disturbed = False  # whether somebody has changed its files, so that its spec no longer tells its future
+        # When somebody last changed its files. From then on, its spec no longer tells its future.
+        self.disturbed_at: float | None = None
         self._sandbox_due = now if skips_delays else now + _TRANSITION_SECONDS
         self.stop_due, self._deadline_shift = math.inf, 0.0
         self._failure: Notice | None = None  # why the kubelet itself ended the pod
@@ -96,7 +97,7 @@ class PodRun:
         self.sandbox.timeline.run_until(now)
         yield
         if self.sandbox.follow_configuration():
-            self.is_disturbed = True
+            self.disturbed_at = now
             self.sandbox.timeline.run_until(now)
 
     def close(self) -> None:
@@ -111,6 +112,11 @@ class PodRun:
     def servers(self) -> list[Container]:
         """The pod is ready while all of these are."""
         return [init for init in self._inits if is_sidecar(init.spec)] + self._mains
+
+    @property
+    def awaited_init(self) -> Container | None:
+        """The init container that runs, and must end before the next can start."""
+        return next((init for init in self._inits if init.is_running and not is_sidecar(init.spec)), None)
 
     @property
     def is_serving(self) -> bool:

@@ -97,6 +97,9 @@ def stock_files(site: Site) -> dict[str, str]:
         "/etc/kubernetes/kubelet.conf": _kubeconfig(site, site.kubelet_user, own_certificate),
         _CLIENT_FILE: certificate(site.kubelet_user),
         CA_FILE: CA,
+        "/etc/hostname": f"{site.machine.name}\n",
+        "/etc/hosts": f"127.0.0.1\tlocalhost\n127.0.1.1\t{site.machine.name}\n",
+        "/etc/os-release": 'PRETTY_NAME="Debian GNU/Linux 12 (bookworm)"\nID=debian\nVERSION_ID="12"\n',
         f"{CNI_FOLDER}10-kindnet.conflist": json.dumps(_NETWORK, indent=2) + "\n",
     }
     if site.machine.control_plane:

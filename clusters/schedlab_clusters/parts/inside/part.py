@@ -67,12 +67,12 @@ class Insides(Part, Looking):
         self.runtime.audit.note(kind.model_validate({**where, "container": container.spec["name"], **fields}))
 
     def _note_restart(self, run: PodRun, container: Container) -> None:
-        if self._is_recording and run.is_disturbed:
+        if self._is_recording and run.disturbed_at is not None:
             self.note(Restart, run, container, do="restarted", by="kubelet", count=container.restarts)
 
     def disturb(self, run: PodRun) -> None:
         """Its files or its first process were changed from outside."""
-        run.is_disturbed = True
+        run.disturbed_at = self._pods.time_of(run)
         run.sandbox.changes += 1
         self._pods.run_scripts(run)
         self._pods.wake(node_of(run.pod))

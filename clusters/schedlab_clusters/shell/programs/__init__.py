@@ -1,11 +1,13 @@
 """The programs that every place has, and that the library lacks or would get wrong."""
 
 from ..calls import Program
-from . import certificates, identity, listing, requests, timing
+from . import certificates, identity, listing, removing, requests, timing
 
 COMMON: dict[str, Program] = {
     "ls": listing.ls,
     "tail": listing.tail,
+    "rm": removing.rm,
+    "mv": removing.mv,
     "sleep": timing.sleep,
     "date": timing.date,
     "timeout": timing.timeout,

@@ -1,6 +1,7 @@
 """Containers' commands, hooks and probes run in the shell, on the simulated clock."""
 
 import base64
+import math
 
 import pytest
 
@@ -50,6 +51,12 @@ def configured(text, mode=0o644, command=None, **data):
         "a program that the image lacks": ("curl localhost", 0, 127, "sh: curl: not found"),
         "a pipe that is closed early": ("yes | head -n 2", 0, 0, "y\ny"),
         "the first process's output": ("echo a > /proc/1/fd/1", 0, 0, "a"),
+        "much output": (
+            "dd if=/dev/zero of=/tmp/a bs=1000 count=3000 2> /dev/null; cat /tmp/a > /tmp/b; wc -c < /tmp/b",
+            0,
+            0,
+            "3000000",
+        ),
         "an open quote": ("echo 'a", 0, 2, "sh: "),
     },
 )
@@ -164,7 +171,7 @@ def test_a_loop_that_nobody_looked_at_for_a_day_skips_to_the_present():
         "endless output": "until false; do seq 100000; done",
         "endless work": "until false; do seq 100000 | sort > /dev/null; done",
         "a CPU burner": "yes > /dev/null",
-        "an endless device": "cat /dev/zero > /dev/null",
+        "an endless device": "dd if=/dev/zero of=/dev/null",
         "a growing variable": "a=x; until false; do a=$a$a; done",
     },
 )
@@ -215,7 +222,7 @@ def test_a_one_shot_pod_ends_though_its_programs_are_guessed(life, seconds):
 @table(
     "container",
     {
-        "a folder below a file": {"workingDir": "/bin/sh/a"},
+        "a folder below a file": {"volumeMounts": [{"name": "v", "mountPath": "/etc/passwd/a"}]},
         "a path that is too long": {"volumeMounts": [{"name": "v", "mountPath": "/a" * 300, "subPath": "b" * 400}]},
         "a mount that is too deep": {"volumeMounts": [{"name": "v", "mountPath": "/a" * 300}]},
         "a control character": {"volumeMounts": [{"name": "v", "mountPath": "/a\0\n"}]},
@@ -228,3 +235,23 @@ def test_a_one_shot_pod_ends_though_its_programs_are_guessed(life, seconds):
 def test_files_that_cannot_be_made_stop_nothing_else(container):
     volumes = [*SHARED["volumes"], {"name": "c", "configMap": {"name": "settings"}}]
     assert script("echo up; sleep 99", spec={"volumes": volumes}, **container).at(1).log == "up"
+
+
+@pytest.mark.parametrize("text, code", [("rm -rf /v", 1), ("rm -rf /v/*", 0)])
+def test_a_mount_point_is_emptied_and_stays(text, code):
+    life = script(f"touch /v/old; {text}; echo $?; touch /v/new; ls /v", spec=SHARED | ONCE, volumeMounts=MOUNTS)
+    assert life.at(0).log.endswith(f"{code}\nnew")
+
+
+@pytest.mark.parametrize(
+    "text, end",
+    [
+        ("sleep 9", 9),
+        ("sleep 2; sleep 3", 5),
+        ("touch /v/a; tail -f /v/a", math.inf),
+        ("until false; do sleep 1; done", math.inf),
+    ],
+)
+def test_the_end_of_an_init_container_is_known_ahead(text, end):
+    life = Life(spec=SHARED | {"initContainers": [helper("first", text)]}).at(1)
+    assert next_milestone(life.run) == end
