@@ -23,6 +23,10 @@ def checks_in(goals, guards):
     return [check for each in requirements for check in each.all_checks]
 
 
+def paths_of(check):
+    return check.equal if check.check in ("fields", "quantities") else ()
+
+
 def of_labs():
     return [check for folder in LABS.values() for check in load_scenario(folder).graded_checks]
 
@@ -40,7 +44,7 @@ def of_tasks():
 def test_each_path_in_use_fails_in_plain_words(checks):
     messages = []
     for check in checks():
-        for path in dict(check).get("equal", ()):
+        for path in paths_of(check):
             ref = check.object
             bare = {"kind": ref.kind, "metadata": {"name": ref.name, "namespace": ref.namespace}, "spec": {}}
             snapshot = Snapshot(time=0, objects=[bare])
@@ -50,5 +54,5 @@ def test_each_path_in_use_fails_in_plain_words(checks):
 
 
 def test_the_pattern_finds_the_paths_in_use():
-    paths = {path for check in of_drills() for path in dict(check).get("equal", ()) if "[" in path}
+    paths = {path for check in of_drills() for path in paths_of(check) if "[" in path}
     assert paths and all(map(SYNTAX.search, paths))
