@@ -7,7 +7,7 @@ import posixpath
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from .engine import FileSystem, new_file_system
@@ -48,6 +48,7 @@ def is_within(path: str, folder: str) -> bool:
     return f"{path}/".startswith(f"{folder.rstrip('/')}/")
 
 
+@lru_cache(maxsize=4096)
 def absolute(path: str, folder: str = "/") -> str:
     return posixpath.normpath("/" + posixpath.join(folder, path).lstrip("/"))
 
@@ -97,8 +98,8 @@ class Files:
 
     def kind_of(self, path: str) -> str | None:
         try:
-            return self.stat(path).kind
-        except OSError:
+            return str(self.system.stat(path)["file_type"])
+        except (RuntimeError, UnicodeError):
             return None
 
     def restore_root(self) -> None:
@@ -227,32 +228,54 @@ class Mount:
         return absolute(f"{self.part}/{path.removeprefix(self.path.rstrip('/'))}")
 
 
+# Thousands of replicas ask the same few questions at their start.
+@lru_cache(maxsize=4096)
+def _without_aliases(path: str, aliases: tuple[tuple[str, str], ...]) -> str:
+    path = absolute(path)
+    return next((target + path.removeprefix(alias) for alias, target in aliases if is_within(path, alias)), path)
+
+
+@lru_cache(maxsize=4096)
+def _location(path: str, mount_points: tuple[str, ...]) -> tuple[int, str]:
+    """The number of the mount that has it, and the rest of its path."""
+    number = max(number for number, point in enumerate(mount_points) if is_within(path, point))
+    return number, path.removeprefix(mount_points[number].rstrip("/"))
+
+
+@lru_cache(maxsize=4096)
+def _names_towards(folder: str, mount_points: tuple[str, ...]) -> tuple[str, ...]:
+    """Those in the folder that are mount points, or lead to one."""
+    prefix = folder.rstrip("/") + "/"
+    return tuple(point.removeprefix(prefix).partition("/")[0] for point in mount_points[1:] if point.startswith(prefix))
+
+
 class View:
     def __init__(self, mounts: Sequence[Mount], aliases: Mapping[str, str] | None = None) -> None:
         """One mount is at `/`. `aliases` are the root's links to folders, such as /var/run."""
-        self._aliases = aliases or {}
+        self._aliases = tuple((aliases or {}).items())
         self.mounts = sorted(
             (Mount(self.real_path(each.path), each.tree, each.refusal, each.part) for each in mounts),
             key=lambda mount: mount.path,
         )
+        self._paths = tuple(mount.path for mount in self.mounts)
 
     def real_path(self, path: str) -> str:
-        path = absolute(path)
-        alias = next((alias for alias in self._aliases if is_within(path, alias)), None)
-        return self._aliases[alias] + path.removeprefix(alias) if alias else path
+        return _without_aliases(path, self._aliases)
 
     def mount_of(self, path: str) -> Mount:
-        path = self.real_path(path)
-        return next(mount for mount in reversed(self.mounts) if is_within(path, mount.path))
+        return self.mounts[_location(self.real_path(path), self._paths)[0]]
 
     def locate(self, path: str) -> tuple[Tree, str]:
-        mount = self.mount_of(path)
-        return mount.tree, mount.inside(self.real_path(path))
+        number, rest = _location(self.real_path(path), self._paths)
+        return self.mounts[number].tree, absolute(f"{self.mounts[number].part}/{rest}")
 
     def _followed(self, path: str) -> tuple[Files, str]:
         """Where it is after all links. A tree by itself follows none, since a link may lead into another."""
         tree, inside = self.locate(path)
-        if tree.for_reading.kind_of(inside) in ("file", "directory"):
+        kind = tree.for_reading.kind_of(inside)
+        if kind in ("file", "directory") or (
+            not kind and tree.for_reading.kind_of(inside.rpartition("/")[0] or "/") == "directory"
+        ):
             return tree.for_reading, inside
         done, rest, links = "/", self.real_path(path).split("/"), 0
         while rest and links < _MOST_LINKS:
@@ -285,10 +308,8 @@ class View:
         own = files.listing(inside) if files.kind_of(inside) == "directory" else {}
         return sorted({*own, *self._mounted_in(folder)})
 
-    def _mounted_in(self, folder: str) -> list[str]:
-        prefix = self.real_path(folder).rstrip("/") + "/"
-        below = (mount.path.removeprefix(prefix) for mount in self.mounts[1:] if mount.path.startswith(prefix))
-        return [path.partition("/")[0] for path in below]
+    def _mounted_in(self, folder: str) -> tuple[str, ...]:
+        return _names_towards(self.real_path(folder), self._paths)
 
     def has_mount_within(self, path: str) -> bool:
         return any(is_within(mount.path, self.real_path(path)) for mount in self.mounts)

@@ -167,7 +167,7 @@ def _run(life: Life, words: list[str]) -> None:
     else:
         is_plain = not is_script(words) or not _SHELL_SYNTAX & set(words[2])
         inner = without_shell(words) if is_plain else words
-        if life.start_error(inner[0]) or not _run_without_a_shell(life, inner):
+        if (inner is not words and life.start_error(inner[0])) or not _run_without_a_shell(life, inner):
             _run_in_a_shell(life, words)
 
 

@@ -139,7 +139,7 @@ class Life(Place):
         """Why the runtime could not start that program, if it could not."""
         is_known = not self.may_have_any_program or self.view.mount_of(absolute(program, self.folder)).path != "/"
         if "/" not in program:
-            paths = (f"{folder}/{program}" for folder in self.environment["PATH"].split(":"))
+            paths = (f"{folder}/{program}" for folder in reversed(self.environment["PATH"].split(":")))
             is_missing = " " in program or (is_known and not any(self.view.kind_of(path) == "file" for path in paths))
             return f'exec: "{program}": executable file not found in $PATH' if is_missing else ""
         if not self.view.kind_of(path := absolute(program, self.folder)):
