@@ -6,8 +6,10 @@ from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from ..kube.file_paths import absolute
 from .engine import CommandContext
-from .files import Files, View, absolute
+from .files import Files
+from .view import View
 
 if TYPE_CHECKING:
     from .shell import Shell

@@ -15,8 +15,9 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output.vt100 import Vt100_Output
 from prompt_toolkit.shortcuts import CompleteStyle
 
+from ..kube.file_paths import absolute
 from .channel import Channel
-from .files import Files, absolute
+from .files import Files
 from .shell import Shell
 
 _ACCEPTING_SECONDS = 0.2  # Enter ends a search of the history, and not the line

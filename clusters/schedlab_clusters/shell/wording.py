@@ -4,8 +4,8 @@ import errno
 import os
 import re
 
+from ..kube.file_paths import absolute
 from .calls import Place
-from .files import absolute
 
 _SHELL = r"(?:ba)?sh: (?:line \d+: )?"
 _UNKNOWN = re.compile(rf"^{_SHELL}(\S+): command not found.*", re.MULTILINE)

@@ -5,9 +5,10 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
+from schedlab_clusters.kube.file_paths import is_within
 from schedlab_clusters.kube.objects import Json, controller_of, dig, is_deleting, items, name_of, namespace_of, uid_of
 from schedlab_clusters.layout import Name
-from schedlab_clusters.model.containers.mounts import is_read_only, is_within, mount_of, place_of, volume_of
+from schedlab_clusters.model.containers.mounts import is_read_only, mount_of, place_of, volume_of
 from schedlab_clusters.model.scheduling.claims import is_bound, volume_name
 from schedlab_clusters.state.snapshot import Snapshot
 

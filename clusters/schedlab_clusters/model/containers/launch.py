@@ -4,10 +4,10 @@ import math
 import shlex
 from datetime import UTC, datetime
 
+from ...kube.file_paths import absolute
 from ...kube.objects import Json, annotations_of, controller_of, items
 from ...shell.calls import Failure
 from ...shell.engine import builtins
-from ...shell.files import absolute
 from ...shell.programs.timing import duration
 from ...shell.syntax import reads_input
 from ..machine.components import Program

@@ -7,14 +7,16 @@ from datetime import UTC, datetime
 from functools import cached_property, partial
 from typing import Any, Literal, NamedTuple
 
+from ...kube.file_paths import absolute
 from ...kube.image import Image
 from ...kube.objects import Json, dig, items
 from ...layout import ImageProfile
 from ...shell.calls import Call, NotSimulated, Place, Program, Request, Response, User
-from ...shell.files import FOLDER, Entry, Mount, Tree, View, absolute
+from ...shell.files import FOLDER, Entry, Tree
 from ...shell.processes import Finished, Process, run_at_once
 from ...shell.programs import COMMON
 from ...shell.shell import FIRST_OUTPUT
+from ...shell.view import Mount, View
 from .guesses import Guess
 from .image_files import files_of
 from .logs import Log

@@ -1,7 +1,6 @@
 """Which of a container's volumes holds a path, and what can be known of that volume."""
 
-import posixpath
-
+from ...kube.file_paths import absolute, is_within
 from ...kube.objects import Json, dig, items
 
 CONFIGURATION_VOLUMES = {"configMap", "secret", "projected", "downwardAPI"}  # they are always read-only
@@ -10,12 +9,8 @@ _MAY_BE_READ_ONLY = ("persistentVolumeClaim", "nfs", "csi")
 
 def place_of(mount: Json) -> str:
     """Its path as the runtime reads it. In the usual images, /var/run is a link to /run."""
-    path = posixpath.normpath("/" + mount["mountPath"].lstrip("/"))
+    path = absolute(mount["mountPath"])
     return "/run" if path == "/var/run" else path
-
-
-def is_within(path: str, folder: str) -> bool:
-    return f"{path}/".startswith(f"{folder.rstrip('/')}/")
 
 
 def mount_of(container: Json, path: str) -> Json | None:

@@ -9,11 +9,13 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from ...kube.file_paths import absolute
 from ...kube.objects import Json, dig, items
 from ...kube.quantity import amount, thousandths
 from ...kube.templates import containers_of
-from ...shell.files import FOLDER, Content, Entry, Mount, Tree, absolute, link_to
+from ...shell.files import FOLDER, Content, Entry, Tree, link_to
 from ...shell.processes import Timeline
+from ...shell.view import Mount
 from .commands import expanded
 from .mounts import CONFIGURATION_VOLUMES, is_read_only, volume_of
 from .names import service_variables

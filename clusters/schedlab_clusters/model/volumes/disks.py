@@ -1,7 +1,7 @@
 """Where a volume's files are, and whether its disk can be on two nodes."""
 
+from ...kube.file_paths import absolute
 from ...kube.objects import Json, dig, items, name_of
-from ...shell.files import absolute
 from .provisioning import ZONAL_DISK, maker_of
 
 _ATTACHED = ("csi", "awsElasticBlockStore", "gcePersistentDisk", "azureDisk", "iscsi", "fc")

@@ -5,11 +5,12 @@ import math
 import time
 
 from ...journal.steps import InPod, Step
+from ...kube.file_paths import absolute
 from ...kube.objects import name_of, namespace_of, node_of, uid_of
 from ...model.containers.container import Container
 from ...model.containers.life import Ending
 from ...model.containers.pod_run import PodRun
-from ...shell.files import Content, absolute
+from ...shell.files import Content
 from ...state.inquiry import Look, Seen
 from ..base import Part, Runtime
 from ..kubelet.part import Kubelets

@@ -3,7 +3,8 @@
 import base64
 from collections.abc import Mapping
 
-from ...shell.files import Entry, absolute
+from ...kube.file_paths import absolute
+from ...shell.files import Entry
 from .steps import StoredFile
 
 

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 
+from ...kube.file_paths import is_within
 from ...kube.notice import Notice
 from ...kube.objects import Json, dig, is_deleting, name_of, namespace_of, node_of, uid_of
 from ...model.containers.pod_run import PodRun
 from ...model.volumes.disks import attaches_to_one_node, disk_name, disk_of_volume
-from ...shell.files import FOLDER, Entry, Tree, is_within
+from ...shell.files import FOLDER, Entry, Tree
 from ..base import Runtime
 
 # A simulated node has files of its own below these.

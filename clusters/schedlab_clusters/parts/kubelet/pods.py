@@ -5,7 +5,6 @@ import math
 import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, field
 from functools import partial
 
 from ...client.tasks import pause_until
@@ -18,16 +17,13 @@ from ...kube.objects import (
     format_time,
     is_deleting,
     is_finished,
-    items,
     name_of,
     namespace_of,
     node_of,
     pod_path,
     taints_of,
     uid_of,
-    version_of,
 )
-from ...kube.pod_config import Unmet, uses_of
 from ...kube.quantity import amount
 from ...model.containers.container import Container
 from ...model.containers.forecasts import next_milestone, will_fail
@@ -43,6 +39,7 @@ from .disks import Disks
 from .nodes import Nodes
 from .replay_clock import Goal, ReplayClock, has_ended, has_started, is_serving
 from .supplies import Supplies
+from .worker import Adoption, Worker
 
 # A Deployment pinned to a node that rejects its pods makes new ones forever, and would overload a laptop.
 _REJECTED_KEPT = 6
@@ -55,57 +52,20 @@ _STAGED_PRESSURE_SECONDS = 2
 _NEVER = 1e12  # JSON has no infinity
 
 
-@dataclass(frozen=True)
-class Adoption:
-    """A pod that another kubelet has admitted, perhaps before its node changed. It is not judged again."""
-
-    is_left_alone: Callable[[Json], bool]  # whether, as the pod is now, its status is not to be touched
-    final_status: Json | None  # if it has ended
-
-
-@dataclass
-class _Worker:
-    pod: Json
-    signal: asyncio.Event = field(default_factory=asyncio.Event)
-    task: asyncio.Task[None] | None = None
-    run: PodRun | None = None
-    rejected: Json | None = None  # the status that says so
-    clock: ReplayClock | None = None
-    # When it began to report that the pod is ready or has finished, which is before anything could react to that.
-    outcome_time: float | None = None
-    outcome: tuple[bool, str] = (False, "")  # whether it served then, and its final phase
-    preempted: Collection[str] = ()  # the UIDs of the pods that must end before it starts
-    adoption: Adoption | None = None
-    is_stale: bool = False  # a ConfigMap or Secret that it uses has changed
-    attach_error: Notice | None = None
-
-    @property
-    def is_left_alone(self) -> bool:
-        return bool(self.adoption and self.adoption.is_left_alone(self.pod))
-
-    @property
-    def now(self) -> float:
-        return self.clock.now if self.clock else time.time()
-
-    def take(self, pod: Json) -> None:
-        if version_of(pod) > version_of(self.pod):
-            self.pod = pod
-            self.signal.set()
-
-
 class Pods:
     def __init__(self, runtime: Runtime, nodes: Nodes) -> None:
         self._api, self._informer = runtime.api, runtime.informer
         self._recorder, self._tasks = runtime.events, runtime.tasks
         # Real kubelets run their own pods.
         self._nodes, self._hosts = nodes, {} if nodes.are_real else nodes.hosts
-        self._by_node: dict[str, dict[str, _Worker]] = defaultdict(dict)
+        self._by_node: dict[str, dict[str, Worker]] = defaultdict(dict)
         self._rejected: dict[str, list[Json]] = defaultdict(list)  # by their controller's uid
         self.skips_delays = True
         self.registry = Registry(runtime.layout.images, has_every_image=runtime.layout.style == "imported")
         self.expected: dict[tuple[str, str], Adoption] = {}  # by the namespace and name of a pod to come
         self._is_time_stopped = False
-        self._supplies, self.disks = Supplies(runtime, self._on_source_change), Disks(runtime)
+        self.disks = Disks(runtime)
+        self._supplies = Supplies(runtime, self.disks, self._workers)
         self.on_restart: Callable[[PodRun, Container], None] = lambda run, container: None
         self._informer.listen("Pod", self._on_pod_event)
         self._informer.listen("Node", lambda node, gone: self.wake(name_of(node)))
@@ -156,12 +116,6 @@ class Pods:
         await self._supplies.fetch(run, partial(self.time_of, run))
         await self._supplies.add_credentials(run)
         self.run_scripts(run)
-
-    def _on_source_change(self, kind: str, namespace: str, name: str) -> None:
-        for worker in self._workers():
-            if namespace_of(worker.pod) == namespace and any(use[:2] == (kind, name) for use in uses_of(worker.pod)):
-                worker.is_stale = True
-                worker.signal.set()
 
     def stop_time(self, is_stopped: bool) -> None:
         """While time is stopped, no pod starts or ends except by `fast_forward`, or by being deleted."""
@@ -224,7 +178,7 @@ class Pods:
             return False
         return host.has_power and not host.has_rebooted
 
-    def _workers(self) -> Iterator[_Worker]:
+    def _workers(self) -> Iterator[Worker]:
         return (worker for workers in self._by_node.values() for worker in workers.values())
 
     def _on_pod_event(self, pod: Json, gone: bool) -> None:
@@ -238,11 +192,11 @@ class Pods:
         elif worker := workers.get(uid_of(pod)):
             worker.take(pod)
         else:
-            worker = workers[uid_of(pod)] = _Worker(pod, clock=self._clock_for(pod) if self._is_time_stopped else None)
+            worker = workers[uid_of(pod)] = Worker(pod, clock=self._clock_for(pod) if self._is_time_stopped else None)
             worker.adoption = self.expected.pop((namespace_of(pod), name_of(pod)), None)
             worker.task = self._tasks.start(partial(self._work, worker))
 
-    async def _work(self, worker: _Worker) -> None:
+    async def _work(self, worker: Worker) -> None:
         try:
             while True:
                 host = self._reporting_host(worker.pod)
@@ -254,7 +208,7 @@ class Pods:
                 self._release(worker.run)
             raise
 
-    async def _step(self, worker: _Worker, host: Host) -> float:
+    async def _step(self, worker: Worker, host: Host) -> float:
         if not worker.run and not worker.rejected:
             await self._admit(worker, host)
         due = math.inf
@@ -285,12 +239,12 @@ class Pods:
             await self._delete(pod)
         return due
 
-    async def _advance(self, worker: _Worker, run: PodRun, host: Host) -> float:
+    async def _advance(self, worker: Worker, run: PodRun, host: Host) -> float:
         def relieve() -> None:
             if any(container.memory for container in run.containers):
                 self._relieve(host)
 
-        unmet = await self._supply(worker, run)
+        unmet = await self._supplies.supply(worker, run)
         now, due, was_serving = time.time(), math.inf, run.is_serving
         run.take(worker.pod, worker.now)
         restarts = [container.restarts for container in run.containers]
@@ -324,7 +278,7 @@ class Pods:
         been ready yet, and then no step has started that pod."""
         for worker in list(self._by_node[host.name].values()):
             if (run := worker.run) and not has_started(run) and not victim.final_phase:
-                unmet = await self._supply(worker, run)
+                unmet = await self._supplies.supply(worker, run)
                 if worker.clock:
                     worker.clock.goal = worker.clock.goal or has_started
                     worker.clock.advance(run, unmet, host.images, partial(self._relieve, host))
@@ -364,7 +318,7 @@ class Pods:
             if worker.run and (worker.run.resize_pending or worker.preempted):
                 worker.signal.set()
 
-    async def _admit(self, worker: _Worker, host: Host) -> None:
+    async def _admit(self, worker: Worker, host: Host) -> None:
         if worker.adoption and worker.adoption.final_status:
             worker.rejected = worker.adoption.final_status
             return
@@ -391,8 +345,7 @@ class Pods:
                     run.preempt()
                     self.wake(host.name)
         address = self._address_for(pod, host)
-        surroundings = self._supplies.surroundings_on(host.name)
-        surroundings.disk_of = partial(self.disks.disk_of, pod)
+        surroundings = self._supplies.surroundings_of(pod)
         worker.run = PodRun(
             pod, host.address, address, worker.now, self.registry, surroundings, skips_delays=self.skips_delays
         )
@@ -407,7 +360,7 @@ class Pods:
             return host.address
         return host.pod_address({run.address for run in self._holding_room(host.name)})
 
-    def _reject(self, worker: _Worker, notice: Notice, host: Host) -> None:
+    def _reject(self, worker: Worker, notice: Notice, host: Host) -> None:
         self._recorder.record(worker.pod, notice, "kubelet", host.name)
         worker.rejected = {
             "phase": "Failed",
@@ -416,30 +369,6 @@ class Pods:
             "startTime": format_time(time.time()),
             "observedGeneration": worker.pod["metadata"].get("generation"),
         }
-
-    async def _supply(self, worker: _Worker, run: PodRun) -> Unmet:
-        """A container that starts gets the configuration of that moment."""
-        run.take(worker.pod, worker.now)
-        is_settled = all(each.is_running or each.exit_code is not None for each in run.all_containers)
-        has_new_container = len(items(run.pod, "spec", "ephemeralContainers")) > len(run.all_containers) - len(
-            run.containers
-        )
-        if run.final_phase or (is_settled and not has_new_container and not worker.is_stale):
-            return Unmet()
-        worker.is_stale = False
-        unmet, claims = await self._supplies.fetch(run, lambda: worker.now)
-        if any(
-            "serviceaccount" in word
-            for each in run.containers
-            for word in items(each.spec, "command") + items(each.spec, "args")
-        ):
-            await self._supplies.add_credentials(run)
-        await self.disks.prepare(run, claims)
-        error = self.disks.multi_attach_error(run)
-        if error and error != worker.attach_error:
-            self._recorder.record(run.pod, error, "attachdetach-controller")
-        worker.attach_error, unmet.is_attached_elsewhere = error, bool(error)
-        return unmet
 
     def _release(self, run: PodRun) -> None:
         for waiting in self.disks.release(run):

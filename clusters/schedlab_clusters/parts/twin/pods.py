@@ -1,7 +1,7 @@
 """What the kubelets are told about the pods that ran in the other cluster."""
 
 from ...kube.objects import Json, dig, images_of, is_deleting, is_finished, is_ready
-from ..kubelet.pods import Adoption
+from ..kubelet.worker import Adoption
 
 # Of a pod that was terminating. A deletion by the user shortens it.
 ENDLESS_GRACE_SECONDS = 10**8

@@ -7,7 +7,8 @@ import textwrap
 from datetime import UTC, datetime
 
 from ..calls import Call, whole_number
-from ..files import WHOLE_TREES, Listed
+from ..files import Listed
+from ..view import WHOLE_TREES
 
 _TYPES = {"directory": stat.S_IFDIR, "symlink": stat.S_IFLNK}
 _BLOCK = 4096

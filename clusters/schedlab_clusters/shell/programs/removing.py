@@ -4,8 +4,9 @@ import errno
 import os
 import posixpath
 
+from ...kube.file_paths import is_within
 from ..calls import Call, Failure
-from ..files import FOLDER, Entry, is_within, link_to
+from ..files import FOLDER, Entry, link_to
 
 
 async def rm(call: Call) -> int:

@@ -8,7 +8,8 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import NamedTuple
 
-from ....shell.files import View, absolute
+from ....kube.file_paths import absolute
+from ....shell.view import View
 
 _TOKEN = re.compile(r"""\s+|#.*|[;{}]|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|(?:\$\{\w*\}|[^\s;{])+""")
 _MOST_BYTES, _MOST_DEPTH, _MOST_FILES = 256 * 2**10, 20, 100

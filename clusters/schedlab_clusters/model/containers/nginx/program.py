@@ -5,8 +5,10 @@ import re
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
+from ....kube.file_paths import absolute
 from ....shell.calls import Call, Failure, NotSimulated
-from ....shell.files import Entry, View, absolute
+from ....shell.files import Entry
+from ....shell.view import View
 from ..guesses import Guess
 from .configuration import Directive, Emergency, Reader
 from .server import Nginx

@@ -8,8 +8,9 @@ from fnmatch import fnmatchcase
 from http import HTTPStatus
 from urllib.parse import unquote
 
+from ....kube.file_paths import absolute
 from ....shell.calls import NotSimulated, Request, Response, WrongProtocol
-from ....shell.files import View, absolute
+from ....shell.view import View
 from .configuration import Directive
 from .start import PREFIX, listeners_of
 

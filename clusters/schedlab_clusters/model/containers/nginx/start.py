@@ -4,7 +4,9 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from ....shell.files import FOLDER, Entry, View, absolute
+from ....kube.file_paths import absolute
+from ....shell.files import FOLDER, Entry
+from ....shell.view import View
 from .configuration import Directive, Emergency, cannot
 from .stock import TEMPORARY
 

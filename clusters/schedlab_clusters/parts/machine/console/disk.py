@@ -5,9 +5,11 @@ import re
 from collections.abc import Collection, Mapping
 
 from ....errors import SchedlabError
+from ....kube.file_paths import is_within
 from ....model.machine.stock import PROGRAM
 from ....shell.engine import program_file
-from ....shell.files import FOLDER, Content, Entry, Mount, Tree, View, differences, is_within, link_to
+from ....shell.files import FOLDER, Content, Entry, Tree, differences, link_to
+from ....shell.view import Mount, View
 
 USER = "learner"
 HOME = f"/home/{USER}"

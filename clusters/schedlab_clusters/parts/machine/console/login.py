@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from ....kube.file_paths import is_within
 from ....kube.objects import Json
 from ....model.containers.image_files import MISLEADING
 from ....model.containers.program_names import DEBIAN
 from ....shell.calls import Call, NotSimulated, Place, Program, Request, Response, User, WrongProtocol
 from ....shell.engine import builtins
-from ....shell.files import is_within
 from ....shell.programs import COMMON
 from .disk import HOME, USER
 
