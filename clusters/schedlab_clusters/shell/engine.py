@@ -1,6 +1,10 @@
 """All that is asked of bashkit. Its network, its mounts of real folders and its other languages stay switched off."""
 
+import os
+import re
+import sys
 from collections.abc import Awaitable, Callable, Iterable, Mapping
+from contextlib import suppress
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -12,6 +16,9 @@ __all__ = ["CommandContext", "FileSystem"]
 
 Sink = Callable[[bytes], Awaitable[None]]
 _YEAR = 365 * 86400  # a shell waits on a simulated clock, so the library's own timer must never end it
+_THREADS = "/proc/self/task"
+CAN_SEE_WORK = sys.platform == "linux"
+_RUNNING_THREAD = re.compile(rb"\(tokio[^)]*\) [RD]")
 LIMIT = "resource limit exceeded: "  # it begins the library's reason
 
 
@@ -45,6 +52,15 @@ def outline_of(script: str) -> Outline:
 @cache
 def builtins() -> frozenset[str]:
     return frozenset(Bash().capabilities().builtins)
+
+
+def is_working() -> bool:
+    """Whether any thread of the library runs, or waits for a processor. It does not say so itself."""
+    for thread in os.listdir(_THREADS) if CAN_SEE_WORK else ():  # noqa: PTH208
+        with suppress(OSError), open(f"{_THREADS}/{thread}/stat", "rb", buffering=0) as file:  # noqa: PTH123
+            if _RUNNING_THREAD.search(file.read(64)):
+                return True
+    return False
 
 
 def program_file(name: str) -> bytes:

@@ -5,24 +5,24 @@ The shells live on one thread of their own. That thread works only while a calle
 
 import asyncio
 import math
+import shlex
 import threading
 from collections.abc import Callable, Collection, Coroutine, Sequence
 from functools import cache
-from time import monotonic, process_time
+from time import monotonic
 from typing import Any, NamedTuple, TypeVar
 
 import psutil
 
 from . import limits
-from .calls import Call, Place
-from .engine import Outcome, builtins, outline_of
+from .calls import Place
+from .engine import CAN_SEE_WORK, Outcome, builtins, is_working, outline_of
 from .shell import KILLED, Assumption, Shell, Streams
 
 Result = TypeVar("Result")
-_BEAT = "__schedlab_beat"
-_BEAT_SECONDS = 0.002  # in its place, once that job has ended
-_SILENT_SECONDS = 0.25
-_STUCK_SECONDS = 60
+_QUIET_LOOKS = 2
+_WORKING_SECONDS = 0.0002
+_TURNS_OF_A_CALL = 3  # of the event loop, until a call from the library has begun
 # A process that nobody has looked at for long does this many rounds, and then skips to shortly before the present.
 _MOST_ROUNDS = 2000
 _AFTER_A_SKIP_SECONDS = 30
@@ -127,69 +127,31 @@ class Process:
         async def write(data: bytes) -> None:
             self._write(self.now(), data)
 
-        unknown = unknown_programs(self._place, self._words)
-        shell = Shell(
-            self._place,
-            self,
-            self._assume,
-            more_programs={_BEAT: self._beat},
-            unknown_programs=unknown,
-            is_bash=self._words[0].endswith("bash"),
-        )
-        self._shell, self._changed, self._pulse = shell, asyncio.Event(), asyncio.Event()
-        self._beats, self._is_beating = 0, True
+        unknown, is_bash = unknown_programs(self._place, self._words), self._words[0].endswith("bash")
+        shell = self._shell = Shell(self._place, self, self._assume, unknown_programs=unknown, is_bash=is_bash)
+        self._changed = asyncio.Event()
         shell.on_rest = self._changed.set
-        beside = f"while {_BEAT}; do :; done &\n"
-        self._task = asyncio.ensure_future(shell.run_words(self._words, Streams(write, write), beside))
+        self._task = asyncio.ensure_future(shell.run(shlex.join(self._words), Streams(write, write)))
         self._task.add_done_callback(lambda _: self._changed.set())
 
-    async def _beat(self, call: Call) -> int:
-        """The library does not say when all of a script's jobs wait. But they take turns with this hidden one."""
-        self._beats += 1
-        self._changed.set()
-        pulse = asyncio.ensure_future(self._pulse.wait())
-        try:
-            await call.shell.unless_it_ends(pulse)
-        finally:
-            pulse.cancel()
-        self._pulse.clear()
-        return int(call.shell.is_ending or not self._is_beating)
-
     async def _until_at_rest(self) -> None:
+        """One of its programs waits. But other jobs may still run, and output is passed on a moment late."""
         shell = self._shell
         assert shell
-        has_jobs = any(mark in word for word in self._words for mark in "&|") or len(self._words) < 3
-        quiet = 0
-        while quiet < (3 if has_jobs else 1) and not self._task.done():
-            await self._until(lambda: bool(shell.resting and self._beats) and not shell.is_ending)
-            activity = shell.activity
-            await self._one_beat()
-            quiet = quiet + 1 if shell.activity == activity or not has_jobs else 0
+        quiet, deadline = 0, monotonic() + limits.BUSY_SECONDS
+        while quiet < _QUIET_LOOKS and not self._task.done():
+            if not shell.resting or shell.is_ending:
+                self._changed.clear()
+                await self._changed.wait()
+                continue
+            activity, was_working = shell.activity, is_working()
+            await asyncio.sleep(_WORKING_SECONDS if was_working or not CAN_SEE_WORK else 0)
+            for _ in range(_TURNS_OF_A_CALL):
+                await asyncio.sleep(0)
+            is_quiet = shell.activity == activity and not was_working
+            quiet = quiet + 1 if is_quiet or monotonic() > deadline else 0
         if self._task.done():
             self.outcome, self.ended, self._shell = self._task.result(), self.now(), None
-
-    async def _one_beat(self) -> None:
-        beats = self._beats
-        self._pulse.set()
-        if self._is_beating:
-            await self._until(lambda: self._beats > beats or not self._is_beating)
-        else:
-            await asyncio.sleep(_BEAT_SECONDS)
-
-    async def _until(self, holds: Callable[[], bool]) -> None:
-        assert self._shell
-        began, deadline = process_time(), monotonic() + _STUCK_SECONDS
-        while not self._task.done() and not holds():
-            self._changed.clear()
-            try:
-                async with asyncio.timeout(_SILENT_SECONDS):
-                    await self._changed.wait()
-            except TimeoutError:
-                # The library says that a script has reached a limit only when every job has ended, even the hidden one.
-                self._is_beating = False
-                self._pulse.set()
-            if process_time() - began > 2 * limits.BUSY_SECONDS or monotonic() > deadline:
-                self._shell.stop_as_too_busy()
 
     def end_at(self, time: float) -> None:
         """A lazy one may still have to do all that came before that time."""
@@ -293,7 +255,7 @@ def run_at_once(place: Place, words: Sequence[str], now: float, most_seconds: fl
     async def run() -> Finished:
         shell = Shell(place, clock := _Instant(now), assume, unknown_programs=unknown_programs(place, words))
         shell.deadline = now + most_seconds
-        outcome = await shell.run_words(words, Streams(write, write))
+        outcome = await shell.run(shlex.join(words), Streams(write, write))
         seconds = most_seconds if clock.now() >= shell.deadline else clock.now() - now
         return Finished(outcome, written.decode(errors="replace"), seconds)
 

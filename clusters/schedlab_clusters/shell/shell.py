@@ -6,9 +6,8 @@ import logging
 import math
 import os
 import re
-import shlex
 import time
-from collections.abc import Awaitable, Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
@@ -55,14 +54,13 @@ class Shell:
         *,
         environment: Mapping[str, str] | None = None,
         folder: str = "",
-        more_programs: Mapping[str, Program] | None = None,
         unknown_programs: Collection[str] = (),
         outer: "Shell | None" = None,
         is_bash: bool = False,
     ) -> None:
         self.place, self.clock, self._assume, self._outer = place, clock, assume, outer
         self._unknown, self._is_bash = unknown_programs, is_bash  # the second only changes how it words errors
-        self._own: dict[str, Program] = {_END: self._end, _INPUT: self._pass_input, **(more_programs or {})}
+        self._own: dict[str, Program] = {_END: self._end, _INPUT: self._pass_input}
         names = {*self._own, *place.programs, *place.unsimulated, *place.absent, *unknown_programs}
         environment = place.environment if environment is None else environment
         mounts = place.view.for_a_shell()
@@ -84,8 +82,7 @@ class Shell:
     def is_ending(self) -> bool:
         return self._ended.done()
 
-    async def run(self, script: str, streams: Streams, beside: str = "") -> Outcome:
-        """`beside` is a background job, which the script cannot see if it is one command."""
+    async def run(self, script: str, streams: Streams) -> Outcome:
         self.streams, self._written, self._has_reached_the_end, self._limit = streams, 0, False, None
         self._ended = asyncio.get_running_loop().create_future()
         # The library does not say where a program's output goes.
@@ -98,7 +95,7 @@ class Shell:
         if streams.read:
             script = f"{_INPUT} | {{ ( {script}\n); {_END} $?; }}"
         output, errors = partial(self._write, streams.output), partial(self._write, streams.errors)
-        execution = asyncio.ensure_future(self.interpreter.execute(f"{beside}{script}", output, errors))
+        execution = asyncio.ensure_future(self.interpreter.execute(script, output, errors))
         self._watch()
         try:
             await asyncio.wait([execution, self._ended], return_when=asyncio.FIRST_COMPLETED)
@@ -116,19 +113,12 @@ class Shell:
             for task in self._calls:
                 task.cancel()
 
-    async def run_words(self, words: Sequence[str], streams: Streams, beside: str = "") -> Outcome:
-        """As a runtime starts a program: no shell reads the words."""
-        return await self.run(shlex.join(words), streams, beside)
-
-    async def unless_it_ends(self, waiting: "asyncio.Future[Any]") -> None:
+    async def _unless_it_ends(self, waiting: "asyncio.Future[Any]") -> None:
         await asyncio.wait([waiting, self._ended], return_when=asyncio.FIRST_COMPLETED)
 
     def stop(self, outcome: Outcome) -> None:
         if not self._ended.done():
             self._ended.set_result(outcome)
-
-    def stop_as_too_busy(self) -> None:
-        self.stop(Outcome(KILLED, f"it worked for {limits.BUSY_SECONDS} s without a pause"))
 
     async def nested(self, call: Call, script: str, place: Place | None = None, seconds: float = math.inf) -> int:
         """Run a script in the call's folder and with its streams, as `timeout` and `sudo` do."""
@@ -188,6 +178,10 @@ class Shell:
         finally:
             self._count_rest(-1)
 
+    def _note_activity(self) -> None:
+        for shell in self._chain():
+            shell.activity += 1
+
     def _count_rest(self, change: int) -> None:
         for shell in self._chain():
             shell.resting, shell.activity = shell.resting + change, shell.activity + 1
@@ -205,11 +199,11 @@ class Shell:
         if (left := began + limits.BUSY_SECONDS - time.process_time()) > 0:
             self._watchdog = asyncio.get_running_loop().call_later(max(left, 0.1), self._stop_if_busy_since, began)
         else:
-            self.stop_as_too_busy()
+            self.stop(Outcome(KILLED, f"it worked for {limits.BUSY_SECONDS} s without a pause"))
 
     async def _write(self, sink: Sink, data: bytes) -> None:
         self._written += len(data)
-        self.activity += 1
+        self._note_activity()
         if self._written > limits.OUTPUT_BYTES:
             self.stop(Outcome(KILLED, f"it wrote more than {limits.OUTPUT_BYTES // 2**20} MiB"))
         elif found := _PART_AT_A_LIMIT.search(data):
@@ -231,7 +225,7 @@ class Shell:
             try:
                 # The input of a nested shell is another program's output, which is no reason to think it idle.
                 with nullcontext() if self._outer else self.rest():
-                    await self.unless_it_ends(reading)
+                    await self._unless_it_ends(reading)
             finally:
                 reading.cancel()
             if self._ended.done() or not (data := reading.result()):
@@ -242,15 +236,16 @@ class Shell:
         call, task = Call(self, context), asyncio.current_task()
         assert task
         self._calls.add(task)
+        self._note_activity()
         try:
             if own := self._own.get(call.name):
                 return await own(call) or 0
-            self.activity += 1
             return await self._run_program(call)
         except BrokenPipeError:
             return 141
         finally:
             self._calls.discard(task)
+            self._note_activity()
 
     async def _run_program(self, call: Call) -> int:
         try:

@@ -255,3 +255,9 @@ def test_a_mount_point_is_emptied_and_stays(text, code):
 def test_the_end_of_an_init_container_is_known_ahead(text, end):
     life = Life(spec=SHARED | {"initContainers": [helper("first", text)]}).at(1)
     assert next_milestone(life.run) == end
+
+
+def test_a_script_does_the_same_each_time():
+    text = "(sleep 4; touch /tmp/a) & until [ -f /tmp/a ]; do echo no; sleep 3; done; date +%s | cat; sleep 99"
+    logs = {tuple(script(text).at(6).run.containers[0].log(6)) for _ in range(30)}
+    assert logs == {((0, "no\n"), (3, "no\n"), (6, "6\n"))}
