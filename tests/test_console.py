@@ -104,6 +104,7 @@ def test_a_candidates_habits_work(home):
         "sudo openssl x509 -noout -subject -in /etc/kubernetes/pki/ca.crt": "subject=CN=kubernetes",
         "sudo sh -c 'cat /var/log/pods/kube-system_kube-proxy*/*/0.log'": " stdout F ",
         "ls /etc/cni/net.d": ".conflist",
+        "seq 3 | while read n; do sudo echo -n $n; done": "123",
         "sudo mv /etc/cni /tmp && ls /tmp/cni/net.d && sudo mv /tmp/cni /etc/": ".conflist",
         r"sudo journalctl -u kubelet | grep -E '(\w+ ?)+ error$' || echo none": "none",
     }

@@ -91,7 +91,9 @@ def test_a_large_file_is_copied_whole_in_both_directions(home, tmp_path):
     started(home, LAB)
     run_pod(pod("web"))
     in_lab_shell(
-        "head -c 3000000 /dev/urandom > a; kubectl cp a web:/tmp/a; kubectl cp web:/tmp/a b; cmp a b", cwd=tmp_path
+        "(echo; echo 'sh: line 1: a: command not found'; head -c 3000000 /dev/urandom) > a\n"
+        "kubectl cp a web:/tmp/a; kubectl cp web:/tmp/a b; cmp a b",
+        cwd=tmp_path,
     )
 
 
@@ -183,7 +185,11 @@ def test_a_replay_repeats_a_restart_that_took_new_variables(home):
 
 @pytest.mark.parametrize(
     "container",
-    [{"image": "ghcr.io/shop/anything:1"}, {"image": "registry.made-up.test/web:1"}, {"command": ["apk", "add", "a"]}],
+    [
+        {"image": "ghcr.io/shop/anything:1"},
+        {"image": "registry.made-up.test/web:1"},
+        {"command": ["nc", "-l", "-p", "81"]},
+    ],
 )
 def test_no_goal_is_met_by_a_guess_that_the_learner_brought_in(home, container):
     session = started(home, LAB)
@@ -208,3 +214,16 @@ def test_a_journal_of_scripts_that_run_away_is_graded_all_the_same(home):
     forged = [step_of(do="exec", content={"/a": {}}, **where), step_of(do="restarted", count=999999, **where)]
     assert list(replay(session, [*steps, *forged])) == [len(steps), len(steps) + 1]
     assert not failed(session)
+
+
+@pytest.mark.slow
+def test_more_scripts_than_the_supervisor_can_run_slow_down_and_stop_nothing(home):
+    session = started(home, LAB)
+    probe = {"exec": {"command": ["test", "-f", "/tmp/a"]}, "periodSeconds": 1}
+    busy = {"command": ["sh", "-c", "while sleep 0.01; do date > /tmp/a; done"], "readinessProbe": probe}
+    run_pod(deployment("busy", 150, container=busy, terminationGracePeriodSeconds=0), waits=False)
+    in_lab_shell("kubectl rollout status deployment/busy --timeout=300s")
+    in_lab_shell(session.scenario.fixes()[0].text)
+    assert not failed(session)
+    first = inside("deployment/busy", "cat /tmp/a")
+    eventually(lambda: inside("deployment/busy", "cat /tmp/a") != first)

@@ -8,7 +8,7 @@ import math
 import shlex
 import threading
 from collections.abc import Callable, Collection, Coroutine, Sequence
-from functools import cache
+from functools import cached_property
 from time import monotonic
 from typing import Any, NamedTuple, TypeVar
 
@@ -29,15 +29,23 @@ _AFTER_A_SKIP_SECONDS = 30
 _MOST_KEPT_BYTES = 10_000
 
 
-@cache
-def _loop() -> asyncio.AbstractEventLoop:
-    loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, name="shells", daemon=True).start()
-    return loop
+class _Thread:
+    seconds = 0.0  # for which callers have waited for it
+
+    @cached_property
+    def loop(self) -> asyncio.AbstractEventLoop:
+        loop = asyncio.new_event_loop()
+        threading.Thread(target=loop.run_forever, name="shells", daemon=True).start()
+        return loop
+
+    def wait_for(self, work: Coroutine[Any, Any, Result]) -> Result:
+        began = monotonic()
+        result = asyncio.run_coroutine_threadsafe(work, self.loop).result()
+        self.seconds += monotonic() - began
+        return result
 
 
-def _wait_for(work: Coroutine[Any, Any, Result]) -> Result:
-    return asyncio.run_coroutine_threadsafe(work, _loop()).result()
+SHELLS = _Thread()
 
 
 def lack_of_memory() -> Outcome | None:
@@ -92,7 +100,7 @@ class Process:
         return self._timeline.now
 
     async def sleep(self, seconds: float) -> None:
-        sleeper: asyncio.Future[None] = _loop().create_future()
+        sleeper: asyncio.Future[None] = SHELLS.loop.create_future()
         self._sleepers[sleeper] = self.now() + seconds
         try:
             await sleeper
@@ -100,7 +108,7 @@ class Process:
             self._sleepers.pop(sleeper, None)
 
     async def until_files_change(self) -> None:
-        self._watchers.append(watcher := _loop().create_future())
+        self._watchers.append(watcher := SHELLS.loop.create_future())
         await watcher
 
     async def _step(self) -> None:
@@ -161,7 +169,7 @@ class Process:
 
     def _close(self) -> None:
         if self._shell and not self.outcome:
-            _loop().call_soon_threadsafe(self._task.cancel)
+            SHELLS.loop.call_soon_threadsafe(self._task.cancel)
         self.outcome, self._shell = self.outcome or Outcome(KILLED), None
 
 
@@ -198,7 +206,7 @@ class Timeline:
     def run_until(self, time: float) -> None:
         self._processes = [each for each in self._processes if not each.outcome]
         if self.next_change <= time or any(each._watchers for each in self._processes):
-            _wait_for(self._run_until(time))
+            SHELLS.wait_for(self._run_until(time))
         self.now = max(self.now, time)
 
     async def _run_until(self, time: float) -> None:
@@ -259,4 +267,4 @@ def run_at_once(place: Place, words: Sequence[str], now: float, most_seconds: fl
         seconds = most_seconds if clock.now() >= shell.deadline else clock.now() - now
         return Finished(outcome, written.decode(errors="replace"), seconds)
 
-    return Finished(outcome) if (outcome := lack_of_memory()) else _wait_for(run())
+    return Finished(outcome) if (outcome := lack_of_memory()) else SHELLS.wait_for(run())

@@ -17,7 +17,7 @@ from ..errors import SchedlabError
 from . import limits
 from .calls import NOT_SIMULATED, Call, Clock, Failure, NotSimulated, Place, Program
 from .engine import LIMIT, CommandContext, Interpreter, Outcome, Sink, outline_of
-from .syntax import awaited_line
+from .syntax import awaited_line, reads_input
 from .wording import as_the_real_one, not_found
 
 TIMED_OUT, INTERRUPTED, KILLED = 124, 130, 137
@@ -94,7 +94,9 @@ class Shell:
             script = f"{script}\n\n{_END} $?"
         if streams.read:
             script = f"{_INPUT} | {{ ( {script}\n); {_END} $?; }}"
-        output, errors = partial(self._write, streams.output), partial(self._write, streams.errors)
+        # Any other output may be a file's content, which must stay as it is.
+        has_errors = "2>&1" in script
+        output, errors = partial(self._write, streams.output, has_errors), partial(self._write, streams.errors, True)
         execution = asyncio.ensure_future(self.interpreter.execute(script, output, errors))
         self._watch()
         try:
@@ -140,8 +142,10 @@ class Shell:
         if len(list(inner._chain())) > 8:
             raise Failure("maximum nesting depth exceeded")
         inner.deadline = min(self.deadline, self.clock.now() + seconds)
+        # A command that reads nothing must leave the input to the loop around it.
+        source = read if reads_input(script) else None
         outcome = await inner.run(
-            script, Streams(call.write, call.context.stderr.write, read, self.streams.is_terminal)
+            script, Streams(call.write, call.context.stderr.write, source, self.streams.is_terminal)
         )
         if outcome.limit:
             self.stop(outcome)
@@ -201,11 +205,13 @@ class Shell:
         else:
             self.stop(Outcome(KILLED, f"it worked for {limits.BUSY_SECONDS} s without a pause"))
 
-    async def _write(self, sink: Sink, data: bytes) -> None:
+    async def _write(self, sink: Sink, has_errors: bool, data: bytes) -> None:
         self._written += len(data)
         self._note_activity()
         if self._written > limits.OUTPUT_BYTES:
             self.stop(Outcome(KILLED, f"it wrote more than {limits.OUTPUT_BYTES // 2**20} MiB"))
+        elif not has_errors:
+            await sink(data)
         elif found := _PART_AT_A_LIMIT.search(data):
             # The script may have ended already, since its output comes a moment late.
             self._limit = Outcome(KILLED, found[1].decode(errors="replace"))

@@ -37,6 +37,7 @@ from ...model.kubelet.resizing import resize
 from ..base import Runtime
 from .disks import Disks
 from .nodes import Nodes
+from .pace import Pace
 from .replay_clock import Goal, ReplayClock, has_ended, has_started, is_serving
 from .supplies import Supplies
 from .worker import Adoption, Worker
@@ -64,7 +65,7 @@ class Pods:
         self.registry = Registry(runtime.layout.images, has_every_image=runtime.layout.style == "imported")
         self.expected: dict[tuple[str, str], Adoption] = {}  # by the namespace and name of a pod to come
         self._is_time_stopped = False
-        self.disks = Disks(runtime)
+        self.disks, self._pace = Disks(runtime), Pace()
         self._supplies = Supplies(runtime, self.disks, self._workers)
         self.on_restart: Callable[[PodRun, Container], None] = lambda run, container: None
         self._informer.listen("Pod", self._on_pod_event)
@@ -125,6 +126,7 @@ class Pods:
         for worker in self._workers():
             if worker.run and worker.clock:
                 worker.run.postpone(now - worker.clock.now)
+                worker.due, worker.script_seconds = 0, 0
                 worker.signal.set()
             worker.clock = ReplayClock(now) if is_stopped else None
 
@@ -259,8 +261,13 @@ class Pods:
             clock.advance(run, unmet, host.images, relieve)
             if is_to_end and any(container.memory for container in run.containers):
                 await self._start_neighbours(run, host)
+        elif not is_deleting(run.pod) and (wait := self._pace.wait_for(worker, now)):
+            run.postpone(now + wait - worker.due)
+            due = worker.due = now + wait
         else:
-            due = run.advance(now, unmet, host.images)
+            with self._pace.measuring(worker):
+                due = run.advance(now, unmet, host.images)
+            worker.due = due
             relieve()
         for container, before in zip(run.containers, restarts, strict=True):
             if container.restarts > before:

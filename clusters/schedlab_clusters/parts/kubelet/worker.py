@@ -34,6 +34,9 @@ class Worker:
     adoption: Adoption | None = None
     is_stale: bool = False  # a ConfigMap or Secret that it uses has changed
     attach_error: Notice | None = None
+    due: float = 0  # when its pod next changes by itself
+    script_seconds: float = 0  # that its scripts and probes took the last time
+    has_waited: bool = False  # for its scripts' turn
 
     @property
     def is_left_alone(self) -> bool:

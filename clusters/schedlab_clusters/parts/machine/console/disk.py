@@ -1,5 +1,6 @@
 """A machine's files as the shell sees them. The machine's own copy is the true one, and this follows it."""
 
+import asyncio
 import errno
 import re
 from collections.abc import Collection, Mapping
@@ -29,6 +30,7 @@ class NodeDisk:
         self.of_user = View(
             [Mount("/", self._public, errno.EACCES), *shared, Mount(f"{_LOGS}/pods", Tree(), errno.EACCES)]
         )
+        self.keeping = asyncio.Lock()  # the commands of a pipe run at the same time
         self._known: Content = {}  # as it was last the same in both places
         self._as_built = self.of_root.writable_content()
 
@@ -54,26 +56,22 @@ class NodeDisk:
             if not (entry and path in self._known and entry[:2] == self._known[path][:2])
         }
 
-    def as_texts(self, changes: Mapping[str, Entry | None]) -> dict[str, str | None]:
-        texts: dict[str, str | None] = {}
+    def take(self, changes: Mapping[str, Entry | None]) -> dict[str, str | None]:
+        """In the machine's form. The next `follow` undoes whatever of them the machine has not accepted."""
+        before = self._known
+        # No file has the mode 0, so `follow` will write each of these again, in both views.
+        self._known = {**before, **{path: (entry or Entry())._replace(mode=0) for path, entry in changes.items()}}
+        texts: dict[str, str | None] = {_name(path, before[path]): None for path in changes if path in before}
         for path, entry in changes.items():
-            if before := self._known.get(path):
-                texts[f"{path}/" if before.kind == "directory" else path] = None
             if entry and entry.kind == "symlink":
                 raise SchedlabError(f"{path}: a link on a node is not simulated.")
             if entry:
-                texts[f"{path}/" if entry.kind == "directory" else path] = entry.data.decode(
-                    "utf-8-sig", errors="replace"
-                )
+                texts[_name(path, entry)] = entry.data.decode("utf-8-sig", errors="replace")
         return texts
 
-    def accept(self, changes: Mapping[str, Entry | None]) -> None:
-        """The next `follow` then undoes whatever of them the machine has not taken."""
-        known = {path: entry for path, entry in {**self._known, **changes}.items() if entry}
-        # An entry that equals none makes `follow` write both views.
-        self._known = known | {
-            path: Entry(mode=0) if not entry else entry._replace(mode=0) for path, entry in changes.items()
-        }
+
+def _name(path: str, entry: Entry) -> str:
+    return f"{path}/" if entry.kind == "directory" else path
 
 
 def _entry(path: str, text: str) -> Entry:

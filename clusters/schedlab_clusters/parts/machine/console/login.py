@@ -55,9 +55,11 @@ class Login(Place):
 
     async def around(self, program: Program, call: Call) -> int | None:
         """The machine must have the files as they are now, and the program may change it."""
-        was_kept = await self.session.keep()
+        with call.shell.rest():
+            was_kept = await self.session.keep()
         status = await program(call)
-        is_kept = await self.session.keep()
+        with call.shell.rest():
+            is_kept = await self.session.keep()
         return status or int(not (was_kept and is_kept))
 
     def owner_of(self, path: str) -> str:

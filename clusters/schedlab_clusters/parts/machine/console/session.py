@@ -78,17 +78,17 @@ class ConsoleSession(Session):
         await self.keep()
 
     async def keep(self) -> bool:
+        async with self.disk.keeping:
+            return await self._keep()
+
+    async def _keep(self) -> bool:
         notes, is_kept = [], True
         if changes := self.disk.changes():
             try:
-                texts = self.disk.as_texts(changes)
-                self.disk.accept(changes)
-                notes = await self.consoles.write(self.host.name, texts)
+                notes = await self.consoles.write(self.host.name, self.disk.take(changes))
             except ClusterUnavailable:
-                self.disk.accept(changes)
                 raise
             except SchedlabError as refusal:
-                self.disk.accept(changes)
                 others = " Its other changes to files are undone too." if len(changes) > 1 else ""
                 await self.channel.errors(f"console: {refusal}{others}\n".encode())
                 is_kept = False
