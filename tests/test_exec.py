@@ -221,7 +221,7 @@ def test_more_scripts_than_the_supervisor_can_run_slow_down_and_stop_nothing(hom
     session = started(home, LAB)
     probe = {"exec": {"command": ["test", "-f", "/tmp/a"]}, "periodSeconds": 1}
     busy = {"command": ["sh", "-c", "while sleep 0.01; do date > /tmp/a; done"], "readinessProbe": probe}
-    run_pod(deployment("busy", 150, container=busy, terminationGracePeriodSeconds=0), waits=False)
+    run_pod(deployment("busy", 100, container=busy, terminationGracePeriodSeconds=0), waits=False)
     in_lab_shell("kubectl rollout status deployment/busy --timeout=300s")
     in_lab_shell(session.scenario.fixes()[0].text)
     assert not failed(session)

@@ -9,6 +9,8 @@ from .worker import Worker
 
 _SHARE = 1 / 3
 _BURST_SECONDS = 10  # of that share, which may be used at once
+_LATE_SECONDS = 1
+_MOMENT_SECONDS = 0.01
 
 
 class Pace:
@@ -22,7 +24,9 @@ class Pace:
         if worker.has_waited:
             worker.has_waited = False
             return 0
-        wait = max(self._free_at - now - _BURST_SECONDS, 0)
+        # To catch up on the rounds that it has missed would only make the next pod later.
+        is_behind = self._free_at > now and now - worker.due > _LATE_SECONDS
+        wait = max(self._free_at - now - _BURST_SECONDS, _MOMENT_SECONDS if is_behind else 0)
         self._free_at = max(self._free_at, now) + worker.script_seconds / _SHARE
         worker.has_waited = bool(wait)
         return wait
