@@ -59,6 +59,7 @@ LABS = {
         test "$(ssh node-02 systemctl is-active kubelet)" = inactive
         ssh node-02 sudo systemctl start kubelet
         ssh node-02 sudo journalctl -u kubelet | grep kubelet
+        ssh node-02 grep maxPods /var/lib/kubelet/config.yaml 2>&1 | grep 'On kind'
         """,
     ),
     "asg-limit": (

@@ -1,5 +1,6 @@
 """One connection to a node's console."""
 
+import re
 from collections.abc import Awaitable, Callable, Iterator
 
 from ....errors import ClusterUnavailable, SchedlabError
@@ -31,7 +32,7 @@ INSTALLED = {*(DEBIAN & builtins()), *COMMON, *PROGRAMS, "less"} - {
     "help",
 }
 _ON_KIND = {"sudo", "systemctl", "service", "journalctl", "grep", "head", "tail", "wc", "less", "echo", "exit", "true"}
-_ON_KIND |= {"hostname", "whoami", "help", "clear", "test", "["}
+_ON_KIND |= {"hostname", "whoami", "help", "clear", "test", "[", "cut", "sort", "uniq", "sed", "awk", "tr", "sleep"}
 _LOG_LINES = 500
 
 
@@ -120,5 +121,9 @@ class ConsoleSession(Session):
 
 
 def _is_possible_on_kind(script: str) -> bool:
+    """The files here are those of a simulated machine, so no command may name one."""
     commands = [[word or "" for word in words] for words in outline_of(script).commands]
-    return all((as_root(words)[0] or ["true"])[0] in _ON_KIND for words in commands if "-u" not in words[:2])
+    programs = {
+        next((word for word in words if word != "sudo" and not word.startswith("-")), "true") for words in commands
+    }
+    return programs <= _ON_KIND and not re.search(r"(^|[\s<>])/(etc|usr|var)\b", script)
