@@ -151,6 +151,10 @@ def test_files_outlive_a_pod_and_a_resume_and_stay_out_of_the_copy_for_handing_i
     assert contents and not any(contents) and "disk-files" not in shared.as_text()
     assert not replay(session, shared.steps)
 
+    schedlab("stop")
+    session.work_dir.journal.write_text(shared.as_text())
+    assert "lacks the content of files" in " ".join(schedlab("start", LAB, "--seed=0").stdout.split())
+
 
 def test_a_disk_is_on_one_node_at_a_time(home):
     started(home, LAB)

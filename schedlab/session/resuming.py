@@ -3,6 +3,7 @@
 from schedlab_clusters.errors import ClusterUnavailable
 from schedlab_clusters.journal.safety import is_a_rule
 from schedlab_clusters.journal.steps import Write
+from schedlab_clusters.parts.inside.steps import ContainerWork
 
 from ..runner.grading import difference
 from ..runner.journal import Journal
@@ -25,6 +26,8 @@ def remarks_on_resuming(run: Run, work: Journal, skipped: dict[int, str], *, is_
         remarks.append(f"This journal was not recorded in this home, and {refused[0].rstrip('.')}.")
     if secrets := _without_values(work, run.scenario.graded_secrets):
         remarks.append(f"This copy of the journal lacks the values that you gave these Secrets: {_listed(secrets)}.")
+    if any(isinstance(step, ContainerWork) and step.imported and step.has_empty_files for step in work.steps):
+        remarks.append("This copy of the journal lacks the content of files that you wrote inside containers.")
     if not work.is_of(run.scenario):
         remarks.append("The lab has changed since, and the version that you worked on is not on this computer.")
     elif is_older:

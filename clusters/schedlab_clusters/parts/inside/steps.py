@@ -26,12 +26,17 @@ class ContainerWork(InPod):
     signals: Annotated[list[Literal["stop", "reload"]], Field(max_length=10)] = Field(default_factory=list)
     exit_code: Annotated[int, Field(ge=0, le=255)] | None = None  # if it was the container's own, and has ended
 
+    @property
+    def has_empty_files(self) -> bool:
+        return any(file and file.kind == "file" and not file.data for file in self.content.values())
+
     def shared(self, graded_files: Collection[str]) -> Step:
         """A file may hold a Secret's value, or have come from the learner's computer."""
 
         def kept(path: str, file: StoredFile | None) -> StoredFile | None:
-            is_kept = not file or file.kind != "file" or posixpath.basename(path) in graded_files
-            return file if is_kept or not file else file.model_copy(update={"data": ""})
+            if file and file.kind == "file" and posixpath.basename(path) not in graded_files:
+                return file.model_copy(update={"data": ""})
+            return file
 
         return self.model_copy(update={"content": {path: kept(path, file) for path, file in self.content.items()}})
 
