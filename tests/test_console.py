@@ -103,6 +103,7 @@ def test_a_candidates_habits_work(home):
         "curl -s localhost:10248/healthz": "ok",
         "sudo openssl x509 -noout -subject -in /etc/kubernetes/pki/ca.crt": "subject=CN=kubernetes",
         "sudo sh -c 'cat /var/log/pods/kube-system_kube-proxy*/*/0.log'": " stdout F ",
+        "cat /var/log/containers/kube-proxy*": " stdout F ",
         "ls /etc/cni/net.d": ".conflist",
         "seq 3 | while read n; do sudo echo -n $n; done": "123",
         "sudo mv /etc/cni /tmp && ls /tmp/cni/net.d && sudo mv /tmp/cni /etc/": ".conflist",

@@ -97,6 +97,26 @@ def test_a_large_file_is_copied_whole_in_both_directions(home, tmp_path):
     )
 
 
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        (
+            "run t --rm -i --restart=Never --image=busybox -- sh -c 'nc -z absent 80 && echo OPEN'",
+            "nc is not simulated",
+        ),
+        ("run t --rm -i --restart=Never --image=busybox -- nslookup absent", "nslookup is not simulated"),
+        ("run t --rm -i --restart=Never --image=python -- python -V", "python is not simulated"),
+        ("cp web:/absent here", "/absent: No such file"),
+        ("cp /etc/passwd web:/absent/file", "/absent: No such file"),
+    ],
+)
+def test_nobody_who_waits_for_an_answer_gets_a_made_up_success(home, tmp_path, command, words):
+    started(home, LAB)
+    run_pod(pod("web"))
+    said = in_lab_shell(f"kubectl {command} 2>&1 || true", cwd=tmp_path).stdout
+    assert words in said and "OPEN\n" not in said and "assumed" not in said
+
+
 def test_the_python_client_gets_output_and_the_exit_code(home):
     started(home, LAB)
     run_pod(pod("web"))

@@ -47,7 +47,7 @@ goals:
         arguments: {namespace: accounts, deployment: billing, containers: [app, log-reader], path: /var/log/billing/audit.log}
         look-at: kubectl describe deployment billing -n accounts
   - id: printed
-    title: In each pod, the log of `log-reader` has the lines that it reads from that file as it grows, unchanged and from the first line on
+    title: In each pod, the log of `log-reader` has every line of that file from the first on, and gets each new one
     points: 40
     checks:
       - {check: has-log, workload: accounts/deployment/billing, container: log-reader, contains: opened the ledger}

@@ -63,6 +63,7 @@ class Request(NamedTuple):
     is_tls: bool = False
     host: str = ""
     agent: str = ""
+    method: str = "GET"
 
 
 class WrongProtocol(ConnectionError):
@@ -83,6 +84,7 @@ class Place(ABC):
     unsimulated: Collection[str]  # the real one has these, and the library's imitation, if any, would mislead
     absent: Collection[str]  # the real one lacks these, though the library has them
     may_have_any_program = False
+    installed = 0.0  # when a node got its certificates
 
     @abstractmethod
     def answer(self, request: Request) -> Response:

@@ -132,7 +132,8 @@ def _run_own_program(life: Life, arguments: list[str]) -> None:
     life.words = [life.profile.program if life.profile and life.profile.program else life.spec["image"], *arguments]
     life.planned = Ending(life.started + unknown_work_of(life))
     if not life.profile:
-        life.say(f"Simulated container: {life.spec['image']} is not really run.")
+        if is_invented(life):
+            life.say(f"Simulated container: {life.spec['image']} is not really run.")
         _assume(life, f"The image {life.spec['image']}", _repository(life), unknown_work_of(life))
     elif unmet := start_described(life, arguments, life.started):
         life.planned = Ending(life.started, unmet.exit_code)
@@ -185,7 +186,7 @@ def _run_without_a_shell(life: Life, words: list[str]) -> bool:
     elif name and life.profile and name == life.profile.program.rpartition("/")[2] and not runs_nginx(life):
         _run_own_program(life, arguments)
     elif name and not is_shell(name) and name not in life.programs and name not in builtins() - life.unsimulated:
-        if name == "docker-entrypoint.sh" and runs_nginx(life):
+        if life.is_by_hand or (name == "docker-entrypoint.sh" and runs_nginx(life)):
             return False
         _assume(life, f"The command {words[0]}", words[0], _unknown_commands_work(life) if may_last(name) else 0)
     else:
@@ -231,7 +232,12 @@ def follow_process(life: Life) -> None:
         life.say(f"schedlab: The rest of this loop is not simulated. It has reached a limit: {outcome.limit}.")
     elif outcome.limit:
         note_limit(life, outcome.limit)
-    elif outcome.status and life.may_have_any_program and ("No such file" in said or "is not simulated" in said):
+    elif (
+        outcome.status
+        and life.may_have_any_program
+        and not life.is_by_hand
+        and ("No such file" in said or "is not simulated" in said)
+    ):
         what = f"The image {life.spec['image']} may have files that the simulator lacks. So its command"
         _assume(life, what, _repository(life), _unknown_commands_work(life))
     elif life.keeps_its_plan:

@@ -15,7 +15,7 @@ from ...shell.calls import Call, NotSimulated, Place, Program, Request, Response
 from ...shell.files import FOLDER, Entry, Tree
 from ...shell.processes import Finished, Process, run_at_once
 from ...shell.programs import COMMON
-from ...shell.shell import FIRST_OUTPUT
+from ...shell.shell import FIRST_OUTPUT, refuse
 from ...shell.view import Mount, View
 from .guesses import Guess
 from .image_files import files_of
@@ -149,6 +149,13 @@ class Life(Place):
         found = self.view.stat(path)
         return "" if found.kind == "file" and found.mode & 0o111 else f'exec: "{program}": permission denied'
 
+    @property
+    def is_by_hand(self) -> bool:
+        """As with `kubectl run -i` and `debug -i`. Somebody waits for its answer, so none is made up."""
+        spec = self.sandbox.pod["spec"]
+        is_once = self.spec.get("stdinOnce") or spec.get("restartPolicy") == "Never"
+        return bool(self.spec.get("stdin") and (is_once or self.spec in items(spec, "ephemeralContainers")))
+
     def start(self, words: list[str], unknown_work: float, *, is_logged: bool = True, is_lazy: bool = False) -> Process:
         """A program that is not simulated is assumed to succeed after `unknown_work` seconds, if it may last."""
 
@@ -163,7 +170,15 @@ class Life(Place):
 
         is_logged |= any(FIRST_OUTPUT in word for word in words)
         write = self.log.write if is_logged else lambda time, data: None
-        process = Process(self.sandbox.timeline, self, words, write, assume, self.started, is_lazy=is_lazy)
+        process = Process(
+            self.sandbox.timeline,
+            self,
+            words,
+            write,
+            refuse if self.is_by_hand else assume,
+            self.started,
+            is_lazy=is_lazy,
+        )
         self.sandbox.changes += 1
         self.sandbox.timeline.start(process)
         return process
@@ -237,7 +252,8 @@ class Life(Place):
         response = self.server.answer(request)
         if client and isinstance(self.server, Nginx):
             stamp = datetime.fromtimestamp(now, UTC).strftime("%d/%b/%Y:%T +0000")
-            line = f'{client} - - [{stamp}] "GET {request.path} HTTP/1.1" {response.status} {len(response.body)}'
+            size = 0 if request.method == "HEAD" else len(response.body)
+            line = f'{client} - - [{stamp}] "{request.method} {request.path} HTTP/1.1" {response.status} {size}'
             self._log_access(self.server, f'{line} "-" "{request.agent}"', now)
         return response
 

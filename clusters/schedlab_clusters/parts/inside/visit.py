@@ -3,8 +3,10 @@
 import asyncio
 import shlex
 from collections.abc import Awaitable
+from itertools import pairwise
 
 from ...errors import ClusterUnavailable
+from ...kube.file_paths import absolute
 from ...kube.objects import name_of, namespace_of, node_of
 from ...model.containers.commands import is_interactive, is_script
 from ...model.containers.container import Container
@@ -109,6 +111,9 @@ class Visit(Session):
     async def _execute(self, words: list[str]) -> int:
         await self._pods.bring_up_to_date(self._run)
         if words[0] == "tar":
+            if missing := self._missing_for_tar(words):
+                await self.channel.errors(f"tar: {missing}: No such file or directory\n".encode())
+                return 1
             # `kubectl cp` asks for these, and the library's tar neither knows nor needs them.
             words = [word.replace("-xmf", "-xf") for word in words if not word.startswith("--no-same-")]
         if is_interactive(words):
@@ -117,6 +122,12 @@ class Visit(Session):
         is_typed_for = reads_input(words[2] if is_script(words) else shlex.join(words))
         takes_input = self.channel.has_input and (is_typed_for or not self.channel.is_terminal)
         return await self.run(self._shell(words), shlex.join(words), takes_input=takes_input)
+
+    def _missing_for_tar(self, words: list[str]) -> str | None:
+        """The library's tar would create a missing folder, and names a missing file too late for `kubectl cp`."""
+        needed = [path for option, path in pairwise(words) if option == "-C"]
+        needed += words[3:] if words[1:3] == ["cf", "-"] and len(words) == 4 else []
+        return next((path for path in needed if not self._life.view.kind_of(absolute(path, self._life.folder))), None)
 
     async def attach(self) -> None:
         """A command that waits for input runs now. Of any other, the log is followed."""

@@ -32,7 +32,7 @@ class ConsoleRefusal(SchedlabError):
 class Consoles(Console):
     def __init__(self, runtime: Runtime, kubelets: Kubelets) -> None:
         self._kubelets, self._nodes, self._static_pods = kubelets, kubelets.nodes, kubelets.static_pods
-        self._audit, self._tasks, self._booted = runtime.audit, runtime.tasks, time.time()
+        self._audit, self._tasks, self.booted = runtime.audit, runtime.tasks, time.time()
         # Made when first needed, so that a lab pays nothing for consoles that nobody opens.
         self._systems: dict[str, System] = {}
         self._followed: dict[str, object] = {}  # the kubelet that each node has now
@@ -47,7 +47,7 @@ class Consoles(Console):
             names = [name for each in masters for name in (each.name, each.address)] or ["kubernetes"]
             if host.machine.control_plane:
                 names += ["127.0.0.1", "localhost"]
-            system = self._systems[host.name] = System(Site(host.machine, host.release, tuple(names)), self._booted)
+            system = self._systems[host.name] = System(Site(host.machine, host.release, tuple(names)), self.booted)
             self._followed[host.name] = system.kubelet
         return self._systems[host.name]
 

@@ -49,8 +49,7 @@ async def openssl(call: Call) -> None:
     if other := [word for word in words[1:] if word not in (*_PARTS, "-in", "-noout")]:
         raise NotSimulated(f"The option {other[0]} of `openssl x509`")
     data = call.read(name) if name else await call.read_input()
-    issued = call.files.stat(call.path(name)).modified if name else call.shell.clock.now()
-    if not (certificate := read_certificate(data, issued)):
+    if not (certificate := read_certificate(data, call.place.installed or call.shell.clock.now())):
         raise Failure(f"Could not find certificate from {name or '<stdin>'}")
     await call.print(*(line for word in words if word in _PARTS for line in _shown(certificate, word)))
     if "-noout" not in words:

@@ -55,8 +55,9 @@ async def which(call: Call) -> int:
 
 
 async def ps(call: Call) -> None:
-    running = call.place.processes()
-    running = [*running, (max(number for number, _ in running) + 6, " ".join(["ps", *call.arguments]))]
+    running, itself = call.place.processes(), " ".join(["ps", *call.arguments])
+    if running[-1][1] != itself:
+        running = [*running, (max(number for number, _ in running) + 6, itself)]
     user = call.place.user.name or str(call.place.user.number)
     owners = [call.place.owner_of("/proc/1")] * (len(running) - 1) + [user]
     if call.place.is_busybox:

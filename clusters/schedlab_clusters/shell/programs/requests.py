@@ -43,6 +43,7 @@ async def curl(call: Call) -> int:
     pairs = [(_CURL_NAMES.get(name, name), value) for name, value in pairs]
     options = dict(pairs)
     name, request = _request(call, addresses, [value for option, value in pairs if option == "H"], "curl/8.14.1")
+    request = request._replace(method="HEAD" if "I" in options else "GET")
 
     async def fail(status: int, message: str) -> int:
         if "s" not in options or options.keys() & {"S", "show-error"}:

@@ -23,19 +23,27 @@ class NodeDisk:
         # They are no part of the machine's state, so a change to them is not kept.
         self._fixed = {f"/usr/bin/{name}": Entry(program_file(name), mode=0o755) for name in programs}
         self._fixed |= {"/bin": link_to("usr/bin"), "/dev": FOLDER, "/var": FOLDER, _LOGS: FOLDER}
-        self._public, self.logs = Tree(self._fixed.copy, is_root=True), Tree()
-        shared = [Mount("/tmp", Tree()), Mount(HOME, Tree())]
-        logs = [Mount(f"{_LOGS}/pods", self.logs, errno.EROFS)]
-        self.of_root = View([Mount("/", Tree(self._fixed.copy, is_root=True)), *shared, *logs])
-        self.of_user = View(
-            [Mount("/", self._public, errno.EACCES), *shared, Mount(f"{_LOGS}/pods", Tree(), errno.EACCES)]
-        )
+        self._public, self._logs, self._log_links = Tree(self._fixed.copy, is_root=True), Tree(), Tree()
+        shared = [Mount("/tmp", Tree()), Mount(HOME, Tree()), Mount(f"{_LOGS}/pods", self._logs, errno.EROFS)]
+        shared.append(Mount(f"{_LOGS}/containers", self._log_links, errno.EROFS))
+        self.of_root = View([Mount("/", Tree(self._fixed.copy, is_root=True)), *shared])
+        self.of_user = View([Mount("/", self._public, errno.EACCES), *shared])
         self.keeping = asyncio.Lock()  # the commands of a pipe run at the same time
         self._known: Content = {}  # as it was last the same in both places
         self._as_built = self.of_root.writable_content()
 
+    def show_logs(self, files: Content) -> None:
+        """Each path is /NAMESPACE_POD_UID/CONTAINER/RESTARTS.log."""
+        links = {}
+        for path in files:
+            pod, container, _ = path[1:].split("/")
+            namespace, name, uid = pod.split("_")
+            links[f"/{name}_{namespace}_{container}-{uid.replace('-', '')}.log"] = link_to(f"{_LOGS}/pods{path}")
+        self._logs.replace(lambda: files)
+        self._log_links.replace(lambda: links)
+
     def follow(self, files: Mapping[str, str]) -> None:
-        wanted = {path.rstrip("/"): _entry(path, text) for path, text in files.items() if path != "/"}
+        wanted = {path.rstrip("/"): _entry(path, text) for path, text in files.items() if self._can_hold(path)}
         changes, self._known = differences(self._known, wanted), wanted
         self.of_root.apply({path: entry for path, entry in changes.items() if entry or path not in self._fixed})
         own = (path for path in changes if self.of_root.mount_of(path).path == "/" and not path.startswith("/root/"))
@@ -43,6 +51,11 @@ class NodeDisk:
         self._public.files.apply(
             {path: link_to(path) if changes[path] and _PRIVATE.fullmatch(path) else changes[path] for path in own}
         )
+
+    def _can_hold(self, path: str) -> bool:
+        """A journal can name any path."""
+        is_taken = any(is_within(path.rstrip("/"), folder) for folder in ("/dev", "/bin"))
+        return path != "/" and not is_taken and not self.of_root.mount_of(path).refusal
 
     def changes(self) -> dict[str, Entry | None]:
         """What the shell has done since `follow`. Only the content of a file counts."""

@@ -43,6 +43,7 @@ class Login(Place):
     def __init__(self, session: "ConsoleSession", *, is_root: bool) -> None:
         self.session, self.is_root = session, is_root
         self.hostname, self.address = session.host.name, session.host.address
+        self.installed = session.consoles.booted
         self.user = User() if is_root else User(1000, USER, 1000)
         self.folder = "/root" if is_root else HOME
         self.view = session.disk.of_root if is_root else session.disk.of_user

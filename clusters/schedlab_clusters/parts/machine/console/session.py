@@ -71,7 +71,7 @@ class ConsoleSession(Session):
             await self.say("On kind, the console has only systemctl and journalctl. For more, use: --cluster sim")
             return 1
         if "log" in f"{script} {shell.interpreter.folder}" or "find" in script:
-            self.disk.logs.replace(self._log_files().copy)
+            self.disk.show_logs(self._log_files())
         return await super().run(shell, script, takes_input=takes_input)
 
     async def catch_up(self) -> None:
