@@ -61,7 +61,7 @@ def find_lab(name_or_folder: str) -> Path:
     if name_or_folder == lab_name(Path.cwd()) and Path(SCENARIO_FILE).is_file():
         return Path.cwd()
     names, typed = [lab_name(folder) for folder in folders], lab_name(Path(given)).lower()
-    nearest = difflib.get_close_matches(typed, names) or [name for name in names if typed and typed in name]
+    nearest = [name for name in names if typed and typed in name] or difflib.get_close_matches(typed, names)
     advice = f"Did you mean {' or '.join(nearest)}?" if nearest else "See them all with: schedlab list"
     raise SchedlabError(f"There is no lab {name_or_folder!r}, and no such folder with a {SCENARIO_FILE}. {advice}")
 

@@ -38,7 +38,10 @@ def test_every_released_lab_stages_and_checks_the_same_and_none_of_it_can_be_rea
         released = release / f"labs/task-{number}"
         lab, copy = load_scenario(folder, 7), load_scenario(released, 7)
         assert (copy.revision, copy.stage, copy.files, copy.story) == (lab.revision, lab.stage, lab.files, lab.story)
-        assert [goal.checks for goal in copy.goals] == [goal.checks for goal in lab.goals]
+        # A `python` check also holds the place that its code was loaded from.
+        assert [list(map(dict, goal.checks)) for goal in copy.goals] == [
+            list(map(dict, goal.checks)) for goal in lab.goals
+        ]
         assert not copy.hints and not copy.debrief and not copy.questions
         assert entry_of(released).title == copy.title == f"Task {number}"
 

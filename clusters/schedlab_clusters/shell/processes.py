@@ -4,6 +4,7 @@ The shells live on one thread of their own. That thread works only while a calle
 """
 
 import asyncio
+import logging
 import math
 import shlex
 import threading
@@ -21,6 +22,7 @@ from .shell import KILLED, Assumption, Shell, Streams
 
 Result = TypeVar("Result")
 _QUIET_LOOKS = 2
+_STUCK_SECONDS = 60
 _WORKING_SECONDS = 0.0002
 _TURNS_OF_A_CALL = 3  # of the event loop, until a call from the library has begun
 # A process that nobody has looked at for long does this many rounds, and then skips to shortly before the present.
@@ -150,7 +152,11 @@ class Process:
         while quiet < _QUIET_LOOKS and not self._task.done():
             if not shell.resting or shell.is_ending:
                 self._changed.clear()
-                await self._changed.wait()
+                try:
+                    await asyncio.wait_for(self._changed.wait(), _STUCK_SECONDS)
+                except TimeoutError:
+                    logging.error("A shell neither works nor waits: %.200s", self._words)
+                    shell.stop(Outcome(KILLED, f"it did not answer for {_STUCK_SECONDS} s"))
                 continue
             activity, was_working = shell.activity, is_working()
             await asyncio.sleep(_WORKING_SECONDS if was_working or not CAN_SEE_WORK else 0)

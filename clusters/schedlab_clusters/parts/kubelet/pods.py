@@ -261,13 +261,9 @@ class Pods:
             clock.advance(run, unmet, host.images, relieve)
             if is_to_end and any(container.memory for container in run.containers):
                 await self._start_neighbours(run, host)
-        elif not is_deleting(run.pod) and (wait := self._pace.wait_for(worker, now)):
-            run.postpone(now + wait - worker.due)
-            due = worker.due = now + wait
         else:
-            with self._pace.measuring(worker):
-                due = run.advance(now, unmet, host.images)
-            worker.due = due
+            advance = partial(run.advance, now, unmet, host.images)
+            due = advance() if is_deleting(run.pod) else self._pace.advance(worker, run, now, advance)
             relieve()
         for container, before in zip(run.containers, restarts, strict=True):
             if container.restarts > before:

@@ -36,7 +36,7 @@ class Worker:
     attach_error: Notice | None = None
     due: float = 0  # when its pod next changes by itself
     script_seconds: float = 0  # that its scripts and probes took the last time
-    has_waited: bool = False  # for its scripts' turn
+    paid_seconds: float = 0  # that it was promised, while it waits for its turn
 
     @property
     def is_left_alone(self) -> bool:
