@@ -21,7 +21,9 @@ async def show_id(call: Call) -> None:
         await call.print(" ".join(map(str, shown if "G" in options else shown[:1])))
     else:
         named = [_named(each, names.get(each, "")) for each in groups]
-        await call.print(f"uid={_named(user.number, user.name)} gid={named[0]} groups={','.join(named)}")
+        await call.print(
+            f"uid={_named(user.number, user.name)} gid={_named(user.group, names.get(user.group, ''))} groups={','.join(named)}"
+        )
 
 
 async def whoami(call: Call) -> None:
