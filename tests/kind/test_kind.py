@@ -169,6 +169,14 @@ def sized(cpu, memory="32Mi"):
     return {"resources": {"limits": {"cpu": cpu, "memory": memory}}}
 
 
+def with_stress(spec):
+    """A simulated container takes memory only with `stress`, which nginx's image lacks."""
+    if spec["metadata"]["name"] != "out-of-memory":
+        return spec
+    containers = [each | {"image": "polinux/stress"} for each in spec["spec"]["containers"]]
+    return spec | {"spec": spec["spec"] | {"containers": containers}}
+
+
 def kept(spec):
     """Its last status can be read after it is deleted."""
     return spec | {"metadata": spec["metadata"] | {"finalizers": ["schedlab.test/keep"]}}
@@ -279,7 +287,7 @@ def test_the_simulated_kubelet_reports_what_the_real_one_does(kind_home, cluster
     for number, each in enumerate((real, cluster)):
         (tmp_path / str(number)).mkdir()
         rigs.append(Rig(each, tmp_path / str(number), LAYOUT))
-        rigs[-1].apply(*(spec for spec, _ in PODS))
+        rigs[-1].apply(*(spec if each is real else with_stress(spec) for spec, _ in PODS))
     with ThreadPoolExecutor() as threads:
         list(threads.map(disturb, rigs))
 

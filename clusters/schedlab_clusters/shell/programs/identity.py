@@ -20,10 +20,8 @@ async def show_id(call: Call) -> None:
         shown = [names.get(each) or each if "n" in options else each for each in groups]
         await call.print(" ".join(map(str, shown if "G" in options else shown[:1])))
     else:
-        named = [_named(each, names.get(each, "")) for each in groups]
-        await call.print(
-            f"uid={_named(user.number, user.name)} gid={_named(user.group, names.get(user.group, ''))} groups={','.join(named)}"
-        )
+        own, *named = (_named(each, names.get(each, "")) for each in (user.group, *groups))
+        await call.print(f"uid={_named(user.number, user.name)} gid={own} groups={','.join(named)}")
 
 
 async def whoami(call: Call) -> None:
