@@ -34,17 +34,17 @@ class Visit(Session):
 
     def prompt(self, shell: Shell) -> str:
         user, folder = self._life.user, shell.interpreter.folder
-        mark, folder = "$" if user.number else "#", "~" if folder == self._life.environment["HOME"] != "/" else folder
+        mark = "$" if user.number else "#"
+        if folder == self._life.environment["HOME"] and folder != "/":
+            folder = "~"
         if self._life.is_busybox:
             return f"{folder} {mark} "
         return f"{user.name or 'I have no name!'}@{self._life.hostname}:{folder}{mark} "
 
     def inner_shell(self, line: str, shell: Shell) -> Shell | None:
-        return (
-            self._shell([line.strip()], shell.interpreter.folder)
-            if asks_for_a_shell(line) and not self._life.start_error(line.strip())
-            else None
-        )
+        if not asks_for_a_shell(line) or self._life.start_error(line.strip()):
+            return None
+        return self._shell([line.strip()], shell.interpreter.folder)
 
     def _shell(self, words: list[str], folder: str = "") -> Shell:
         environment = {**self._life.environment, **({"TERM": "xterm"} if self.channel.is_terminal else {})}

@@ -65,10 +65,8 @@ class Supplies:
 
     async def fetch(self, run: PodRun, clock: Callable[[], float]) -> tuple[Unmet, dict[str, Json]]:
         """Give the pod its configuration as it is now. Returns what it lacks, and its claims by name."""
-        root, uses = (
-            f"/api/v1/namespaces/{namespace_of(run.pod)}",
-            [use for use in uses_of(run.pod) if use.name != ROOT_CA],
-        )
+        root = f"/api/v1/namespaces/{namespace_of(run.pod)}"
+        uses = [use for use in uses_of(run.pod) if use.name != ROOT_CA]
         if not self._watches_secrets and any(use.kind == "secret" for use in uses):
             self._watches_secrets = True
             self._tasks.start(self._watch_secrets)
